@@ -1,0 +1,42 @@
+//! Turns a file's bytes into text, however an editor saved them.
+//!
+//! Spans count bytes of the text returned here, so diagnostics must be drawn on it and not on the file.
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::limits::{self, MAX_FILE_BYTES};
+use crate::{Code, Diagnostic};
+
+/// Reads UTF-8, UTF-16 or Windows-1252, drops a byte-order mark, and ends every line with `\n`.
+///
+/// # Errors
+/// If the file is binary, or larger than [`MAX_FILE_BYTES`].
+#[allow(clippy::result_large_err, reason = "called once for a file")]
+pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(limits::exceeded("the file", MAX_FILE_BYTES, "bytes"));
+    }
+    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
+    if is_binary(&text) {
+        return Err(Diagnostic::error(Code::NotText, "this is a binary file, not the text of a game")
+            .help("save the game as plain text"));
+    }
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+}
+
+/// A game starts with ASCII, which UTF-16 pads with a zero on one side.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
+        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// A stray control character pasted into a description is forgiven; a zero, or one in fifty, is not.
+fn is_binary(text: &str) -> bool {
+    let controls = text.bytes().filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()).count();
+    text.contains('\0') || controls * 50 > text.len()
+}
