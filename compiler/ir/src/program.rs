@@ -1,0 +1,194 @@
+//! A whole game in the IR.
+
+use crate::{Expr, Source, Var, Vars};
+
+/// The most integers that a move can carry from its generator to its effect.
+pub const MAX_CAPTURES: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FunctionId(pub usize);
+
+/// A compiled game. A front end states the rules as [`Turn`]s; the compiler then assembles those into the functions
+/// that the host calls, and the back ends see only functions.
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub name: String,
+    pub players: usize,
+    /// Every set of sites holds numbers below this.
+    pub sites: usize,
+    /// What the IR's text calls the sites of the board.
+    pub site_names: Vec<String>,
+    pub vars: Vars,
+    /// The player to move, from 1.
+    pub mover: Var,
+    /// Whether the game has ended.
+    pub over: Expr,
+    /// Each player's rank once the game has ended, doubled so that a shared rank is whole; else zero.
+    pub ranks: Vec<Expr>,
+    /// What else is known to hold at the start of each player's moves.
+    pub invariants: Vec<Vec<(Var, i64)>>,
+    pub turns: Vec<Turn>,
+    pub functions: Vec<Function>,
+}
+
+/// The rules for one move of the game.
+#[derive(Clone, Debug)]
+pub struct Turn {
+    /// The player that these rules were specialised for, if any.
+    pub mover: Option<usize>,
+    /// The generator of the legal moves.
+    pub moves: Expr,
+    /// What each kind of move does. The first is the pass of a player who has no move.
+    pub effects: Vec<Effect>,
+    /// What follows every move: the end rules, the change of phase, the next mover.
+    pub finish: Expr,
+}
+
+/// The part of a move that runs only when it is played.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub source: Source,
+    /// What the generator knew, such as the two sites.
+    pub captures: Vec<Var>,
+    /// The move is legal only if this holds too.
+    pub guard: Expr,
+    /// How the move reads: its [`MoveKind`], from, to, and what.
+    pub label: [Expr; 4],
+    pub body: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: String,
+    /// Why the host calls it. A function that only the program calls must leave the position as it was.
+    pub entry: Option<Entry>,
+    pub params: Vec<Var>,
+    pub body: Expr,
+}
+
+/// The functions that the host calls. "A move" is the index of an effect, followed by its captures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Entry {
+    /// Sets up the first position.
+    Start,
+    /// Emits the candidate moves.
+    Moves,
+    /// Takes a move, and tells whether its guard holds.
+    Allowed,
+    /// Takes a move, and plays it.
+    Apply,
+    /// Takes an index into a move's label and then the move, and gives that part.
+    Label,
+    /// Takes a player, and gives the doubled rank. For player zero it gives the mover, or -1 once the game is over.
+    Standing,
+    /// Takes a question and three operands, and answers it. The front end gives the questions their meaning.
+    Observe,
+    /// Takes a count, and plays that many random games from the position, which is lost. Then see `Tally`.
+    Playouts,
+    /// Takes a [`Tally`] index, and gives that total for the last call of `Playouts`.
+    Tally,
+}
+
+/// Indexes into the totals of a run of playouts.
+pub struct Tally;
+
+impl Tally {
+    pub const PLIES: usize = 0;
+    /// The games that nobody won.
+    pub const DRAWS: usize = 1;
+
+    /// The games in which this player (from 1) ranked first. A team's members all do.
+    pub fn wins(player: usize) -> usize {
+        player + 1
+    }
+}
+
+/// How a move reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum MoveKind {
+    /// Two sites, or one if they are the same.
+    Sites,
+    /// A site and a piece: an addition or a promotion.
+    Piece,
+    /// A site and a rotation.
+    Rotation,
+    Pass,
+    Swap,
+    /// `what` is the index of a text.
+    Vote,
+    /// `what` is the index of a text.
+    Propose,
+    Bet,
+    NextPlayer,
+    Other,
+}
+
+impl MoveKind {
+    pub fn from_index(index: i64) -> Self {
+        use MoveKind::{Bet, NextPlayer, Other, Pass, Piece, Propose, Rotation, Sites, Swap, Vote};
+        let kinds = [Sites, Piece, Rotation, Pass, Swap, Vote, Propose, Bet, NextPlayer];
+        kinds.into_iter().find(|&kind| kind as i64 == index).unwrap_or(Other)
+    }
+}
+
+impl From<MoveKind> for Expr {
+    fn from(kind: MoveKind) -> Self {
+        (kind as i64).into()
+    }
+}
+
+impl Turn {
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let effects = self.effects.iter_mut().flat_map(Effect::bodies_mut);
+        [&mut self.moves, &mut self.finish].into_iter().chain(effects)
+    }
+}
+
+impl Effect {
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        [&mut self.guard, &mut self.body].into_iter().chain(&mut self.label)
+    }
+}
+
+impl Program {
+    /// Every expression of the turns and the functions.
+    pub fn bodies(&self) -> impl Iterator<Item = &Expr> {
+        let turns = self.turns.iter().flat_map(|turn| {
+            let effects =
+                turn.effects.iter().flat_map(|effect| [&effect.guard, &effect.body].into_iter().chain(&effect.label));
+            [&turn.moves, &turn.finish].into_iter().chain(effects)
+        });
+        turns.chain(self.functions.iter().map(|function| &function.body))
+    }
+
+    /// Replaces each of the [`bodies`](Self::bodies).
+    pub fn rewrite(&mut self, mut change: impl FnMut(&mut Vars, &Expr) -> Expr) {
+        let turns = self.turns.iter_mut().flat_map(Turn::bodies_mut);
+        for body in turns.chain(self.functions.iter_mut().map(|function| &mut function.body)) {
+            *body = change(&mut self.vars, body);
+        }
+    }
+
+    pub fn entry(&self, entry: Entry) -> Option<FunctionId> {
+        self.functions.iter().position(|function| function.entry == Some(entry)).map(FunctionId)
+    }
+
+    /// The functions that `bodies` call, directly or not.
+    pub fn callees<'a>(&'a self, bodies: impl IntoIterator<Item = &'a Expr>) -> Vec<FunctionId> {
+        fn collect(expr: &Expr, found: &mut Vec<FunctionId>) {
+            match expr.op() {
+                crate::Op::Call(id, _) if !found.contains(id) => found.push(*id),
+                _ => {}
+            }
+            expr.args().iter().filter(|arg| arg.uses(Var::ANY_STATE)).for_each(|arg| collect(arg, found));
+        }
+        let mut found = Vec::new();
+        bodies.into_iter().for_each(|body| collect(body, &mut found));
+        let mut explored = 0;
+        while let Some(id) = found.get(explored) {
+            collect(&self.functions[id.0].body, &mut found);
+            explored += 1;
+        }
+        found
+    }
+}
