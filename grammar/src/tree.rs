@@ -70,8 +70,9 @@ impl Builder<'_> {
         let text = self.join(texts)?;
         let pairs = Grammar::parse(Rule::file, &text)
             .map_err(|error| Diagnostic::error(Code::Internal, format!("the grammar refused: {}", error.variant)))?;
-        let forms = pairs.filter(|pair| pair.as_rule() == Rule::form);
-        Ok(forms.filter_map(|pair| self.form(pair)).collect())
+        let mut forms = Vec::new();
+        pairs.filter(|pair| pair.as_rule() == Rule::form).for_each(|pair| self.form(pair, &mut forms));
+        Ok(forms)
     }
 
     fn join(&mut self, texts: &Texts) -> Fallible<String> {
@@ -95,19 +96,23 @@ impl Builder<'_> {
         Ok(text)
     }
 
-    fn form(&mut self, pair: Pair<Rule>) -> Option<Node> {
+    /// Appends the nodes that a pair of round brackets stands for, which is nearly always one form.
+    fn form(&mut self, pair: Pair<Rule>, nodes: &mut Vec<Node>) {
         let origin = self.origin(&pair);
-        let mut items = pair.into_inner();
+        let mut items = pair.clone().into_inner();
         // Empty brackets are what is left of `(#1)` without an argument, and Ludii drops them.
-        let first = items.next()?;
+        let Some(first) = items.next() else { return };
         match first.as_rule() {
-            Rule::name => {
-                let (head, head_origin) = (first.as_str().to_owned(), self.origin(&first));
+            // Ludii overlooks a colon after the head: Kriegspiel has `(coord:"A1")`.
+            Rule::name | Rule::label => {
+                let (head, head_origin) = (first.as_str().trim_end_matches(':').to_owned(), self.origin(&first));
                 let args = self.items(items);
-                return Some(Node { kind: NodeKind::Form { head, head_origin, args }, label: None, origin });
+                nodes.push(Node { kind: NodeKind::Form { head, head_origin, args }, label: None, origin });
             }
-            // `(#1)` with a form as its argument.
-            Rule::form if items.peek().is_none() => return self.form(first),
+            // Ludii removes the outer pair of `((…) … (…))`, even round several forms. Suffragetto relies on it.
+            Rule::form if items.next_back().is_none_or(|last| last.as_rule() == Rule::form) => {
+                nodes.extend(self.items(pair.into_inner()));
+            }
             Rule::string => self.unknown_define(&first),
             Rule::stray => self.stray(&first),
             _ => {
@@ -116,7 +121,6 @@ impl Builder<'_> {
                 self.report(error, origin, "no name after `(`");
             }
         }
-        None
     }
 
     fn items(&mut self, pairs: Pairs<Rule>) -> Vec<Node> {
@@ -156,7 +160,7 @@ impl Builder<'_> {
     /// Appends the nodes that `pair` stands for: several for a range, none for a mistake.
     fn value(&mut self, pair: Pair<Rule>, nodes: &mut Vec<Node>) {
         match pair.as_rule() {
-            Rule::form => return nodes.extend(self.form(pair)),
+            Rule::form => return self.form(pair, nodes),
             Rule::stray => return self.stray(&pair),
             Rule::range | Rule::site_range => return self.range(pair, nodes),
             _ => {}
