@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::lexer::Lexeme;
+use crate::limits::MAX_EXPANSION_STEPS;
 use crate::token::{Texts, Token, group_length, inside};
 use crate::{Code, Diagnostic, Fallible, FileId, Span};
 
@@ -60,9 +61,15 @@ impl<'t> Defines<'t> {
     /// `written` is the whole file, so that a call under an option that is not in force counts too.
     pub fn unsupplied_parameters(&self, texts: &Texts, written: &[Token]) -> Vec<Diagnostic> {
         let mut supplied: Vec<Option<usize>> = self.all.iter().map(|define| define.most_arguments).collect();
+        let mut steps = 0;
         for (index, pair) in written.windows(2).enumerate().filter(|(_, pair)| pair[0].kind == Lexeme::Open) {
+            if steps > MAX_EXPANSION_STEPS / 10 {
+                // Calls nested this absurdly are not worth the time that a warning would take.
+                return Vec::new();
+            }
             if let Some(Some(most)) = self.resolve(texts, &pair[1]).map(|callee| &mut supplied[callee as usize]) {
                 let call = &written[index..index + group_length(&written[index..])];
+                steps += call.len();
                 *most = split_arguments(texts, inside(call, 2)).len().max(*most);
             }
         }

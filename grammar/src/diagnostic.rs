@@ -113,17 +113,15 @@ pub fn nearest<'a, S>(name: &str, candidates: impl IntoIterator<Item = &'a S>) -
 where
     S: AsRef<str> + ?Sized + 'a,
 {
-    /// Edit distance is quadratic, and nobody mistypes a name this long.
-    const LONGEST_NAME: usize = 100;
-    if name.len() > LONGEST_NAME {
-        return None;
-    }
+    // Edit distance is quadratic, so the longer the name, the fewer candidates there is time for.
+    let affordable = 2_000_000 / name.len().max(20).saturating_pow(2);
     let lowercase = name.to_lowercase();
     let tolerance = name.len().div_ceil(3);
     candidates
         .into_iter()
         .map(AsRef::as_ref)
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)
+        .take(affordable)
         .map(|candidate| (strsim::osa_distance(&lowercase, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= tolerance && distance < name.len())
         .min_by_key(|&(distance, candidate)| (distance, strsim::osa_distance(name, candidate), candidate))

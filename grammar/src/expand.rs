@@ -27,6 +27,9 @@ use crate::{Code, Diagnostic, Fallible, SourceMap, Span};
 /// Looking a string up by name costs about as much as visiting this many tokens.
 const LOOKUP_STEPS: usize = 8;
 
+/// How often a call's tokens are read on their way into the body.
+const CALL_COPIES: usize = 4;
+
 pub(crate) struct Expander<'e, 'a, 't> {
     texts: &'e mut Texts<'a>,
     map: &'e mut SourceMap,
@@ -89,6 +92,9 @@ impl<'e, 'a, 't> Expander<'e, 'a, 't> {
 
     fn expand_calls_of(&mut self, callee: u32, tokens: Vec<Token>) -> Fallible<Vec<Token>> {
         self.steps += tokens.len();
+        let define = &self.defines.all[callee as usize];
+        let (name, span) = (define.name.clone(), define.span);
+        self.check_limits(&CallSite { callee, name, span, trail: Trail::default(), arguments: Vec::new() }, 0, 0)?;
         let mut done: Vec<Token> = Vec::with_capacity(tokens.len());
         // A stack, so that a body can be put back and read again: its arguments may hold more calls.
         let mut unread = tokens;
@@ -108,8 +114,9 @@ impl<'e, 'a, 't> Expander<'e, 'a, 't> {
                 trail: name.trail,
                 arguments: split_arguments(self.texts, inside(&written, 2)),
             };
-            self.steps += length;
+            self.steps += CALL_COPIES * length;
             self.refuse_recursion(&call)?;
+            self.check_limits(&call, 0, 0)?;
             let (body, space_owed) = self.instantiate(&call, written[0].spaced, done.len() + unread.len())?;
             if let Some(next) = unread.last_mut() {
                 next.spaced |= space_owed;
@@ -227,7 +234,7 @@ impl<'e, 'a, 't> Expander<'e, 'a, 't> {
         };
         let error = limits::exceeded(&format!("expanding `\"{}\"`", call.name), limit, unit)
             .help("look for defines that each use the next one several times");
-        Err(self.locate(error, call, "the limit is reached in this call"))
+        Err(self.locate(error, call, "the limit is reached here"))
     }
 
     fn locate(&mut self, error: Diagnostic, call: &CallSite, label: &str) -> Box<Diagnostic> {

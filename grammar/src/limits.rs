@@ -25,6 +25,9 @@ pub const MAX_SUBSTITUTIONS: usize = 1_000_000;
 /// How many items one range such as `0..7` or `"A1".."C3"` stands for.
 pub const MAX_RANGE_ITEMS: usize = 10_000;
 
+/// How many items all of a game's options have together, and how many one ruleset chooses.
+pub const MAX_OPTION_ITEMS: usize = 5_000;
+
 /// How many diagnostics one stage reports. More would bury the first.
 pub const MAX_DIAGNOSTICS: usize = 50;
 

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use crate::lexer::Lexeme;
-use crate::limits::{self, MAX_EXPANDED_BYTES, MAX_TOKENS};
+use crate::limits::{self, MAX_EXPANDED_BYTES, MAX_OPTION_ITEMS, MAX_TOKENS};
 use crate::source_map::{Hop, Trail};
 use crate::token::{Texts, Token, group_length, inside};
 use crate::{Code, Diagnostic, Fallible, SourceMap, Span, nearest};
@@ -36,8 +36,14 @@ pub(crate) struct Declared<'t> {
     pub group: OptionGroup,
     tag: String,
     parameters: Vec<String>,
-    /// The arguments of each item, each with its closing `>`.
-    arguments: Vec<Vec<&'t [Token]>>,
+    items: Vec<Item<'t>>,
+}
+
+struct Item<'t> {
+    /// Where its name is written.
+    span: Span,
+    /// Each with its closing `>`.
+    arguments: Vec<&'t [Token]>,
 }
 
 /// Reads `(option "Heading" <Tag> args:{<name>…} {(item "Name" <argument>… "Description")*…})`.
@@ -61,7 +67,7 @@ pub(crate) fn declare<'t>(texts: &Texts, form: &'t [Token]) -> Fallible<Declared
     let parameters = names(parameter_list);
 
     let mut group = OptionGroup { category: texts.unquoted(heading).to_owned(), items: Vec::new(), chosen: 0 };
-    let mut arguments = Vec::new();
+    let mut items = Vec::new();
     let mut top_priority = 0;
     for (item, priority) in starred_forms(texts, rest, "item") {
         let name = item.get(2).filter(|token| token.kind == Lexeme::Str);
@@ -70,12 +76,12 @@ pub(crate) fn declare<'t>(texts: &Texts, form: &'t [Token]) -> Fallible<Declared
             (top_priority, group.chosen) = (priority, group.items.len());
         }
         group.items.push(texts.unquoted(name).to_owned());
-        arguments.push(angled(inside(item, 3)));
+        items.push(Item { span: name.span, arguments: angled(inside(item, 3)) });
     }
     if group.items.is_empty() {
         return Err(malformed(opening, "`args:{…}` and then a list of items").into());
     }
-    Ok(Declared { group, tag, parameters, arguments })
+    Ok(Declared { group, tag, parameters, items })
 }
 
 /// Each `(head …)` among `tokens`, with the number of `*` after it.
@@ -110,6 +116,14 @@ fn pasted(texts: &Texts, tokens: &[Token]) -> String {
     let mut text = String::new();
     texts.paste_into(&mut text, tokens);
     text
+}
+
+/// Refuses more items than can be searched quickly.
+pub(crate) fn check_item_count(count: usize) -> Fallible<()> {
+    if count > MAX_OPTION_ITEMS {
+        return Err(limits::exceeded("the list of options", MAX_OPTION_ITEMS, "items").into());
+    }
+    Ok(())
 }
 
 /// Puts `Heading/Item` in force.
@@ -147,37 +161,68 @@ pub(crate) fn offer(guess: Option<&str>, choices: &[String], plural: &str) -> St
 }
 
 /// The chosen arguments, by the text between the angle brackets of the markers that stand for them.
-pub(crate) struct Markers<'t>(HashMap<String, &'t [Token]>);
+#[derive(Default)]
+pub(crate) struct Markers<'t> {
+    arguments: HashMap<String, Argument<'t>>,
+    /// The markers that the chosen item has too few arguments for, with where that item is.
+    lacking: HashMap<String, Span>,
+}
+
+struct Argument<'t> {
+    /// With the closing `>`.
+    tokens: &'t [Token],
+    /// What it reads inside a string.
+    text: String,
+}
 
 impl<'t> Markers<'t> {
     /// No marker is longer, which bounds the search for its `>`.
     const LONGEST: usize = 200;
 
-    pub fn new(options: &[Declared<'t>]) -> Self {
-        let mut markers = HashMap::new();
+    pub fn new(texts: &Texts, options: &[Declared<'t>]) -> Self {
+        let mut markers = Self { arguments: HashMap::new(), lacking: HashMap::new() };
         for option in options.iter().filter(|option| option.tag.len() < Self::LONGEST) {
-            let arguments = &option.arguments[option.group.chosen];
-            let named = option.parameters.iter().map(|name| format!("{}:{name}", option.tag)).zip(arguments);
-            for (marker, argument) in named.chain(arguments.first().map(|first| (option.tag.clone(), first))) {
-                markers.entry(marker).or_insert(*argument);
+            let item = &option.items[option.group.chosen];
+            let named = option.parameters.iter().map(|name| format!("{}:{name}", option.tag)).enumerate();
+            // A bare `<Tag>` is the first argument.
+            for (index, marker) in named.chain([(0, option.tag.clone())]) {
+                if let Some(&tokens) = item.arguments.get(index) {
+                    let argument = || Argument { tokens, text: pasted(texts, inside(tokens, 0)) };
+                    markers.arguments.entry(marker).or_insert_with(argument);
+                } else {
+                    markers.lacking.insert(marker, item.span);
+                }
             }
         }
-        Self(markers)
+        markers
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.0.keys().map(|name| format!("<{name}>")).collect()
+        self.arguments.keys().map(|name| format!("<{name}>")).collect()
     }
 
-    /// The length of the marker that `text` starts with, and its argument with the closing `>`.
-    fn at(&self, text: &str) -> Option<(usize, &'t [Token])> {
+    /// The length of the marker that `text` starts with, and its argument.
+    fn at(&self, text: &str) -> Option<(usize, &Argument<'t>)> {
+        let name = Self::name_at(text)?;
+        Some((name.len() + 2, self.arguments.get(name)?))
+    }
+
+    fn name_at(text: &str) -> Option<&str> {
         let end = text.bytes().take(Self::LONGEST).position(|byte| byte == b'>')?;
-        Some((end + 1, self.0.get(text[..end].strip_prefix('<')?)?))
+        text[..end].strip_prefix('<')
+    }
+
+    /// If `text` starts with a marker that the chosen item gives no argument for, the item is the mistake.
+    pub fn lacking_argument(&self, text: &str) -> Option<Diagnostic> {
+        let name = Self::name_at(text)?;
+        let error = Diagnostic::error(Code::MalformedOption, format!("this item has no argument for `<{name}>`"));
+        let error = error.primary(*self.lacking.get(name)?, "too few arguments");
+        Some(error.help("give it one `<…>` for each name in the option's `args:{…}`"))
     }
 
     /// Replaces each marker among `tokens`, which are as written. One that no option declares stays.
     pub fn paste(&self, texts: &mut Texts, map: &mut SourceMap, tokens: Vec<Token>) -> Fallible<Vec<Token>> {
-        if self.0.is_empty() {
+        if self.arguments.is_empty() {
             return Ok(tokens);
         }
         let mut out = Vec::with_capacity(tokens.len());
@@ -195,10 +240,10 @@ impl<'t> Markers<'t> {
                 while tokens.next_if(|next| next.span.start < marker.end).is_some() {}
                 let trail = map.add_hop(Hop::Option { marker }, Trail::default());
                 space_owed |= token.spaced;
-                for &piece in inside(argument, 0) {
+                for &piece in inside(argument.tokens, 0) {
                     fits &= emit(Token { trail, ..self.paste_in_string(texts, piece)? }, &mut space_owed);
                 }
-                space_owed |= argument.last().is_some_and(|closer| closer.spaced);
+                space_owed |= argument.tokens.last().is_some_and(|closer| closer.spaced);
             } else {
                 fits = emit(self.paste_in_string(texts, token)?, &mut space_owed);
             }
@@ -220,7 +265,7 @@ impl<'t> Markers<'t> {
             text.push_str(&rest[..start]);
             let marker = self.at(&rest[start..]);
             match marker {
-                Some((_, argument)) => texts.paste_into(&mut text, inside(argument, 0)),
+                Some((_, argument)) => text.push_str(&argument.text),
                 None => text.push('<'),
             }
             rest = &rest[start + marker.map_or(1, |(length, _)| length)..];

@@ -60,7 +60,7 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
     let metadata = texts.extract(&mut tokens, "metadata");
     let tokens = Expander::new(texts, &mut parsed.map, &mut defines).expand(tokens, true)?;
 
-    let known = Known { defines: defines.all.iter().map(|define| &*define.name).collect(), markers: markers.names() };
+    let known = Known { defines: defines.all.iter().map(|define| &*define.name).collect(), markers: &markers };
     let (forms, diagnostics) = tree::build(texts, &mut parsed.map, &known, &tokens);
     parsed.diagnostics.extend(diagnostics);
     if parsed.diagnostics.iter().any(Diagnostic::is_error) {
@@ -125,6 +125,8 @@ fn choose_options<'t>(
     let mut options = option_forms.iter().map(|form| options::declare(texts, form)).collect::<Fallible<Vec<_>>>()?;
     let rulesets: Vec<_> = ruleset_forms.iter().flat_map(|form| rulesets::declare(texts, form)).collect();
     parsed.rulesets = rulesets.iter().map(|ruleset| ruleset.name.clone()).collect();
+    let item_count = options.iter().map(|option| option.group.items.len()).sum();
+    options::check_item_count(rulesets.iter().map(|ruleset| ruleset.options.len()).fold(item_count, usize::max))?;
     let mut choose_all = || -> Fallible<()> {
         if let Some(name) = &selection.ruleset {
             for (item, span) in &rulesets::find(&rulesets, name)?.options {
@@ -135,7 +137,7 @@ fn choose_options<'t>(
     };
     let outcome = choose_all();
     parsed.options = options.iter().map(|option| option.group.clone()).collect();
-    outcome.map(|()| Markers::new(&options))
+    outcome.map(|()| Markers::new(texts, &options))
 }
 
 fn pick_game(mut forms: Vec<Node>, parsed: &mut Parsed) -> Fallible<Node> {
@@ -173,7 +175,7 @@ fn read_metadata(texts: &mut Texts, defines: &mut Defines, blocks: Vec<Vec<Token
             .help("merge the two, or remove one");
         parsed.diagnostics.push(warning);
     }
-    let known = Known { defines: Vec::new(), markers: Vec::new() };
+    let known = Known { defines: Vec::new(), markers: &Markers::default() };
     let mistakes = match Expander::new(texts, &mut parsed.map, defines).expand(blocks.concat(), false) {
         Ok(tokens) => {
             let mistakes;

@@ -7,6 +7,7 @@ use pest::iterators::{Pair, Pairs};
 
 use crate::lexer::Lexeme;
 use crate::limits::{self, MAX_DEPTH, MAX_DIAGNOSTICS, MAX_EXPANDED_BYTES, MAX_TOKENS};
+use crate::options::Markers;
 use crate::source_map::Trail;
 use crate::token::{Texts, Token, extent};
 use crate::{Code, Diagnostic, Fallible, Label, Node, NodeKind, Origin, SourceMap, Span, brackets, nearest, ranges};
@@ -15,11 +16,10 @@ use crate::{Code, Diagnostic, Fallible, Label, Node, NodeKind, Origin, SourceMap
 #[grammar = "lud.pest"]
 struct Grammar;
 
-/// The names that "did you mean" may offer.
+/// What the file declares, for explaining a name that it does not.
 pub(crate) struct Known<'k> {
     pub defines: Vec<&'k str>,
-    /// With their angle brackets.
-    pub markers: Vec<String>,
+    pub markers: &'k Markers<'k>,
 }
 
 /// The forms at the top of `tokens`, and the mistakes in them. Words between the forms are ignored, as in Ludii.
@@ -232,12 +232,7 @@ impl Builder<'_> {
             return;
         }
         if let Some(marker) = text.find('<').and_then(|start| Some(&text[start..=start + text[start..].find('>')?])) {
-            let error = Diagnostic::error(Code::UnknownOption, format!("no option gives `{marker}` a value"));
-            let error = match nearest(marker, &self.known.markers) {
-                Some(guess) => error.suggest(self.map.span(origin), text.replacen(marker, guess, 1)),
-                None => error.help("declare it with `(option …)`, and give every item an argument for it"),
-            };
-            return self.report(error, origin, "unknown option");
+            return self.unknown_marker(marker, text, origin);
         }
         let help = match text {
             _ if text.contains(['[', ']']) => "a list goes in braces, `{…}`, not in square brackets",
@@ -250,6 +245,22 @@ impl Builder<'_> {
         };
         let error = Diagnostic::error(Code::UnexpectedText, format!("unexpected `{text}`")).help(help);
         self.report(error, origin, "not understood");
+    }
+
+    /// `marker` is the `<…>` in the stray word `text`.
+    fn unknown_marker(&mut self, marker: &str, text: &str, origin: Origin) {
+        if let Some(error) = self.known.markers.lacking_argument(marker) {
+            if !self.diagnostics.iter().any(|known| known.primary == error.primary) {
+                self.diagnostics.push(error.secondary(self.map.in_game(origin), "it is needed here"));
+            }
+            return;
+        }
+        let error = Diagnostic::error(Code::UnknownOption, format!("no option gives `{marker}` a value"));
+        let error = match nearest(marker, &self.known.markers.names()) {
+            Some(guess) => error.suggest(self.map.span(origin), text.replacen(marker, guess, 1)),
+            None => error.help("declare it with `(option …)`"),
+        };
+        self.report(error, origin, "unknown option");
     }
 
     /// A mistake in a define is one mistake, however often the define is used.
