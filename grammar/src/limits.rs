@@ -1,6 +1,6 @@
 //! The bounds that keep any text from costing more than a second or 200 MB.
 //!
-//! Each is several times what the largest game of Ludii's library needs. A refusal names the limit it met.
+//! Ludii's library needs at most 170 kB, 44 brackets and 190,000 tokens (Kriegspiel). A refusal names the limit it met.
 
 use crate::{Code, Diagnostic};
 
@@ -9,6 +9,9 @@ pub const MAX_FILE_BYTES: usize = 2 << 20;
 
 /// How deep brackets nest after expansion. Later stages recurse over the tree and count on this.
 pub const MAX_DEPTH: usize = 200;
+
+/// How deep defines are declared inside one another. Calling one from another does not count.
+pub const MAX_DEFINE_NESTING: usize = 3;
 
 /// How many tokens a game has at any point of its expansion, the items of its ranges included.
 pub const MAX_TOKENS: usize = 500_000;

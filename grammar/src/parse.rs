@@ -5,7 +5,7 @@
 
 use crate::defines::Defines;
 use crate::expand::Expander;
-use crate::limits::{self, MAX_DIAGNOSTICS, MAX_FILE_BYTES, MAX_TOKENS};
+use crate::limits::{self, MAX_DEFINE_NESTING, MAX_DIAGNOSTICS, MAX_FILE_BYTES, MAX_TOKENS};
 use crate::options::{self, Markers};
 use crate::token::{Texts, Token};
 use crate::tree::{self, Known};
@@ -59,6 +59,7 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
     let mut defines = Defines::new(texts, &own, &built_in)?;
     let metadata = texts.extract(&mut tokens, "metadata");
     let tokens = Expander::new(texts, &mut parsed.map, &mut defines).expand(tokens, true)?;
+    let tokens = expand_nested_defines(texts, &mut parsed.map, &built_in, tokens)?;
 
     let known = Known { defines: defines.all.iter().map(|define| &*define.name).collect(), markers: &markers };
     let (forms, diagnostics) = tree::build(texts, &mut parsed.map, &known, &tokens);
@@ -70,6 +71,28 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
     read_metadata(texts, &mut defines, metadata, parsed);
     parsed.diagnostics.extend(defines.unsupplied_parameters(texts, &written).into_iter().take(MAX_DIAGNOSTICS));
     Ok(())
+}
+
+/// A define inside another's body is declared only once that body is pasted in, with the outer call's arguments in
+/// place of its `#n`. Three of Senet's rulesets rely on it.
+fn expand_nested_defines(
+    texts: &mut Texts,
+    map: &mut SourceMap,
+    built_in: &[Vec<Token>],
+    mut tokens: Vec<Token>,
+) -> Fallible<Vec<Token>> {
+    let mut nested = texts.extract(&mut tokens, "define");
+    for _ in 1..MAX_DEFINE_NESTING {
+        if !nested.is_empty() {
+            let mut defines = Defines::new(texts, &nested, built_in)?;
+            tokens = Expander::new(texts, map, &mut defines).expand(tokens, true)?;
+            nested = texts.extract(&mut tokens, "define");
+        }
+    }
+    let Some(form) = nested.first() else { return Ok(tokens) };
+    let origin = map.add_origin(form[0].span, form[0].trail);
+    let error = limits::exceeded("declaring defines inside defines", MAX_DEFINE_NESTING, "levels");
+    Err(error.at(map, origin, "too deep").into())
 }
 
 /// The tokens of the game's file, with quotes and brackets known to pair up.

@@ -61,6 +61,11 @@ fn defines_expand_in_the_order_written() {
 }
 
 #[test]
+fn a_define_inside_a_define_sees_the_outer_arguments() {
+    expands(r#"(define "Outer" (define "Inner" (in #1)) (out ("Inner" 2))) (game ("Outer" 1))"#, "(game (out (in 1)))");
+}
+
+#[test]
 fn a_game_may_share_its_name_with_a_define() {
     expands(r#"(define "Go" 1) (game "Go" "Go")"#, r#"(game "Go" 1)"#);
 }

@@ -40,6 +40,11 @@ fn a_define_applied_to_itself_is_refused() {
 }
 
 #[test]
+fn defines_declared_deep_inside_defines_are_refused() {
+    refused(r#"(define "A" (define "B" (define "C" (define "D" 1) "D") "C") "B") (game 1 "A")"#, "levels");
+}
+
+#[test]
 fn huge_ranges_are_refused() {
     refused("(game 0..2000000000)", "items");
     refused("(game 0..99999999999999)", "items");
