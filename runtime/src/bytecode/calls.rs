@@ -1,0 +1,111 @@
+//! Lowers functions and the calls between them.
+//!
+//! Each function has one fixed frame, so that an operand is always a plain slot. Only a call that may come back to
+//! the caller pays for recursion: it sets aside the slots that are in use, and brings them back afterwards.
+
+use ludc_ir::{Expr, FunctionId, Type, Var};
+
+use super::frame::Shape;
+use super::lower::{Lowering, NOWHERE};
+use super::{Function, Instr, Layout, Slot, Storage, Unit};
+use crate::error::{MAX_DEPTH, fault};
+use crate::intrinsics::stack;
+
+impl Lowering<'_> {
+    pub fn unit(mut self, root: FunctionId) -> Unit {
+        let program = self.program;
+        self.members = vec![root];
+        self.members.extend(program.callees([&program.functions[root.0].body]).into_iter().filter(|&id| id != root));
+        for id in self.members.clone() {
+            let function = &program.functions[id.0];
+            let params = function.params.iter().map(|&param| self.mailbox(self.shape_of(param))).collect();
+            let result = self.mailbox(self.shape(function.body.ty()));
+            self.unit.functions.push(Function { code: 0..0, params, result });
+        }
+        (0..self.members.len()).for_each(|index| self.function(index));
+        self.resolve_labels();
+        Unit { image: self.frame.image, storage: self.frame.storage, ..self.unit }
+    }
+
+    /// A slot through which two functions pass a value.
+    fn mailbox(&mut self, shape: Shape) -> Slot {
+        self.frame.reserve(Shape { storage: Storage::Block, ..shape })
+    }
+
+    fn function(&mut self, index: usize) {
+        self.current = self.members[index];
+        let function = &self.program.functions[self.current.0];
+        let (start, result) = (self.unit.code.len(), self.unit.functions[index].result);
+        // The arguments move to the frame if another call could overwrite them, or if the JIT can hold them there.
+        let moves_in = self.backend == crate::Backend::Jit || self.may_return_here(self.current);
+        self.briefly(|this| {
+            for (&param, mut slot) in function.params.iter().zip(this.unit.functions[index].params.clone()) {
+                if moves_in && function.body.uses(param) {
+                    let mailbox = std::mem::replace(&mut slot, this.temporary_of(this.shape_of(param)));
+                    this.pass(param, slot, mailbox);
+                }
+                this.bindings.insert(param, slot);
+            }
+            this.scoped(|this| this.compute(&function.body, result));
+        });
+        self.emit(Instr::Return);
+        self.frame.end_function();
+        self.unit.functions[index].code = start..self.unit.code.len();
+    }
+
+    fn pass(&mut self, param: Var, dst: Slot, a: Slot) {
+        match param.ty {
+            Type::Array | Type::SitesArray => {
+                self.emit(Instr::CopyWords { dst, a, words: self.shape_of(param).words as u32 });
+            }
+            ty => self.copy(ty, dst, a),
+        }
+    }
+
+    /// Whether running `callee` can lead to a call of the function being lowered.
+    fn may_return_here(&self, callee: FunctionId) -> bool {
+        self.program.callees([&self.program.functions[callee.0].body]).contains(&self.current)
+    }
+
+    pub fn call(&mut self, id: FunctionId, args: &[Expr], ty: Type, dst: Slot) {
+        let index = self.members.iter().position(|&member| member == id).expect("a unit holds all of its callees");
+        let (params, result) = (self.unit.functions[index].params.clone(), self.unit.functions[index].result);
+        let values = self.all_operands(args);
+        for ((&param, mailbox), value) in self.program.functions[id.0].params.iter().zip(params).zip(values) {
+            self.pass(param, mailbox, value);
+        }
+        if self.may_return_here(id) {
+            self.call_recursively(index as u32);
+        } else {
+            self.emit(Instr::Call { function: index as u32 });
+        }
+        self.copy(ty, dst, result);
+    }
+
+    fn call_recursively(&mut self, function: u32) {
+        let in_use = self.temporaries.iter().copied().chain(self.kept.iter().map(|kept| (kept.slot, kept.shape)));
+        let in_use: Vec<_> = in_use.map(|(slot, shape)| (slot, shape.words)).collect();
+        let (limit, up, down) = (self.frame.int(MAX_DEPTH as i64), self.frame.int(1), self.frame.int(-1));
+        let allowed = self.label();
+        self.emit(Instr::JumpLt { a: Layout::DEPTH, b: limit, to: allowed });
+        self.fail(fault(format!("the rules call themselves more than {MAX_DEPTH} deep")));
+        self.place(allowed);
+        self.emit(Instr::Add { dst: Layout::DEPTH, a: Layout::DEPTH, b: up });
+        self.routine(NOWHERE, stack::set_aside(in_use.clone()));
+        self.emit(Instr::Call { function });
+        self.routine(NOWHERE, stack::bring_back(in_use));
+        self.emit(Instr::Add { dst: Layout::DEPTH, a: Layout::DEPTH, b: down });
+    }
+
+    /// Replaces each label with its place in the code, going straight to the end of a chain of jumps.
+    fn resolve_labels(&mut self) {
+        const LONGEST_CHAIN: usize = 8;
+        let follow = |place: u32, _| match self.unit.code.get(place as usize) {
+            Some(&Instr::Jump { to }) => self.labels[to as usize],
+            _ => place,
+        };
+        let places: Vec<_> = self.labels.iter().map(|&place| (0..LONGEST_CHAIN).fold(place, follow)).collect();
+        let jumps = self.unit.code.iter_mut().filter_map(Instr::target_mut);
+        jumps.chain(self.unit.switches.iter_mut().flatten()).for_each(|to| *to = places[*to as usize]);
+    }
+}

@@ -1,0 +1,102 @@
+//! The instruction set.
+
+use ludc_ir::Binary;
+
+/// The index of a word of a machine's memory, and so of the value that starts there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Slot(pub u32);
+
+impl Slot {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub fn plus(self, words: usize) -> Self {
+        Self(self.0 + words as u32)
+    }
+}
+
+/// An array variable or a constant table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Array {
+    pub start: Slot,
+    pub len: u32,
+}
+
+/// Every instruction reads all of its operands before it writes, so `dst` may be one of them. `to` is an index into
+/// the unit's code.
+#[derive(Clone, Copy, Debug)]
+#[rustfmt::skip]
+pub(crate) enum Instr {
+    Copy { dst: Slot, a: Slot },
+    CopyWords { dst: Slot, a: Slot, words: u32 },
+    /// The commonest `Binary`, which saves the VM a second dispatch.
+    Add { dst: Slot, a: Slot, b: Slot },
+    Binary { op: Binary, dst: Slot, a: Slot, b: Slot },
+    Select { dst: Slot, test: Slot, a: Slot, b: Slot },
+    Random { dst: Slot, count: Slot },
+    /// `width` is the bytes of an element.
+    Load { width: u8, dst: Slot, array: Array, index: Slot },
+    Store { width: u8, array: Array, index: Slot, a: Slot },
+    Item { dst: Slot, list: Slot, index: Slot },
+
+    CopySet { dst: Slot, a: Slot },
+    SelectSet { dst: Slot, test: Slot, a: Slot, b: Slot },
+    Union { dst: Slot, a: Slot, b: Slot },
+    Intersect { dst: Slot, a: Slot, b: Slot },
+    Without { dst: Slot, a: Slot, b: Slot },
+    /// Shifts the sites that `a` and `b` share.
+    Shift { dst: Slot, a: Slot, b: Slot, by: i32 },
+    Insert { dst: Slot, a: Slot, site: Slot },
+    Remove { dst: Slot, a: Slot, site: Slot },
+    LoadSet { dst: Slot, array: Array, index: Slot },
+    StoreSet { array: Array, index: Slot, a: Slot },
+    /// Puts a site into one set of an array, or takes it out.
+    StoreSite { present: bool, array: Array, index: Slot, site: Slot },
+    Contains { dst: Slot, a: Slot, site: Slot },
+    /// Whether the sets share a site.
+    Meets { dst: Slot, a: Slot, b: Slot },
+    Count { dst: Slot, a: Slot },
+    Nth { dst: Slot, a: Slot, n: Slot },
+
+    Jump { to: u32 },
+    JumpEq { a: Slot, b: Slot, to: u32 },
+    JumpNe { a: Slot, b: Slot, to: u32 },
+    JumpLt { a: Slot, b: Slot, to: u32 },
+    JumpLe { a: Slot, b: Slot, to: u32 },
+    JumpContains { when: bool, a: Slot, site: Slot, to: u32 },
+    JumpMeets { when: bool, a: Slot, b: Slot, to: u32 },
+    /// If `rest` has a site, moves its lowest to `dst` and jumps.
+    NextSite { dst: Slot, rest: Slot, to: u32 },
+    /// Adds one to the counter, and jumps if it is still below `end`.
+    NextInt { counter: Slot, end: Slot, to: u32 },
+    Switch { index: Slot, switch: u32 },
+    Call { function: u32 },
+    Return,
+    Fault { fault: u32 },
+    /// Calls a Rust function, which knows its own operands.
+    Routine { dst: Slot, routine: u32 },
+
+    /// Adds a move for each site of `a`.
+    Emit { a: Slot, batch: u32 },
+    ClearMoves,
+    Draw { dst: Slot },
+}
+
+impl Instr {
+    /// Where it may jump, unless it is a switch.
+    pub fn target_mut(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Jump { to }
+            | Self::JumpEq { to, .. }
+            | Self::JumpNe { to, .. }
+            | Self::JumpLt { to, .. }
+            | Self::JumpLe { to, .. }
+            | Self::JumpContains { to, .. }
+            | Self::JumpMeets { to, .. }
+            | Self::NextSite { to, .. }
+            | Self::NextInt { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! The part of memory that all entries share: the machine's own registers, the position, and the ports.
+//!
+//! It depends on the program alone, so a position saved on one back end loads on the other.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use ludc_ir::{Class, MAX_CAPTURES, Op, Program, Type, Var, VarInfo};
+use rustc_hash::FxHashMap;
+
+use super::Slot;
+use crate::error::{Error, MAX_SITES};
+use crate::intrinsics::SET_WIDTHS;
+
+/// What a word of memory is used for, which tells the JIT whether it may live elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Storage {
+    /// Never written.
+    Constant,
+    /// An integer or a flag, only ever reached through its slot.
+    Scalar,
+    /// A word of a set, likewise.
+    Set,
+    /// Reached through an address, or by more than one function.
+    Block,
+}
+
+pub(crate) struct Layout {
+    pub sites: usize,
+    /// The words of a set.
+    pub set_words: usize,
+    /// The most items of a list. A list is its length in one word, then its items in 32 bits each.
+    pub list_capacity: usize,
+    /// The most captures of any move.
+    pub captures: usize,
+    /// For each die, the face that it must show, or -1.
+    pub dice: Range<usize>,
+    /// The variables of the position, but for its lists.
+    pub position: Range<usize>,
+    /// The lists of the position.
+    pub lists: Vec<Slot>,
+    pub globals: FxHashMap<Var, Slot>,
+    /// What memory holds before the game is set up.
+    pub image: Vec<u64>,
+    pub storage: Vec<Storage>,
+}
+
+impl Layout {
+    /// The state of the random number generator.
+    pub const RANDOM: Slot = Slot(0);
+    /// The batches in the buffer of moves.
+    pub const BATCHES: Slot = Slot(1);
+    /// The moves in those batches.
+    pub const MOVES: Slot = Slot(2);
+    /// One more than the batch of the move last drawn, or zero. That move stays in the buffer until the next draw,
+    /// because most often there is none.
+    pub const DRAWN_BATCH: Slot = Slot(3);
+    pub const DRAWN_SITE: Slot = Slot(4);
+    /// The recursive calls under way.
+    pub const DEPTH: Slot = Slot(5);
+    /// The captures of the move last drawn.
+    pub const DRAWN: Slot = Slot(6);
+    /// Room for a set, which takes the writes that must do nothing.
+    pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_CAPTURES as u32);
+
+    pub fn of(program: &Program) -> Result<Self, Error> {
+        let sites = program.sites;
+        let set_words = SET_WIDTHS.into_iter().find(|words| words * 64 >= sites).ok_or(Error::TooManySites(sites))?;
+        debug_assert!(sites <= MAX_SITES);
+        let (mut mentioned, mut captures, mut dice) = (BTreeSet::new(), 0, 0);
+        for function in &program.functions {
+            mentioned.extend(function.body.reads().iter().chain(function.body.writes().iter()));
+            function.body.visit(&mut |expr| match *expr.op() {
+                Op::Emit(_) => captures = captures.max(expr.args().len()),
+                Op::EmitAll { .. } => captures = captures.max(expr.args().len() - 1),
+                Op::Roll(die) => dice = dice.max(die as usize + 1),
+                _ => {}
+            });
+        }
+        assert!(captures <= MAX_CAPTURES, "a move has {captures} captures");
+
+        let mut layout = Self {
+            sites,
+            set_words,
+            list_capacity: (2 * sites).max(1024),
+            captures,
+            dice: 0..0,
+            position: 0..0,
+            lists: Vec::new(),
+            globals: FxHashMap::default(),
+            image: Vec::new(),
+            storage: Vec::new(),
+        };
+        layout.append(&[0; Self::SINK.0 as usize], Storage::Scalar);
+        layout.append(&vec![0; set_words], Storage::Block);
+        layout.dice = layout.append(&vec![u64::MAX; dice], Storage::Block);
+
+        let is_fixed_state = |var: &Var| var.class == Class::State && var.ty != Type::Ints;
+        let globals = mentioned.into_iter().filter(|var| matches!(var.class, Class::State | Class::Port));
+        let (fixed, others): (Vec<_>, Vec<_>) = globals.partition(is_fixed_state);
+        fixed.iter().for_each(|&var| layout.declare(&program.vars[var]));
+        layout.position = layout.dice.end..layout.image.len();
+        others.iter().for_each(|&var| layout.declare(&program.vars[var]));
+        layout.lists = others.iter().filter(|var| var.class == Class::State).map(|var| layout.globals[var]).collect();
+        Ok(layout)
+    }
+
+    fn append(&mut self, words: &[u64], storage: Storage) -> Range<usize> {
+        let start = self.image.len();
+        self.image.extend(words);
+        self.storage.resize(self.image.len(), storage);
+        start..self.image.len()
+    }
+
+    fn declare(&mut self, info: &VarInfo) {
+        let words = self.append(&self.initial(info), Storage::of(info.var.ty));
+        self.globals.insert(info.var, Slot(words.start as u32));
+    }
+
+    /// The words of a variable that has not been assigned yet.
+    pub fn initial(&self, info: &VarInfo) -> Vec<u64> {
+        match info.var.ty {
+            Type::Bool | Type::Int => vec![info.initial as u64],
+            Type::Array => pack(std::iter::repeat_n(info.initial as i32, info.len).chain([0]), info.width),
+            _ => vec![0; self.words_of(info)],
+        }
+    }
+
+    pub fn words_of(&self, info: &VarInfo) -> usize {
+        match info.var.ty {
+            Type::Array => ((info.len + 1) * info.width).div_ceil(8),
+            Type::SitesArray => (info.len + 1) * self.set_words,
+            ty => self.words(ty),
+        }
+    }
+
+    pub fn words(&self, ty: Type) -> usize {
+        match ty {
+            Type::Unit | Type::Bool | Type::Int => 1,
+            Type::Sites => self.set_words,
+            Type::Ints => 1 + self.list_capacity.div_ceil(2),
+            Type::Array | Type::SitesArray => panic!("an array can only be indexed, or copied from a variable"),
+        }
+    }
+
+    /// The words of one batch in the buffer of moves: the number of moves before it, its header, its captures and its
+    /// sites.
+    pub fn batch_words(&self) -> usize {
+        2 + self.captures + self.set_words
+    }
+}
+
+impl Storage {
+    pub fn of(ty: Type) -> Self {
+        match ty {
+            Type::Unit | Type::Bool | Type::Int => Self::Scalar,
+            Type::Sites => Self::Set,
+            Type::Ints | Type::Array | Type::SitesArray => Self::Block,
+        }
+    }
+}
+
+/// Integers of `width` bytes each, as words.
+pub(super) fn pack(items: impl Iterator<Item = i32>, width: usize) -> Vec<u64> {
+    const { assert!(cfg!(target_endian = "little"), "arrays are laid out for little-endian processors") };
+    let mut bytes: Vec<u8> = items.flat_map(|item| item.to_le_bytes().into_iter().take(width)).collect();
+    bytes.resize(bytes.len().next_multiple_of(8), 0);
+    bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect()
+}

@@ -1,0 +1,82 @@
+//! Lowers the intrinsics, nearly all of them to calls of Rust functions.
+
+use ludc_ir::{Expr, Intrinsic, Type, Var};
+
+use super::frame::Shape;
+use super::lower::{Lowering, NOWHERE};
+use super::{Instr, Slot, Storage};
+use crate::error::fault;
+use crate::intrinsics::{self, CallSite, arrays, history, lists};
+use crate::vm::Routine;
+
+impl Lowering<'_> {
+    /// Calls a routine, and leaves the integer that it returns in `dst`.
+    pub fn routine(&mut self, dst: Slot, routine: Routine) {
+        self.emit(Instr::Routine { dst, routine: self.unit.routines.len() as u32 });
+        self.unit.routines.push(routine);
+    }
+
+    pub fn sites_with(&mut self, var: Var, value: &Expr, dst: Slot) {
+        let value = self.value(value);
+        let scan = arrays::sites_with(dst, self.array(var), self.program.vars[var].width, value, self.layout);
+        self.routine(NOWHERE, scan);
+    }
+
+    pub fn intrinsic(&mut self, intrinsic: &Intrinsic, args: &[Expr], dst: Slot) {
+        let operands = self.all_operands(args);
+        let capacity = self.layout.list_capacity;
+        match (intrinsic, &operands[..]) {
+            // A list starts with its length.
+            (Intrinsic::Length, &[list]) => self.copy(Type::Int, dst, list),
+            (Intrinsic::Item, &[list, index]) => self.emit(Instr::Item { dst, list, index }),
+            (Intrinsic::Find, &[list, value]) => self.routine(dst, lists::find(list, value)),
+            (Intrinsic::Largest, &[list]) => self.routine(dst, lists::largest(list)),
+            (Intrinsic::Cascade, &[a, b]) => self.routine(dst, lists::cascade(a, b)),
+            (Intrinsic::Push, &[list, value]) => self.grow(lists::push(dst, list, value, capacity)),
+            (Intrinsic::RemoveItem, &[list, index]) => self.routine(NOWHERE, lists::remove(dst, list, index, capacity)),
+            (Intrinsic::ReplaceItem, &[list, index, value]) => {
+                self.routine(NOWHERE, lists::replace(dst, list, index, value, capacity));
+            }
+            (Intrinsic::Merge, &[a, b]) => {
+                let b = if b == dst { self.spare_copy(b) } else { b };
+                self.grow(lists::merge(dst, a, b, capacity));
+            }
+            (Intrinsic::Hash, &[hash, list]) if args[1].ty() == Type::Ints => {
+                self.routine(dst, lists::hash(hash, list))
+            }
+            (Intrinsic::Hash, &[hash, value]) => {
+                let shape = args[1].as_var().map_or_else(|| self.shape(args[1].ty()), |var| self.shape_of(var));
+                self.routine(dst, arrays::hash(hash, value, shape.words));
+            }
+            (Intrinsic::Remember, &[length, hash]) => self.routine(dst, history::remember(length, hash)),
+            (Intrinsic::Seen, &[start, length, hash]) => self.routine(dst, history::seen(start, length, hash)),
+            _ => {
+                let routine = intrinsics::on_board(&mut CallSite {
+                    intrinsic,
+                    operands: &operands,
+                    dst,
+                    layout: self.layout,
+                    tables: self.tables,
+                    reserve: &mut |words| self.frame.reserve(Shape { words, storage: Storage::Block }),
+                });
+                let is_scalar = matches!(intrinsic.signature().2, Type::Bool | Type::Int);
+                self.routine(if is_scalar { dst } else { NOWHERE }, routine);
+            }
+        }
+    }
+
+    fn spare_copy(&mut self, list: Slot) -> Slot {
+        let spare = self.temporary(Type::Ints);
+        self.copy(Type::Ints, spare, list);
+        spare
+    }
+
+    /// Calls a routine that adds to a list, and that returns whether there was room.
+    fn grow(&mut self, routine: Routine) {
+        let (fitted, zero, end) = (self.temporary(Type::Bool), self.frame.int(0), self.label());
+        self.routine(fitted, routine);
+        self.emit(Instr::JumpNe { a: fitted, b: zero, to: end });
+        self.fail(fault(format!("a list has more than {} items", self.layout.list_capacity)));
+        self.place(end);
+    }
+}

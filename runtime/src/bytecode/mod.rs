@@ -1,0 +1,88 @@
+//! Linear register code, made from the IR's trees and consumed by both back ends.
+//!
+//! A machine has one flat memory of words, and every operand is a [`Slot`] in it: state, constants and temporaries
+//! alike, so reading any of them costs no instruction. The [`Layout`] comes first, and each [`Unit`] owns a stretch
+//! after it.
+//!
+//! The back ends check no bounds, and rely on these promises:
+//! - Every slot lies in the layout or in the unit's own stretch, with room for what the instruction reads or writes.
+//! - Every array is followed by one more element, which is what an index out of range reads.
+//! - Every jump stays in its function, and no function runs off its end.
+
+mod calls;
+mod conditions;
+mod control;
+mod frame;
+mod instr;
+mod layout;
+mod library;
+mod lower;
+
+use std::ops::Range;
+
+use ludc_ir::{Fault, FunctionId, Program};
+
+pub(crate) use instr::{Array, Instr, Slot};
+pub(crate) use layout::{Layout, Storage};
+
+use crate::Backend;
+use crate::intrinsics::Tables;
+use crate::vm::Routine;
+
+/// The code of one entry and of all that it calls.
+#[derive(Default)]
+pub(crate) struct Unit {
+    pub code: Vec<Instr>,
+    /// The entry comes first.
+    pub functions: Vec<Function>,
+    /// Where the unit's stretch of memory starts.
+    pub base: usize,
+    /// What that stretch holds before the first call.
+    pub image: Vec<u64>,
+    /// What each word of the stretch is used for.
+    pub storage: Vec<Storage>,
+    pub batches: Vec<Batch>,
+    /// The targets of each [`Instr::Switch`].
+    pub switches: Vec<Vec<u32>>,
+    pub routines: Vec<Routine>,
+    pub faults: Vec<Fault>,
+}
+
+impl Unit {
+    /// The index of the fault for a full buffer of moves.
+    pub const TOO_MANY_BATCHES: u32 = 0;
+}
+
+pub(crate) struct Function {
+    pub code: Range<usize>,
+    /// Where the caller leaves the arguments.
+    pub params: Vec<Slot>,
+    pub result: Slot,
+}
+
+/// What the moves of one [`Instr::Emit`] have in common.
+pub(crate) struct Batch {
+    /// The effect in the low half; in the high half, a bit for each capture that has the site added to it.
+    pub header: u64,
+    /// As many as [`Layout::captures`].
+    pub captures: Vec<Slot>,
+}
+
+/// Gives each unit its own stretch of memory, and lets the units share their tables.
+pub(crate) struct Linker {
+    end: usize,
+    tables: Tables,
+}
+
+impl Linker {
+    pub fn after(layout: &Layout) -> Self {
+        Self { end: layout.image.len(), tables: Tables::default() }
+    }
+
+    /// `backend` is the one that the code is tuned for. The VM can run either kind.
+    pub fn lower(&mut self, program: &Program, layout: &Layout, root: FunctionId, backend: Backend) -> Unit {
+        let unit = lower::Lowering::new(program, layout, &mut self.tables, self.end, backend).unit(root);
+        self.end += unit.image.len();
+        unit
+    }
+}

@@ -1,0 +1,90 @@
+//! Steps and floods along a relation.
+
+use ludc_ir::Relation;
+
+use super::{Bits, CallSite};
+use crate::vm::Routine;
+
+pub(super) struct Graph<const W: usize> {
+    /// A row for every number that a set can hold.
+    rows: Vec<Bits<W>>,
+    shifts: Vec<(Bits<W>, i32)>,
+    /// Whether every step can be taken back, so that a group is the same from each of its sites.
+    pub is_symmetric: bool,
+}
+
+impl<const W: usize> Graph<W> {
+    pub fn of(relation: &Relation) -> Self {
+        let rows: Vec<_> = (0..64 * W).map(|site| relation.0.get(site).map_or(Bits::EMPTY, Bits::of)).collect();
+        let is_symmetric = rows.iter().enumerate().all(|(from, row)| row.sites().all(|to| rows[to].contains(from)));
+        let shifts = relation.shifts().iter().map(|shift| (Bits::of(&shift.from), shift.by)).collect();
+        Self { rows, shifts, is_symmetric }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, site: usize) -> Bits<W> {
+        self.rows[site]
+    }
+
+    /// The union of the rows of `sites`: row by row if they are few, else all at once.
+    #[inline(always)]
+    pub fn around(&self, sites: Bits<W>) -> Bits<W> {
+        let mut reached = Bits::EMPTY;
+        if (W == 1 && self.shifts.len() <= 8) || sites.count() > 2 * self.shifts.len() {
+            for &(from, by) in &self.shifts {
+                reached = reached | (sites & from).shifted(by);
+            }
+        } else {
+            for site in sites.sites() {
+                reached = reached | self.rows[site];
+            }
+        }
+        reached
+    }
+
+    #[inline(always)]
+    pub fn flood(&self, seeds: Bits<W>, within: Bits<W>) -> Bits<W> {
+        let (mut reached, mut frontier) = (seeds, seeds);
+        while frontier.any() {
+            frontier = self.around(frontier) & (within - reached);
+            reached = reached | frontier;
+        }
+        reached
+    }
+
+    /// Shows the size of each group to `see`, in the order of their lowest sites.
+    #[inline(always)]
+    pub fn measure_groups(&self, mut sites: Bits<W>, mut see: impl FnMut(usize)) {
+        while let Some(site) = sites.lowest() {
+            let group = self.flood(Bits::single(site), sites);
+            see(group.count());
+            sites = sites - group;
+        }
+    }
+}
+
+pub(super) fn neighbours<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
+    let (graph, [sites], dst) = (call.prepared(|| Graph::<W>::of(relation)), call.operands(), call.dst);
+    let routine = Routine::new(
+        call.operands,
+        #[inline(always)]
+        move |mut memory, _, _| {
+            *memory.set_mut(dst) = graph.around(memory.set(sites));
+            0
+        },
+    );
+    routine.writing(dst)
+}
+
+pub(super) fn flood<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
+    let (graph, [seeds, within], dst) = (call.prepared(|| Graph::<W>::of(relation)), call.operands(), call.dst);
+    let routine = Routine::new(
+        call.operands,
+        #[inline(always)]
+        move |mut memory, _, _| {
+            *memory.set_mut(dst) = graph.flood(memory.set(seeds), memory.set(within));
+            0
+        },
+    );
+    routine.writing(dst)
+}

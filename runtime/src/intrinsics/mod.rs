@@ -1,0 +1,73 @@
+//! The operations that are Rust functions, shared by both back ends.
+//!
+//! Each is made for one call site, as a [`Routine`] that knows its operands. Those on the board first turn their table
+//! into the form that suits the board, and some keep a cache in the machine. A cache is never part of the position: it
+//! checks itself against its operands on every call, so it can change the speed but not the answer.
+
+pub(crate) mod arrays;
+mod bits;
+mod graph;
+mod groups;
+pub(crate) mod history;
+mod lines;
+pub(crate) mod lists;
+mod rays;
+pub(crate) mod stack;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use ludc_ir::Intrinsic;
+use rustc_hash::FxHashMap;
+
+pub(crate) use bits::{Bits, SET_WIDTHS, for_width};
+
+use crate::bytecode::{Layout, Slot};
+use crate::vm::Routine;
+
+/// The prepared form of each intrinsic's table, shared by all of its call sites.
+#[derive(Default)]
+pub(crate) struct Tables(FxHashMap<Intrinsic, Arc<dyn Any + Send + Sync>>);
+
+/// One use of an intrinsic on the board.
+pub(crate) struct CallSite<'a> {
+    pub intrinsic: &'a Intrinsic,
+    pub operands: &'a [Slot],
+    /// Where a set or a list goes. An integer or a flag is returned.
+    pub dst: Slot,
+    pub layout: &'a Layout,
+    pub tables: &'a mut Tables,
+    /// Gives this call site some words of its own in every machine, zero at first.
+    pub reserve: &'a mut dyn FnMut(usize) -> Slot,
+}
+
+impl CallSite<'_> {
+    fn prepared<T: Any + Send + Sync>(&mut self, prepare: impl FnOnce() -> T) -> Arc<T> {
+        let table = self.tables.0.entry(self.intrinsic.clone()).or_insert_with(|| Arc::new(prepare()));
+        Arc::clone(table).downcast().expect("an intrinsic always prepares the same type")
+    }
+
+    fn operands<const N: usize>(&self) -> [Slot; N] {
+        self.operands.try_into().expect("an intrinsic has the operands of its signature")
+    }
+}
+
+pub(crate) fn on_board(call: &mut CallSite) -> Routine {
+    let make: fn(&mut CallSite) -> Routine = for_width!(call.layout.set_words, on_board_of_width);
+    make(call)
+}
+
+fn on_board_of_width<const W: usize>(call: &mut CallSite) -> Routine {
+    match call.intrinsic {
+        Intrinsic::Neighbours(relation) => graph::neighbours::<W>(call, relation),
+        Intrinsic::Flood(relation) => graph::flood::<W>(call, relation),
+        Intrinsic::GroupSizes(relation) => groups::sizes::<W>(call, relation),
+        Intrinsic::LargestGroup(relation) => groups::largest::<W>(call, relation),
+        Intrinsic::Connects(goal) => groups::connects::<W>(call, goal),
+        Intrinsic::Slide(rays) => rays::slide::<W>(call, rays),
+        Intrinsic::Flank(rays) => rays::flank::<W>(call, rays),
+        Intrinsic::Flankers(rays) => rays::flankers::<W>(call, rays),
+        Intrinsic::Line(lines, rule) => lines::line::<W>(call, lines, *rule),
+        other => unreachable!("{other:?} has no table"),
+    }
+}

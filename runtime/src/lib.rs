@@ -1,0 +1,25 @@
+//! Plays compiled games: a register VM, and a JIT that turns the same bytecode into machine code.
+//!
+//! **Internal to ludc.** This API is not stable.
+//!
+//! The runtime knows no ludeme and no rule: turn order, playouts and tallies are all functions of the
+//! [`Program`](ludc_ir::Program). It does no I/O. From one seed, both back ends play exactly the same games.
+//!
+//! An [`Executable`] is shared between threads, and each thread plays on a [`Machine`] of its own.
+
+#![deny(unsafe_code)]
+
+mod bytecode;
+mod error;
+mod executable;
+mod intrinsics;
+mod machine;
+mod position;
+#[allow(unsafe_code)]
+mod vm;
+
+pub use error::Error;
+pub use executable::{Backend, Executable};
+pub use ludc_ir::Fault;
+pub use machine::{Machine, Totals};
+pub use position::{Move, Position};

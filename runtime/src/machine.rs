@@ -1,0 +1,179 @@
+//! One thread's view of a game: a position, and the means to play on from it.
+
+use std::sync::Arc;
+
+use ludc_ir::{Entry, Fault, Tally};
+
+use crate::vm::Core;
+use crate::{Executable, Move, Position};
+
+/// The outcome of a run of playouts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub playouts: u64,
+    pub plies: u64,
+    /// The games that nobody won.
+    pub draws: u64,
+    /// The games that each player won; the first player's are at index zero.
+    pub wins: Vec<u64>,
+}
+
+/// Plays one game at a time. After a [`Fault`] the position means nothing until the next `start` or `load`.
+pub struct Machine {
+    core: Core,
+}
+
+/// What `perft` keeps for one level of the tree.
+#[derive(Clone, Default)]
+struct Level {
+    position: Position,
+    moves: Vec<Move>,
+}
+
+impl Machine {
+    /// A machine with seed zero and no position: call [`start`](Self::start) or [`load`](Self::load) next.
+    pub fn new(executable: &Arc<Executable>) -> Self {
+        Self { core: Core::new(Arc::clone(executable)) }
+    }
+
+    pub fn executable(&self) -> &Arc<Executable> {
+        self.core.executable()
+    }
+
+    pub fn seed(&mut self, seed: u64) {
+        self.core.seed(seed);
+    }
+
+    /// Fixes the index of the face that each die shows, until the next call. A die beyond the slice is random.
+    pub fn force_dice(&mut self, faces: Option<&[u32]>) {
+        self.core.force_dice(faces.unwrap_or_default());
+    }
+
+    /// Sets up the first position.
+    pub fn start(&mut self) -> Result<(), Fault> {
+        self.core.reset();
+        self.core.call(Entry::Start, []).map(drop)
+    }
+
+    pub fn position(&self) -> Position {
+        let mut position = Position::default();
+        self.save_into(&mut position);
+        position
+    }
+
+    /// Like [`position`](Self::position), but reuses the buffers.
+    pub fn save_into(&self, position: &mut Position) {
+        self.core.save_into(position);
+    }
+
+    /// # Panics
+    ///
+    /// If the position was not saved from this game.
+    pub fn load(&mut self, position: &Position) {
+        self.core.load(position);
+    }
+
+    /// Replaces the contents of `moves` with the legal moves. There are none only when the game is over.
+    pub fn legal_moves(&mut self, moves: &mut Vec<Move>) -> Result<(), Fault> {
+        moves.clear();
+        if self.mover()?.is_none() {
+            return Ok(());
+        }
+        self.core.generate()?;
+        self.core.list_moves(moves);
+        if self.executable().has_guards {
+            let mut kept = 0;
+            for at in 0..moves.len() {
+                if self.core.call(Entry::Allowed, moves[at].arguments())? != 0 {
+                    moves[kept] = moves[at];
+                    kept += 1;
+                }
+            }
+            moves.truncate(kept);
+        }
+        if moves.is_empty() {
+            moves.push(Move::FORCED_PASS);
+        }
+        Ok(())
+    }
+
+    /// Plays one of the legal moves.
+    pub fn apply(&mut self, chosen: Move) -> Result<(), Fault> {
+        self.core.call(Entry::Apply, chosen.arguments()).map(drop)
+    }
+
+    /// How a legal move reads: its [`MoveKind`](ludc_ir::MoveKind), from, to, and what.
+    pub fn label(&mut self, chosen: Move) -> Result<[i64; 4], Fault> {
+        let mut label = [0; 4];
+        for (index, part) in (0..).zip(&mut label) {
+            *part = self.core.call(Entry::Label, std::iter::once(index).chain(chosen.arguments()))?;
+        }
+        Ok(label)
+    }
+
+    /// The player to move, from 1, unless the game is over.
+    pub fn mover(&mut self) -> Result<Option<usize>, Fault> {
+        Ok(usize::try_from(self.core.call(Entry::Standing, [0])?).ok())
+    }
+
+    /// Twice the final rank of a player (from 1), so that a shared rank is whole; zero while there is none.
+    pub fn doubled_rank(&mut self, player: usize) -> Result<i64, Fault> {
+        self.core.call(Entry::Standing, [player as i64])
+    }
+
+    /// Asks about the position. The front end gives the questions their meaning.
+    pub fn observe(&mut self, question: i64, a: i64, b: i64, c: i64) -> Result<i64, Fault> {
+        self.core.call(Entry::Observe, [question, a, b, c])
+    }
+
+    /// Plays uniformly random games, each from the position, which is lost.
+    pub fn playouts(&mut self, count: u64) -> Result<Totals, Fault> {
+        // The program counts in 32 bits, so a long run is played in parts.
+        const PART: u64 = 1 << 14;
+        let players = self.executable().program().players;
+        let mut totals = Totals { wins: vec![0; players], ..Totals::default() };
+        let origin = (count > PART).then(|| self.position());
+        while totals.playouts < count {
+            if let Some(origin) = &origin {
+                self.load(origin);
+            }
+            let part = PART.min(count - totals.playouts);
+            self.core.call(Entry::Playouts, [part as i64])?;
+            totals.playouts += part;
+            totals.plies += self.tally(Tally::PLIES)?;
+            totals.draws += self.tally(Tally::DRAWS)?;
+            for (player, wins) in (1..).zip(&mut totals.wins) {
+                *wins += self.tally(Tally::wins(player))?;
+            }
+        }
+        Ok(totals)
+    }
+
+    fn tally(&mut self, index: usize) -> Result<u64, Fault> {
+        Ok(u64::from(self.core.call(Entry::Tally, [index as i64])? as u32))
+    }
+
+    /// Counts the sequences of exactly `depth` moves. The position is kept.
+    pub fn perft(&mut self, depth: usize) -> Result<u64, Fault> {
+        self.count_sequences(&mut vec![Level::default(); depth])
+    }
+
+    fn count_sequences(&mut self, levels: &mut [Level]) -> Result<u64, Fault> {
+        let Some((level, deeper)) = levels.split_first_mut() else { return Ok(1) };
+        if deeper.is_empty() && !self.executable().has_guards {
+            return Ok(if self.mover()?.is_some() { self.core.generate()?.max(1) } else { 0 });
+        }
+        self.legal_moves(&mut level.moves)?;
+        if deeper.is_empty() {
+            return Ok(level.moves.len() as u64);
+        }
+        self.save_into(&mut level.position);
+        let mut count = 0;
+        for &chosen in &level.moves {
+            self.apply(chosen)?;
+            count += self.count_sequences(deeper)?;
+            self.load(&level.position);
+        }
+        Ok(count)
+    }
+}

@@ -1,0 +1,159 @@
+//! Owns a machine's memory, and calls entries on it.
+
+use std::sync::Arc;
+
+use ludc_ir::{Entry, Fault};
+
+use super::interpret::{Interpreter, interpreter};
+use super::moves::MoveBuffer;
+use super::{Memory, random};
+use crate::bytecode::{Layout, Unit};
+use crate::executable::ENTRIES;
+use crate::intrinsics::history::History;
+use crate::{Executable, Move, Position};
+
+/// All that running code needs and that has no fixed size.
+pub(crate) struct Scratch {
+    pub moves: MoveBuffer,
+    pub history: History,
+    /// The frames of the recursive calls under way.
+    pub stack: Vec<u64>,
+    /// Where the VM goes on after each call under way.
+    pub(super) returns: Vec<u32>,
+    /// For an intrinsic's own use, while it runs.
+    pub items: Vec<i32>,
+}
+
+pub(crate) struct Core {
+    executable: Arc<Executable>,
+    interpreter: Interpreter,
+    words: Vec<u64>,
+    scratch: Scratch,
+    /// The entries whose stretch of memory has been set up.
+    installed: [bool; ENTRIES],
+}
+
+impl Core {
+    pub fn new(executable: Arc<Executable>) -> Self {
+        let layout = &executable.layout;
+        let scratch = Scratch {
+            moves: MoveBuffer::new(layout),
+            history: History::default(),
+            stack: Vec::new(),
+            returns: Vec::new(),
+            items: Vec::new(),
+        };
+        let (interpreter, words) = (interpreter(layout.set_words), layout.image.clone());
+        let mut core = Self { executable, interpreter, words, scratch, installed: [false; ENTRIES] };
+        core.seed(0);
+        core
+    }
+
+    pub fn executable(&self) -> &Arc<Executable> {
+        &self.executable
+    }
+
+    pub fn seed(&mut self, seed: u64) {
+        self.words[Layout::RANDOM.index()] = random::seeded(seed);
+    }
+
+    pub fn force_dice(&mut self, faces: &[u32]) {
+        for (die, forced) in self.words[self.executable.layout.dice.clone()].iter_mut().enumerate() {
+            *forced = faces.get(die).map_or(u64::MAX, |&face| face.into());
+        }
+    }
+
+    /// Gives every variable the value that it has before the game is set up.
+    pub fn reset(&mut self) {
+        let layout = &self.executable.layout;
+        let variables = layout.position.start..layout.image.len();
+        self.words[variables.clone()].copy_from_slice(&layout.image[variables]);
+        self.scratch.history.load(&[]);
+    }
+
+    pub fn save_into(&self, position: &mut Position) {
+        let layout = &self.executable.layout;
+        position.words.clear();
+        position.words.extend_from_slice(&self.words[layout.position.clone()]);
+        for list in &layout.lists {
+            let length = self.words[list.index()] as usize;
+            position.words.extend_from_slice(&self.words[list.index()..][..1 + length / 2]);
+            // The rest of the last word is left over from earlier, and must not tell equal positions apart.
+            position.words.extend((length % 2 == 1).then(|| self.words[list.index() + 1 + length / 2] & 0xffff_ffff));
+        }
+        position.history.clear();
+        position.history.extend_from_slice(self.scratch.history.hashes());
+    }
+
+    pub fn load(&mut self, position: &Position) {
+        const FOREIGN: &str = "the position was saved from another game";
+        let layout = &self.executable.layout;
+        let (fixed, mut rest) = position.words.split_at_checked(layout.position.len()).expect(FOREIGN);
+        self.words[layout.position.clone()].copy_from_slice(fixed);
+        for list in &layout.lists {
+            let length = rest.first().filter(|&&length| length <= layout.list_capacity as u64).expect(FOREIGN);
+            let words = rest.split_off(..1 + length.div_ceil(2) as usize).expect(FOREIGN);
+            self.words[list.index()..][..words.len()].copy_from_slice(words);
+        }
+        assert!(rest.is_empty(), "{FOREIGN}");
+        self.scratch.history.load(&position.history);
+    }
+
+    /// Fills the buffer with the candidate moves, and counts them.
+    pub fn generate(&mut self) -> Result<u64, Fault> {
+        self.forget_moves();
+        self.call(Entry::Moves, [])?;
+        Ok(self.words[Layout::MOVES.index()])
+    }
+
+    fn forget_moves(&mut self) {
+        // SAFETY: only slots of the layout are used, and memory starts with the layout.
+        MoveBuffer::clear(&mut unsafe { Memory::new(&mut self.words) });
+    }
+
+    pub fn list_moves(&mut self, moves: &mut Vec<Move>) {
+        self.scratch.moves.list(self.words[Layout::BATCHES.index()] as usize, moves);
+    }
+
+    /// Missing arguments are zero, and spare ones are ignored.
+    #[inline]
+    pub fn call(&mut self, entry: Entry, args: impl IntoIterator<Item = i64>) -> Result<i64, Fault> {
+        let code = self.executable.code(entry).map_err(Fault::clone)?;
+        let (unit, root) = (&code.unit, &code.unit.functions[0]);
+        if !std::mem::replace(&mut self.installed[entry as usize], true) {
+            install(&mut self.words, unit);
+        }
+        let mut args = args.into_iter();
+        root.params.iter().for_each(|param| self.words[param.index()] = args.next().unwrap_or(0) as u64);
+        // SAFETY: the unit was made for this layout and is installed, and the interpreter was chosen for this layout
+        // and this processor.
+        let outcome = unsafe {
+            let memory = Memory::new(&mut self.words);
+            (self.interpreter)(unit, self.executable.layout.sites, memory, &mut self.scratch)
+        };
+        match outcome {
+            Ok(()) => Ok(self.words[root.result.index()] as i64),
+            Err(fault) => {
+                let fault = unit.faults[fault as usize].clone();
+                self.unwind();
+                Err(fault)
+            }
+        }
+    }
+
+    /// Forgets the calls that a fault cut short.
+    #[cold]
+    fn unwind(&mut self) {
+        self.words[Layout::DEPTH.index()] = 0;
+        self.scratch.stack.clear();
+        self.scratch.returns.clear();
+        self.forget_moves();
+    }
+}
+
+#[cold]
+fn install(words: &mut Vec<u64>, unit: &Unit) {
+    let end = unit.base + unit.image.len();
+    words.resize(end.max(words.len()), 0);
+    words[unit.base..end].copy_from_slice(&unit.image);
+}

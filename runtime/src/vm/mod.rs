@@ -1,0 +1,17 @@
+//! The register VM, and the raw memory that it shares with the JIT.
+//!
+//! Nothing here checks a slot or a jump: the [`bytecode`](crate::bytecode) promises that they are in range, and
+//! [`Core::call`], the only way in, makes sure that the memory of the unit is there.
+
+mod core;
+mod cpu;
+mod interpret;
+mod memory;
+pub(crate) mod moves;
+pub(crate) mod random;
+mod routine;
+
+pub(crate) use self::core::{Core, Scratch};
+pub(crate) use cpu::Cpu;
+pub(crate) use memory::Memory;
+pub(crate) use routine::Routine;

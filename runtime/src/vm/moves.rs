@@ -1,0 +1,134 @@
+//! The buffer of moves: batches of one template and a set of sites.
+//!
+//! Each batch is [`Layout::batch_words`] long and starts with the number of moves before it, so a draw finds its batch
+//! by halving, with no branch to mispredict. The JIT writes and reads the same format inline.
+
+use std::mem::MaybeUninit;
+
+use super::{Cpu, Memory, random};
+use crate::Move;
+use crate::bytecode::{Batch, Layout};
+use crate::error::MAX_BATCHES;
+use crate::intrinsics::Bits;
+
+/// The words of a batch that come before its sites.
+pub(crate) const MOVES_BEFORE: usize = 0;
+pub(crate) const HEADER: usize = 1;
+pub(crate) const CAPTURES: usize = 2;
+
+pub(crate) struct MoveBuffer {
+    /// Never cleared, so only the pages that a game reaches are ever touched.
+    words: Box<[MaybeUninit<u64>]>,
+    captures: usize,
+    stride: usize,
+}
+
+impl MoveBuffer {
+    pub fn new(layout: &Layout) -> Self {
+        // A batch is written before it is known to be empty or one too many, so there is room for one more.
+        let stride = layout.batch_words();
+        Self { words: Box::new_uninit_slice((MAX_BATCHES + 1) * stride), captures: layout.captures, stride }
+    }
+
+    #[cfg(feature = "jit")]
+    pub fn address(&mut self) -> *mut u64 {
+        self.words.as_mut_ptr().cast()
+    }
+
+    /// `index` is below [`Layout::BATCHES`].
+    #[inline(always)]
+    fn batch(&mut self, index: usize) -> &mut [u64] {
+        // SAFETY: every batch that has been counted lies in the buffer, and was written in full.
+        unsafe { std::slice::from_raw_parts_mut(self.words.as_mut_ptr().add(index * self.stride).cast(), self.stride) }
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(memory: &mut Memory) {
+        [Layout::BATCHES, Layout::MOVES, Layout::DRAWN_BATCH].into_iter().for_each(|slot| memory.put(slot, 0));
+    }
+
+    /// Tells whether there was room.
+    #[inline(always)]
+    pub(super) fn emit<const W: usize>(&mut self, memory: &mut Memory, batch: &Batch, sites: Bits<W>) -> bool {
+        let (index, before, count) = (memory.int(Layout::BATCHES) as usize, memory.int(Layout::MOVES), sites.count());
+        if index > MAX_BATCHES {
+            return false;
+        }
+        // SAFETY: there is room for this index, and the batch has as many captures as the stride allows for.
+        unsafe {
+            let words = self.words.as_mut_ptr().add(index * self.stride).cast::<u64>();
+            words.add(MOVES_BEFORE).write(before as u64);
+            words.add(HEADER).write(batch.header);
+            for (at, &capture) in batch.captures.iter().enumerate() {
+                words.add(CAPTURES + at).write(memory.int(capture) as u64);
+            }
+            words.add(CAPTURES + self.captures).cast::<Bits<W>>().write(sites);
+        }
+        let batches = index + usize::from(count != 0);
+        memory.put(Layout::BATCHES, batches as i64);
+        memory.put(Layout::MOVES, before + count as i64);
+        batches <= MAX_BATCHES
+    }
+
+    /// Gives the effect of a random move, or -1.
+    #[inline(always)]
+    pub(super) fn draw<const W: usize>(&mut self, memory: &mut Memory, cpu: Cpu) -> i64 {
+        let batches = memory.int(Layout::BATCHES) as usize;
+        if let Some(drawn) = (memory.int(Layout::DRAWN_BATCH) as usize).checked_sub(1) {
+            self.remove(drawn, memory.int(Layout::DRAWN_SITE) as usize, batches);
+            *memory.word_mut(Layout::MOVES) -= 1;
+            memory.put(Layout::DRAWN_BATCH, 0);
+        }
+        let moves = memory.int(Layout::MOVES) as u64;
+        if moves == 0 {
+            return -1;
+        }
+        let chosen = random::below(memory.word_mut(Layout::RANDOM), moves);
+        let (mut index, mut span) = (0, batches);
+        while span > 1 {
+            let middle = index + span / 2;
+            index = std::hint::select_unpredictable(self.batch(middle)[MOVES_BEFORE] <= chosen, middle, index);
+            span -= span / 2;
+        }
+        let (head, sites) = self.batch(index).split_last_chunk::<W>().expect("a batch ends with its sites");
+        let site = Bits(*sites).nth((chosen - head[MOVES_BEFORE]) as i64, cpu);
+        for (at, &capture) in head[CAPTURES..].iter().enumerate() {
+            memory.put(Layout::DRAWN.plus(at), capture as i64 + site * moves_with_site(head[HEADER], at));
+        }
+        memory.put(Layout::DRAWN_BATCH, index as i64 + 1);
+        memory.put(Layout::DRAWN_SITE, site);
+        (head[HEADER] as u32).into()
+    }
+
+    /// Takes one move out of the first `batches`.
+    pub fn remove(&mut self, index: usize, site: usize, batches: usize) {
+        let word = CAPTURES + self.captures + site / 64;
+        self.batch(index)[word] &= !(1 << (site % 64));
+        (index + 1..batches).for_each(|later| self.batch(later)[MOVES_BEFORE] -= 1);
+    }
+
+    /// Appends every move of the first `batches`.
+    pub(super) fn list(&mut self, batches: usize, moves: &mut Vec<Move>) {
+        let captures = self.captures;
+        for index in 0..batches {
+            let (head, sites) = self.batch(index).split_at(CAPTURES + captures);
+            for (first, mut word) in (0..).step_by(64).zip(sites.iter().copied()) {
+                while word != 0 {
+                    let site = first + i64::from(word.trailing_zeros());
+                    word &= word - 1;
+                    moves.push(Move { effect: head[HEADER] as u32, ..Move::default() });
+                    let added = moves.last_mut().expect("a move was just added");
+                    for (at, (capture, &base)) in added.captures.iter_mut().zip(&head[CAPTURES..]).enumerate() {
+                        *capture = (base as i64 + site * moves_with_site(head[HEADER], at)) as i32;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// One if the site is added to this capture, else zero.
+#[inline(always)]
+fn moves_with_site(header: u64, capture: usize) -> i64 {
+    (header >> (32 + capture) & 1) as i64
+}
