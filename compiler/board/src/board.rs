@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::error::Result;
+use crate::error::{Result, at_most};
 use crate::geometry::segments_cross;
 use crate::measure::Border;
-use crate::{Basis, BoardError, Graph, SiteType, Sites};
+use crate::{Basis, BoardError, Graph, MAX_EDGE_PAIRS, SiteType, Sites};
 
 /// A graph that no longer changes, and what is known about it.
 #[derive(Debug)]
@@ -34,6 +34,8 @@ impl Board {
         if graph.count(default) == 0 {
             return Err(BoardError::NoSites(default));
         }
+        let degrees = graph.vertices.iter().map(|vertex| vertex.edges.len());
+        at_most(MAX_EDGE_PAIRS, "pairs of edges that meet", degrees.map(|n| n * n.saturating_sub(1) / 2).sum())?;
         graph.settle();
         Ok(Board::on(Arc::new(Shape { graph, border: OnceLock::new() }), default, false))
     }

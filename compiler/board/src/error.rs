@@ -8,6 +8,8 @@ pub const MAX_VERTICES: usize = 10_000;
 pub const MAX_EDGES: usize = 30_000;
 /// The most edges that may meet at one vertex.
 pub const MAX_DEGREE: usize = 128;
+/// The most pairs of edges that may share a vertex. Each pair is a step for a game that is played on edges.
+pub const MAX_EDGE_PAIRS: usize = 150_000;
 /// The largest number of rows, rings, sides and the like.
 pub const MAX_DIMENSION: i32 = 1_000;
 /// How far from the origin a point may lie, along each axis.

@@ -3,6 +3,7 @@
 use std::ops::{Add, Div, Mul, Sub};
 
 use crate::error::Result;
+use crate::trig::sin_cos;
 use crate::{BoardError, MAX_COORDINATE, Position};
 
 pub(crate) const SQRT_3: f64 = 1.732_050_807_568_877_2;
@@ -21,7 +22,8 @@ pub(crate) const fn xy(x: f64, y: f64) -> Point {
 }
 
 pub(crate) fn polar(radius: f64, angle: f64) -> Point {
-    xy(radius * libm::cos(angle), radius * libm::sin(angle))
+    let (sin, cos) = sin_cos(angle);
+    xy(radius * cos, radius * sin)
 }
 
 impl Point {

@@ -7,7 +7,7 @@
 //!
 //! Callers may count on three things:
 //! - Sites are numbered, labelled and listed as in Ludii, because games name them by number. Ludii settles ties by
-//!   floating-point noise, so the order of arithmetic here matters, and trigonometry comes from `libm`, which gives
+//!   floating-point noise, so the order of arithmetic here matters, and all trigonometry is of a kind that gives
 //!   the same bits on every platform.
 //! - A board that is malformed or too large (see [`MAX_VERTICES`]) is a [`BoardError`], never a panic or a hang.
 //! - Each fact is worked out when it is first asked for, so a game pays only for what it uses.
@@ -38,10 +38,11 @@ mod polygon;
 mod radials;
 mod sites;
 mod steps;
+mod trig;
 
 pub use board::Board;
 pub use direction::{Direction, Relation, RelativeDirection};
-pub use error::{BoardError, MAX_COORDINATE, MAX_DEGREE, MAX_DIMENSION, MAX_EDGES, MAX_VERTICES};
+pub use error::{BoardError, MAX_COORDINATE, MAX_DEGREE, MAX_DIMENSION, MAX_EDGE_PAIRS, MAX_EDGES, MAX_VERTICES};
 pub use generate::{BoardlessTiling, BrickShape, Diagonals, LatticeShape, SquareShape, Store, Tiling};
 pub use graph::{Basis, Graph, SiteType};
 pub use measure::Region;

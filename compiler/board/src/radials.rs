@@ -1,5 +1,7 @@
 //! Radials, the paths that keep going one way from a site, and lines, which pair a radial with its opposite.
 
+use rustc_hash::FxHashMap;
+
 use crate::geometry::{Point, bend, least};
 use crate::steps::Step;
 use crate::{Direction, SiteType};
@@ -25,6 +27,8 @@ pub(crate) struct Tracer<'a> {
     places: Vec<Point>,
     /// All false between radials.
     on_path: Vec<bool>,
+    /// Where each step seen so far leads on to. Many radials share a step, and choosing is the costly part.
+    onward: FxHashMap<(u32, u32, Direction), Option<u32>>,
 }
 
 /// A radial with the direction that it was followed in and the bearing that it sets out on.
@@ -36,7 +40,7 @@ struct Ray {
 
 impl<'a> Tracer<'a> {
     pub fn new(kind: SiteType, steps: &'a [Vec<Step>], places: Vec<Point>) -> Self {
-        Tracer { kind, steps, on_path: vec![false; places.len()], places }
+        Tracer { kind, steps, on_path: vec![false; places.len()], places, onward: FxHashMap::default() }
     }
 
     pub fn radials(&mut self, site: usize, direction: Direction) -> Vec<Vec<usize>> {
@@ -103,7 +107,17 @@ impl<'a> Tracer<'a> {
         path
     }
 
-    fn next(&self, behind: usize, here: usize, direction: Direction) -> Option<usize> {
+    fn next(&mut self, behind: usize, here: usize, direction: Direction) -> Option<usize> {
+        let step = (behind as u32, here as u32, direction);
+        if let Some(known) = self.onward.get(&step) {
+            return known.map(|site| site as usize);
+        }
+        let next = self.choose(behind, here, direction);
+        self.onward.insert(step, next.map(|site| site as u32));
+        next
+    }
+
+    fn choose(&self, behind: usize, here: usize, direction: Direction) -> Option<usize> {
         let mut onward = self.steps(here, direction).map(|step| step.to);
         if turns(direction) {
             return onward.next();

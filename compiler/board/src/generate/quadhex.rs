@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use super::lattice::block;
 use crate::error::{Result, side};
 use crate::geometry::{Point, SQRT_3, xy};
-use crate::{Basis, Graph};
+use crate::{Basis, Graph, SiteType};
 
 /// Six kites of `layers` by `layers` cells that meet at a point, or with `thirds`, three halves of a chessboard
 /// that meet around a triangle.
@@ -66,9 +66,17 @@ fn three_sections(layers: i32) -> Result<Graph> {
     }
 
     let count = section.vertices.len();
-    let second = section.clone().moved(|at| at.rotated(TAU / 3.0))?;
-    let third = second.clone().moved(|at| at.rotated(TAU / 3.0))?;
-    let mut graph = Graph::union(vec![section, second, third], false)?;
+    let mut places = section.positions(SiteType::Vertex);
+    let mut graph = Graph::default();
+    for first in [0, count, 2 * count] {
+        for at in &mut places {
+            graph.add_vertex(*at)?;
+            *at = at.rotated(TAU / 3.0);
+        }
+        for edge in &section.edges {
+            graph.add_edge(first + edge.ends[0], first + edge.ends[1], false)?;
+        }
+    }
     let [left, right, tip] = joints;
     for (from, to) in [(tip, tip), (right, left)] {
         for section in 0..3 {

@@ -109,7 +109,7 @@ fn on_triangles(steps: &[(i32, i32)]) -> Vec<Point> {
 const INNER_HEXAGON: [(i32, i32); 6] = [(-1, 1), (1, 1), (2, 0), (1, -1), (-1, -1), (-2, 0)];
 
 fn hexagon_in_dodecagon() -> Vec<Point> {
-    let radius = (1.0 + HEIGHT) / libm::cos(15_f64.to_radians());
+    let radius = (1.0 + HEIGHT) / polar(1.0, 15_f64.to_radians()).x;
     let ring = (0..12).map(|n| polar(radius, f64::from(15 + 30 * n).to_radians()));
     on_triangles(&INNER_HEXAGON).into_iter().chain(ring).collect()
 }
