@@ -1,0 +1,135 @@
+//! The attribute that turns a function into a ludeme.
+//!
+//! **Internal to ludc.** The code that it writes names items of `ludc-compiler`, and works only there.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Error, Expr, ExprLit, FnArg, ItemFn, Lit, LitStr, Meta, Pat, Result, ReturnType, Token, Type};
+
+/// These are all one Rust type, so only their names say which category is meant.
+const EXPRESSION_KINDS: [&str; 5] = ["Int", "Bool", "Sites", "Ints", "Moves"];
+
+/// Declares a ludeme: the function's parameters are its grammar, its comments its reference, and its body its meaning.
+///
+/// The attribute lists one or more spellings, each a head and then any leading keywords (`"is Empty"`), and
+/// `extension` if Ludii lacks the ludeme. `#[ludeme(coercion)]` instead lets the function's one argument stand
+/// wherever its result is wanted.
+///
+/// The first parameter is the `Lowering`. Another is written `name:value` if it is marked `#[named]`, which takes the
+/// camelCase of its name, or `#[named("label")]`.
+#[proc_macro_attribute]
+pub fn ludeme(options: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let options = syn::parse_macro_input!(options with Punctuated::<Expr, Token![,]>::parse_terminated);
+    let function = syn::parse_macro_input!(item as ItemFn);
+    declare(options, function).unwrap_or_else(Error::into_compile_error).into()
+}
+
+fn declare(options: Punctuated<Expr, Token![,]>, mut function: ItemFn) -> Result<TokenStream> {
+    let (mut spellings, mut extension, mut coercion) = (Vec::new(), false, false);
+    for option in options {
+        match option {
+            Expr::Lit(ExprLit { lit: Lit::Str(spelling), .. }) => spellings.push(spelling),
+            Expr::Group(group) if matches!(*group.expr, Expr::Lit(_)) => spellings.push(syn::parse2(quote!(#group))?),
+            Expr::Path(word) if word.path.is_ident("extension") => extension = true,
+            Expr::Path(word) if word.path.is_ident("coercion") => coercion = true,
+            other => return Err(Error::new_spanned(other, "expected a spelling, `extension` or `coercion`")),
+        }
+    }
+    if coercion != spellings.is_empty() || (coercion && function.sig.inputs.len() != 2) {
+        return Err(Error::new_spanned(&function.sig, "a ludeme has spellings; a coercion has none, and one argument"));
+    }
+
+    let (mut parameters, mut types) = (Vec::new(), Vec::new());
+    for input in function.sig.inputs.iter_mut().skip(1) {
+        let (parameter, ty) = parameter(input)?;
+        parameters.push(parameter);
+        types.push(ty);
+    }
+    let returns = match &function.sig.output {
+        ReturnType::Type(_, ty) => with_markers(ty),
+        ReturnType::Default => syn::parse_quote!(()),
+    };
+    let (name, doc) = (&function.sig.ident, doc(&function.attrs));
+    let indices = 0..types.len();
+    let values: Vec<_> = indices.clone().map(|index| format_ident!("argument_{index}")).collect();
+    Ok(quote! {
+        #[allow(clippy::too_many_arguments, clippy::type_complexity, reason = "the parameters are the grammar")]
+        #function
+
+        ::inventory::submit! {
+            crate::signature::Ludeme {
+                spellings: &[#(#spellings),*],
+                parameters: &[#(#parameters),*],
+                returns: &<#returns as crate::signature::Category>::KIND,
+                doc: #doc,
+                extension: #extension,
+                place: (file!(), line!(), stringify!(#name)),
+                run: |__cx, _arguments| {
+                    #(let #values = <#types as crate::signature::Param>::lower(__cx, &_arguments[#indices]);)*
+                    ::std::boxed::Box::new(#name(__cx, #(#values),*))
+                },
+            }
+        }
+    })
+}
+
+/// The parameter's entry in the table and its type there. Its attributes, which rustc would refuse, are taken off.
+fn parameter(input: &mut FnArg) -> Result<(TokenStream, Type)> {
+    let FnArg::Typed(input) = input else { return Err(Error::new_spanned(input, "a ludeme is a free function")) };
+    let Pat::Ident(pattern) = &*input.pat else { return Err(Error::new_spanned(&input.pat, "expected a name")) };
+    let name = pattern.ident.unraw().to_string().trim_matches('_').to_owned();
+    let attributes = std::mem::take(&mut input.attrs);
+    let label = match attributes.iter().find(|attribute| attribute.path().is_ident("named")) {
+        None => quote!(None),
+        Some(attribute) => {
+            let label = match attribute.meta {
+                Meta::Path(_) => camel_case(&name),
+                _ => attribute.parse_args::<LitStr>()?.value(),
+            };
+            quote!(Some(#label))
+        }
+    };
+    let (doc, ty) = (doc(&attributes), with_markers(&input.ty));
+    let shape = quote!(&<#ty as crate::signature::Param>::SHAPE);
+    Ok((quote!(crate::signature::Parameter { name: #name, label: #label, doc: #doc, shape: #shape }), ty))
+}
+
+fn doc(attributes: &[Attribute]) -> String {
+    let line = |attribute: &Attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
+            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value()),
+            _ => None,
+        },
+        _ => None,
+    };
+    let lines: Vec<String> = attributes.iter().filter_map(line).collect();
+    lines.iter().map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+fn camel_case(name: &str) -> String {
+    let mut words = name.split('_').filter(|word| !word.is_empty());
+    let first = words.next().unwrap_or_default().to_owned();
+    words.fold(first, |text, word| text + &word[..1].to_uppercase() + &word[1..])
+}
+
+fn with_markers(ty: &Type) -> Type {
+    struct Markers;
+    impl VisitMut for Markers {
+        fn visit_type_mut(&mut self, ty: &mut Type) {
+            if let Type::Path(path) = ty
+                && let Some(name) = path.path.get_ident()
+                && EXPRESSION_KINDS.iter().any(|kind| name == kind)
+            {
+                *ty = syn::parse_quote!(crate::signature::marker::#name);
+            } else {
+                visit_mut::visit_type_mut(self, ty);
+            }
+        }
+    }
+    let mut ty = ty.clone();
+    Markers.visit_type_mut(&mut ty);
+    ty
+}

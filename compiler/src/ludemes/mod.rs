@@ -1,0 +1,3 @@
+//! Every ludeme, each declared once as a function. See [`ludc_macros::ludeme`].
+
+pub mod prelude;

@@ -1,0 +1,10 @@
+//! The names that nearly every file of ludemes needs.
+
+pub use ludc_board::{Direction, Relation, RelativeDirection, SiteType};
+pub use ludc_grammar::{Code, Diagnostic, Origin};
+pub use ludc_ir::Expr;
+pub use ludc_macros::ludeme;
+
+pub use crate::lower::Lowering;
+pub use crate::signature::{Bool, Dim, Either, Float, Ignored, Int, Ints, Lazy, Moves, OneOrMany, Role, Sites};
+pub(crate) use crate::signature::{choice, kind, names};

@@ -1,0 +1,139 @@
+//! Runs ludemes' bodies, and keeps track of which one is running so that what it reports has a place.
+
+use std::any::Any;
+
+use ludc_grammar::limits::MAX_DIAGNOSTICS;
+use ludc_grammar::{Code, Diagnostic, Origin, SourceMap};
+
+use super::Lazy;
+use crate::check::{Arg, Call, Value};
+use crate::lower::Lowering;
+
+/// How many ludemes and list items may be lowered for one game. One that is used in many places counts each time.
+pub const MAX_LOWERED_CALLS: usize = 5_000_000;
+
+/// How deep ludemes may nest once the rules of pieces and regions are put where they are used.
+pub const MAX_LOWERING_DEPTH: usize = 1_000;
+
+/// The payload with which lowering unwinds past a limit. No body could make up a value of every category, so there
+/// is no way to return.
+pub struct Abandoned(pub Diagnostic);
+
+/// The calls that are being lowered, and what they have reported.
+pub struct Calls {
+    map: SourceMap,
+    stack: Vec<Arg>,
+    work: usize,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Calls {
+    pub fn new(map: &SourceMap) -> Self {
+        Self { map: map.clone(), stack: Vec::new(), work: 0, diagnostics: Vec::new() }
+    }
+
+    pub fn map(&self) -> &SourceMap {
+        &self.map
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.diagnostics)
+    }
+
+    /// The calls that are being lowered, innermost first, without coercions.
+    pub fn enclosing(&self) -> impl Iterator<Item = &Call> {
+        self.stack.iter().rev().filter_map(|arg| match arg.value() {
+            Value::Call(call) if !call.ludeme.is_coercion() => Some(call),
+            _ => None,
+        })
+    }
+}
+
+impl Lowering {
+    /// Lowers an argument that was put off.
+    pub fn lower<T>(&mut self, lazy: &Lazy<T>) -> T {
+        (lazy.lower)(self, lazy.tree())
+    }
+
+    /// Where the running ludeme was written.
+    pub fn origin(&self) -> Origin {
+        self.calls.stack.last().map(Arg::origin).unwrap_or_default()
+    }
+
+    /// The running ludeme as it was checked.
+    pub fn call(&self) -> Option<&Call> {
+        self.calls.enclosing().next()
+    }
+
+    /// Where the argument for a parameter of the running ludeme was written, or else the ludeme itself.
+    pub fn origin_of(&self, parameter: &str) -> Origin {
+        self.call().and_then(|call| call.arg(parameter)).map_or(self.origin(), Arg::origin)
+    }
+
+    /// Which of its spellings the running ludeme was written with.
+    pub fn spelling(&self) -> &'static str {
+        self.call().map_or("game", |call| call.spelling)
+    }
+
+    /// Records a problem, at the running ludeme unless it has a place.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.report_at(self.origin(), diagnostic);
+    }
+
+    /// Records a problem, at `origin` unless it has a place. A ludeme is lowered many times, and reported once.
+    pub fn report_at(&mut self, origin: Origin, mut diagnostic: Diagnostic) {
+        let Calls { map, diagnostics, .. } = &mut self.calls;
+        if diagnostic.primary.is_none() {
+            diagnostic = diagnostic.at(map, origin, "here");
+        }
+        let alike = || diagnostics.iter().filter(|known| known.severity == diagnostic.severity);
+        let is_repeat = |known: &Diagnostic| known.code == diagnostic.code && known.primary == diagnostic.primary;
+        if alike().count() < MAX_DIAGNOSTICS && !alike().any(is_repeat) {
+            diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Reports that the running ludeme has an argument that it cannot use.
+    pub fn invalid(&mut self, message: impl Into<String>) {
+        self.report(Diagnostic::error(Code::InvalidValue, message));
+    }
+
+    /// Reports that ludc cannot run `what`, a feature of the running ludeme. An empty one means the whole ludeme.
+    pub fn refuse(&mut self, what: impl AsRef<str>) {
+        let message = match what.as_ref() {
+            "" => format!("ludc cannot run `({} …)` yet", self.spelling()),
+            what => format!("ludc cannot run {what} in `({} …)` yet", self.spelling()),
+        };
+        self.report(Diagnostic::error(Code::Unsupported, message));
+    }
+
+    /// Counts towards [`MAX_LOWERED_CALLS`], for a body that loops.
+    pub fn count_work(&mut self, steps: usize) {
+        self.calls.work = self.calls.work.saturating_add(steps);
+        if self.calls.work > MAX_LOWERED_CALLS {
+            self.abandon(format!("the rules exceed the limit of {MAX_LOWERED_CALLS} ludemes once written out"));
+        }
+    }
+
+    /// Gives up on the game, because it is past the limit that `message` names.
+    pub fn abandon(&self, message: String) -> ! {
+        let error = Diagnostic::error(Code::LimitExceeded, message).at(&self.calls.map, self.origin(), "reached here");
+        std::panic::resume_unwind(Box::new(Abandoned(error)))
+    }
+
+    pub(super) fn run(&mut self, arg: &Arg) -> Box<dyn Any> {
+        let Value::Call(call) = arg.value() else { unreachable!("a category is a literal or a call") };
+        self.calls.stack.push(arg.clone());
+        if self.calls.stack.len() > MAX_LOWERING_DEPTH {
+            self.abandon(format!("the rules exceed the limit of {MAX_LOWERING_DEPTH} levels: does one use itself?"));
+        }
+        self.count_work(1);
+        let value = (call.ludeme.run)(self, &call.args);
+        self.calls.stack.pop();
+        value
+    }
+}

@@ -1,0 +1,254 @@
+//! The categories that have literals, and the macros that declare more.
+
+use std::any::TypeId;
+
+use ludc_board::{Direction, Relation, RelativeDirection, SiteType};
+use ludc_grammar::{Code, Diagnostic, NodeKind};
+use ludc_ir::Expr;
+use ludc_macros::ludeme;
+
+use super::{Category, Kind};
+use crate::lower::Lowering;
+
+/// A whole number that may change during play.
+pub type Int = Expr;
+/// A condition.
+pub type Bool = Expr;
+/// A set of sites.
+pub type Sites = Expr;
+/// A list of numbers.
+pub type Ints = Expr;
+/// Code that emits moves or applies their effects.
+pub type Moves = Expr;
+/// A size in a board's description.
+pub type Dim = i32;
+/// A real number that is known before play.
+pub type Float = f64;
+
+/// What `#[ludeme]` puts in place of the aliases of [`Expr`], so that each has a category of its own.
+pub mod marker {
+    pub struct Int;
+    pub struct Bool;
+    pub struct Sites;
+    pub struct Ints;
+    pub struct Moves;
+}
+
+impl Kind {
+    pub const fn of<C: Category>(name: &'static str, description: &'static str, names: &'static [&str]) -> Self {
+        Self { id: TypeId::of::<C>(), name, description, names, accepts: |literal| C::literal(literal).is_some() }
+    }
+}
+
+/// `kind!(Type, "a description")` lets ludemes take and return a type.
+macro_rules! kind {
+    ($type:ty, $description:expr $(,)?) => {
+        impl $crate::signature::Category for $type {
+            type Value = Self;
+            const KIND: $crate::signature::Kind =
+                $crate::signature::Kind::of::<Self>(stringify!($type), $description, &[]);
+        }
+    };
+}
+
+/// `names!(Type, "a description")` is `kind!` for a type that has `NAMES` and `from_name`.
+macro_rules! names {
+    ($type:ty, $description:expr $(,)?) => {
+        impl $crate::signature::Category for $type {
+            type Value = Self;
+            const KIND: $crate::signature::Kind =
+                $crate::signature::Kind::of::<Self>(stringify!($type), $description, Self::NAMES);
+
+            fn literal(literal: &::ludc_grammar::NodeKind) -> Option<Self> {
+                match literal {
+                    ::ludc_grammar::NodeKind::Name(name) => Self::from_name(name),
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+/// Declares an enum whose variants are words of the language: `choice! { pub enum When: "a time" { Start, End } }`.
+macro_rules! choice {
+    ($(
+        $(#[$doc:meta])* $visibility:vis enum $name:ident: $description:literal {
+            $($(#[$variant_doc:meta])* $variant:ident),+ $(,)?
+        }
+    )+) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[allow(clippy::enum_variant_names, clippy::upper_case_acronyms, reason = "the language chose the names")]
+        $visibility enum $name { $($(#[$variant_doc])* $variant),+ }
+
+        #[allow(dead_code, reason = "not every choice is printed")]
+        impl $name {
+            pub const VALUES: &[Self] = &[$(Self::$variant),+];
+            pub const NAMES: &[&str] = &[$(stringify!($variant)),+];
+
+            pub fn from_name(name: &str) -> Option<Self> {
+                Self::VALUES.iter().copied().find(|value| value.name() == name)
+            }
+
+            pub fn name(self) -> &'static str {
+                Self::NAMES[self as usize]
+            }
+        }
+
+        $crate::signature::names!($name, $description);
+    )+};
+}
+
+pub(crate) use {choice, kind, names};
+
+macro_rules! literals {
+    ($($type:ty => $value:ty, $name:literal, $description:literal, $names:expr, $read:expr;)*) => {$(
+        impl Category for $type {
+            type Value = $value;
+            const KIND: Kind = Kind::of::<Self>($name, $description, $names);
+
+            fn literal(literal: &NodeKind) -> Option<$value> {
+                ($read)(literal)
+            }
+        }
+    )*};
+}
+
+const NUMBERS: &[&str] = &["Off", "End", "Undefined", "Infinity"];
+const TRUTHS: &[&str] = &["True", "False"];
+
+literals! {
+    marker::Int => Expr, "Int", "a number", NUMBERS, |literal| named_number(literal).map(Expr::from);
+    marker::Bool => Expr, "Bool", "a condition", TRUTHS, |literal| named_bool(literal).map(Expr::from);
+    marker::Sites => Expr, "Sites", "a region", &[], |_| None;
+    marker::Ints => Expr, "Ints", "a list of numbers", &[], |_| None;
+    marker::Moves => Expr, "Moves", "a move or an effect", &[], |_| None;
+    i32 => i32, "Int", "a number", NUMBERS, named_number;
+    bool => bool, "Bool", "`True` or `False`", TRUTHS, named_bool;
+    f64 => f64, "Float", "a decimal number", &[], real_number;
+    String => String, "String", "a string", &[], string;
+}
+
+kind!((), "a game");
+names!(SiteType, "a kind of site");
+names!(Direction, "a direction");
+names!(Relation, "a kind of neighbour");
+names!(RelativeDirection, "a relative direction");
+names!(Role, "a player");
+
+/// The value of a whole number, or of a word that stands for one.
+pub fn named_number(literal: &NodeKind) -> Option<i32> {
+    match literal {
+        NodeKind::Int(number) => Some(*number),
+        NodeKind::Name(name) => match name.as_str() {
+            "Off" | "Undefined" => Some(-1),
+            "End" => Some(-2),
+            "Infinity" => Some(1_000_000_000),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The value of `True` or `False`.
+pub fn named_bool(literal: &NodeKind) -> Option<bool> {
+    match literal {
+        NodeKind::Name(name) if name == "True" => Some(true),
+        NodeKind::Name(name) if name == "False" => Some(false),
+        _ => None,
+    }
+}
+
+/// Ludii's floats have single precision, and the numbering of boards depends on their rounding.
+fn real_number(literal: &NodeKind) -> Option<f64> {
+    match *literal {
+        NodeKind::Int(number) => Some(f64::from(number as f32)),
+        NodeKind::Float(number) => Some(f64::from(number as f32)),
+        _ => None,
+    }
+}
+
+fn string(literal: &NodeKind) -> Option<String> {
+    if let NodeKind::Str(text) = literal { Some(text.clone()) } else { None }
+}
+
+#[ludeme(coercion)]
+fn constant_number(cx: &mut Lowering, number: Int) -> i32 {
+    number.as_int().map_or_else(|| not_constant(cx, "number"), |number| number as i32)
+}
+
+#[ludeme(coercion)]
+fn constant_truth(cx: &mut Lowering, condition: Bool) -> bool {
+    condition.as_bool().unwrap_or_else(|| not_constant(cx, "condition"))
+}
+
+fn not_constant<T: From<bool>>(cx: &mut Lowering, what: &str) -> T {
+    let message = format!("`({} …)` needs this {what} before play starts", cx.spelling());
+    cx.report(Diagnostic::error(Code::NotConstant, message).help("write a value that does not depend on the position"));
+    // One is the size that is least likely to cause a second error.
+    T::from(true)
+}
+
+#[ludeme(coercion)]
+fn listed_numbers(_: &mut Lowering, items: Vec<Int>) -> Ints {
+    let constants: Vec<i32> = items.iter().map_while(|item| Some(item.as_int()? as i32)).collect();
+    items[constants.len()..].iter().fold(Expr::ints(constants), |list, item| list.push(item))
+}
+
+/// A player or a group of players, named by the part they play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Neutral,
+    /// `P1` to `P16`.
+    P(u8),
+    /// `Team1` to `Team16`.
+    Team(u8),
+    TeamMover,
+    Each,
+    Shared,
+    All,
+    Mover,
+    Next,
+    Prev,
+    NonMover,
+    Enemy,
+    Friend,
+    Ally,
+    Player,
+}
+
+impl Role {
+    #[rustfmt::skip]
+    const UNNUMBERED: [Self; 13] = [
+        Self::Mover, Self::Next, Self::Prev, Self::Each, Self::All, Self::Shared, Self::Neutral, Self::NonMover,
+        Self::Enemy, Self::Friend, Self::Ally, Self::Player, Self::TeamMover,
+    ];
+
+    #[rustfmt::skip]
+    pub const NAMES: &[&str] = &[
+        "Mover", "Next", "Prev", "Each", "All", "Shared", "Neutral", "NonMover",
+        "Enemy", "Friend", "Ally", "Player", "TeamMover",
+        "P1", "P2", "P3", "P4", "P5", "P6", "P7", "P8", "P9", "P10", "P11", "P12", "P13", "P14", "P15", "P16",
+        "Team1", "Team2", "Team3", "Team4", "Team5", "Team6", "Team7", "Team8",
+        "Team9", "Team10", "Team11", "Team12", "Team13", "Team14", "Team15", "Team16",
+    ];
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        let index = Self::NAMES.iter().position(|&known| known == name)?;
+        Some(match index.checked_sub(Self::UNNUMBERED.len()) {
+            None => Self::UNNUMBERED[index],
+            Some(number @ ..16) => Self::P(number as u8 + 1),
+            Some(number) => Self::Team(number as u8 - 15),
+        })
+    }
+}
+
+impl std::fmt::Display for Role {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::P(number) => write!(formatter, "P{number}"),
+            Self::Team(number) => write!(formatter, "Team{number}"),
+            _ => write!(formatter, "{self:?}"),
+        }
+    }
+}
