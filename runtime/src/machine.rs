@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ludc_ir::{Entry, Fault, Tally};
+use ludc_ir::{Entry, Expr, Fault, Tally, Var};
 
 use crate::vm::Core;
 use crate::{Executable, Move, Position};
@@ -124,6 +124,13 @@ impl Machine {
     /// Asks about the position. The front end gives the questions their meaning.
     pub fn observe(&mut self, question: i64, a: i64, b: i64, c: i64) -> Result<i64, Fault> {
         self.core.call(Entry::Observe, [question, a, b, c])
+    }
+
+    /// What a variable of the position or a port holds, as constants: one for each element of an array, else one.
+    /// There are none if the program never mentions the variable.
+    pub fn read(&self, var: Var) -> Vec<Expr> {
+        let executable = self.executable();
+        executable.layout.read(&executable.program().vars[var], self.core.words())
     }
 
     /// Plays uniformly random games, each from the position, which is lost.

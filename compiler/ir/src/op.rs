@@ -321,7 +321,16 @@ impl Op {
         matches!(self, Self::For(_) | Self::Range(_) | Self::Filter(_) | Self::Loop)
     }
 
-    /// The same operation on another variable, if it reads or writes one.
+    /// The variable or label that the operation names.
+    pub fn var(&self) -> Option<Var> {
+        match *self {
+            Self::Get(var) | Self::Set(var) | Self::Load(var) | Self::Store(var) | Self::SitesWith(var) => Some(var),
+            Self::Keep(var) | Self::Assume(var, _) | Self::Break(var) => Some(var),
+            _ => self.binder(),
+        }
+    }
+
+    /// The same operation on another variable or label, if it names one.
     pub fn with_var(&self, rename: impl FnOnce(Var) -> Var) -> Self {
         match *self {
             Self::Get(var) => Self::Get(rename(var)),
@@ -329,6 +338,14 @@ impl Op {
             Self::Load(var) => Self::Load(rename(var)),
             Self::Store(var) => Self::Store(rename(var)),
             Self::SitesWith(var) => Self::SitesWith(rename(var)),
+            Self::Let(var) => Self::Let(rename(var)),
+            Self::Keep(var) => Self::Keep(rename(var)),
+            Self::Assume(var, value) => Self::Assume(rename(var), value),
+            Self::For(var) => Self::For(rename(var)),
+            Self::Range(var) => Self::Range(rename(var)),
+            Self::Filter(var) => Self::Filter(rename(var)),
+            Self::Block(var) => Self::Block(rename(var)),
+            Self::Break(var) => Self::Break(rename(var)),
             _ => self.clone(),
         }
     }

@@ -96,9 +96,6 @@ impl Verifier<'_> {
             Op::Loop | Op::Act => vec![Unit],
             Op::Block(_) => vec![last],
             Op::Break(label) => vec![self.declared(*label)?],
-            Op::Try if args[0].writes().iter().any(|var| var.class == Class::Marker && var != Var::CHANCE) => {
-                return Err("a break or a move leaves a `try`".into());
-            }
             Op::Try => vec![last],
             Op::Call(id, _) => self.program.functions[id.0].params.iter().map(|param| param.ty).collect(),
             Op::Not | Op::Deferred => vec![Bool],

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ludc_ir::{Class, MAX_CAPTURES, Op, Program, Type, Var, VarInfo};
+use ludc_ir::{Class, Expr, MAX_CAPTURES, Op, Program, SiteSet, Type, Var, VarInfo};
 use rustc_hash::FxHashMap;
 
 use super::Slot;
@@ -126,6 +126,24 @@ impl Layout {
         }
     }
 
+    /// The constants that a global holds in a machine's memory.
+    pub fn read(&self, info: &VarInfo, memory: &[u64]) -> Vec<Expr> {
+        let Some(slot) = self.globals.get(&info.var) else { return Vec::new() };
+        let words = &memory[slot.index()..][..self.words_of(info)];
+        let set = |words: &[u64]| -> Expr {
+            (0..self.sites).filter(|site| words[site / 64] >> (site % 64) & 1 == 1).collect::<SiteSet>().into()
+        };
+        match info.var.ty {
+            Type::Unit => vec![Expr::unit()],
+            Type::Bool => vec![(words[0] != 0).into()],
+            Type::Int => vec![(words[0] as i64).into()],
+            Type::Sites => vec![set(words)],
+            Type::Ints => vec![Expr::ints((0..words[0] as usize).map(|at| unpack(&words[1..], 4, at)))],
+            Type::Array => (0..info.len).map(|at| unpack(words, info.width, at).into()).collect(),
+            Type::SitesArray => words.chunks(self.set_words).take(info.len).map(set).collect(),
+        }
+    }
+
     pub fn words_of(&self, info: &VarInfo) -> usize {
         match info.var.ty {
             Type::Array => ((info.len + 1) * info.width).div_ceil(8),
@@ -166,4 +184,10 @@ pub(super) fn pack(items: impl Iterator<Item = i32>, width: usize) -> Vec<u64> {
     let mut bytes: Vec<u8> = items.flat_map(|item| item.to_le_bytes().into_iter().take(width)).collect();
     bytes.resize(bytes.len().next_multiple_of(8), 0);
     bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect()
+}
+
+/// One of the integers that [`pack`] packed.
+pub(crate) fn unpack(words: &[u64], width: usize, index: usize) -> i32 {
+    let (start, bits) = (index * width * 8, width * 8);
+    ((words[start / 64] << (64 - bits - start % 64)) as i64 >> (64 - bits)) as i32
 }

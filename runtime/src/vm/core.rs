@@ -99,6 +99,10 @@ impl Core {
         self.scratch.history.load(&position.history);
     }
 
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
     /// Fills the buffer with the candidate moves, and counts them.
     pub fn generate(&mut self) -> Result<u64, Fault> {
         self.forget_moves();
