@@ -6,4 +6,5 @@ use crate::signature::Calls;
 pub struct Lowering {
     pub calls: Calls,
     pub vars: ludc_ir::Vars,
+    pub equipment: std::sync::Arc<crate::equipment::Equipment>,
 }

@@ -7,7 +7,7 @@ use ludc_grammar::{Code, Diagnostic, NodeKind};
 use ludc_ir::Expr;
 use ludc_macros::ludeme;
 
-use super::{Category, Kind};
+use super::{Category, Kind, Lazy};
 use crate::lower::Lowering;
 
 /// A whole number that may change during play.
@@ -173,13 +173,23 @@ fn string(literal: &NodeKind) -> Option<String> {
 }
 
 #[ludeme(coercion)]
-fn constant_number(cx: &mut Lowering, number: Int) -> i32 {
-    number.as_int().map_or_else(|| not_constant(cx, "number"), |number| number as i32)
+fn constant_number(cx: &mut Lowering, number: Lazy<Int>) -> i32 {
+    let number = folded(cx, &number).and_then(|number| number.as_int());
+    number.map_or_else(|| not_constant(cx, "number"), |number| number as i32)
 }
 
 #[ludeme(coercion)]
-fn constant_truth(cx: &mut Lowering, condition: Bool) -> bool {
-    condition.as_bool().unwrap_or_else(|| not_constant(cx, "condition"))
+fn constant_truth(cx: &mut Lowering, condition: Lazy<Bool>) -> bool {
+    let truth = folded(cx, &condition).and_then(|condition| condition.as_bool());
+    truth.unwrap_or_else(|| not_constant(cx, "condition"))
+}
+
+/// While the equipment is being declared there is no board to ask about, so only arithmetic has a value.
+fn folded(cx: &mut Lowering, value: &Lazy<Expr>) -> Option<Expr> {
+    const ARITHMETIC: &[&str] =
+        &["+", "-", "*", "/", "%", "^", "abs", "min", "max", "if", "=", "!=", "<", "<=", ">", ">=", "and", "or", "not"];
+    let is_declaring = cx.calls.enclosing().any(|call| matches!(call.returns(), "Items" | "Players"));
+    (!is_declaring || !value.any(|call| !ARITHMETIC.contains(&call.spelling))).then(|| cx.lower(value))
 }
 
 fn not_constant<T: From<bool>>(cx: &mut Lowering, what: &str) -> T {

@@ -1,0 +1,165 @@
+//! Gives the declared items their numbers and full names.
+//!
+//! Ludii sorts the items by kind first, so dice and dominoes come before every other piece, and hands before dice,
+//! in whatever order they were written.
+
+use std::sync::Arc;
+
+use ludc_board::{LatticeShape, SiteType, generate};
+use ludc_grammar::{Code, Diagnostic, Origin};
+
+use super::{Container, ContainerKind, Die, Equipment, Item, Items, Map, Piece, Players, Region};
+use crate::lower::Lowering;
+use crate::signature::Role;
+
+/// The most players, as in Ludii.
+pub const MAX_PLAYERS: usize = 16;
+/// The most kinds of piece, counting each owner's apart.
+pub const MAX_PIECES: usize = 4_000;
+/// The most sites, hands and dice included.
+pub const MAX_SITES: usize = 32_000;
+
+/// Fills `cx.equipment`. After a mistake it is still whole, but rules should not be lowered against it.
+pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: Items) {
+    items.sort_by_key(|item| match item {
+        Item::Board(_) => 0,
+        Item::Hand { .. } => 1,
+        Item::Dice { .. } => 2,
+        Item::Dominoes(_) => 3,
+        _ => 4,
+    });
+    let mut items = items.into_iter().peekable();
+    let mut equipment = Equipment::default();
+    let mut tracks = Vec::new();
+    if let Some(Item::Board(item)) = items.next_if(|item| matches!(item, Item::Board(_))) {
+        if let Some(board) = item.board {
+            let is_layered = cx.call().is_some_and(|game| game.args.iter().any(|arg| arg.mentions("layer")));
+            equipment = Equipment::bare(if is_layered { board.in_three_dimensions() } else { board });
+            tracks = item.tracks;
+        }
+        (equipment.boardless, equipment.large_stack, equipment.values) =
+            (item.boardless, item.large_stack, item.values);
+    } else {
+        let error = Diagnostic::error(Code::MissingArgument, "the equipment has no board");
+        cx.report_at(origin, error.help("add one, such as `(board (square 8))`"));
+    }
+    equipment.players = players.0.len();
+    equipment.facings.extend(players.0);
+
+    let mut maps = Vec::new();
+    for item in items {
+        match item {
+            Item::Board(second) => {
+                cx.report_at(second.origin, Diagnostic::error(Code::Unsupported, "ludc cannot run a second board yet"));
+            }
+            Item::Hand { role, size, origin } => equipment.add_hands(cx, role, size, origin),
+            Item::Dice { role, dice, origin } => equipment.add_dice(cx, role, dice, origin),
+            Item::Dominoes(set) => set.iter().for_each(|domino| equipment.add_piece(cx, Role::Shared, domino)),
+            Item::Piece(role, piece) => equipment.add_piece(cx, role, &piece),
+            Item::Region { name, role, contents, origin } => {
+                equipment.regions.push(Region { name, owner: equipment.owner(role), contents, origin });
+            }
+            Item::Map { name, pairs, origin } => maps.push((name, pairs, origin)),
+            Item::Hints(hints) => {
+                // A later list replaces an earlier one for the same kind of site.
+                equipment.hints.retain(|old| hints.iter().all(|new| new.kind != old.kind));
+                equipment.hints.extend(hints);
+            }
+        }
+    }
+    if equipment.pieces.len() == 1 {
+        // Ludii numbers these twice, so the first player's is `Ball11`.
+        for player in 1..=equipment.players as u8 {
+            equipment.add_piece(cx, Role::P(player), &Piece::named(&format!("Ball{player}"), origin));
+        }
+    }
+    equipment.number_sites(cx, origin);
+    equipment.tracks = tracks.into_iter().filter_map(|plan| plan.lay(cx, &equipment.board)).collect();
+    equipment.maps = maps.into_iter().map(|(name, pairs, origin)| Map::new(name, pairs, origin, &equipment)).collect();
+    cx.equipment = Arc::new(equipment);
+}
+
+/// The number that a role has whatever the game: a player's or a team's, or else 0.
+pub(super) fn fixed_number(role: Role) -> usize {
+    if let Role::P(number) | Role::Team(number) = role { number.into() } else { 0 }
+}
+
+impl Equipment {
+    pub(super) fn owner(&self, role: Role) -> usize {
+        if matches!(role, Role::Shared | Role::All) { self.players + 1 } else { fixed_number(role) }
+    }
+
+    fn each(&self, role: Role) -> Vec<Role> {
+        if role == Role::Each { (1..=self.players as u8).map(Role::P).collect() } else { vec![role] }
+    }
+
+    fn add_piece(&mut self, cx: &mut Lowering, role: Role, declared: &Piece) {
+        for role in self.each(role) {
+            if self.pieces.len() > MAX_PIECES {
+                cx.abandon(format!("the equipment exceeds the limit of {MAX_PIECES} kinds of piece"));
+            }
+            let mut piece = Piece { owner: self.owner(role), ..declared.clone() };
+            // Ludii goes by the name, so a piece called `Diet` is not numbered either.
+            let is_numbered = role == Role::Neutral || (fixed_number(role) > 0 && self.players != 1);
+            if is_numbered && !piece.name.contains("Domino") && !piece.name.contains("Die") {
+                piece.name += &piece.owner.to_string();
+            }
+            piece.facing = self.facings.get(piece.owner).copied().flatten().or(piece.facing);
+            if let Some(tile) = piece.tile.as_mut().filter(|tile| tile.sides == 0)
+                && !self.board.sites(SiteType::Cell).is_empty()
+            {
+                tile.sides = self.board.cell_corners(0).len();
+            }
+            self.pieces.push(piece);
+        }
+    }
+
+    fn add_container(&mut self, kind: ContainerKind, role: Role, sites: usize) {
+        let name = format!("{kind:?}{}", fixed_number(role));
+        self.containers.push(Container { name, kind, owner: self.owner(role), first_site: 0, sites, dice: vec![] });
+    }
+
+    fn add_hands(&mut self, cx: &mut Lowering, role: Role, size: usize, origin: Origin) {
+        if self.containers.len() > MAX_SITES {
+            return too_many_sites(cx, origin);
+        }
+        self.each(role).into_iter().for_each(|role| self.add_container(ContainerKind::Hand, role, size));
+    }
+
+    /// All the dice of one owner share a container.
+    fn add_dice(&mut self, cx: &mut Lowering, role: Role, dice: Vec<Die>, origin: Origin) {
+        let owner = self.owner(role);
+        let is_theirs = |container: &Container| container.kind == ContainerKind::Dice && container.owner == owner;
+        let container = self.containers.iter().position(is_theirs).unwrap_or_else(|| {
+            self.add_container(ContainerKind::Dice, role, 0);
+            self.containers.len() - 1
+        });
+        for die in dice {
+            let what = self.pieces.len();
+            self.containers[container].dice.push(what);
+            self.add_piece(cx, role, &Piece { die: Some(die), ..Piece::named(&format!("Die{what}"), origin) });
+        }
+        let count = self.containers[container].dice.len();
+        // Ludii lays the dice out on a strip of the board's own tiles, and takes every tile of it for a site.
+        let strip = (self.board.num_edges() == Some(3))
+            .then(|| generate::tri(LatticeShape::Rectangle, 1, Some(count as i32), SiteType::Cell).ok());
+        self.containers[container].sites = strip.flatten().map_or(count, |strip| strip.count(SiteType::Cell));
+    }
+
+    fn number_sites(&mut self, cx: &mut Lowering, origin: Origin) {
+        if self.containers.iter().map(|container| container.sites).sum::<usize>() > MAX_SITES {
+            too_many_sites(cx, origin);
+            self.containers.truncate(1);
+        }
+        self.total_sites = 0;
+        for container in &mut self.containers {
+            container.first_site = self.total_sites;
+            self.total_sites += container.sites;
+        }
+    }
+}
+
+fn too_many_sites(cx: &mut Lowering, origin: Origin) {
+    let message = format!("the board and the hands exceed the limit of {MAX_SITES} sites");
+    cx.report_at(origin, Diagnostic::error(Code::LimitExceeded, message));
+}
