@@ -3,7 +3,13 @@
 //! **Internal to `ludc`**: depend on that crate, because this one's API changes without notice.
 
 pub mod check;
+mod compile;
 pub mod equipment;
+pub mod lint;
 pub mod lower;
 pub mod ludemes;
+pub mod observe;
 pub mod signature;
+
+pub use compile::{Compilation, PRELUDE, compile, guarded, on_large_stack};
+pub use lower::Rules;

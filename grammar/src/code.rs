@@ -1,6 +1,6 @@
 //! The stable code of every diagnostic, in one table so that no two share a number.
 //!
-//! `E00` is the file, `E01` its text and expansion, `E02` the checker, `E09` ludc itself, and `W` a warning.
+//! `E00` is the file, `E01` its text and expansion, `E02` the checker, `E03` play, `E09` ludc itself, and `W` a warning.
 //! A code is never renumbered or reused: scripts and comments refer to it.
 
 macro_rules! codes {
@@ -59,6 +59,7 @@ codes! {
     InvalidValue "E0207" "A value is of the right kind but cannot be used.",
     NotConstant "E0208" "A value must be known before play starts.",
     Unsupported "E0209" "This is valid Ludii that ludc cannot run yet.",
+    RuleFailed "E0301" "A rule could not be carried out during play.",
     Internal "E0901" "ludc has a bug.",
     UnsuppliedParameter "W0101" "No call of a define supplies one of its parameters.",
     DuplicateMetadata "W0102" "The file has more than one metadata block.",

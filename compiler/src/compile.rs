@@ -1,0 +1,67 @@
+//! Runs the stages in order, from text to the IR.
+
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use ludc_grammar::{Code, Diagnostic, Parsed, Selection, parse};
+
+use crate::check::{Checked, check};
+use crate::lower::{self, Rules};
+use crate::signature::Abandoned;
+
+/// The built-in defines.
+pub const PRELUDE: &str = include_str!("../prelude.lud");
+
+/// Enough for the deepest game within the limits. Only the part that is used is ever backed by memory.
+const STACK_BYTES: usize = 512 << 20;
+
+/// What each stage made of a game. A stage runs only if those before it found no error.
+pub struct Compilation {
+    /// Its diagnostics have been moved to [`Self::diagnostics`].
+    pub parsed: Parsed,
+    pub checked: Option<Checked>,
+    /// There exactly when no diagnostic is an error.
+    pub rules: Option<Rules>,
+    /// In the order of the file.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Compiles the variant of the game in `text` that `selection` asks for.
+pub fn compile(text: &str, selection: &Selection) -> Compilation {
+    on_large_stack(|| {
+        let mut parsed = parse(text, PRELUDE, selection);
+        let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
+        let checked = parsed
+            .game
+            .as_ref()
+            .and_then(|game| check(game, &parsed.map).map_err(|errors| diagnostics.extend(errors)).ok());
+        let rules = checked.as_ref().and_then(|checked| {
+            let (rules, found) =
+                guarded(|| lower::game(checked, &parsed.map)).unwrap_or_else(|error| (None, vec![*error]));
+            diagnostics.extend(found);
+            rules.filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
+        });
+        diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
+        Compilation { parsed, checked, rules, diagnostics }
+    })
+}
+
+/// Runs work that recurses over a game's tree or its IR, whatever the caller's own stack is.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        thread.expect("the system refused to start a thread").join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
+}
+
+/// Turns lowering that was abandoned, or a bug, into an error. An editor's server must outlive both.
+pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<Abandoned>() {
+        Ok(abandoned) => Box::new(abandoned.0),
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason was given");
+            let error = Diagnostic::error(Code::Internal, format!("ludc failed on this game: {text}"));
+            Box::new(error.help("this is a bug in ludc: please report it, with the game"))
+        }
+    })
+}

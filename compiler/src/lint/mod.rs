@@ -1,0 +1,20 @@
+//! Finds what Ludii accepts in silence, though its author is unlikely to have meant it.
+
+use ludc_grammar::{Code, Diagnostic, SourceMap};
+
+use crate::check::Checked;
+
+/// A warning for each use of a ludeme that Ludii lacks.
+pub fn extensions(checked: &Checked, map: &SourceMap) -> Vec<Diagnostic> {
+    let mut warnings: Vec<Diagnostic> = Vec::new();
+    checked.visit(&mut |call| {
+        if call.ludeme.extension {
+            let message = format!("`({} …)` is ludc's own, so Ludii would not load this game", call.spelling);
+            let warning = Diagnostic::warning(Code::Extension, message).at(map, call.origin, "an extension");
+            if warnings.iter().all(|known| known.primary != warning.primary) {
+                warnings.push(warning);
+            }
+        }
+    });
+    warnings
+}

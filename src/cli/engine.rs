@@ -1,0 +1,168 @@
+//! `ludc engine`: one JSON request a line, and one reply. `docs/engine.md` gives the protocol.
+
+use std::io::{BufRead, Read, Write, stdin, stdout};
+use std::path::PathBuf;
+
+use clap::Args;
+use ludc_board::Relation;
+use ludc_compiler::equipment::Equipment;
+use ludc_compiler::guarded;
+use ludc_compiler::observe::Level;
+use ludc_grammar::Selection;
+use ludc_runtime::Backend;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::input::{Running, Variant};
+use super::{Failure, Outcome, files};
+use crate::notation::{Notation, piece_name};
+use crate::{Game, Options, Problem, State};
+
+const MAX_REQUEST_BYTES: u64 = 1 << 20;
+
+#[derive(Args)]
+pub(super) struct Engine {
+    #[command(flatten)]
+    variant: Variant,
+    #[command(flatten)]
+    running: Running,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "op", rename_all = "lowercase")]
+enum Request {
+    Load { file: PathBuf, options: Option<Vec<String>>, ruleset: Option<String> },
+    Reset { dice: Option<Vec<u32>> },
+    Play { r#move: usize, dice: Option<Vec<u32>> },
+    Undo,
+    Board,
+}
+
+#[derive(Default)]
+struct Session {
+    game: Option<Game>,
+    state: Option<State>,
+}
+
+impl Engine {
+    pub fn run(self) -> Outcome {
+        let (mut input, mut session, mut line) = (stdin().lock(), Session::default(), Vec::new());
+        loop {
+            line.clear();
+            if input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? == 0 {
+                return Ok(());
+            }
+            let request = if line.len() as u64 == MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
+                input.skip_until(b'\n')?;
+                Err(format!("the request exceeds the limit of {MAX_REQUEST_BYTES} bytes"))
+            } else if line.trim_ascii().is_empty() {
+                continue;
+            } else {
+                serde_json::from_slice(&line).map_err(|error| format!("the request cannot be read: {error}"))
+            };
+            let reply = request.and_then(|request| match guarded(|| self.answer(&mut session, request)) {
+                Ok(reply) => reply.map_err(explain),
+                Err(bug) => {
+                    session.state = None;
+                    Err(bug.message)
+                }
+            });
+            let reply = reply.unwrap_or_else(|error| json!({ "error": error }));
+            stdout().write_all(format!("{reply}\n").as_bytes())?;
+        }
+    }
+
+    fn answer(&self, session: &mut Session, request: Request) -> Outcome<Value> {
+        let lacking = |what: &str| Failure::Usage(format!("send `{what}` first"));
+        match request {
+            Request::Load { file, options, ruleset } => {
+                *session = Session::default();
+                if files::is_standard_input(&file) {
+                    return Err(Failure::Usage(
+                        "standard input carries the requests, so it cannot be loaded".to_owned(),
+                    ));
+                }
+                let selection = Selection {
+                    options: self.variant.options.iter().cloned().chain(options.unwrap_or_default()).collect(),
+                    ruleset: ruleset.or_else(|| self.variant.ruleset.clone()),
+                };
+                let options = Options { selection, ..self.running.options(Backend::Vm) };
+                session.game = Some(Game::from_source(files::read(&file)?, &options)?);
+                Ok(json!({}))
+            }
+            Request::Board => Ok(board(&session.game.as_ref().ok_or_else(|| lacking("load"))?.lowered.rules.equipment)),
+            Request::Reset { dice } => {
+                let game = session.game.as_ref().ok_or_else(|| lacking("load"))?;
+                let mut state = session.state.take().unwrap_or_else(|| State::new(game, self.running.seed));
+                state.machine.force_dice(dice.as_deref());
+                state.restart()?;
+                view(session.state.insert(state))
+            }
+            Request::Play { r#move: index, dice } => {
+                let state = session.state.as_mut().ok_or_else(|| lacking("reset"))?;
+                let Some(&chosen) = state.legal_moves().get(index) else {
+                    let count = state.legal_moves().len();
+                    return Err(Failure::Usage(format!(
+                        "there is no move {index}: {count} are legal, numbered from 0"
+                    )));
+                };
+                state.machine.force_dice(dice.as_deref());
+                state.play(chosen)?;
+                view(state)
+            }
+            Request::Undo => {
+                let state = session.state.as_mut().ok_or_else(|| lacking("reset"))?;
+                if state.undo() { view(state) } else { Err(Failure::Usage("there is no move to undo".to_owned())) }
+            }
+        }
+    }
+}
+
+fn explain(failure: Failure) -> String {
+    let with_line = |error: &Problem| match error.place() {
+        Some((line, _)) => format!("{} (line {line})", error.message()),
+        None => error.message().to_owned(),
+    };
+    match failure {
+        Failure::Game(problems) => {
+            problems.iter().filter(|problem| problem.is_error()).map(with_line).collect::<Vec<_>>().join("\n")
+        }
+        Failure::Usage(reason) => reason,
+        Failure::Output(error) => error.to_string(),
+        Failure::Reported(_) => "the request failed".to_owned(),
+    }
+}
+
+fn view(state: &mut State) -> Outcome<Value> {
+    let view = state.view()?;
+    let equipment = &state.game.lowered.rules.equipment;
+    let mut position = Map::new();
+    for (kind, site, levels) in &view.sites {
+        let is_die = |level: &&Level| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());
+        let pile: Vec<String> =
+            levels.iter().filter(|level| !is_die(level)).map(|level| pieces(equipment, level)).collect();
+        if !pile.is_empty() {
+            position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
+        }
+    }
+    let legal: Vec<String> = state.legal_moves().iter().map(|&legal| state.write(legal, Notation::Numbers)).collect();
+    Ok(
+        json!({ "mover": state.mover(), "legal": legal, "position": position, "scores": view.scores, "ranks": state.ranks() }),
+    )
+}
+
+/// As in `Seed*4` or `Pawn1{s1,v3}`.
+fn pieces(equipment: &Equipment, level: &Level) -> String {
+    let marks = [('s', level.state), ('v', level.value), ('r', level.rotation)];
+    let marks: Vec<String> =
+        marks.iter().filter(|(_, value)| *value > 0).map(|(mark, value)| format!("{mark}{value}")).collect();
+    let marks = if marks.is_empty() { String::new() } else { format!("{{{}}}", marks.join(",")) };
+    let count = if level.count > 1 { format!("*{}", level.count) } else { String::new() };
+    format!("{}{marks}{count}", piece_name(equipment, level.piece))
+}
+
+fn board(equipment: &Equipment) -> Value {
+    let sites = equipment.board.sites(equipment.board.default_type());
+    let neighbours = |site| json!({ "orthogonal": sites.neighbours(site, Relation::Orthogonal), "diagonal": sites.neighbours(site, Relation::Diagonal) });
+    json!({ "sites": (0..sites.len()).map(neighbours).collect::<Vec<_>>() })
+}

@@ -1,0 +1,42 @@
+//! Reads and writes the user's files.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use ludc_grammar::decode;
+use ludc_grammar::limits::MAX_FILE_BYTES;
+
+use super::{Failure, Outcome};
+use crate::Problem;
+use crate::source::Source;
+
+/// A file's bytes, or those of standard input for `-`. It stops just past the limit, where decoding refuses them.
+pub(super) fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut read = |reader: &mut dyn Read| reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let outcome = if is_standard_input(path) {
+        read(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| read(&mut file))
+    };
+    outcome.map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))?;
+    Ok(bytes)
+}
+
+pub(super) fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+pub(super) fn decoded(path: &Path, bytes: &[u8]) -> Outcome<Source> {
+    let name = path.display().to_string();
+    match decode(bytes) {
+        Ok(text) => Ok(Source::new(name, text)),
+        Err(error) => Err(Failure::Game(Problem::all(vec![error], &Arc::new(Source::new(name, ""))))),
+    }
+}
+
+pub(super) fn read(path: &Path) -> Outcome<Source> {
+    decoded(path, &read_bytes(path)?)
+}

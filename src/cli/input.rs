@@ -1,0 +1,78 @@
+//! The arguments that commands share.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use ludc_grammar::Selection;
+use ludc_passes::Level;
+
+use super::{Outcome, files};
+use crate::game::Lowered;
+use crate::{Backend, Game, Options};
+
+#[derive(Args, Clone, Default)]
+pub(super) struct Variant {
+    /// Choose an item of one of the game's options, such as "Board Size/7x7"; may be repeated
+    #[arg(long = "option", value_name = "ITEM")]
+    pub options: Vec<String>,
+    /// Choose one of the game's rulesets
+    #[arg(long, value_name = "NAME")]
+    pub ruleset: Option<String>,
+}
+
+impl Variant {
+    pub fn selection(&self) -> Selection {
+        Selection { options: self.options.clone(), ruleset: self.ruleset.clone() }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Input {
+    /// The game's .lud file, or - for standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub variant: Variant,
+}
+
+impl Input {
+    pub fn lower(&self) -> Outcome<Lowered> {
+        Ok(Lowered::new(files::read(&self.file)?, &self.variant.selection())?)
+    }
+
+    /// `options` says how to run the game. The variant is the one asked for here.
+    pub fn compile(&self, options: Options) -> Outcome<Game> {
+        Ok(Game::from_source(files::read(&self.file)?, &Options { selection: self.variant.selection(), ..options })?)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Passes {
+    /// Leave the IR as the ludemes wrote it
+    #[arg(long, hide = true)]
+    unoptimised: bool,
+}
+
+impl Passes {
+    pub fn level(&self) -> Level {
+        if self.unoptimised { Level::None } else { Level::Full }
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Running {
+    /// What runs the rules
+    #[arg(long)]
+    backend: Option<Backend>,
+    /// Decides every roll of the dice and every other chance
+    #[arg(long, default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    passes: Passes,
+}
+
+impl Running {
+    pub fn options(&self, default: ludc_runtime::Backend) -> Options {
+        let options = Options { backend: default, level: self.passes.level(), ..Options::default() };
+        self.backend.into_iter().fold(options, Options::backend)
+    }
+}

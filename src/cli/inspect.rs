@@ -1,0 +1,42 @@
+//! `ludc expand` and `ludc ir`: a game at two of its stages.
+
+use std::io::{Write, stdout};
+use std::sync::Arc;
+
+use clap::Args;
+use ludc_compiler::PRELUDE;
+
+use super::input::{Input, Passes};
+use super::{Failure, Outcome, files};
+use crate::Problem;
+
+#[derive(Args)]
+pub(super) struct Expand {
+    #[command(flatten)]
+    input: Input,
+}
+
+impl Expand {
+    pub fn run(self) -> Outcome {
+        let source = files::read(&self.input.file)?;
+        let parsed = ludc_grammar::parse(&source.text, PRELUDE, &self.input.variant.selection());
+        if parsed.game.is_none() {
+            return Err(Failure::Game(Problem::all(parsed.diagnostics, &Arc::new(source))));
+        }
+        Ok(stdout().write_all(parsed.expanded().as_bytes())?)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Ir {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    passes: Passes,
+}
+
+impl Ir {
+    pub fn run(self) -> Outcome {
+        Ok(stdout().write_all(self.input.lower()?.ir(self.passes.level()).as_bytes())?)
+    }
+}

@@ -1,0 +1,123 @@
+//! The command line. It is public only so that the binary can call it.
+
+mod bench;
+mod check;
+mod drawing;
+mod engine;
+mod files;
+mod input;
+mod inspect;
+mod perft;
+mod picture;
+mod play;
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use ludc_grammar::Code;
+
+use crate::source::printable;
+use crate::{Error, Problem};
+
+/// Checks, plays and measures games written in Ludii's description language.
+///
+/// Exit status: 0 if all is well, 1 if the game has errors, 2 for bad usage or a file that cannot be read.
+#[derive(Parser)]
+#[command(name = "ludc", version)]
+enum Command {
+    /// Report a game's errors and warnings
+    Check(check::Check),
+    /// Play a game in the terminal
+    Play(play::Play),
+    /// Print a game after its options and defines are expanded
+    Expand(inspect::Expand),
+    /// Print the typed IR that a game compiles to
+    Ir(inspect::Ir),
+    /// Count the sequences of legal moves to a depth
+    Perft(perft::Perft),
+    /// Measure random playouts
+    Bench(bench::Bench),
+    /// Play games for another program, in JSON lines on standard input and output
+    Engine(engine::Engine),
+}
+
+/// Why a command stops.
+enum Failure {
+    /// The command was misused, or a file cannot be read or written.
+    Usage(String),
+    /// What is wrong has been said, and this is the exit status.
+    Reported(u8),
+    Game(Vec<Problem>),
+    Output(io::Error),
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Game(problems) => Self::Game(problems),
+            Error::Move(reason) | Error::Backend(reason) => Self::Usage(reason),
+        }
+    }
+}
+
+impl Failure {
+    /// Says what is wrong on standard error, and gives the exit status.
+    fn report(self) -> u8 {
+        let (text, status) = match self {
+            Self::Reported(status) => return status,
+            // The reader has seen enough, as `head` does.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
+            Self::Output(error) => (format!("error: {error}\n"), 2),
+            Self::Usage(reason) => (format!("error: {}\n", printable(&reason)), 2),
+            Self::Game(problems) => {
+                let colour = wants_colour(&io::stderr());
+                let errors = problems.iter().filter(|problem| problem.is_error());
+                (errors.map(|error| error.source.draw(&error.diagnostic, colour)).collect(), status_of(&problems))
+            }
+        };
+        // With nowhere to write to, the status is all that is left.
+        let _ = io::stderr().write_all(text.as_bytes());
+        status
+    }
+}
+
+/// An option that the game lacks is the caller's mistake, unless the game itself asks for it.
+fn status_of(problems: &[Problem]) -> u8 {
+    let status = |problem: &Problem| match problem.diagnostic.code {
+        Code::UnknownOption | Code::UnknownRuleset if problem.place().is_none() => 2,
+        _ => u8::from(problem.is_error()),
+    };
+    problems.iter().map(status).max().unwrap_or(0)
+}
+
+fn finish(status: u8) -> Outcome {
+    if status == 0 { Ok(()) } else { Err(Failure::Reported(status)) }
+}
+
+fn wants_colour(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Runs the command that the process was given.
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    let outcome = ludc_compiler::on_large_stack(|| match command {
+        Command::Check(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Expand(command) => command.run(),
+        Command::Ir(command) => command.run(),
+        Command::Perft(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Engine(command) => command.run(),
+    });
+    ExitCode::from(outcome.map_or_else(Failure::report, |()| 0))
+}

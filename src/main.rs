@@ -1,0 +1,5 @@
+//! The `ludc` command.
+
+fn main() -> std::process::ExitCode {
+    ludc::cli::main()
+}

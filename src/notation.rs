@@ -1,0 +1,68 @@
+//! How sites and moves are written: by coordinate for people, and by Ludii's numbers for programs.
+
+use ludc_board::SiteType;
+use ludc_compiler::Rules;
+use ludc_compiler::equipment::Equipment;
+use ludc_ir::MoveKind;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Notation {
+    Coordinates,
+    Numbers,
+}
+
+impl Notation {
+    /// A site of another kind than the board is played on has a letter for its kind.
+    pub fn site(self, equipment: &Equipment, kind: SiteType, index: i64) -> String {
+        let is_usual = kind == equipment.board.default_type();
+        if self == Self::Coordinates
+            && let Ok(site) = usize::try_from(index)
+        {
+            let sites = equipment.board.sites(kind);
+            let hand = equipment.container_of(site).filter(|&container| container > 0 && site >= sites.len());
+            match hand.map(|hand| &equipment.containers[hand]) {
+                Some(hand) if hand.sites == 1 => return hand.name.clone(),
+                Some(hand) => return format!("{}.{}", hand.name, site - hand.first_site + 1),
+                None if is_usual && site < sites.len() => return sites.label(site).to_owned(),
+                None => {}
+            }
+        }
+        let prefix = if is_usual { "" } else { &kind.name()[..1] };
+        format!("{}{index}", prefix.to_lowercase())
+    }
+
+    /// A move, from its label.
+    pub fn of_move(self, rules: &Rules, [kind, from, to, what]: [i64; 4]) -> String {
+        let site = |packed: i64| {
+            // The index is signed, because a move may name `Off`.
+            let index = i64::from(packed as i16);
+            let kind = SiteType::VALUES.get(((packed - index) >> 16) as usize);
+            self.site(&rules.equipment, kind.copied().unwrap_or(rules.equipment.board.default_type()), index)
+        };
+        let text = || rules.texts.get(what as usize).map_or("", String::as_str);
+        match MoveKind::from_index(kind) {
+            MoveKind::Sites if from == to => site(to),
+            MoveKind::Sites => format!("{}-{}", site(from), site(to)),
+            MoveKind::Piece => format!("{}={}", site(to), piece_name(&rules.equipment, what as usize)),
+            MoveKind::Rotation => format!("{}@{what}", site(to)),
+            MoveKind::Pass => "pass".to_owned(),
+            MoveKind::Swap => "swap".to_owned(),
+            MoveKind::Vote => format!("vote {}", text()),
+            MoveKind::Propose => format!("propose {}", text()),
+            MoveKind::Bet => format!("bet {what}"),
+            MoveKind::NextPlayer => format!("next {what}"),
+            MoveKind::Other => "other".to_owned(),
+        }
+    }
+}
+
+pub(crate) fn piece_name(equipment: &Equipment, what: usize) -> &str {
+    equipment.pieces.get(what).map_or("?", |piece| &piece.name)
+}
+
+/// Whether someone who types `typed` could mean the move that is written `written`. Case does not matter, and the
+/// piece or the rotation may be left out.
+pub(crate) fn could_mean(typed: &str, written: &str) -> bool {
+    let sites = written.split(['=', '@']).next().unwrap_or_default();
+    typed.eq_ignore_ascii_case(written) || typed.eq_ignore_ascii_case(sites)
+}

@@ -1,0 +1,206 @@
+//! A game in progress.
+
+use std::fmt;
+
+use ludc_compiler::observe::View;
+use ludc_ir::Fault;
+use ludc_runtime::{Machine, Position};
+
+use crate::notation::{Notation, could_mean, piece_name};
+use crate::{Error, Game};
+
+/// A move that is legal in one position. [`State::describe`] writes it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub(crate) raw: ludc_runtime::Move,
+    /// Read when the move is listed, because it depends on the position.
+    pub(crate) label: [i64; 4],
+}
+
+/// One piece, or a pile of like pieces, on the board or in a hand.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Where it stands, written as in moves.
+    pub site: String,
+    /// Its name with its owner's number, such as `Pawn1`.
+    pub name: String,
+    /// The player who owns it, unless it is neutral or shared.
+    pub owner: Option<usize>,
+    /// How many there are.
+    pub count: usize,
+}
+
+/// A position with all that was worked out on reaching it. Listing moves again could roll the dice again.
+#[derive(Default)]
+struct Ply {
+    position: Position,
+    legal: Vec<Move>,
+    mover: Option<usize>,
+    ranks: Vec<f64>,
+}
+
+/// A position of a game, and the positions that led to it.
+pub struct State {
+    pub(crate) game: Game,
+    pub(crate) machine: Machine,
+    now: Ply,
+    earlier: Vec<Ply>,
+}
+
+impl State {
+    /// It has no position until [`restart`](Self::restart).
+    pub(crate) fn new(game: &Game, seed: u64) -> Self {
+        game.prepare_for_play();
+        let mut machine = Machine::new(&game.executable);
+        machine.seed(seed);
+        Self { game: game.clone(), machine, now: Ply::default(), earlier: Vec::new() }
+    }
+
+    pub(crate) fn restart(&mut self) -> Result<(), Error> {
+        (self.now, self.earlier) = (Ply::default(), Vec::new());
+        self.now = self.machine.start().and_then(|()| self.arrive()).map_err(|fault| self.game.lowered.fault(fault))?;
+        Ok(())
+    }
+
+    fn arrive(&mut self) -> Result<Ply, Fault> {
+        let machine = &mut self.machine;
+        let mut moves = Vec::new();
+        machine.legal_moves(&mut moves)?;
+        let legal =
+            moves.into_iter().map(|raw| Ok(Move { raw, label: machine.label(raw)? })).collect::<Result<_, Fault>>()?;
+        let mover = machine.mover()?;
+        let players = (1..=self.game.players()).filter(|_| mover.is_none());
+        let ranks =
+            players.map(|player| Ok(machine.doubled_rank(player)? as f64 / 2.0)).collect::<Result<_, Fault>>()?;
+        Ok(Ply { position: machine.position(), legal, mover, ranks })
+    }
+
+    /// The moves that the mover may make. There are none only when the game is over: a player who is stuck must pass.
+    pub fn legal_moves(&self) -> &[Move] {
+        &self.now.legal
+    }
+
+    /// The player to move, unless the game is over.
+    pub fn mover(&self) -> Option<usize> {
+        self.now.mover
+    }
+
+    /// Each player's rank once the game is over. The winner's is 1, and a draw between two is `[1.5, 1.5]`.
+    pub fn ranks(&self) -> Option<&[f64]> {
+        self.now.mover.is_none().then_some(&self.now.ranks)
+    }
+
+    /// Plays one of the legal moves.
+    ///
+    /// # Errors
+    /// If it is not one of them, or the rules fail. The position is then as it was.
+    pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
+        if !self.now.legal.contains(&chosen) {
+            return Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen))));
+        }
+        let next = self.machine.apply(chosen.raw).and_then(|()| self.arrive()).map_err(|fault| self.recover(fault))?;
+        self.earlier.push(std::mem::replace(&mut self.now, next));
+        Ok(())
+    }
+
+    /// Takes back the last move. False if there is none.
+    pub fn undo(&mut self) -> bool {
+        let Some(before) = self.earlier.pop() else { return false };
+        self.machine.load(&before.position);
+        self.now = before;
+        true
+    }
+
+    /// A move as people write it: `A1-B2`, `C3`, `C3=Disc1`, `pass`.
+    pub fn describe(&self, chosen: Move) -> String {
+        self.write(chosen, Notation::Coordinates)
+    }
+
+    pub(crate) fn write(&self, chosen: Move, notation: Notation) -> String {
+        notation.of_move(&self.game.lowered.rules, chosen.label)
+    }
+
+    /// The legal move that is written `text`, with coordinates or the sites' numbers, in any case.
+    ///
+    /// `C3` will do for `C3=Disc1` if nothing else can be played there. Of several moves that are written the same,
+    /// this is the first, and `C3#2` is the second.
+    ///
+    /// # Errors
+    /// If no legal move fits, or several that are written differently do.
+    pub fn find_move(&self, text: &str) -> Result<Move, Error> {
+        let numbered = text.rsplit_once('#').and_then(|(text, nth)| Some((text, nth.parse::<usize>().ok()?)));
+        let (typed, nth) = numbered.unwrap_or((text, 1));
+        let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<Move> {
+            let with =
+                |notation| self.now.legal.iter().copied().filter(move |&legal| fits(&self.write(legal, notation)));
+            let found: Vec<Move> = with(Notation::Coordinates).collect();
+            if found.is_empty() { with(Notation::Numbers).collect() } else { found }
+        };
+        let mut found = fitting(&|written| typed.trim().eq_ignore_ascii_case(written));
+        if found.is_empty() {
+            found = fitting(&|written| could_mean(typed.trim(), written));
+        }
+        // The order in which moves are listed may change with the passes, but this one does not.
+        found.sort_by_key(|found| found.raw);
+        let mut readings: Vec<String> = found.iter().map(|&found| self.describe(found)).collect();
+        readings.sort();
+        readings.dedup();
+        if readings.len() > 1 {
+            return Err(Error::Move(format!("`{text}` could be {}", readings.join(" or "))));
+        }
+        found.get(nth.wrapping_sub(1)).copied().ok_or_else(|| Error::Move(format!("`{text}` is not a legal move")))
+    }
+
+    /// Each player's score. All are zero in a game that keeps none.
+    ///
+    /// # Errors
+    /// If the rules fail.
+    pub fn scores(&mut self) -> Result<Vec<i32>, Error> {
+        Ok(self.view()?.scores)
+    }
+
+    /// The pieces on the board and in the hands. Those of one site are listed from the bottom up.
+    ///
+    /// # Errors
+    /// If the rules fail.
+    pub fn pieces(&mut self) -> Result<Vec<Piece>, Error> {
+        let view = self.view()?;
+        let equipment = &self.game.lowered.rules.equipment;
+        let mut pieces = Vec::new();
+        for (kind, site, levels) in view.sites {
+            pieces.extend(levels.iter().map(|level| {
+                Piece {
+                    site: Notation::Coordinates.site(equipment, kind, site as i64),
+                    name: piece_name(equipment, level.piece).to_owned(),
+                    owner: equipment
+                        .pieces
+                        .get(level.piece)
+                        .map(|piece| piece.owner)
+                        .filter(|owner| (1..=equipment.players).contains(owner)),
+                    count: level.count.max(0) as usize,
+                }
+            }));
+        }
+        Ok(pieces)
+    }
+
+    pub(crate) fn view(&mut self) -> Result<View, Error> {
+        self.game.lowered.rules.view(&mut self.machine).map_err(|fault| self.recover(fault))
+    }
+
+    fn recover(&mut self, fault: Fault) -> Error {
+        self.machine.load(&self.now.position);
+        self.game.lowered.fault(fault)
+    }
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("State")
+            .field("game", &self.game)
+            .field("plies", &self.earlier.len())
+            .finish_non_exhaustive()
+    }
+}
