@@ -9,6 +9,7 @@ use ludc_ir::{Entry, Fault, Program};
 
 use crate::bytecode::{Layout, Linker, Unit};
 use crate::error::{Error, fault};
+use crate::jit::{self, Native};
 
 pub(crate) const ENTRIES: usize = Entry::Tally as usize + 1;
 
@@ -24,7 +25,7 @@ pub enum Backend {
 impl Backend {
     /// The JIT if this build and this processor have it, else the VM.
     pub fn fastest() -> Self {
-        Self::Vm
+        if jit::is_available() { Self::Jit } else { Self::Vm }
     }
 }
 
@@ -41,6 +42,8 @@ pub struct Executable {
 
 /// One entry with its callees.
 pub(crate) struct Code {
+    /// If there is none, the VM runs the unit.
+    pub native: Option<Native>,
     pub unit: Unit,
 }
 
@@ -81,8 +84,13 @@ impl Executable {
 
     fn translate(&self, entry: Entry) -> Result<Code, Fault> {
         let root = self.program.entry(entry).ok_or_else(|| fault(format!("the program has no {entry:?} entry")))?;
+        // The other entries run too seldom to repay their compilation.
+        let is_hot = matches!(entry, Entry::Moves | Entry::Allowed | Entry::Apply | Entry::Standing | Entry::Playouts);
+        let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend } else { Backend::Vm };
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok(Code { unit: linker.lower(&self.program, &self.layout, root, Backend::Vm) })
+        let unit = linker.lower(&self.program, &self.layout, root, backend);
+        let native = (backend == Backend::Jit).then(|| Native::compile(&unit, &self.layout)).transpose();
+        Ok(Code { native: native.map_err(|why| fault(format!("the JIT failed, so use the VM: {why}")))?, unit })
     }
 }
 

@@ -8,11 +8,16 @@
 //! An [`Executable`] is shared between threads, and each thread plays on a [`Machine`] of its own.
 
 #![deny(unsafe_code)]
+// The bytecode carries notes that only the JIT reads.
+#![cfg_attr(not(feature = "jit"), allow(dead_code))]
 
 mod bytecode;
 mod error;
 mod executable;
 mod intrinsics;
+#[cfg_attr(not(feature = "jit"), path = "jit/absent.rs")]
+#[allow(unsafe_code)]
+mod jit;
 mod machine;
 mod position;
 #[allow(unsafe_code)]

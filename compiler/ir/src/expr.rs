@@ -209,7 +209,7 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Bool(_) | Op::Not | Op::And | Op::Or | Op::Contains | Op::Any | Op::Deferred => Type::Bool,
         Op::Binary(binary) if binary.is_comparison() => Type::Bool,
         Op::Int(_) | Op::Binary(_) | Op::Lookup(_) | Op::Random | Op::Roll(_) | Op::Count | Op::Nth => Type::Int,
-        Op::Draw | Op::Drawn(_) => Type::Int,
+        Op::Pick | Op::Draw | Op::Drawn(_) => Type::Int,
         Op::Sites(_) | Op::SitesWith(_) | Op::Row(_) | Op::Single | Op::Shift(_) | Op::Filter(_) => Type::Sites,
         Op::Union | Op::Intersect | Op::Without => Type::Sites,
         Op::Ints(_) => Type::Ints,

@@ -8,6 +8,7 @@
 //!
 //! Expressions are only ever made by [`Expr::new`], which folds constants. Start at [`Op`].
 
+mod bounds;
 mod build;
 mod expr;
 mod op;
@@ -19,6 +20,7 @@ mod table;
 mod var;
 mod verify;
 
+pub use bounds::Bounds;
 pub use expr::Expr;
 pub use op::{Binary, Fault, Intrinsic, LineRule, MoveField, Op};
 pub use program::{Effect, Entry, Function, FunctionId, MAX_CAPTURES, MoveKind, Program, Tally, Turn};

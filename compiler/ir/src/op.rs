@@ -89,6 +89,8 @@ pub enum Op {
     Count,
     /// `[sites, n]`: the site with `n` sites below it, or -1.
     Nth,
+    /// `[sites, n]`: like `Nth`, for code that has made sure that there is such a site. It must not be moved.
+    Pick,
 
     Intrinsic(Intrinsic),
 
@@ -167,6 +169,9 @@ pub enum Binary {
 }
 
 impl Binary {
+    pub const MIX_SALT: u64 = 0x2d35_8dcc_aa6c_78a5;
+    pub const MIX_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
     /// The one meaning of the operation, for the constant folder and the back ends alike.
     #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> i64 {
@@ -185,7 +190,7 @@ impl Binary {
             Self::Shl => x.wrapping_shl(y as u32).into(),
             Self::Shr => x.wrapping_shr(y as u32).into(),
             Self::Mix => {
-                let product = u128::from((a ^ b) as u64 ^ 0x2d35_8dcc_aa6c_78a5) * 0x9e37_79b9_7f4a_7c15;
+                let product = u128::from((a ^ b) as u64 ^ Self::MIX_SALT) * u128::from(Self::MIX_FACTOR);
                 (product >> 64) as i64 ^ product as i64
             }
             Self::Eq => (a == b).into(),

@@ -248,7 +248,7 @@ impl Printer<'_> {
             }
             Op::Binary(binary) => format!("{}({})", format!("{binary:?}").to_lowercase(), self.list(args)),
             Op::ClearMoves => "clear_moves()".into(),
-            Op::Random | Op::Any | Op::Count | Op::Nth | Op::Draw | Op::Deferred => {
+            Op::Random | Op::Any | Op::Count | Op::Nth | Op::Pick | Op::Draw | Op::Deferred => {
                 format!("{}({})", format!("{op:?}").to_lowercase(), self.list(args))
             }
             _ => self.control(op, args),

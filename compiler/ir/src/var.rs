@@ -2,6 +2,8 @@
 
 use smallvec::SmallVec;
 
+use crate::Bounds;
+
 /// The type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
@@ -73,6 +75,8 @@ pub struct VarInfo {
     pub initial: i64,
     /// The bytes that each element of an array of integers needs, as a signed number: 1, 2 or 4.
     pub width: usize,
+    /// A promise that an integer, or each element of an array, stays within these. Machine code relies on it.
+    pub bounds: Bounds,
     pub source: Source,
 }
 
@@ -93,7 +97,8 @@ impl Default for Vars {
 impl Vars {
     pub fn add(&mut self, name: impl Into<String>, ty: Type, class: Class) -> Var {
         let var = Var { id: self.0.len() as u32, ty, class };
-        self.0.push(VarInfo { var, name: name.into(), len: 0, initial: 0, width: 4, source: Source::default() });
+        let (name, source) = (name.into(), Source::default());
+        self.0.push(VarInfo { var, name, len: 0, initial: 0, width: 4, bounds: Bounds::ANY, source });
         var
     }
 

@@ -106,7 +106,7 @@ impl Verifier<'_> {
             Op::Union | Op::Intersect | Op::Without => vec![Sites, Sites],
             Op::Shift(_) | Op::Any | Op::Count => vec![Sites],
             Op::Filter(_) => vec![Sites, Bool],
-            Op::Contains | Op::Nth => vec![Sites, Int],
+            Op::Contains | Op::Nth | Op::Pick => vec![Sites, Int],
             Op::Intrinsic(intrinsic) => intrinsic
                 .signature()
                 .1

@@ -3,7 +3,7 @@
 //! Each function has one fixed frame, so that an operand is always a plain slot. Only a call that may come back to
 //! the caller pays for recursion: it sets aside the slots that are in use, and brings them back afterwards.
 
-use ludc_ir::{Expr, FunctionId, Type, Var};
+use ludc_ir::{Expr, FunctionId, SiteSet, Table, Type, Var};
 
 use super::frame::Shape;
 use super::lower::{Lowering, NOWHERE};
@@ -21,6 +21,10 @@ impl Lowering<'_> {
             let params = function.params.iter().map(|&param| self.mailbox(self.shape_of(param))).collect();
             let result = self.mailbox(self.shape(function.body.ty()));
             self.unit.functions.push(Function { code: 0..0, params, result });
+        }
+        if self.backend == crate::Backend::Jit && program.sites > 64 {
+            let singles = (0..program.sites).map(|site| SiteSet::from_iter([site]));
+            self.unit.singles = Some(self.row_table(&Table::of_sets("singles", singles)));
         }
         (0..self.members.len()).for_each(|index| self.function(index));
         self.resolve_labels();

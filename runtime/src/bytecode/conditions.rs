@@ -48,8 +48,8 @@ impl Lowering<'_> {
                 });
             }
             (Op::Contains, [sites, site]) => {
-                let [a, site] = self.operands([sites, site]);
-                self.emit(Instr::JumpContains { when, a, site, to });
+                let (proven, [a, site]) = (self.is_site(site), self.operands([sites, site]));
+                self.emit_proven(Instr::JumpContains { when, a, site, to }, proven);
             }
             (Op::Any, [sites]) => self.jump_on_any(sites, when, to),
             _ => {

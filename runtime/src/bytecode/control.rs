@@ -159,7 +159,7 @@ impl Lowering<'_> {
     fn when(&mut self, test: &Expr, instr: Instr) {
         let skip = self.label();
         self.branch(test, false, skip);
-        self.emit(instr);
+        self.emit_proven(instr, true);
         self.place(skip);
     }
 

@@ -84,6 +84,11 @@ pub(crate) enum Instr {
 }
 
 impl Instr {
+    /// Whether the next instruction can follow it.
+    pub fn falls_through(self) -> bool {
+        !matches!(self, Self::Jump { .. } | Self::Switch { .. } | Self::Return | Self::Fault { .. })
+    }
+
     /// Where it may jump, unless it is a switch.
     pub fn target_mut(&mut self) -> Option<&mut u32> {
         match self {

@@ -42,7 +42,6 @@ pub(crate) struct Layout {
     pub globals: FxHashMap<Var, Slot>,
     /// What memory holds before the game is set up.
     pub image: Vec<u64>,
-    pub storage: Vec<Storage>,
 }
 
 impl Layout {
@@ -58,8 +57,12 @@ impl Layout {
     pub const DRAWN_SITE: Slot = Slot(4);
     /// The recursive calls under way.
     pub const DEPTH: Slot = Slot(5);
+    /// For machine code: the address of the scratch, that of the buffer of moves, and the number one.
+    pub const SCRATCH: Slot = Slot(6);
+    pub const BUFFER: Slot = Slot(7);
+    pub const ONE: Slot = Slot(8);
     /// The captures of the move last drawn.
-    pub const DRAWN: Slot = Slot(6);
+    pub const DRAWN: Slot = Slot(9);
     /// Room for a set, which takes the writes that must do nothing.
     pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_CAPTURES as u32);
 
@@ -89,11 +92,11 @@ impl Layout {
             lists: Vec::new(),
             globals: FxHashMap::default(),
             image: Vec::new(),
-            storage: Vec::new(),
         };
-        layout.append(&[0; Self::SINK.0 as usize], Storage::Scalar);
-        layout.append(&vec![0; set_words], Storage::Block);
-        layout.dice = layout.append(&vec![u64::MAX; dice], Storage::Block);
+        layout.append(&[0; Self::SINK.0 as usize]);
+        layout.image[Self::ONE.index()] = 1;
+        layout.append(&vec![0; set_words]);
+        layout.dice = layout.append(&vec![u64::MAX; dice]);
 
         let is_fixed_state = |var: &Var| var.class == Class::State && var.ty != Type::Ints;
         let globals = mentioned.into_iter().filter(|var| matches!(var.class, Class::State | Class::Port));
@@ -105,15 +108,14 @@ impl Layout {
         Ok(layout)
     }
 
-    fn append(&mut self, words: &[u64], storage: Storage) -> Range<usize> {
+    fn append(&mut self, words: &[u64]) -> Range<usize> {
         let start = self.image.len();
         self.image.extend(words);
-        self.storage.resize(self.image.len(), storage);
         start..self.image.len()
     }
 
     fn declare(&mut self, info: &VarInfo) {
-        let words = self.append(&self.initial(info), Storage::of(info.var.ty));
+        let words = self.append(&self.initial(info));
         self.globals.insert(info.var, Slot(words.start as u32));
     }
 

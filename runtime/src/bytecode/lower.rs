@@ -78,7 +78,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn emit(&mut self, instr: Instr) {
+        self.emit_proven(instr, false);
+    }
+
+    pub fn emit_proven(&mut self, instr: Instr, proven: bool) {
         self.unit.code.push(instr);
+        self.unit.proven.push(proven);
     }
 
     pub fn label(&mut self) -> Label {
@@ -283,7 +288,7 @@ impl<'a> Lowering<'a> {
             (&Op::Drawn(capture), _) => self.copy(Type::Int, dst, Layout::DRAWN.plus(capture as usize)),
             _ => {
                 let instr = self.instruction(expr, dst);
-                self.emit(instr);
+                self.emit_proven(instr, self.needs_no_check(expr, instr));
             }
         }
         self.release_temporaries(outer);
@@ -321,7 +326,7 @@ impl<'a> Lowering<'a> {
                 let [a, site] = self.operands([sites, site]);
                 Instr::Contains { dst, a, site }
             }
-            (Op::Nth, [sites, n]) => {
+            (Op::Nth | Op::Pick, [sites, n]) => {
                 let [a, n] = self.operands([sites, n]);
                 Instr::Nth { dst, a, n }
             }
@@ -384,7 +389,7 @@ impl<'a> Lowering<'a> {
         Instr::Emit { a: sites, batch: self.unit.batches.len() as u32 - 1 }
     }
 
-    fn row_table(&mut self, table: &Table<Relation>) -> Array {
+    pub fn row_table(&mut self, table: &Table<Relation>) -> Array {
         let beyond = SiteSet::default();
         let place = || self.frame.sets(table.0.iter().chain([&beyond]), self.layout.set_words);
         Array { start: *self.rows.entry(table.clone()).or_insert_with(place), len: table.0.len() as u32 }

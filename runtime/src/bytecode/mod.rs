@@ -17,6 +17,7 @@ mod instr;
 mod layout;
 mod library;
 mod lower;
+mod proofs;
 
 use std::ops::Range;
 
@@ -33,6 +34,10 @@ use crate::vm::Routine;
 #[derive(Default)]
 pub(crate) struct Unit {
     pub code: Vec<Instr>,
+    /// For each instruction, whether its index or site is known to be in range, or its sum not to wrap.
+    pub proven: Vec<bool>,
+    /// For each site, the set of it alone. Only machine code for sets of several words has the table.
+    pub singles: Option<Array>,
     /// The entry comes first.
     pub functions: Vec<Function>,
     /// Where the unit's stretch of memory starts.
@@ -51,6 +56,13 @@ pub(crate) struct Unit {
 impl Unit {
     /// The index of the fault for a full buffer of moves.
     pub const TOO_MANY_BATCHES: u32 = 0;
+
+    /// Where the instruction at this index may jump.
+    pub fn targets(&self, at: usize) -> impl Iterator<Item = u32> + use<'_> {
+        let mut instr = self.code[at];
+        let cases = if let Instr::Switch { switch, .. } = instr { &self.switches[switch as usize][..] } else { &[] };
+        instr.target_mut().copied().into_iter().chain(cases.iter().copied())
+    }
 }
 
 pub(crate) struct Function {

@@ -130,10 +130,15 @@ impl Core {
         let mut args = args.into_iter();
         root.params.iter().for_each(|param| self.words[param.index()] = args.next().unwrap_or(0) as u64);
         // SAFETY: the unit was made for this layout and is installed, and the interpreter was chosen for this layout
-        // and this processor.
+        // and this processor. Machine code finds the scratch through the addresses given here.
         let outcome = unsafe {
-            let memory = Memory::new(&mut self.words);
-            (self.interpreter)(unit, self.executable.layout.sites, memory, &mut self.scratch)
+            let mut memory = Memory::new(&mut self.words);
+            memory.put(Layout::BUFFER, self.scratch.moves.address().expose_provenance() as i64);
+            memory.put(Layout::SCRATCH, (&raw mut self.scratch).expose_provenance() as i64);
+            match &code.native {
+                Some(native) => native.run(memory),
+                None => (self.interpreter)(unit, self.executable.layout.sites, memory, &mut self.scratch),
+            }
         };
         match outcome {
             Ok(()) => Ok(self.words[root.result.index()] as i64),

@@ -30,7 +30,6 @@ impl MoveBuffer {
         Self { words: Box::new_uninit_slice((MAX_BATCHES + 1) * stride), captures: layout.captures, stride }
     }
 
-    #[cfg(feature = "jit")]
     pub fn address(&mut self) -> *mut u64 {
         self.words.as_mut_ptr().cast()
     }
@@ -131,4 +130,20 @@ impl MoveBuffer {
 #[inline(always)]
 fn moves_with_site(header: u64, capture: usize) -> i64 {
     (header >> (32 + capture) & 1) as i64
+}
+
+/// Draws a move for machine code. It is safe to call wherever the VM could draw one.
+#[cfg(feature = "jit")]
+pub(crate) fn drawer(set_words: usize) -> unsafe extern "C" fn(Memory, &mut super::Scratch) -> i64 {
+    use crate::intrinsics::for_width;
+
+    unsafe extern "C" fn basic<const W: usize>(mut memory: Memory, scratch: &mut super::Scratch) -> i64 {
+        scratch.moves.draw::<W>(&mut memory, Cpu::BASIC)
+    }
+    super::cpu::with_wide_features! {
+        unsafe extern "C" fn wide<const W: usize>(mut memory: Memory, scratch: &mut super::Scratch) -> i64 {
+            scratch.moves.draw::<W>(&mut memory, Cpu::WIDE)
+        }
+    }
+    if Cpu::detect().is_wide() { for_width!(set_words, wide) } else { for_width!(set_words, basic) }
 }

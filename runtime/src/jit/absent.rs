@@ -1,0 +1,22 @@
+//! Stands in for the JIT in a build that leaves it out.
+
+use crate::bytecode::{Layout, Unit};
+use crate::vm::Memory;
+
+pub(crate) const WIDEST_SET: usize = 0;
+
+pub(crate) enum Native {}
+
+pub(crate) fn is_available() -> bool {
+    false
+}
+
+impl Native {
+    pub fn compile(_: &Unit, _: &Layout) -> Result<Self, String> {
+        Err("this build has no JIT".into())
+    }
+
+    pub unsafe fn run(&self, _: Memory) -> Result<(), u32> {
+        match *self {}
+    }
+}

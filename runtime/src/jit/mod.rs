@@ -1,0 +1,120 @@
+//! Turns a unit of bytecode into machine code, with Cranelift.
+//!
+//! The code works on the same memory as the VM, and calls the same routines. Only the unit's own integers and sets
+//! move to registers; the position stays in memory, so nothing has to be written back before a call.
+
+mod control;
+mod deposit;
+mod integers;
+mod moves;
+mod sets;
+mod translator;
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use cranelift_codegen::ir::{AbiParam, types};
+use cranelift_codegen::isa::OwnedTargetIsa;
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_frontend::FunctionBuilderContext;
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, ModuleError, ModuleReloc, default_libcall_names};
+
+use crate::bytecode::{Layout, Unit};
+use crate::vm::{Cpu, Memory};
+use translator::Translator;
+
+/// The most words of a set that are worth unrolling. On a wider board the VM, with its vector loops, does as well.
+pub(crate) const WIDEST_SET: usize = 16;
+
+/// Gives zero, or one more than the index of a fault.
+type Entrance = unsafe extern "C" fn(Memory) -> u32;
+
+/// The machine code of one unit. It holds the addresses of the unit's routines, so it must not outlive them.
+pub(crate) struct Native {
+    entrance: Entrance,
+    module: Mutex<Option<JITModule>>,
+}
+
+pub(crate) fn is_available() -> bool {
+    processor().is_some()
+}
+
+fn processor() -> Option<&'static OwnedTargetIsa> {
+    static PROCESSOR: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
+    let detect = || {
+        let mut flags = settings::builder();
+        let checks = if cfg!(debug_assertions) { "true" } else { "false" };
+        // The passes hoist what pays. Hoisting everything only leaves too few registers.
+        let choices = [("opt_level", "speed"), ("enable_licm", "false"), ("unwind_info", "false")];
+        for (name, value) in choices.into_iter().chain([("enable_verifier", checks)]) {
+            flags.set(name, value).ok()?;
+        }
+        cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
+    };
+    PROCESSOR.get_or_init(detect).as_ref().filter(|isa| isa.pointer_type() == types::I64)
+}
+
+impl Native {
+    /// Fails if the system gives no executable memory, for one.
+    pub fn compile(unit: &Unit, layout: &Layout) -> Result<Self, String> {
+        let isa = processor().ok_or("this processor is not supported")?;
+        let mut module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
+        let address = define(&mut module, unit, layout).map_err(|error| error.to_string())?;
+        // SAFETY: the function was declared with this signature, in the platform's own calling convention.
+        let entrance = unsafe { std::mem::transmute::<*const u8, Entrance>(address) };
+        Ok(Self { entrance, module: Mutex::new(Some(module)) })
+    }
+
+    /// An error is the index of one of the unit's faults.
+    ///
+    /// # Safety
+    ///
+    /// The memory holds the unit, and the addresses of a live scratch and its buffer of moves.
+    #[inline]
+    pub unsafe fn run(&self, memory: Memory) -> Result<(), u32> {
+        // SAFETY: that is all that the code reaches.
+        unsafe { (self.entrance)(memory) }.checked_sub(1).map_or(Ok(()), Err)
+    }
+}
+
+impl Drop for Native {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
+            // SAFETY: the code runs only through `run`, which borrows `self`.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+fn define(module: &mut JITModule, unit: &Unit, layout: &Layout) -> Result<*const u8, Box<ModuleError>> {
+    let mut signature = module.make_signature();
+    signature.params.push(AbiParam::new(types::I64));
+    signature.returns.push(AbiParam::new(types::I32));
+    let mut ids = Vec::new();
+    for _ in &unit.functions {
+        ids.push(module.declare_anonymous_function(&signature)?);
+    }
+    let (mut context, mut workspace) = (module.make_context(), FunctionBuilderContext::new());
+    for (function, &id) in unit.functions.iter().zip(&ids) {
+        let mut deposits = Cpu::detect().is_wide();
+        let (code, bytes) = loop {
+            context.clear();
+            context.func.signature = signature.clone();
+            let callees = ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
+            Translator::new(&mut context.func, &mut workspace, unit, layout, callees, deposits)
+                .function(function, module.target_config());
+            context.compile(module.isa(), &mut Default::default()).map_err(ModuleError::from)?;
+            let code = context.take_compiled_code().expect("the function was just compiled");
+            let mut bytes = code.code_buffer().to_vec();
+            if !deposits || deposit::patch(&mut bytes, &code) {
+                break (code, bytes);
+            }
+            deposits = false;
+        };
+        let relocations = code.buffer.relocs().iter();
+        let relocations: Vec<_> = relocations.map(|at| ModuleReloc::from_mach_reloc(at, &context.func, id)).collect();
+        module.define_function_bytes(id, 64, &bytes, &relocations)?;
+    }
+    module.finalize_definitions()?;
+    Ok(module.get_finalized_function(ids[0]))
+}
