@@ -33,7 +33,7 @@ pub fn compile(text: &str, selection: &Selection) -> Compilation {
         let checked = parsed
             .game
             .as_ref()
-            .and_then(|game| check(game, &parsed.map).map_err(|errors| diagnostics.extend(errors)).ok());
+            .and_then(|game| check(game, &parsed, text).map_err(|errors| diagnostics.extend(errors)).ok());
         let rules = checked.as_ref().and_then(|checked| {
             let (rules, found) =
                 guarded(|| lower::game(checked, &parsed.map)).unwrap_or_else(|error| (None, vec![*error]));

@@ -21,6 +21,8 @@ pub struct Suggestion {
     pub span: Span,
     /// What to put there.
     pub replacement: String,
+    /// Whether it is sure enough to be made without asking.
+    pub is_safe: bool,
 }
 
 /// What is wrong, where, and what to do next.
@@ -88,7 +90,19 @@ impl Diagnostic {
     pub fn suggest(mut self, span: Span, replacement: impl Into<String>) -> Self {
         let replacement = replacement.into();
         self.help.get_or_insert_with(|| format!("did you mean `{replacement}`?"));
-        self.suggestion = (span.file == FileId::Game).then_some(Suggestion { span, replacement });
+        self.suggestion = (span.file == FileId::Game).then_some(Suggestion { span, replacement, is_safe: true });
+        self
+    }
+
+    /// Says what to do next, unless something has been said.
+    pub fn or_help(mut self, text: impl FnOnce() -> String) -> Self {
+        self.help.get_or_insert_with(text);
+        self
+    }
+
+    /// Marks the edit as one that only the author can judge.
+    pub fn doubtful(mut self) -> Self {
+        self.suggestion.iter_mut().for_each(|suggestion| suggestion.is_safe = false);
         self
     }
 

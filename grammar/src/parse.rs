@@ -25,6 +25,8 @@ pub struct Parsed {
     pub options: Vec<OptionGroup>,
     /// The names of the game's rulesets, as written.
     pub rulesets: Vec<String>,
+    /// The name of every define that the game may call: its own, then the built-in ones.
+    pub defines: Vec<String>,
     /// Errors and warnings, in the order of the file.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -57,6 +59,7 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
     let own = texts.extract(&mut tokens, "define");
     let built_in = texts.extract(&mut texts.tokens(FileId::Prelude), "define");
     let mut defines = Defines::new(texts, &own, &built_in)?;
+    parsed.defines = defines.all.iter().map(|define| define.name.to_string()).collect();
     let metadata = texts.extract(&mut tokens, "metadata");
     let tokens = Expander::new(texts, &mut parsed.map, &mut defines).expand(tokens, true)?;
     let tokens = expand_nested_defines(texts, &mut parsed.map, &built_in, tokens)?;

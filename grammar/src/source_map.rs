@@ -103,6 +103,19 @@ impl SourceMap {
         std::iter::once(span).chain(calls).find(|span| span.file == FileId::Game).unwrap_or_default()
     }
 
+    /// Where a node was put into the form `parent`: the call of a define if it is the whole of that, or else itself.
+    pub fn placed(&self, origin: Origin, parent: Origin) -> Span {
+        let bodies = |origin| {
+            self.hops(self.entry(origin).1).filter_map(|hop| match hop {
+                Hop::Body { call, .. } => Some(*call),
+                _ => None,
+            })
+        };
+        let shared: Vec<Span> = bodies(parent).collect();
+        let own = bodies(origin).filter(|call| call.file == FileId::Game && !shared.contains(call));
+        own.last().unwrap_or_else(|| self.in_game(origin))
+    }
+
     /// The places that the text passed through, each with words for a label.
     pub(crate) fn trail_labels(&self, origin: Origin) -> impl Iterator<Item = (Span, String)> {
         self.hops(self.entry(origin).1).map(|hop| match hop {
@@ -113,7 +126,7 @@ impl SourceMap {
     }
 
     /// Names a parameter that vanished from inside the text, which is the likely cause of an error there.
-    pub(crate) fn omission(&self, origin: Origin) -> Option<String> {
+    pub fn omission(&self, origin: Origin) -> Option<String> {
         match self.hops(self.entry(origin).1).next()? {
             Hop::Body { name, omitted: Some(number), .. } => {
                 Some(format!("`\"{name}\"` uses `#{number}`, which this call does not give"))
@@ -123,7 +136,7 @@ impl SourceMap {
     }
 
     /// Whether a define carried the text.
-    pub(crate) fn is_from_define(&self, origin: Origin) -> bool {
+    pub fn is_from_define(&self, origin: Origin) -> bool {
         self.hops(self.entry(origin).1).any(|hop| !matches!(hop, Hop::Option { .. }))
     }
 

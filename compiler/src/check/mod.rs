@@ -1,19 +1,25 @@
 //! Matches a syntax tree against the table of ludemes.
 //!
 //! A game that fits takes one quick pass ([`matcher`]). Only one that does not is looked at again, to find the
-//! smallest set of mistakes that explains it.
+//! smallest set of mistakes that explains it ([`repair`]), and to put each into words ([`explain`]).
 
+mod align;
+mod explain;
 mod matcher;
+mod mistake;
+mod regroup;
+mod repair;
 mod tree;
+mod vocabulary;
 
 use std::ops::Deref;
 
-use ludc_grammar::{Code, Diagnostic, Node, SourceMap};
+use ludc_grammar::{Diagnostic, Node, Parsed};
 
 use matcher::Matcher;
 pub use tree::{Arg, Call, Value};
 
-use crate::signature::{Category, Lazy, table};
+use crate::signature::{Category, Lazy, Shape, table};
 
 /// A game whose every form fits a ludeme. It dereferences to its root.
 pub struct Checked {
@@ -35,12 +41,17 @@ impl Deref for Checked {
     }
 }
 
-/// Checks the `(game …)` or `(match …)` form.
-pub fn check(game: &Node, map: &SourceMap) -> Result<Checked, Vec<Diagnostic>> {
+/// Whether a node may stand where `shape` is wanted.
+pub fn fits(node: &Node, shape: &Shape) -> bool {
+    Matcher::default().fit(node, shape).is_some()
+}
+
+/// Checks the `(game …)` or `(match …)` form of `parsed`, which was read from `text`.
+pub fn check(game: &Node, parsed: &Parsed, text: &str) -> Result<Checked, Vec<Diagnostic>> {
     let mut matcher = Matcher::default();
     let forms = table().forms(game.head().unwrap_or_default());
     match forms.iter().find_map(|form| matcher.fit_form(game, form)) {
         Some(root) => Ok(Checked { root }),
-        None => Err(vec![Diagnostic::error(Code::NoMatchingForm, "no form fits").at(map, game.origin, "here")]),
+        None => Err(explain::explain(&repair::Mender::new(matcher, &parsed.defines).root(game), &parsed.map, text)),
     }
 }

@@ -5,6 +5,7 @@
 //! take it apart by the same types without a check of its own.
 
 mod calls;
+mod describe;
 mod kinds;
 mod param;
 mod table;
@@ -14,6 +15,7 @@ use std::any::{Any, TypeId};
 use ludc_grammar::NodeKind;
 
 pub use calls::{Abandoned, Calls, MAX_LOWERED_CALLS, MAX_LOWERING_DEPTH};
+pub use describe::one_of;
 pub use kinds::{Bool, Dim, Float, Int, Ints, Moves, Role, Sites, marker, named_bool, named_number};
 pub(crate) use kinds::{choice, kind, names};
 pub use param::{Category, Either, Ignored, Lazy, OneOrMany, Param};

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 use std::cmp::Reverse;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use ludc_grammar::{Node, NodeKind};
 use rustc_hash::FxHashMap;
@@ -35,6 +35,7 @@ impl Form {
 pub struct Table {
     forms: FxHashMap<&'static str, Vec<Form>>,
     heads: Vec<&'static str>,
+    names: OnceLock<FxHashMap<&'static str, &'static Kind>>,
     coercions: FxHashMap<TypeId, Vec<&'static Ludeme>>,
 }
 
@@ -52,6 +53,22 @@ impl Table {
     /// Every form, sorted by head.
     pub fn all(&self) -> impl Iterator<Item = &Form> {
         self.heads.iter().flat_map(|head| self.forms(head))
+    }
+
+    /// A kind that has this bare word.
+    pub fn kind_of_name(&self, name: &str) -> Option<&'static Kind> {
+        let names = self.names.get_or_init(|| {
+            let shapes = self.all().flat_map(|form| form.ludeme.parameters).map(|parameter| parameter.shape);
+            let mut kinds: Vec<&Kind> = shapes
+                .flat_map(|shape| shape.lists().into_iter().chain([shape]))
+                .flat_map(|shape| shape.kinds())
+                .collect();
+            // A word that several kinds share is best known for the largest of them.
+            kinds.sort_by_key(|kind| (kind.names.len(), kind.description));
+            kinds.dedup();
+            kinds.into_iter().flat_map(|kind| kind.names.iter().map(move |&name| (name, kind))).collect()
+        });
+        names.get(name).copied()
     }
 
     /// The coercions that give `kind`.
