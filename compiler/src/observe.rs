@@ -1,27 +1,132 @@
-//! Reads a position back in the game's own terms.
+//! Reads a position, for showing it.
+//!
+//! Passes are free to change how a position is stored, so the program itself answers questions about it.
 
 use ludc_board::SiteType;
-use ludc_runtime::{Fault, Machine};
+use ludc_ir::{Class, Entry, Expr, Fault, Function, Type};
+use ludc_runtime::Machine;
 
-use crate::Rules;
+use crate::lower::{HiddenData, Lowering, Mark, Rules};
 
+/// A position, as people see it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct View {
-    /// The occupied sites, each from the bottom up.
+    /// The sites that hold a piece, each with its pieces from the bottom up. Dice are left out.
     pub sites: Vec<(SiteType, usize, Vec<Level>)>,
     pub scores: Vec<i32>,
+    /// The pips that each die shows.
     pub dice: Vec<i32>,
 }
 
+/// Like pieces at one level of a site.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Level {
     pub piece: usize,
     pub count: i32,
     pub state: i32,
     pub value: i32,
     pub rotation: i32,
+    /// A bit for each player, from bit 1, who cannot see which piece it is.
+    pub hidden_from: u32,
+}
+
+/// Those about a site take its kind, its index and a level; the others take one index.
+#[derive(Clone, Copy)]
+enum Question {
+    Height,
+    Piece,
+    Count,
+    State,
+    Value,
+    Rotation,
+    HiddenFrom,
+    Score,
+    Pips,
+    Seat,
+}
+
+/// The kinds of site that a game can put pieces on.
+fn kinds_in_use(default: SiteType, named: [bool; 3]) -> impl Iterator<Item = SiteType> {
+    SiteType::VALUES.iter().copied().filter(move |&kind| kind == default || named[kind as usize])
+}
+
+pub(crate) fn entry(cx: &mut Lowering) -> Function {
+    let params = ["question", "index", "site", "level"].map(|name| cx.fresh(name, Type::Int, Class::Bound));
+    let [question, index, site, level] = params.map(Expr::from);
+    let kinds: Vec<_> = kinds_in_use(cx.kind(None), cx.features.kinds).collect();
+    let mut about_site = |answer: &dyn Fn(&mut Lowering, Option<SiteType>) -> Expr| {
+        kinds.iter().fold(Expr::from(0), |other, &kind| index.equals(kind as i32).choose(answer(cx, Some(kind)), other))
+    };
+    let mut answers = vec![
+        about_site(&|cx, kind| {
+            if cx.features.stacks { cx.height(kind, &site) } else { cx.what(kind, &site).differs(0).to_int() }
+        }),
+        about_site(&|cx, kind| cx.what_at(kind, &site, &level)),
+        about_site(&|cx, kind| if cx.features.stacks { 1.into() } else { cx.count(kind, &site) }),
+        about_site(&|cx, kind| cx.mark_at(Mark::State, kind, &site, &level)),
+        about_site(&|cx, kind| cx.mark_at(Mark::Value, kind, &site, &level)),
+        about_site(&|cx, kind| cx.mark_at(Mark::Rotation, kind, &site, &level)),
+        about_site(&|cx, kind| {
+            Expr::sum_of((1..=cx.players()).map(|player| {
+                let hides =
+                    [None, Some(HiddenData::What)].map(|data| cx.is_hidden(data, kind, &site, &level, &player.into()));
+                Expr::any_of(hides).choose(1 << player, 0)
+            }))
+        }),
+    ];
+    let dice = cx.dice().into_iter().map(|die| die.pips(&cx.mark(Mark::State, None, &die.site.into())));
+    let pips = index.switch(dice.chain([0.into()]));
+    let score = if cx.features.scores { cx.state.scores.load(&index) } else { 0.into() };
+    answers.extend([score, pips, if cx.features.swaps { cx.state.seats.load(&index) } else { index }]);
+    Function {
+        name: "observe".to_owned(),
+        entry: Some(Entry::Observe),
+        params: params.into(),
+        body: question.switch(answers),
+    }
+}
+
+fn ask(machine: &mut Machine, question: Question, [a, b, c]: [usize; 3]) -> Result<i32, Fault> {
+    Ok(machine.observe(question as i64, a as i64, b as i64, c as i64)? as i32)
 }
 
 impl Rules {
-    pub fn view(&self, _: &mut Machine) -> Result<View, Fault> {
-        Err(Fault { message: "ludc cannot read a position yet".to_owned(), source: Default::default() })
+    pub fn view(&self, machine: &mut Machine) -> Result<View, Fault> {
+        let (equipment, mut view) = (&self.equipment, View::default());
+        let default = equipment.board.default_type();
+        let hands = equipment.containers[1..].iter().filter(|container| container.dice.is_empty());
+        let in_hands = hands.flat_map(|hand| hand.range()).map(|site| (default, SiteType::Cell, site));
+        let on_board = kinds_in_use(default, self.features.kinds)
+            .flat_map(|kind| (0..equipment.board.sites(kind).len()).map(move |site| (kind, kind, site)));
+        for (plane, kind, site) in on_board.chain(in_hands) {
+            let height = ask(machine, Question::Height, [plane as usize, site, 0])? as usize;
+            let levels = (0..height).map(|level| {
+                let mut about = |question| ask(machine, question, [plane as usize, site, level]);
+                Ok(Level {
+                    piece: about(Question::Piece)? as usize,
+                    count: about(Question::Count)?,
+                    state: about(Question::State)?,
+                    value: about(Question::Value)?,
+                    rotation: about(Question::Rotation)?,
+                    hidden_from: about(Question::HiddenFrom)? as u32,
+                })
+            });
+            let mut levels = levels.collect::<Result<Vec<_>, Fault>>()?;
+            levels.retain(|level| level.piece != 0);
+            if !levels.is_empty() {
+                view.sites.push((kind, site, levels));
+            }
+        }
+        let dice = equipment.containers.iter().map(|container| container.dice.len()).sum();
+        view.scores = (1..=equipment.players)
+            .map(|player| ask(machine, Question::Score, [player, 0, 0]))
+            .collect::<Result<_, _>>()?;
+        view.dice = (0..dice).map(|die| ask(machine, Question::Pips, [die, 0, 0])).collect::<Result<_, _>>()?;
+        Ok(view)
+    }
+
+    /// Which of the agents, numbered by the seats that they started in, now plays as this player.
+    pub fn agent_of(&self, machine: &mut Machine, player: usize) -> Result<usize, Fault> {
+        Ok(ask(machine, Question::Seat, [player, 0, 0])? as usize)
     }
 }

@@ -241,7 +241,7 @@ fn effects(op: &Op, args: &[Expr]) -> (VarSet, VarSet) {
         Op::Set(var) | Op::Store(var) | Op::Break(var) | Op::Keep(var) | Op::Assume(var, _) => writes.insert(var),
         Op::Call(..) | Op::Intrinsic(Intrinsic::Seen) => reads.insert(Var::ANY_STATE),
         Op::Random | Op::Roll(_) => writes.insert(Var::CHANCE),
-        Op::Emit(_) | Op::EmitAll { .. } | Op::ClearMoves | Op::Draw => writes.insert(Var::MOVES),
+        Op::Emit(_) | Op::EmitAll { .. } | Op::ClearMoves | Op::Draw | Op::Act => writes.insert(Var::MOVES),
         Op::Drawn(_) => reads.insert(Var::MOVES),
         Op::Yield { .. } => writes = [Var::MOVES].into_iter().collect(),
         // A roll made only to look ahead does not tie the code to its place.

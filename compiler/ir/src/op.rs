@@ -101,7 +101,8 @@ pub enum Op {
         source: Source,
     },
     /// `[body]`: within a move's actions, marks a change to the position. What stands outside these marks is worked
-    /// out on the position before the move. Lowering removes them.
+    /// out on the position before the move. Lowering removes them. A second operand is the same change with marks of
+    /// its own, for when an earlier action has changed what the first would read.
     Act,
     /// `[condition]`: a costly test of one move, which may wait until that move has been drawn.
     Deferred,

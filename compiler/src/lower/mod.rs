@@ -1,24 +1,203 @@
 //! Lowers a checked game to the IR.
+//!
+//! The ludemes themselves are in [`crate::ludemes`]. This module is what they have in common: the [`Lowering`] that
+//! each is handed, the variables of a position, and the course of a turn. Everything here emits plain code that visits
+//! one site at a time, and keeps up all that Ludii would; making that fast is the job of the passes.
+//!
+//! Start at [`game`], then read [`offer`] for how moves are represented.
 
-use crate::signature::Calls;
+pub mod build;
+mod capture;
+mod dice;
+mod directions;
+mod features;
+mod functions;
+mod history;
+mod legal;
+pub mod offer;
+mod phases;
+mod pieces;
+mod players;
+mod rays;
+mod scope;
+mod settle;
+mod standings;
+mod state;
+mod tracks;
+mod turn;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use dice::DieSite;
+pub use directions::{Compass, Dirs, Headings, Stance};
+pub use features::Features;
+pub use history::Repetition;
+use ludc_board::SiteType;
+use ludc_grammar::{Diagnostic, Origin, SourceMap};
+use ludc_ir::{Entry, Expr, Function, IntTable, Op, Program, Source, Table, Vars};
+pub use offer::Offer;
+pub use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
+pub use pieces::{Added, HiddenData, MAX_LARGE_STACK, MAX_STACK, Mark, Marks, Place, Plane, Transfer};
+pub use rays::Ray;
+use rustc_hash::FxHashMap;
+pub use scope::{Occupant, Purpose, Register, Scope};
+pub use state::State;
+pub use turn::{MOVE_LIMIT, TURN_LIMIT};
+
+use crate::check::{Arg, Checked};
+use crate::equipment::{ContainerKind, Equipment};
+use crate::signature::{Calls, kind};
+
+/// A game in the IR, with what is needed to show it.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    pub program: Program,
+    pub equipment: Arc<Equipment>,
+    /// The texts of votes and propositions.
+    pub texts: Vec<String>,
+    /// By the IR's `Source`.
+    pub origins: Vec<Origin>,
+    pub keeps_scores: bool,
+    pub features: Features,
+}
+
+/// What the `game` ludeme gives: its name and rules, unless its equipment has a mistake.
+pub struct Game(pub Option<(String, Rulebook)>);
+
+kind!(Game, "a game");
 
 /// What every ludeme's body works with.
 pub struct Lowering {
     pub calls: Calls,
-    pub vars: ludc_ir::Vars,
-    pub equipment: std::sync::Arc<crate::equipment::Equipment>,
+    pub vars: Vars,
+    pub equipment: Arc<Equipment>,
+    /// The whole game, as it was checked.
+    pub tree: Arg,
+    pub rules: Arc<Rulebook>,
+    pub features: Features,
+    pub state: State,
+    pub scope: Scope,
+    /// The scope in which the moves being lowered will be played.
+    pub ambient: Scope,
+    planes: [Plane; 3],
+    /// By piece.
+    owners: Table<IntTable>,
+    named: state::Named,
+    texts: Vec<String>,
+    origins: Vec<Origin>,
+    sources: FxHashMap<Origin, Source>,
+    functions: Vec<Function>,
+    cache: FxHashMap<u64, Vec<Box<dyn Any>>>,
+    /// Whether the moves being lowered are those that a meta rule plays by itself.
+    is_automatic: bool,
 }
 
-/// A game in the IR, with what is needed to speak of it in its author's terms.
-pub struct Rules {
-    pub program: ludc_ir::Program,
-    pub equipment: std::sync::Arc<crate::equipment::Equipment>,
-    pub texts: Vec<String>,
-    /// By [`ludc_ir::Source`].
-    pub origins: Vec<ludc_grammar::Origin>,
-    pub keeps_scores: bool,
+/// Lowers a game. There are rules exactly when no diagnostic is an error.
+pub fn game(checked: &Checked, map: &SourceMap) -> (Option<Rules>, Vec<Diagnostic>) {
+    let mut cx = Lowering::new(checked, map);
+    let Game(game) = cx.lower(&checked.game::<Game>());
+    let program = game.map(|(name, rules)| cx.program(name, rules)).filter(|_| !cx.calls.has_errors());
+    let diagnostics = cx.calls.take_diagnostics();
+    let Lowering { equipment, texts, origins, features, .. } = cx;
+    (
+        program.map(|program| Rules { program, equipment, texts, origins, keeps_scores: features.scores, features }),
+        diagnostics,
+    )
 }
 
-pub fn game(_: &crate::check::Checked, _: &ludc_grammar::SourceMap) -> (Option<Rules>, Vec<ludc_grammar::Diagnostic>) {
-    (None, vec![ludc_grammar::Diagnostic::error(ludc_grammar::Code::Unsupported, "ludc cannot run `(game …)` yet")])
+impl Lowering {
+    fn new(tree: &Arg, map: &SourceMap) -> Self {
+        let (mut vars, equipment, features) = (Vars::default(), Equipment::default(), Features::of(tree));
+        Self {
+            calls: Calls::new(map),
+            state: State::declare(&mut vars, &equipment),
+            planes: [Plane::declare(&mut vars, &equipment, &features, SiteType::Cell); 3],
+            vars,
+            equipment: Arc::new(equipment),
+            tree: tree.clone(),
+            rules: Arc::default(),
+            features,
+            scope: Scope { mover: 1, ..Scope::default() },
+            ambient: Scope::default(),
+            owners: Table::of_ints("owner", [], 0),
+            named: state::Named::default(),
+            texts: Vec::new(),
+            origins: vec![Origin::default()],
+            sources: FxHashMap::default(),
+            functions: Vec::new(),
+            cache: FxHashMap::default(),
+            is_automatic: false,
+        }
+    }
+
+    /// Declares the position, now that the equipment is known.
+    fn furnish(&mut self) {
+        let (equipment, has_dice) = (self.equipment.clone(), self.has_dice());
+        let features = &mut self.features;
+        features.stacks |= equipment.large_stack;
+        features.counts = !features.stacks
+            && (features.counts || equipment.containers.iter().any(|container| container.kind != ContainerKind::Board));
+        features.large_pieces = equipment.pieces.iter().any(|piece| !piece.walks.is_empty());
+        features.marks[Mark::State as usize] |= has_dice || features.large_pieces;
+        features.passes_go_on |=
+            has_dice || (equipment.players == 1 && (self.tree.mentions("move Pass") || self.tree.mentions("pass")));
+        self.state = State::declare(&mut self.vars, &equipment);
+        self.planes =
+            std::array::from_fn(|kind| Plane::declare(&mut self.vars, &equipment, features, SiteType::VALUES[kind]));
+        self.owners = self.piece_table("owner", 0, |piece| piece.owner as i32);
+        self.cache.clear();
+    }
+
+    fn program(&mut self, name: String, rules: Rulebook) -> Program {
+        self.furnish();
+        self.rules = Arc::new(rules);
+        let (state, players) = (self.state, self.players());
+        let start =
+            Function { name: "start".to_owned(), entry: Some(Entry::Start), params: Vec::new(), body: self.start() };
+        let turns = (1..=players).map(|mover| self.turn(mover)).collect();
+        let observe = crate::observe::entry(self);
+        let board = self.equipment.board.sites(self.kind(None));
+        let everyone = (1 << players) - 1;
+        let invariants = |mover: usize| {
+            if players <= 2 {
+                vec![(state.next, (mover % players + 1) as i64), (state.active, everyone)]
+            } else {
+                Vec::new()
+            }
+        };
+        let mut program = Program {
+            name,
+            players,
+            sites: 0,
+            site_names: (0..board.len()).map(|site| board.label(site).to_owned()).collect(),
+            vars: self.vars.clone(),
+            mover: state.mover,
+            over: self.goes_on().negated(),
+            ranks: (1..=players).map(|player| state.ranks.load(player)).collect(),
+            invariants: (1..=players).map(invariants).collect(),
+            turns,
+            functions: std::mem::take(&mut self.functions).into_iter().chain([start, observe]).collect(),
+        };
+        program.rewrite(|_, body| self.tests_as_sets(body));
+        program.sites = self.sites_needed(program.bodies());
+        program
+    }
+
+    /// How many sites a set must have room for.
+    fn sites_needed<'a>(&self, bodies: impl IntoIterator<Item = &'a Expr>) -> usize {
+        let named = SiteType::VALUES.iter().filter(|&&kind| self.features.kinds[kind as usize]);
+        let mut sites = named.map(|&kind| self.board(Some(kind)).len()).fold(self.equipment.total_sites, usize::max);
+        let mut seen = rustc_hash::FxHashSet::default();
+        for body in bodies {
+            body.visit(&mut |expr| match expr.op() {
+                Op::Sites(known) => sites = sites.max(known.end()),
+                Op::Row(table) if seen.insert(table.fingerprint()) => {
+                    sites = table.0.iter().map(|row| row.end()).fold(sites, usize::max)
+                }
+                _ => {}
+            });
+        }
+        sites
+    }
 }

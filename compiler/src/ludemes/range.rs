@@ -2,10 +2,47 @@
 
 use crate::ludemes::prelude::*;
 
+/// Ludii's `Infinity`.
+pub const INFINITY: i32 = 1_000_000_000;
+
 /// From `min` to `max`, both included.
+#[derive(Clone, Debug)]
 pub struct Range {
     pub min: Expr,
     pub max: Expr,
 }
 
 kind!(Range, "a range");
+
+/// The numbers from one to another, both included.
+///
+/// ```lud
+/// (move Slide (between (range 2 3)))
+/// ```
+#[ludeme("range")]
+fn range(
+    _: &mut Lowering,
+    min: Int,
+    /// The same as `min` if left out.
+    max: Option<Int>,
+) -> Range {
+    Range { max: max.unwrap_or_else(|| min.clone()), min }
+}
+
+/// Just this number.
+#[ludeme("exact")]
+fn exact(_: &mut Lowering, number: Int) -> Range {
+    Range { min: number.clone(), max: number }
+}
+
+/// Any number up to this one.
+#[ludeme("max")]
+fn at_most(_: &mut Lowering, max: Int) -> Range {
+    Range { min: (-1).into(), max }
+}
+
+/// This number or any above it.
+#[ludeme("min")]
+fn at_least(_: &mut Lowering, min: Int) -> Range {
+    Range { min, max: INFINITY.into() }
+}

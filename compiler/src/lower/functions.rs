@@ -1,0 +1,65 @@
+//! Rules that become functions, because they are used from many places or lead back to themselves.
+
+use std::any::Any;
+use std::hash::{BuildHasher, Hash};
+
+use ludc_ir::{Class, Expr, Function, FunctionId, Op, Type};
+use rustc_hash::FxBuildHasher;
+
+use super::Lowering;
+
+impl Lowering {
+    /// Makes a value once for each key.
+    pub fn cached<K: Hash + Eq + 'static, T: Clone + 'static>(
+        &mut self,
+        key: K,
+        make: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let hash = FxBuildHasher.hash_one(&key);
+        let mut entries =
+            self.cache.get(&hash).into_iter().flatten().filter_map(|entry| entry.downcast_ref::<(K, T)>());
+        if let Some((_, known)) = entries.find(|(known, _)| *known == key) {
+            return known.clone();
+        }
+        let value = make(self);
+        self.cache.entry(hash).or_default().push(Box::new((key, value.clone())) as Box<dyn Any>);
+        value
+    }
+
+    /// Calls the function that `name` and `key` stand for, lowering it if this is the first call.
+    ///
+    /// `body` must set up a scope of its own, and leave the position as it was.
+    pub fn call_function(
+        &mut self,
+        name: &str,
+        key: impl Hash + Eq + 'static,
+        args: &[Expr],
+        result: Type,
+        body: impl FnOnce(&mut Self, &[Expr]) -> Expr,
+    ) -> Expr {
+        let fresh = FunctionId(self.functions.len());
+        let id = self.cached((name.to_owned(), key), |_| fresh);
+        if id == fresh {
+            let params: Vec<_> = args.iter().map(|arg| self.fresh("argument", arg.ty(), Class::Bound)).collect();
+            let names: Vec<_> = params.iter().map(|param| param.get()).collect();
+            self.functions.push(Function { name: name.to_owned(), entry: None, params, body: Expr::zero(result) });
+            self.functions[id.0].body = self.scoped(|cx| body(cx, &names));
+        }
+        Expr::new(Op::Call(id, result), args.iter().cloned())
+    }
+
+    /// [`call_function`](Self::call_function) for code that keeps the scope of its caller.
+    pub fn call_in_scope(&mut self, name: &str, result: Type, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let mut args = vec![self.next(), self.prev()];
+        args.extend(self.scope.registers.iter().flatten().cloned());
+        let is_bound = self.scope.registers.each_ref().map(Option::is_some);
+        let key = (self.origin(), self.scope.mover, self.scope.purpose, is_bound);
+        self.call_function(name, key, &args, result, |cx, names| {
+            let scope = &mut cx.scope;
+            (scope.next, scope.prev, scope.occupant) = (Some(names[0].clone()), Some(names[1].clone()), None);
+            scope.registers.iter_mut().flatten().zip(&names[2..]).for_each(|(register, name)| *register = name.clone());
+            cx.play_from_here();
+            body(cx)
+        })
+    }
+}

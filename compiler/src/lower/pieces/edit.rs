@@ -1,0 +1,343 @@
+//! The changes that moves make to the pieces, on any plane.
+//!
+//! Each function gives an action: its operands are worked out on the position before the move, and the change itself
+//! is marked, to be made later (see [`settle`](crate::lower::settle)).
+
+use ludc_board::SiteType;
+use ludc_ir::Expr;
+
+use super::{HiddenData, Mark, Plane};
+use crate::lower::Lowering;
+use crate::lower::build::{insert, maybe};
+
+/// A state, a rotation and a value. One that is missing or negative is not given.
+#[derive(Clone, Debug, Default)]
+pub struct Marks(pub [Option<Expr>; 3]);
+
+impl Marks {
+    pub fn state(state: Option<Expr>) -> Self {
+        Self([state, None, None])
+    }
+
+    fn or_zero(&self) -> Self {
+        Self(self.0.clone().map(|mark| Some(mark.map_or(0.into(), |mark| mark.max(0)))))
+    }
+
+    fn operands(&self) -> [Expr; 3] {
+        self.0.clone().map(|mark| mark.unwrap_or((-1).into()))
+    }
+
+    fn of_operands(marks: &[Expr]) -> Self {
+        Self(std::array::from_fn(|at| Some(marks[at].clone()).filter(|mark| mark.as_int() != Some(-1))))
+    }
+}
+
+/// A site, and perhaps a level of its stack. No level, or a negative one, means the top.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub kind: Option<SiteType>,
+    pub site: Expr,
+    pub level: Option<Expr>,
+}
+
+impl Place {
+    pub fn new(kind: Option<SiteType>, site: &Expr) -> Self {
+        Self { kind, site: site.clone(), level: None }
+    }
+
+    pub fn at_level(self, level: Option<Expr>) -> Self {
+        Self { level, ..self }
+    }
+
+    fn level_operand(&self) -> Expr {
+        self.level.clone().unwrap_or((-1).into())
+    }
+}
+
+/// What is put on a site.
+#[derive(Clone, Debug)]
+pub struct Added {
+    pub piece: Expr,
+    /// A stack grows by one piece, whatever this says.
+    pub count: Expr,
+    pub marks: Marks,
+}
+
+impl Added {
+    pub fn one(piece: &Expr) -> Self {
+        Self { piece: piece.clone(), count: 1.into(), marks: Marks::default() }
+    }
+}
+
+/// What goes from one site to another.
+#[derive(Clone, Debug)]
+pub enum Transfer {
+    /// One piece, which gets these marks in place of its own.
+    One(Marks),
+    Several(Expr),
+    WholeStack,
+    /// One piece, which also stays where it was.
+    Copy,
+}
+
+impl Transfer {
+    pub fn piece_or_stack(is_stack: bool) -> Self {
+        if is_stack { Self::WholeStack } else { Self::One(Marks::default()) }
+    }
+}
+
+/// Lowers `body` for a level that is negative, for one that is not, or for both.
+fn by_level(cx: &mut Lowering, level: &Expr, mut body: impl FnMut(&mut Lowering, Option<&Expr>) -> Expr) -> Expr {
+    match level.as_int() {
+        Some(known) => body(cx, Some(level).filter(|_| known >= 0)),
+        None => level.less(0).choose(body(cx, None), body(cx, Some(level))),
+    }
+}
+
+impl Lowering {
+    /// An action on one site, whose first operand is that site.
+    fn edit<const N: usize>(
+        &mut self,
+        kind: Option<SiteType>,
+        operands: [Expr; N],
+        mut change: impl FnMut(&mut Self, Plane, &[Expr; N]) -> Expr,
+    ) -> Expr {
+        self.act(operands, |cx, operands| {
+            let site = &operands[0];
+            Expr::seq([cx.on_plane(kind, site, |cx, plane, _| change(cx, plane, operands)), cx.note_action(site, site)])
+        })
+    }
+
+    pub fn note_action(&self, from: &Expr, to: &Expr) -> Expr {
+        maybe(
+            self.features
+                .last_actions
+                .then(|| Expr::seq([self.state.last_action_from.set(from), self.state.last_action_to.set(to)])),
+        )
+    }
+
+    pub fn add(&mut self, to: &Place, added: &Added) -> Expr {
+        let [state, rotation, value] = added.marks.operands();
+        let operands =
+            [to.site.clone(), to.level_operand(), added.piece.clone(), added.count.clone(), state, rotation, value];
+        self.edit(to.kind, operands, |cx, plane, [site, level, piece, count, marks @ ..]| {
+            let marks = Marks::of_operands(marks);
+            let placed = match plane.stack {
+                None => cx.add_flat(plane, site, piece, count, &marks),
+                Some(stack) => by_level(cx, level, |cx, level| {
+                    let is_plain = level.is_none() && marks.0.iter().all(Option::is_none);
+                    cx.push(
+                        plane,
+                        stack,
+                        site,
+                        level,
+                        piece,
+                        &if is_plain { Marks::default() } else { marks.or_zero() },
+                    )
+                }),
+            };
+            Expr::seq([placed, cx.track_added(piece, site, count)])
+        })
+    }
+
+    /// Removes one piece of a stack, or else all that a site holds.
+    pub fn remove(&mut self, from: &Place) -> Expr {
+        let tally = self.tally_capture(from);
+        let removed = self.edit(from.kind, [from.site.clone(), from.level_operand()], |cx, plane, [site, level]| {
+            by_level(cx, level, |cx, level| cx.take_away(plane, site, level))
+        });
+        Expr::seq([tally, removed])
+    }
+
+    fn take_away(&mut self, plane: Plane, site: &Expr, level: Option<&Expr>) -> Expr {
+        let piece = plane
+            .stack
+            .zip(level)
+            .map_or(plane.what.load(site), |(stack, level)| stack.pieces.load(plane.slot(site, level)));
+        let untracked = self.bind("piece", piece, |cx, piece| cx.track_removed(piece, site));
+        Expr::seq([
+            untracked,
+            match plane.stack {
+                Some(stack) => self.pop(plane, stack, site, level),
+                None => self.clear_flat(plane, site),
+            },
+        ])
+    }
+
+    pub fn remove_at_end_of_turn(&mut self, from: &Place) -> Expr {
+        let (state, stacks) = (self.state, self.features.stacks);
+        let noted = self.edit(None, [from.site.clone()], |_, _, [site]| {
+            let counts = state.to_clear_counts;
+            Expr::seq([
+                insert(state.to_clear, site),
+                maybe(stacks.then(|| counts.store(site, counts.load(site).plus(1)))),
+            ])
+        });
+        Expr::seq([self.tally_capture(from), noted])
+    }
+
+    fn tally_capture(&mut self, from: &Place) -> Expr {
+        if !self.features.counts_captures {
+            return Expr::unit();
+        }
+        let value = self.mark(Mark::Value, from.kind, &from.site);
+        self.act([value], |cx, [value]| {
+            Expr::seq([cx.state.captures.increase(1), cx.state.captured_value.increase(value)])
+        })
+    }
+
+    /// Makes the removals that were put off. A stack loses its lowest pieces.
+    pub fn clear_sites(&mut self) -> Expr {
+        let (state, plane) = (self.state, self.plane(None));
+        let cleared = self.each("site", state.to_clear, |cx, site| match plane.stack {
+            Some(_) => Expr::seq([
+                cx.range("taken", 0, state.to_clear_counts.load(site), |cx, _| {
+                    cx.take_away(plane, site, Some(&0.into()))
+                }),
+                state.to_clear_counts.store(site, 0),
+            ]),
+            None => cx.take_away(plane, site, None),
+        });
+        Expr::seq([cleared, state.to_clear.set(Expr::no_sites())])
+    }
+
+    pub fn transfer(&mut self, from: &Place, to: &Place, transfer: &Transfer) -> Expr {
+        let [state, rotation, value] =
+            if let Transfer::One(marks) = transfer { marks.operands() } else { Marks::default().operands() };
+        let count = if let Transfer::Several(count) = transfer { count.clone() } else { 1.into() };
+        let operands = [
+            from.site.clone(),
+            to.site.clone(),
+            from.level_operand(),
+            to.level_operand(),
+            count,
+            state,
+            rotation,
+            value,
+        ];
+        let (from_kind, to_kind) = (from.kind, to.kind);
+        self.act(operands, |cx, [from, to, level_from, level_to, count, marks @ ..]| {
+            let moved = cx.on_plane(from_kind, from, |cx, source, _| {
+                cx.on_plane(to_kind, to, |cx, target, _| {
+                    let (from, to) = ((source, from), (target, to));
+                    match transfer {
+                        Transfer::Copy => cx.copy(from, to),
+                        Transfer::Several(_) if source.stack.is_none() => cx.move_count(from, to, count),
+                        _ if source.stack.is_none() => cx.move_flat(from, to, &Marks::of_operands(marks)),
+                        _ => from.1.differs(to.1).then(by_level(cx, level_to, |cx, level_to| match transfer {
+                            Transfer::Several(_) => cx.move_levels(from, to, None, count),
+                            Transfer::WholeStack => cx.bind("height", source.height(from.1), |cx, all| {
+                                cx.move_levels(from, to, level_to, all)
+                            }),
+                            _ => by_level(cx, level_from, |cx, level_from| {
+                                cx.move_stacked(from, level_from, to, level_to)
+                            }),
+                        })),
+                    }
+                })
+            });
+            Expr::seq([moved, cx.note_action(from, to)])
+        })
+    }
+
+    /// In Ludii a stacked piece keeps its marks only if it is taken from a level and put on top.
+    fn move_stacked(
+        &mut self,
+        (source, from): (Plane, &Expr),
+        level_from: Option<&Expr>,
+        (target, to): (Plane, &Expr),
+        level_to: Option<&Expr>,
+    ) -> Expr {
+        let Some((below, onto)) = source.stack.zip(target.stack) else { return Expr::unit() };
+        let slot = level_from.map_or(source.top_slot(from), |level| source.slot(from, level));
+        let marks = source.marks.map(|marks| match (marks, level_from, level_to) {
+            (Some(marks), Some(_), None) => marks.load(&slot),
+            (_, _, Some(_)) => 0.into(),
+            _ => (-1).into(),
+        });
+        self.bind("piece", below.pieces.load(slot), |cx, piece| {
+            cx.bind_all("mark", marks, |cx, marks| {
+                Expr::seq([
+                    cx.pop(source, below, from, level_from),
+                    cx.push(target, onto, to, level_to, piece, &Marks::of_operands(marks)),
+                    cx.track_moved(piece, from, to, &1.into()),
+                ])
+            })
+        })
+    }
+
+    fn copy(&mut self, (source, from): (Plane, &Expr), (target, to): (Plane, &Expr)) -> Expr {
+        let count = source.count.map_or(1.into(), |counts| counts.load(from));
+        self.bind_all("copied", [source.what.load(from), count], |cx, [piece, count]| match target.stack {
+            Some(stack) => cx.push(target, stack, to, None, piece, &Marks::default()),
+            None => {
+                let moved = cx.move_flat((source, from), (target, to), &Marks::default());
+                let marks = Marks(Mark::ALL.map(|mark| Some(target.mark(mark, to))));
+                Expr::seq([
+                    moved,
+                    cx.relist(source, from, piece),
+                    source.set_count(from, count),
+                    source.set_marks(from, &marks),
+                ])
+            }
+        })
+    }
+
+    /// Replaces the top piece. It loses its marks and its count.
+    pub fn promote(&mut self, at: &Place, piece: &Expr) -> Expr {
+        self.edit(at.kind, [at.site.clone(), piece.clone()], |cx, plane, [site, piece]| match plane.stack {
+            Some(stack) => Expr::seq([
+                cx.pop(plane, stack, site, None),
+                cx.push(plane, stack, site, None, piece, &Marks::default()),
+            ]),
+            None => {
+                Expr::seq([cx.relist(plane, site, piece), plane.set_count(site, &1.into()), plane.clear_marks(site)])
+            }
+        })
+    }
+
+    pub fn set_mark(&mut self, mark: Mark, at: &Place, value: &Expr) -> Expr {
+        self.edit(at.kind, [at.site.clone(), at.level_operand(), value.clone()], |cx, plane, [site, level, value]| {
+            let Some(marks) = plane.marks[mark as usize] else { return Expr::unit() };
+            value.at_least(0).then(by_level(cx, level, |_, level| match level.filter(|_| plane.stack.is_some()) {
+                Some(level) => level.less(plane.height(site)).then(marks.store(plane.slot(site, level), value)),
+                None => marks.store(plane.top_slot(site), value),
+            }))
+        })
+    }
+
+    /// Gives a site a count of a piece. Its owner stays as it was, and a count of zero empties it.
+    pub fn set_count(&mut self, at: &Place, piece: &Expr, count: &Expr) -> Expr {
+        self.edit(at.kind, [at.site.clone(), piece.clone(), count.clone()], |cx, plane, [site, piece, count]| {
+            let counted = maybe(plane.who.map(|who| {
+                cx.bind("owner", who.load(site), |cx, owner| {
+                    Expr::seq([cx.relist(plane, site, piece), who.store(site, owner), plane.set_count(site, count)])
+                })
+            }));
+            count.greater(0).choose(counted, cx.take_away(plane, site, None))
+        })
+    }
+
+    /// Hides something about a site from the players whose bits are set, or shows it to them.
+    pub fn set_hidden(&mut self, data: Option<HiddenData>, at: &Place, players: &Expr, hide: &Expr) -> Expr {
+        let operands = [at.site.clone(), at.level_operand().max(0), players.clone(), hide.to_int()];
+        self.edit(at.kind, operands, |_, plane, [site, level, players, hide]| {
+            let Some(masks) = plane.hidden.map(|hidden| hidden[data.map_or(6, |data| data as usize)]) else {
+                return Expr::unit();
+            };
+            let slot = plane.slot(site, level);
+            masks.store(&slot, masks.load(&slot).bit_or(players).minus(hide.equals(0).choose(players, 0)))
+        })
+    }
+
+    /// Makes a piece seem to stand on a site, as Ludii does to ask whether it would be threatened there.
+    pub fn pretend(&mut self, kind: Option<SiteType>, site: &Expr, piece: &Expr) -> Expr {
+        self.on_plane(kind, site, |cx, plane, site| match plane.stack {
+            Some(_) => plane.height(site).greater(0).then(cx.relist(plane, site, piece)),
+            None => Expr::seq([
+                cx.relist(plane, site, piece),
+                maybe(plane.count.is_none().then(|| insert(plane.occupied, site))),
+            ]),
+        })
+    }
+}

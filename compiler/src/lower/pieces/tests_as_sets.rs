@@ -1,0 +1,61 @@
+//! Turns questions about one site, such as "is its owner the first player?", into tests of a set.
+//!
+//! Rules are written site by site, and only a test of a set can be answered for all the sites at once.
+
+use ludc_ir::{Binary, Expr, Op};
+
+use super::Plane;
+use crate::lower::Lowering;
+
+/// With so few pieces, asking each one's set is cheaper than keeping an array by site.
+pub(super) const FEW_PIECES: usize = 2;
+
+impl Lowering {
+    pub fn tests_as_sets(&self, expr: &Expr) -> Expr {
+        if !self.planes.iter().any(|plane| expr.uses(plane.what)) {
+            return expr.clone();
+        }
+        if let (Op::Binary(test @ (Binary::Eq | Binary::Ne)), [asked, answer]) = expr.parts()
+            && let Some(same) = self.comparison(asked, answer).or_else(|| self.comparison(answer, asked))
+        {
+            return if *test == Binary::Eq { same } else { same.negated() };
+        }
+        let expr = expr.map(|arg| self.tests_as_sets(arg));
+        match self.piece_read(&expr) {
+            Some((plane, site))
+                if self.equipment.pieces.len() <= FEW_PIECES + 1 && site.size() <= 3 && site.is_pure() =>
+            {
+                (1..self.equipment.pieces.len()).rev().fold(0.into(), |other: Expr, piece| {
+                    self.piece_set(plane.by_owner, plane.by_piece, &piece.into()).contains(site).choose(piece, other)
+                })
+            }
+            _ => expr,
+        }
+    }
+
+    /// The plane and the site, if this reads the piece on a site.
+    fn piece_read<'a>(&self, expr: &'a Expr) -> Option<(Plane, &'a Expr)> {
+        let (&Op::Load(array), [site]) = expr.parts() else { return None };
+        Some((*self.planes.iter().find(|plane| plane.what == array)?, site))
+    }
+
+    fn comparison(&self, asked: &Expr, answer: &Expr) -> Option<Expr> {
+        let answer = answer.as_int()?;
+        let (is_owner, piece) = match asked.parts() {
+            (Op::Lookup(table), [piece]) if *table == self.owners => (true, piece),
+            _ => (false, asked),
+        };
+        let (plane, site) = self.piece_read(piece)?;
+        let site = self.tests_as_sets(site);
+        let owners = self.piece_owners();
+        Some(match (is_owner, answer) {
+            (true, 0) if owners.contains(&0) => {
+                Expr::union_of(owners[1..].iter().map(|&owner| plane.by_owner.load(owner))).contains(site).negated()
+            }
+            (_, 0) => self.filled_on(plane).contains(site).negated(),
+            (true, _) if owners.contains(&(answer as usize)) => plane.by_owner.load(answer).contains(site),
+            (true, _) => false.into(),
+            (false, _) => self.piece_set(plane.by_owner, plane.by_piece, &answer.into()).contains(site),
+        })
+    }
+}

@@ -1,0 +1,208 @@
+//! Keeps Ludii's order of events: all of a move's actions are worked out first, and applied afterwards.
+//!
+//! In *marked* code each change to the position is inside an `Act`, and all that stands outside must see the position
+//! as it was at the start. Most often nothing outside reads what an earlier action wrote, and the marks are simply
+//! dropped. Otherwise each action only notes its operands, and the changes are made at the end.
+
+use ludc_ir::{Class, Expr, Op, Type, Var, VarSet};
+
+use super::Lowering;
+use super::offer::yields;
+
+/// Follows marked code in the order that it runs.
+#[derive(Default)]
+struct Scan {
+    written: VarSet,
+    is_stale: bool,
+}
+
+impl Scan {
+    fn note_writes(&mut self, code: &Expr) {
+        match code.parts() {
+            (Op::Act, [change, ..]) => {
+                change.writes().iter().filter(|var| var.class == Class::State).for_each(|var| self.written.insert(var))
+            }
+            (_, parts) => parts.iter().filter(|part| yields(part)).for_each(|part| self.note_writes(part)),
+        }
+    }
+
+    /// Also picks one form of each action that has two.
+    fn follow(&mut self, code: &Expr) -> Expr {
+        if !yields(code) {
+            self.is_stale |= code.reads().depends_on_any(&self.written);
+            return code.clone();
+        }
+        match code.parts() {
+            (Op::Act, [direct, staged]) if direct.reads().depends_on_any(&self.written) => self.follow(staged),
+            (Op::Act, [change, ..]) => {
+                self.note_writes(code);
+                change.unary(Op::Act)
+            }
+            (Op::If | Op::Switch, [test, arms @ ..]) => {
+                let test = self.follow(test);
+                let before = self.written.clone();
+                let arms = arms.iter().map(|arm| {
+                    let others = std::mem::replace(&mut self.written, before.clone());
+                    let arm = self.follow(arm);
+                    self.written.add_all(&others);
+                    arm
+                });
+                code.with_args(std::iter::once(test).chain(arms))
+            }
+            (&Op::For(site), [sites, body]) if sites.ty() == Type::Sites && is_guarded(body) => {
+                self.follow(&site.for_each(site.filter(sites, &body.args()[0]), &body.args()[1]))
+            }
+            (op, [bounds @ .., body]) if op.is_loop() => {
+                let bounds: Vec<_> = bounds.iter().map(|bound| self.follow(bound)).collect();
+                self.note_writes(body);
+                code.with_args(bounds.into_iter().chain([self.follow(body)]))
+            }
+            (op, _) => {
+                self.is_stale |= *op == Op::Try;
+                code.map(|part| self.follow(part))
+            }
+        }
+    }
+}
+
+/// Whether a loop's body is behind a test that can be made for all the sites before the first is visited.
+fn is_guarded(body: &Expr) -> bool {
+    let (Op::If, [test, then, otherwise]) = body.parts() else { return false };
+    let escapes = then.writes().iter().any(|var| var.class != Class::State && var != Var::MOVES);
+    otherwise.is_unit() && test.is_pure() && !escapes
+}
+
+fn unmarked(code: &Expr) -> Expr {
+    match code.parts() {
+        (Op::Act, [change]) => change.clone(),
+        _ if yields(code) => code.map(unmarked),
+        _ => code.clone(),
+    }
+}
+
+/// Whether marked code does the same whenever it is run.
+fn is_timeless(code: &Expr) -> bool {
+    let is_settled = |var: Var| var.class == Class::Bound;
+    match code.op() {
+        Op::Act => true,
+        Op::Try => false,
+        _ if yields(code) => code.args().iter().all(is_timeless),
+        _ => code.is_pure() && code.reads().iter().all(is_settled),
+    }
+}
+
+/// Rewrites marked code so that it only takes notes, and gathers the code that acts on them.
+struct Postponer<'a> {
+    cx: &'a mut Lowering,
+    /// What is bound outside, and so needs no note.
+    outer: VarSet,
+    notes: Vec<Var>,
+    replay: Vec<Expr>,
+}
+
+impl Postponer<'_> {
+    fn operands(&self, change: &Expr) -> Vec<Var> {
+        let is_operand = |var: &Var| matches!(var.class, Class::Bound | Class::Local) && !self.outer.contains(*var);
+        change.reads().iter().filter(is_operand).collect()
+    }
+
+    fn note(&mut self, name: &str, ty: Type) -> Var {
+        self.notes.push(self.cx.fresh(name, ty, Class::Local));
+        self.notes[self.notes.len() - 1]
+    }
+
+    /// `change` with `operand` standing for `value`.
+    fn restored(&mut self, change: &Expr, operand: Var, value: Expr) -> Expr {
+        let name = self.cx.vars.add_like(operand, Class::Bound);
+        name.bind(value, change.substitute(operand, &name.get()))
+    }
+
+    fn postpone(&mut self, code: &Expr) -> Expr {
+        match code.parts() {
+            _ if !yields(code) => code.clone(),
+            _ if is_timeless(code) => self.once(unmarked(code)),
+            (&Op::For(item), [items, body]) if is_timeless(body) => {
+                let name = self.cx.fresh("chosen", items.ty(), Class::Bound);
+                name.bind(items, self.once(item.for_each(name, unmarked(body))))
+            }
+            (op, _) if op.is_loop() => self.queued(code),
+            _ => code.map(|part| self.postpone(part)),
+        }
+    }
+
+    /// A change that is made at most once keeps its operands in variables.
+    fn once(&mut self, mut change: Expr) -> Expr {
+        let is_due = self.note("due", Type::Bool);
+        let mut noting = vec![is_due.set(true)];
+        for operand in self.operands(&change) {
+            let note = self.note("noted", operand.ty);
+            noting.push(note.set(operand));
+            change = self.restored(&change, operand, note.get());
+        }
+        self.replay.push(is_due.get().then(change));
+        Expr::seq(noting)
+    }
+
+    /// The changes of a loop go in a list, each as its number and then its operands.
+    fn queued(&mut self, code: &Expr) -> Expr {
+        let (queue, cursor) = (self.note("queue", Type::Ints), self.note("cursor", Type::Int));
+        let mut cases = Vec::new();
+        let noting = self.enqueue(code, queue, cursor, &mut cases);
+        let replay = self.cx.repeat(|_, done| {
+            Expr::seq([
+                cursor.get().at_least(queue.get().length()).then(done.leave()),
+                queue.get().item(cursor).switch(cases),
+            ])
+        });
+        self.replay.push(replay);
+        noting
+    }
+
+    fn enqueue(&mut self, code: &Expr, queue: Var, cursor: Var, cases: &mut Vec<Expr>) -> Expr {
+        if !yields(code) {
+            return code.clone();
+        }
+        let mut change = if is_timeless(code) { unmarked(code) } else { Expr::unit() };
+        let operands = self.operands(&change);
+        if !is_timeless(code) || operands.iter().any(|operand| operand.ty != Type::Int) {
+            if *code.op() == Op::Act {
+                self.cx.refuse("a consequence that depends on `(sites)` or `(team)`");
+            }
+            return code.map(|part| self.enqueue(part, queue, cursor, cases));
+        }
+        for (at, &operand) in operands.iter().enumerate() {
+            change = self.restored(&change, operand, queue.get().item(cursor.get().plus(at + 1)));
+        }
+        let entry = std::iter::once(Expr::from(cases.len())).chain(operands.iter().map(|operand| operand.get()));
+        let noting = Expr::seq(entry.map(|item| queue.set(queue.get().push(item))));
+        cases.push(Expr::seq([change, cursor.increase(operands.len() + 1)]));
+        noting
+    }
+}
+
+impl Lowering {
+    /// Turns marked code into plain code.
+    pub fn settle(&mut self, marked: &Expr) -> Expr {
+        let mut scan = Scan::default();
+        let marked = scan.follow(marked);
+        if !scan.is_stale {
+            return unmarked(&marked);
+        }
+        let mut postponer =
+            Postponer { cx: self, outer: marked.reads().clone(), notes: Vec::new(), replay: Vec::new() };
+        let noting = postponer.postpone(&marked);
+        let code = Expr::seq(std::iter::once(noting).chain(postponer.replay));
+        postponer.notes.into_iter().rev().fold(code, |code, note| note.bind(Expr::zero(note.ty), code))
+    }
+
+    /// Marked code for steps that each see the position which the ones before have left.
+    ///
+    /// Ludii plays such steps on a copy of the position, and repeats their actions on the real one. That is needed only
+    /// after other actions; otherwise they are just played. `steps` passes each step's marked code through its second
+    /// argument.
+    pub fn in_sequence(&mut self, mut steps: impl FnMut(&mut Self, &dyn Fn(&mut Self, &Expr) -> Expr) -> Expr) -> Expr {
+        let direct = steps(self, &|cx, step| cx.settle(step));
+        let rehearsed = steps(self, &|cx, step| Expr::seq([step.clone(), cx.settle(step)])).tried();
+        if direct.is_inert() { Expr::unit() } else { Expr::new(Op::Act, [direct, rehearsed]) }
+    }
+}

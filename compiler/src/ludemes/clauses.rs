@@ -1,0 +1,215 @@
+//! The parts that moves are described with. Each only gathers its arguments; the move decides when to work them out.
+
+use crate::ludemes::prelude::*;
+use crate::ludemes::range::Range;
+
+choice! {
+    pub enum WhenType: "a time in the turn" { StartOfTurn, EndOfTurn }
+
+    pub enum StackDirection: "an end of a stack" { FromBottom, FromTop }
+}
+
+/// One site or several.
+pub type Location = Either<Lazy<Expr>, Lazy<Expr>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct FromClause {
+    pub kind: Option<SiteType>,
+    /// A region on the left, a site on the right.
+    pub location: Option<Location>,
+    pub level: Option<Lazy<Int>>,
+    pub condition: Option<Lazy<Bool>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ToClause {
+    pub kind: Option<SiteType>,
+    pub location: Option<Location>,
+    pub level: Option<Lazy<Int>>,
+    pub rotations: Option<Lazy<Ints>>,
+    pub condition: Option<Lazy<Bool>>,
+    pub apply: Apply,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BetweenClause {
+    pub before: Option<Lazy<Int>>,
+    pub range: Option<Lazy<Range>>,
+    pub after: Option<Lazy<Int>>,
+    pub condition: Option<Lazy<Bool>>,
+    pub trail: Option<Lazy<Int>>,
+    pub apply: Apply,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Apply {
+    pub condition: Option<Lazy<Bool>>,
+    pub effect: Option<Lazy<Moves>>,
+}
+
+/// A piece, by its name or its number.
+pub type PieceRef = Either<String, Lazy<Int>>;
+
+#[derive(Clone, Debug)]
+pub struct PieceClause {
+    pub pieces: Vec<PieceRef>,
+    pub state: Option<Lazy<Int>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlayerClause(pub Int);
+
+/// Plain code that runs after a move.
+#[derive(Clone, Debug)]
+pub struct Then(pub Expr);
+
+kind!(FromClause, "a `(from …)` clause");
+kind!(ToClause, "a `(to …)` clause");
+kind!(BetweenClause, "a `(between …)` clause");
+kind!(Apply, "an `(apply …)` clause");
+kind!(PieceClause, "a `(piece …)` clause");
+kind!(PlayerClause, "a `(player …)` clause");
+kind!(Then, "a `(then …)` clause");
+
+/// Where a move starts.
+///
+/// ```lud
+/// (move (from (sites Occupied by:Mover)) (to (sites Empty)))
+/// ```
+#[ludeme("from")]
+fn from(
+    _: &mut Lowering,
+    kind: Option<SiteType>,
+    /// The piece that is moving, if left out.
+    location: Option<Either<Lazy<Sites>, Lazy<Int>>>,
+    /// The level in a stack.
+    #[named]
+    level: Option<Lazy<Int>>,
+    /// What must hold of `(from)`.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+) -> FromClause {
+    FromClause { kind, location, level, condition }
+}
+
+/// Where a move ends, and what happens there.
+///
+/// ```lud
+/// (move Step (to if:(is Enemy (who at:(to))) (apply (remove (to)))))
+/// ```
+#[ludeme("to")]
+fn to(
+    _: &mut Lowering,
+    kind: Option<SiteType>,
+    location: Option<Either<Lazy<Sites>, Lazy<Int>>>,
+    /// The level in a stack.
+    #[named]
+    level: Option<Lazy<Int>>,
+    /// The rotations that the piece may be given.
+    rotations: Option<Lazy<Ints>>,
+    /// What must hold of `(to)`.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+    apply: Option<Apply>,
+) -> ToClause {
+    ToClause { kind, location, level, rotations, condition, apply: apply.unwrap_or_default() }
+}
+
+/// The sites that a move passes over, and what happens to them.
+///
+/// ```lud
+/// (move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))
+/// ```
+#[ludeme("between")]
+fn between(
+    _: &mut Lowering,
+    /// How many sites a hop may cross before its hurdle.
+    #[named]
+    before: Option<Lazy<Int>>,
+    /// How many sites there may be.
+    range: Option<Lazy<Range>>,
+    /// How many more sites a hop may cross after its hurdle.
+    #[named]
+    after: Option<Lazy<Int>>,
+    /// What must hold of each `(between)`.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+    /// A piece that a slide leaves on each site.
+    #[named]
+    trail: Option<Lazy<Int>>,
+    apply: Option<Apply>,
+) -> BetweenClause {
+    BetweenClause { before, range, after, condition, trail, apply: apply.unwrap_or_default() }
+}
+
+/// What happens at a site that a move reaches or passes, before the piece itself moves.
+#[ludeme("apply")]
+fn apply(_: &mut Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect: Option<Lazy<Moves>>) -> Apply {
+    Apply { condition, effect }
+}
+
+/// Which piece a move puts down; with a list, a choice of pieces.
+///
+/// ```lud
+/// (move Add (piece (id "Disc" Mover)) (to (sites Empty)))
+/// ```
+#[ludeme("piece")]
+fn piece(
+    _: &mut Lowering,
+    pieces: OneOrMany<Either<String, Lazy<Int>>>,
+    #[named] state: Option<Lazy<Int>>,
+) -> PieceClause {
+    PieceClause { pieces: pieces.into(), state }
+}
+
+/// A player, by number.
+#[ludeme("player")]
+fn player(_: &mut Lowering, number: Int) -> PlayerClause {
+    PlayerClause(number)
+}
+
+/// What happens after a move. It sees the position that the move has left.
+///
+/// ```lud
+/// (move Add (to (sites Empty)) (then (if (is Line 3) (moveAgain))))
+/// ```
+#[ludeme("then")]
+fn then(
+    cx: &mut Lowering,
+    effects: Lazy<Moves>,
+    /// With simultaneous moves, waits until all of them have been made.
+    #[named]
+    apply_after_all_moves: Option<bool>,
+) -> Then {
+    let _ = apply_after_all_moves;
+    if !cx.scope.purpose.effects {
+        return Then(Expr::unit());
+    }
+    cx.scoped(|cx| {
+        cx.enter_consequence();
+        let marked = cx.staged(&effects);
+        Then(cx.settle(&marked))
+    })
+}
+
+impl Lowering {
+    /// The number of a piece, or -1. As in Ludii, a container of that name comes first.
+    pub fn piece_number(&mut self, piece: &PieceRef) -> Int {
+        match piece {
+            Either::Right(number) => self.lower(number),
+            Either::Left(name) => {
+                let container = self.equipment.containers.iter().position(|container| container.name == *name);
+                let piece = (1..self.equipment.pieces.len()).find(|&piece| self.equipment.pieces[piece].name == *name);
+                container.or(piece).map_or((-1).into(), Expr::from)
+            }
+        }
+    }
+
+    /// The number of a player who is given by `(player …)` or by a role.
+    pub fn player_number(&self, player: &Either<PlayerClause, Role>) -> Int {
+        match player {
+            Either::Left(PlayerClause(number)) => number.clone(),
+            Either::Right(role) => self.player(*role),
+        }
+    }
+}
