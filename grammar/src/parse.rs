@@ -99,7 +99,7 @@ fn expand_nested_defines(
 }
 
 /// The tokens of the game's file, with quotes and brackets known to pair up.
-fn read_tokens(texts: &Texts, parsed: &mut Parsed) -> Fallible<Vec<Token>> {
+pub(crate) fn read_tokens(texts: &Texts, parsed: &mut Parsed) -> Fallible<Vec<Token>> {
     if texts.file(FileId::Game).len() > MAX_FILE_BYTES {
         return Err(limits::exceeded("the file", MAX_FILE_BYTES, "bytes").into());
     }
