@@ -31,6 +31,19 @@ impl Notation {
         format!("{}{index}", prefix.to_lowercase())
     }
 
+    /// The site that is written `text`, in any case.
+    #[cfg(feature = "cli")]
+    pub fn find_site(self, equipment: &Equipment, text: &str) -> Option<(SiteType, usize)> {
+        let on_board = SiteType::VALUES
+            .iter()
+            .flat_map(|&kind| (0..equipment.board.sites(kind).len()).map(move |site| (kind, site)));
+        let in_hands =
+            equipment.containers[1..].iter().flat_map(|hand| hand.range()).map(|site| (SiteType::Cell, site));
+        on_board
+            .chain(in_hands)
+            .find(|&(kind, site)| self.site(equipment, kind, site as i64).eq_ignore_ascii_case(text))
+    }
+
     /// A move, from its label.
     pub fn of_move(self, rules: &Rules, [kind, from, to, what]: [i64; 4]) -> String {
         let site = |packed: i64| {

@@ -44,19 +44,7 @@ impl Source {
 
     /// The start of the text at a span, on one line.
     pub fn excerpt(&self, span: Span, width: usize) -> String {
-        let words = self.text[self.bytes(span)]
-            .lines()
-            .flat_map(|line| line.split("//").next().unwrap_or_default().split_whitespace());
-        let mut excerpt = String::new();
-        for word in words {
-            let is_joined = excerpt.is_empty() || excerpt.ends_with(['(', '{']) || word.starts_with([')', '}']);
-            excerpt.extend((!is_joined).then_some(' ').into_iter().chain(word.chars()));
-            if let Some((cut, _)) = excerpt.char_indices().nth(width) {
-                excerpt.replace_range(cut.., "…");
-                break;
-            }
-        }
-        printable(&excerpt)
+        printable(&ludc_grammar::one_line(&self.text[self.bytes(span)], width))
     }
 
     /// A span's bytes, kept within the text.
@@ -104,7 +92,7 @@ impl Source {
     }
 
     /// A form may run over a whole page, and its first line is enough to know it by.
-    fn first_line(&self, span: Span) -> Range<usize> {
+    pub fn first_line(&self, span: Span) -> Range<usize> {
         let bytes = self.bytes(span);
         let first = self.text[bytes.clone()].split(['\n', '\r']).next().unwrap_or_default();
         bytes.start..bytes.start + first.trim_end().len()

@@ -131,6 +131,17 @@ impl State {
     pub fn find_move(&self, text: &str) -> Result<Move, Error> {
         let numbered = text.rsplit_once('#').and_then(|(text, nth)| Some((text, nth.parse::<usize>().ok()?)));
         let (typed, nth) = numbered.unwrap_or((text, 1));
+        let found = self.fitting_moves(typed);
+        let mut readings: Vec<String> = found.iter().map(|&found| self.describe(found)).collect();
+        readings.sort();
+        readings.dedup();
+        if readings.len() > 1 {
+            return Err(Error::Move(format!("`{text}` could be {}", readings.join(" or "))));
+        }
+        found.get(nth.wrapping_sub(1)).copied().ok_or_else(|| Error::Move(format!("`{text}` is not a legal move")))
+    }
+
+    pub(crate) fn fitting_moves(&self, typed: &str) -> Vec<Move> {
         let fitting = |fits: &dyn Fn(&str) -> bool| -> Vec<Move> {
             let with =
                 |notation| self.now.legal.iter().copied().filter(move |&legal| fits(&self.write(legal, notation)));
@@ -143,13 +154,12 @@ impl State {
         }
         // The order in which moves are listed may change with the passes, but this one does not.
         found.sort_by_key(|found| found.raw);
-        let mut readings: Vec<String> = found.iter().map(|&found| self.describe(found)).collect();
-        readings.sort();
-        readings.dedup();
-        if readings.len() > 1 {
-            return Err(Error::Move(format!("`{text}` could be {}", readings.join(" or "))));
-        }
-        found.get(nth.wrapping_sub(1)).copied().ok_or_else(|| Error::Move(format!("`{text}` is not a legal move")))
+        found
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_site(&self, name: &str) -> bool {
+        Notation::Coordinates.find_site(&self.game.lowered.rules.equipment, name).is_some()
     }
 
     /// Each player's score. All are zero in a game that keeps none.

@@ -25,6 +25,24 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
+/// The bytes of an edited text, in the encoding and with the line endings of the file that it was read from.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark_length) = Encoding::for_bom(original).unwrap_or_else(|| (guess_encoding(original), 0));
+    let has_crlf = encoding.decode_without_bom_handling(original).0.contains("\r\n");
+    let text = if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let mut bytes = original[..mark_length].to_vec();
+    if encoding == UTF_16LE || encoding == UTF_16BE {
+        bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {
+            u16::to_le_bytes
+        } else {
+            u16::to_be_bytes
+        }));
+    } else {
+        bytes.extend(&*encoding.encode(&text).0);
+    }
+    bytes
+}
+
 /// A game starts with ASCII, which UTF-16 pads with a zero on one side.
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     match bytes {

@@ -28,7 +28,8 @@ pub fn format(text: &str) -> Result<String, Box<Diagnostic>> {
     for (index, item) in top.iter().enumerate() {
         if let Some(previous) = top[..index].last() {
             let gap = printer.gap(previous, item);
-            let is_apart = previous.kind.opens() && (item.kind.opens() || (item.kind == Lexeme::Comment && gap.contains('\n')));
+            let is_apart =
+                previous.kind.opens() && (item.kind.opens() || (item.kind == Lexeme::Comment && gap.contains('\n')));
             match gap.matches('\n').count() {
                 _ if is_apart && previous.head().is_some_and(|head| head != "define") => printer.out += "\n\n",
                 0 if is_apart => printer.out += "\n",
@@ -49,7 +50,9 @@ pub fn one_line(text: &str, width: usize) -> String {
     let (mut line, mut previous) = (String::new(), None);
     for (kind, range) in lex(text).filter(|(kind, _)| *kind != Lexeme::Comment) {
         let is_apart = |(before, end): (Lexeme, usize)| {
-            !before.opens() && !kind.closes() && (end < range.start || before.closes() || (kind.opens() && !line.ends_with(':')))
+            !before.opens()
+                && !kind.closes()
+                && (end < range.start || before.closes() || (kind.opens() && !line.ends_with(':')))
         };
         line.extend(previous.replace((kind, range.end)).is_some_and(is_apart).then_some(' '));
         line.extend(text[range].chars().take(width + 1).map(|letter| if letter == '\n' { ' ' } else { letter }));
@@ -80,7 +83,8 @@ impl<'t> Printer<'t> {
 
     /// Whether two neighbours are written with no space between them, and must stay so.
     fn touches(&self, group: &Written, before: &Written, after: &Written) -> bool {
-        let is_head = group.kind == Lexeme::Open && before.range == group.inside[0].range && before.kind == Lexeme::Word;
+        let is_head =
+            group.kind == Lexeme::Open && before.range == group.inside[0].range && before.kind == Lexeme::Word;
         let may_part = match (before.kind.opens(), after.kind.opens()) {
             _ if after.kind == Lexeme::Comment => true,
             (true, _) => !after.text.starts_with(['*', '>']),
@@ -92,13 +96,20 @@ impl<'t> Printer<'t> {
 
     /// `( "Name" …)` is not a call of a define, and `( < …)` in an option is not a comparison.
     fn keeps_space_after_opener(group: &Written) -> bool {
-        let matters = |first: &&Written| matches!(first.kind, Lexeme::Str | Lexeme::Less | Lexeme::Greater | Lexeme::Parameter);
-        group.kind == Lexeme::Open && group.inside.first().filter(matters).is_some_and(|first| first.range.start > group.range.start + 1)
+        let matters =
+            |first: &&Written| matches!(first.kind, Lexeme::Str | Lexeme::Less | Lexeme::Greater | Lexeme::Parameter);
+        group.kind == Lexeme::Open
+            && group.inside.first().filter(matters).is_some_and(|first| first.range.start > group.range.start + 1)
     }
 
     fn phrases<'w>(&self, group: &'w Written<'t>) -> Vec<Phrase<'w, 't>> {
-        let is_label_of = |before: &Written, after: &Written| before.kind == Lexeme::Word && before.text.ends_with(':') && after.kind != Lexeme::Comment;
-        group.inside.chunk_by(|before, after| self.touches(group, before, after) || is_label_of(before, after)).collect()
+        let is_label_of = |before: &Written, after: &Written| {
+            before.kind == Lexeme::Word && before.text.ends_with(':') && after.kind != Lexeme::Comment
+        };
+        group
+            .inside
+            .chunk_by(|before, after| self.touches(group, before, after) || is_label_of(before, after))
+            .collect()
     }
 
     /// Takes the width of `item` on one line from `room`, unless it has too little or the item needs several lines.
@@ -131,7 +142,11 @@ impl<'t> Printer<'t> {
         if !item.kind.opens() {
             return self.out += if item.kind == Lexeme::Comment { item.text.trim_end() } else { item.text };
         }
-        if item.inside.is_empty() || self.fit(item, self.room(indent)).is_some() { self.flat(item) } else { self.broken(item, indent) }
+        if item.inside.is_empty() || self.fit(item, self.room(indent)).is_some() {
+            self.flat(item)
+        } else {
+            self.broken(item, indent)
+        }
     }
 
     fn flat(&mut self, item: &Written<'t>) {
@@ -161,12 +176,14 @@ impl<'t> Printer<'t> {
         }
         let is_word = |item: &Written| !item.kind.opens() && item.kind != Lexeme::Comment;
         let is_plain = |item: &Written| {
-            let is_short_list = group.kind == Lexeme::OpenList && item.kind == Lexeme::OpenList && item.inside.len() <= 4;
+            let is_short_list =
+                group.kind == Lexeme::OpenList && item.kind == Lexeme::OpenList && item.inside.len() <= 4;
             (is_word(item) && !item.text.ends_with(':')) || (is_short_list && item.inside.iter().all(is_word))
         };
         let (inner, mut previous) = (indent + INDENT, None::<Phrase>);
         for phrase in self.phrases(group) {
-            let gap = &self.text[previous.map_or(group.range.start + 1, |last| last[last.len() - 1].range.end)..phrase[0].range.start];
+            let gap = &self.text
+                [previous.map_or(group.range.start + 1, |last| last[last.len() - 1].range.end)..phrase[0].range.start];
             let is_after_blank = previous.is_some() && gap.matches('\n').count() > 1;
             let shares_line = match previous {
                 _ if phrase[0].kind == Lexeme::Comment => !gap.contains('\n'),

@@ -40,7 +40,7 @@ mod tree;
 pub mod written;
 
 pub use code::Code;
-pub use decode::decode;
+pub use decode::{decode, encode_like};
 pub use diagnostic::{Diagnostic, Severity, Suggestion, nearest};
 pub use format::{format, one_line};
 pub use node::{Label, Node, NodeKind};

@@ -31,7 +31,10 @@ impl<'t> Written<'t> {
 
     /// The word after an opening round bracket.
     pub fn head(&self) -> Option<&'t str> {
-        self.items().next().filter(|first| self.kind == Lexeme::Open && first.kind == Lexeme::Word).map(|word| word.text)
+        self.items()
+            .next()
+            .filter(|first| self.kind == Lexeme::Open && first.kind == Lexeme::Word)
+            .map(|word| word.text)
     }
 
     /// A string's text without its quotes.
@@ -93,7 +96,9 @@ pub fn defines<'w, 't>(top: &'w [Written<'t>]) -> Vec<(&'t str, &'w Written<'t>)
     let mut found = Vec::new();
     for item in top {
         item.visit(&mut |form| {
-            found.extend(form.title().filter(|_| form.head() == Some("define")).and_then(|title| Some((title.string()?, form))));
+            found.extend(
+                form.title().filter(|_| form.head() == Some("define")).and_then(|title| Some((title.string()?, form))),
+            );
         });
     }
     found

@@ -1,7 +1,7 @@
 //! Reads and writes the user's files.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -39,4 +39,22 @@ pub(super) fn decoded(path: &Path, bytes: &[u8]) -> Outcome<Source> {
 
 pub(super) fn read(path: &Path) -> Outcome<Source> {
     decoded(path, &read_bytes(path)?)
+}
+
+/// Replaces a file in one step, so that a full disk or a crash leaves the old one. A link is written through.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    let replace = || -> io::Result<()> {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let permissions = target.metadata().ok().map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {
+            return Err(io::Error::other("it is read-only"));
+        }
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        draft.write_all(bytes)?;
+        permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+        draft.as_file().sync_all()?;
+        draft.persist(target).map(drop).map_err(|failure| failure.error)
+    };
+    replace().map_err(|error| Failure::Usage(format!("cannot write {}: {error}", path.display())))
 }

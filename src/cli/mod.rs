@@ -2,14 +2,21 @@
 
 mod bench;
 mod check;
+mod doc;
 mod drawing;
 mod engine;
 mod files;
+mod fix;
+mod format;
 mod input;
 mod inspect;
+mod lsp;
+mod new;
 mod perft;
 mod picture;
 mod play;
+mod script;
+mod test;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -28,6 +35,16 @@ use crate::{Error, Problem};
 enum Command {
     /// Report a game's errors and warnings
     Check(check::Check),
+    /// Start a new game from an example, with a test beside it
+    New(new::New),
+    /// Lay games out in the standard way
+    Fmt(format::Format),
+    /// Compare games with their snapshots, and replay their test scripts
+    Test(test::Test),
+    /// Explain a ludeme, a built-in define or an error code
+    Doc(doc::Doc),
+    /// Serve an editor, by the Language Server Protocol
+    Lsp(lsp::Lsp),
     /// Play a game in the terminal
     Play(play::Play),
     /// Print a game after its options and defines are expanded
@@ -103,6 +120,10 @@ fn finish(status: u8) -> Outcome {
     if status == 0 { Ok(()) } else { Err(Failure::Reported(status)) }
 }
 
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn wants_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
@@ -112,6 +133,11 @@ pub fn main() -> ExitCode {
     let command = Command::parse();
     let outcome = ludc_compiler::on_large_stack(|| match command {
         Command::Check(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+        Command::Test(command) => command.run(),
+        Command::Doc(command) => command.run(),
+        Command::Lsp(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Expand(command) => command.run(),
         Command::Ir(command) => command.run(),

@@ -53,7 +53,9 @@ impl Cursor {
     pub fn at(top: &[Written], offset: usize) -> Self {
         let mut cursor = Self::default();
         let mut items = top;
-        let holds = |group: &&Written| group.kind.opens() && group.range.start < offset && offset + group.closer.len() <= group.range.end;
+        let holds = |group: &&Written| {
+            group.kind.opens() && group.range.start < offset && offset + group.closer.len() <= group.range.end
+        };
         while let Some(group) = items.iter().find(holds) {
             let end = group.inside.iter().find(holds).map_or(offset, |inner| inner.range.start);
             cursor = cursor.enter(group, &group.inside[..group.inside.partition_point(|item| item.range.start < end)]);
@@ -68,9 +70,13 @@ impl Cursor {
             return Self { wanted, takes_label: false, is_at_head: false, ..self };
         }
         let (arguments, label) = arguments(before);
-        let Some((head, arguments)) = arguments.split_first() else { return Self { is_at_head: true, takes_label: false, ..self } };
+        let Some((head, arguments)) = arguments.split_first() else {
+            return Self { is_at_head: true, takes_label: false, ..self };
+        };
         let forms = table().forms(&head.value.iter().map(|part| part.text).collect::<String>());
-        let read_all = |forms: &mut dyn Iterator<Item = &'static Form>| -> Vec<Reading> { forms.filter_map(|form| read(form, arguments)).collect() };
+        let read_all = |forms: &mut dyn Iterator<Item = &'static Form>| -> Vec<Reading> {
+            forms.filter_map(|form| read(form, arguments)).collect()
+        };
         let mut readings = read_all(&mut forms.iter().filter(|form| self.admits(form)));
         if readings.is_empty() {
             readings = read_all(&mut forms.iter());
@@ -81,17 +87,26 @@ impl Cursor {
             let parameters = next.iter().map(|&index| &form.ludeme.parameters[index]);
             wanted.extend(parameters.filter(|parameter| parameter.label == label).map(|parameter| parameter.shape));
         }
-        Self { wanted: (!readings.is_empty()).then_some(wanted), readings, is_at_head: false, takes_label: label.is_none() }
+        Self {
+            wanted: (!readings.is_empty()).then_some(wanted),
+            readings,
+            is_at_head: false,
+            takes_label: label.is_none(),
+        }
     }
 
     fn admits(&self, form: &Form) -> bool {
-        self.wanted.as_ref().is_none_or(|shapes| shapes.iter().any(|shape| shape.kinds().contains(&form.ludeme.returns)))
+        self.wanted
+            .as_ref()
+            .is_none_or(|shapes| shapes.iter().any(|shape| shape.kinds().contains(&form.ludeme.returns)))
     }
 
     /// All that may be typed here, with repeats.
     pub fn choices(&self) -> Vec<Choice> {
-        let kinds = self.wanted.as_ref().map(|shapes| shapes.iter().flat_map(|shape| shape.kinds()).collect::<Vec<_>>());
-        let forms = table().all().filter(|form| kinds.as_ref().is_none_or(|kinds| kinds.contains(&form.ludeme.returns)));
+        let kinds =
+            self.wanted.as_ref().map(|shapes| shapes.iter().flat_map(|shape| shape.kinds()).collect::<Vec<_>>());
+        let forms =
+            table().all().filter(|form| kinds.as_ref().is_none_or(|kinds| kinds.contains(&form.ludeme.returns)));
         let mut choices = Vec::new();
         for Reading { form, keyword, next } in self.readings.iter().filter(|_| self.takes_label) {
             choices.extend(keyword.map(|keyword| Choice::Keyword(keyword, form)));
@@ -106,7 +121,9 @@ impl Cursor {
 /// The arguments, the head among them, and a last label that has no value yet.
 fn arguments<'w, 't>(items: &'w [Written<'t>]) -> (Vec<Earlier<'w, 't>>, Option<&'t str>) {
     let is_label = |item: &Written| item.kind == Lexeme::Word && item.text.ends_with(':');
-    let is_one_word = |before: &Written, after: &Written| before.range.end == after.range.start && !before.kind.opens() && !after.kind.opens();
+    let is_one_word = |before: &Written, after: &Written| {
+        before.range.end == after.range.start && !before.kind.opens() && !after.kind.opens()
+    };
     let (mut arguments, mut label) = (Vec::new(), None);
     for mut value in items.chunk_by(is_one_word).filter(|value| value[0].kind != Lexeme::Comment) {
         if is_label(&value[0]) {
@@ -130,7 +147,9 @@ fn read(form: &'static Form, arguments: &[Earlier]) -> Option<Reading> {
     }
     let parameters = form.ludeme.parameters;
     let reachable = |starts: &BTreeSet<usize>| -> BTreeSet<usize> {
-        let up_to_needed = |&start: &usize| (start..parameters.len()).take_while(move |&index| index == start || parameters[index - 1].is_optional());
+        let up_to_needed = |&start: &usize| {
+            (start..parameters.len()).take_while(move |&index| index == start || parameters[index - 1].is_optional())
+        };
         starts.iter().flat_map(up_to_needed).collect()
     };
     let mut starts = BTreeSet::from([0]);
@@ -149,7 +168,8 @@ impl Earlier<'_, '_> {
     /// Whether it is only known after expansion.
     fn is_opaque(&self) -> bool {
         let [only] = self.value else { return true };
-        only.kind == Lexeme::Parameter || (only.kind == Lexeme::Open && only.items().next().is_none_or(|head| head.kind == Lexeme::Str))
+        only.kind == Lexeme::Parameter
+            || (only.kind == Lexeme::Open && only.items().next().is_none_or(|head| head.kind == Lexeme::Str))
     }
 
     fn suits(&self, parameter: &'static Parameter) -> bool {

@@ -22,7 +22,12 @@ pub fn describe_forms<'f>(forms: impl IntoIterator<Item = &'f Form>) -> String {
         text.extend([ludeme.doc, "\n"].into_iter().filter(|_| !ludeme.doc.is_empty()));
         let documented = ludeme.parameters.iter().filter(|parameter| !parameter.doc.is_empty());
         for (index, parameter) in documented.enumerate() {
-            let _ = writeln!(text, "{}- `{parameter}`: {}", if index == 0 { "\n" } else { "" }, parameter.doc.replace('\n', " "));
+            let _ = writeln!(
+                text,
+                "{}- `{parameter}`: {}",
+                if index == 0 { "\n" } else { "" },
+                parameter.doc.replace('\n', " ")
+            );
         }
         text.push('\n');
     }
@@ -43,7 +48,9 @@ pub fn describe_define(text: &str, define: &Written) -> String {
 /// The built-in defines and their descriptions, by name.
 pub fn built_in_defines() -> &'static BTreeMap<&'static str, String> {
     static DEFINES: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| {
-        defines(&written(PRELUDE)).into_iter().map(|(name, define)| (name, describe_define(PRELUDE, define))).collect()
+        let top = written(PRELUDE);
+        let public = defines(&top).into_iter().filter(|(name, _)| !name.starts_with("prelude."));
+        public.map(|(name, define)| (name, describe_define(PRELUDE, define))).collect()
     });
     &DEFINES
 }
@@ -71,10 +78,14 @@ fn kinds() -> BTreeMap<String, Vec<&'static Kind>> {
 
 fn describe_kind(name: &str, alike: &[&'static Kind]) -> String {
     let names = alike.iter().flat_map(|kind| kind.names).map(|name| name.to_string());
-    let coercions = alike.iter().flat_map(|kind| table().coercions(kind)).map(|coercion| coercion.parameters[0].shape.to_string());
-    let forms = table().all().filter(|form| alike.contains(&form.ludeme.returns)).map(|form| format!("({})", form.head));
+    let coercions =
+        alike.iter().flat_map(|kind| table().coercions(kind)).map(|coercion| coercion.parameters[0].shape.to_string());
+    let forms =
+        table().all().filter(|form| alike.contains(&form.ludeme.returns)).map(|form| format!("({})", form.head));
     let mut members: Vec<String> = Vec::new();
-    for member in names.chain(coercions).chain(forms).filter(|member| member != name).map(|member| format!("`{member}`")) {
+    for member in
+        names.chain(coercions).chain(forms).filter(|member| member != name).map(|member| format!("`{member}`"))
+    {
         members.extend((!members.contains(&member)).then_some(member));
     }
     let colon = if members.is_empty() { "." } else { ":" };
@@ -97,7 +108,8 @@ pub fn look_up(topic: &str) -> Result<String, Option<String>> {
     let topic = topic.trim_matches(['(', ')', '"', ' ']);
     let words: Vec<&str> = topic.split_whitespace().collect();
     let (head, keywords) = words.split_first().ok_or(None)?;
-    let takes = |form: &Form, word| form.ludeme.parameters.first().is_some_and(|first| first.shape.names().contains(word));
+    let takes =
+        |form: &Form, word| form.ludeme.parameters.first().is_some_and(|first| first.shape.names().contains(word));
     let mut forms: Vec<&Form> = table().forms(head).iter().filter(|form| form.keywords.starts_with(keywords)).collect();
     if let ([], [word]) = (&forms[..], keywords) {
         forms.extend(table().forms(head).iter().filter(|form| form.keywords.is_empty() && takes(form, word)));
@@ -109,7 +121,10 @@ pub fn look_up(topic: &str) -> Result<String, Option<String>> {
     let kind_name = format!("<{}>", topic.trim_matches(['<', '>']));
     let kind = || kinds().get(&kind_name).map(|alike| describe_kind(&kind_name, alike));
     built_in_defines().get(topic).cloned().or_else(kind).ok_or_else(|| {
-        let topics = table().all().map(|form| form.spelling).chain(table().heads().iter().chain(built_in_defines().keys()).copied());
+        let topics = table()
+            .all()
+            .map(|form| form.spelling)
+            .chain(table().heads().iter().chain(built_in_defines().keys()).copied());
         nearest(topic, topics).map(str::to_owned)
     })
 }

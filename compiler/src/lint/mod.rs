@@ -18,3 +18,12 @@ pub fn extensions(checked: &Checked, map: &SourceMap) -> Vec<Diagnostic> {
     });
     warnings
 }
+
+/// Compiles a game, and adds what the lints find to its diagnostics.
+pub fn review(text: &str, selection: &ludc_grammar::Selection, portable: bool) -> crate::Compilation {
+    let mut compilation = crate::compile(text, selection);
+    if let Some(checked) = compilation.checked.as_ref().filter(|_| portable) {
+        compilation.diagnostics.extend(extensions(checked, &compilation.parsed.map));
+    }
+    compilation
+}

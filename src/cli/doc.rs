@@ -1,0 +1,44 @@
+//! `ludc doc`.
+
+use std::io::{Write, stdout};
+
+use clap::Args;
+use ludc_compiler::assist;
+use ludc_grammar::Code;
+
+use super::{Failure, Outcome};
+
+/// A section for each code. A test checks that each example gives its code.
+const EXPLANATIONS: &str = include_str!("../../docs/errors.md");
+
+#[derive(Args)]
+pub(super) struct Doc {
+    /// A ludeme (is Line), a kind (role), a built-in define (StepToEmpty) or a code (E0203); none lists them
+    #[arg(allow_hyphen_values = false)]
+    topic: Vec<String>,
+    /// Print the whole reference, as Markdown
+    #[arg(long, conflicts_with = "topic")]
+    reference: bool,
+}
+
+impl Doc {
+    pub fn run(self) -> Outcome {
+        let topic = self.topic.join(" ");
+        let text = if self.reference {
+            assist::reference()
+        } else if topic.is_empty() {
+            let codes: String = Code::ALL.iter().map(|code| format!("{code}  {}\n", code.summary())).collect();
+            format!("{}\nCodes:\n{codes}", assist::index())
+        } else if let Some(code) = Code::ALL.iter().find(|code| code.as_str().eq_ignore_ascii_case(&topic)) {
+            let section = EXPLANATIONS.split("\n## ").find(|section| section.starts_with(code.as_str()));
+            section.unwrap_or(code.summary()).trim_end().to_owned() + "\n"
+        } else {
+            assist::look_up(&topic).map_err(|guess| {
+                let help =
+                    guess.map_or("`ludc doc` lists the topics".to_owned(), |guess| format!("did you mean `{guess}`?"));
+                Failure::Usage(format!("there is nothing called `{topic}`: {help}"))
+            })?
+        };
+        Ok(stdout().write_all(text.as_bytes())?)
+    }
+}

@@ -1,0 +1,47 @@
+//! `ludc fmt`.
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+use ludc_grammar::{encode_like, format};
+
+use super::input::Variant;
+use super::{Failure, Outcome, files, finish};
+use crate::Problem;
+use crate::source::printable;
+
+#[derive(Args)]
+pub(super) struct Format {
+    /// The games' .lud files, which are changed in place; - is standard input to standard output
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Change nothing, but name the files that would change and exit with status 1
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    _every_variant_is_formatted: Variant,
+}
+
+impl Format {
+    pub fn run(self) -> Outcome {
+        let statuses = self.files.iter().map(|file| self.format(file).map_or_else(Failure::report, |()| 0));
+        finish(statuses.max().unwrap_or(0))
+    }
+
+    fn format(&self, file: &Path) -> Outcome {
+        let bytes = files::read_bytes(file)?;
+        let source = Arc::new(files::decoded(file, &bytes)?);
+        let text = format(&source.text).map_err(|error| Failure::Game(Problem::all(vec![*error], &source)))?;
+        match (self.check, text != source.text) {
+            (true, true) => {
+                writeln!(stdout(), "{} is not formatted", printable(&source.name))?;
+                finish(1)
+            }
+            (false, _) if files::is_standard_input(file) => Ok(stdout().write_all(&encode_like(&bytes, &text))?),
+            (false, true) => files::write(file, &encode_like(&bytes, &text)),
+            (_, false) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `ludc new`: a copy of an example under a new name, already pinned by a test.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use clap::Args;
+use ludc_grammar::written::written;
+
+use super::{Failure, Outcome, files, test};
+use crate::source::{Source, printable};
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../examples/", $name, ".lud")), include_str!(concat!("../../examples/", $name, ".test")))),*]
+    };
+}
+
+/// Each example's name, text and test script.
+const EXAMPLES: &[(&str, &str, &str)] = &examples!("Bridges", "Caravan", "Harvest", "Lancers", "TicTacToe", "Towers");
+
+#[derive(Args)]
+pub(super) struct New {
+    /// The new game's name, perhaps with a folder before it
+    name: PathBuf,
+    /// The example to start from
+    #[arg(long, value_name = "EXAMPLE", default_value = "TicTacToe", ignore_case = true)]
+    #[arg(value_parser = EXAMPLES.iter().map(|example| example.0).collect::<Vec<_>>())]
+    from: String,
+}
+
+impl New {
+    pub fn run(self) -> Outcome {
+        let name = self.name.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let name = name.strip_suffix(".lud").unwrap_or(name);
+        if name.is_empty() || name.contains(|letter: char| letter.is_control() || "\"\\<>#".contains(letter)) {
+            return Err(Failure::Usage("a game needs a name without quotes, backslashes, `<`, `>` or `#`".to_owned()));
+        }
+        let paths = ["lud", "test", "snap"].map(|extension| self.name.with_file_name(format!("{name}.{extension}")));
+        if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
+            return Err(Failure::Usage(format!("{} already exists", taken.display())));
+        }
+        let example = EXAMPLES.iter().find(|example| example.0.eq_ignore_ascii_case(&self.from));
+        let (_, text, script) = example.expect("clap accepts only the examples' names");
+
+        let mut game = (*text).to_owned();
+        let top = written(text);
+        if let Some(title) = top.iter().find(|form| form.head() == Some("game")).and_then(|form| form.title()) {
+            game.replace_range(title.range.clone(), &format!("\"{name}\""));
+        }
+        let snapshot = test::snapshot(Source::new(name, game.clone()), &Default::default())?;
+        for (path, contents) in paths.iter().zip([&game, *script, &snapshot]) {
+            files::write(path, contents.as_bytes())?;
+        }
+        let [game, script, snapshot] = paths.map(|path| printable(&path.display().to_string()));
+        Ok(writeln!(
+            stdout(),
+            "Wrote {game}, {script} and {snapshot}.\nNext, try `ludc play`, `ludc check --watch` and `ludc test` on {game}."
+        )?)
+    }
+}

@@ -1,0 +1,123 @@
+//! `ludc test`: pins a game. `Name.snap` holds what it compiled to, and `Name.test` what should happen in play.
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use ludc_grammar::Selection;
+use ludc_passes::Level;
+use ludc_runtime::Machine;
+use similar::TextDiff;
+
+use super::input::Variant;
+use super::{Failure, Outcome, files, finish, script};
+use crate::source::{Source, printable};
+use crate::{Game, Options};
+
+const HEADER: &str = "ludc snapshot 1\n";
+const MAX_PERFT_DEPTH: usize = 6;
+/// Counting stops at the first depth with more sequences than this.
+const ENOUGH_SEQUENCES: u64 = 2_000;
+const MAX_DIFF_LINES: usize = 80;
+
+#[derive(Args)]
+pub(super) struct Test {
+    /// The games' .lud files
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    variant: Variant,
+    /// Accept the games as they are now, by writing their snapshots
+    #[arg(long)]
+    update: bool,
+}
+
+impl Test {
+    pub fn run(self) -> Outcome {
+        finish(
+            self.files
+                .iter()
+                .map(|file| self.test(file).map_or_else(Failure::report, |passed| u8::from(!passed)))
+                .max()
+                .unwrap_or(0),
+        )
+    }
+
+    fn test(&self, file: &Path) -> Outcome<bool> {
+        if file.extension().is_none_or(|extension| extension != "lud") {
+            return Err(Failure::Usage(format!("{} is not a .lud file", file.display())));
+        }
+        let (source, selection) = (files::read(file)?, self.variant.selection());
+        let (script, stored) = (file.with_extension("test"), file.with_extension("snap"));
+        let now = snapshot(source.clone(), &selection)?;
+        let mut passed = self.compare(&stored, &now)?;
+        if script.exists() {
+            let script = files::read(&script)?;
+            for case in script::read(&script)? {
+                let failure = case.run(&source, &selection)?;
+                passed &= failure.is_none();
+                let detail = failure.map(|(line, reason)| format!("{}:{line}: {reason}\n", script.name));
+                verdict(&format!("{}: {}", script.name, case.name), detail)?;
+            }
+        }
+        Ok(passed)
+    }
+
+    fn compare(&self, stored: &Path, now: &str) -> Outcome<bool> {
+        let name = stored.display().to_string();
+        let before = match std::fs::read_to_string(stored) {
+            Ok(text) => Some(text.replace("\r\n", "\n")),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound || self.update => None,
+            Err(error) => return Err(Failure::Usage(format!("cannot read {name}: {error}"))),
+        };
+        let failure = match before {
+            Some(before) if before == now => None,
+            _ if self.update => {
+                files::write(stored, now.as_bytes())?;
+                writeln!(stdout(), "wrote   {}", printable(&name))?;
+                return Ok(true);
+            }
+            None => Some("There is no snapshot yet: --update writes one.\n".to_owned()),
+            Some(before) if !before.starts_with(HEADER) => {
+                Some("This ludc cannot read that snapshot: --update replaces it.\n".to_owned())
+            }
+            Some(before) => Some(difference(&before, now)),
+        };
+        let passed = failure.is_none();
+        verdict(&name, failure).map(|()| passed)
+    }
+}
+
+fn verdict(subject: &str, failure: Option<String>) -> Outcome {
+    let lines =
+        failure.iter().flat_map(|detail| detail.lines()).map(|line| format!("    {line}").trim_end().to_owned() + "\n");
+    let text = format!("{:8}{subject}\n{}", if failure.is_some() { "FAILED" } else { "ok" }, lines.collect::<String>());
+    Ok(stdout().write_all(printable(&text).as_bytes())?)
+}
+
+fn difference(before: &str, now: &str) -> String {
+    let diff = TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(before, now);
+    let diff = diff.unified_diff().context_radius(2).header("stored", "now").to_string();
+    let mut text: String = diff.split_inclusive('\n').take(MAX_DIFF_LINES).collect();
+    if text.len() < diff.len() {
+        text += &format!("… and {} more lines\n", diff.lines().count() - MAX_DIFF_LINES);
+    }
+    text + "If the change is what you meant, --update accepts it.\n"
+}
+
+/// The counts of move sequences, and then the IR.
+pub(super) fn snapshot(source: Source, selection: &Selection) -> Outcome<String> {
+    let game = Game::from_source(source, &Options { selection: selection.clone(), ..Options::default() })?;
+    let mut machine = Machine::new(&game.executable);
+    let mut text = HEADER.to_owned() + "\n";
+    for depth in 1..=MAX_PERFT_DEPTH {
+        machine.seed(0);
+        let count = machine.start().and_then(|()| machine.perft(depth)).map_err(|fault| game.lowered.fault(fault))?;
+        text += &format!("perft {depth}: {count}\n");
+        if count > ENOUGH_SEQUENCES {
+            break;
+        }
+    }
+    // The IR before the passes follows the author's text, and does not change when only the optimiser does.
+    Ok(text + "\n" + &game.lowered.ir(Level::None))
+}
