@@ -92,7 +92,7 @@ impl MapEntry {
 }
 
 /// What Ludii takes for a coordinate: digits after one letter, or after a doubled letter and one more, or any two.
-fn is_coordinate(text: &str) -> bool {
+pub fn is_coordinate(text: &str) -> bool {
     let letters = text.trim_end_matches(|letter: char| letter.is_ascii_digit()).as_bytes();
     letters.len() < text.len()
         && letters.iter().all(u8::is_ascii_alphabetic)

@@ -12,7 +12,7 @@ use ludc_grammar::Origin;
 
 pub use build::{MAX_PIECES, MAX_PLAYERS, MAX_SITES, build};
 pub use item::{BoardItem, Item, Items, Players};
-pub use map::{Landmark, Map, MapEntry};
+pub use map::{Landmark, Map, MapEntry, is_coordinate};
 pub use track::{MAX_TRACK_STEPS, Route, Track, TrackPlan, TrackStep};
 
 use crate::ludemes::range::Range;

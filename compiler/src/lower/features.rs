@@ -36,7 +36,7 @@ pub struct Features {
     pub between: bool,
     /// `(last LevelTo)` or `(last LevelFrom)` is used.
     pub last_levels: bool,
-    /// `afterConsequence:` is used.
+    /// The rules ask where the actions of the last move took place.
     pub last_actions: bool,
     /// `(is LastTo …)` or `(is LastFrom …)` is used.
     pub last_kinds: bool,
@@ -102,7 +102,9 @@ impl Features {
         self.counts_captures |= is(&["max Captures"]) || (is(&["max Moves"]) && has("withValue"));
         self.between |= is(&["last Between"]) || (is(&["sites Between"]) && has("moves"));
         self.last_levels |= is(&["last LevelTo", "last LevelFrom"]);
-        self.last_actions |= has("afterConsequence");
+        self.last_actions |= has("afterConsequence")
+            || is(&["sites LastTo", "sites LastFrom", "pathExtent"])
+            || (is(&["is Loop"]) && has("path"));
         self.last_kinds |= is(&["is LastTo", "is LastFrom"]);
         self.luck |= call.spelling.ends_with("Random") || is(&["random", "take Domino"]);
         self.sows |= is(&["sow"]);

@@ -12,9 +12,12 @@ mod dice;
 mod directions;
 mod features;
 mod functions;
+mod groups;
 mod history;
 mod legal;
+pub mod lists;
 pub mod offer;
+mod owners;
 mod phases;
 mod pieces;
 mod players;
@@ -32,11 +35,13 @@ use std::sync::Arc;
 pub use dice::DieSite;
 pub use directions::{Compass, Dirs, Headings, Stance};
 pub use features::Features;
+pub use groups::Adjacency;
 pub use history::Repetition;
 use ludc_board::SiteType;
 use ludc_grammar::{Diagnostic, Origin, SourceMap};
-use ludc_ir::{Entry, Expr, Function, IntTable, Op, Program, Source, Table, Vars};
+use ludc_ir::{Entry, Expr, Function, IntTable, Intrinsic, Op, Program, Source, Table, Vars};
 pub use offer::Offer;
+pub use owners::Whom;
 pub use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
 pub use pieces::{Added, HiddenData, MAX_LARGE_STACK, MAX_STACK, Mark, Marks, Place, Plane, Transfer};
 pub use rays::Ray;
@@ -192,7 +197,7 @@ impl Lowering {
         for body in bodies {
             body.visit(&mut |expr| match expr.op() {
                 Op::Sites(known) => sites = sites.max(known.end()),
-                Op::Row(table) if seen.insert(table.fingerprint()) => {
+                Op::Row(table) | Op::Intrinsic(Intrinsic::Neighbours(table)) if seen.insert(table.fingerprint()) => {
                     sites = table.0.iter().map(|row| row.end()).fold(sites, usize::max)
                 }
                 _ => {}

@@ -62,6 +62,9 @@ state! {
     /// `(last From afterConsequence:True)`
     last_action_from: Int = -1,
     last_action_to: Int = -1,
+    /// `(sites LastFrom)` and `(sites LastTo)`
+    last_departures: Sites,
+    last_arrivals: Sites,
     /// The kind of site of the last move, as a `SiteType`.
     last_from_kind: Int,
     last_to_kind: Int,

@@ -1,8 +1,13 @@
 //! Every ludeme, each declared once as a function. See [`ludc_macros::ludeme`].
 
 mod board;
+mod bool;
 pub mod clauses;
 mod directions;
 mod equipment;
+pub mod int;
+pub mod ints;
+pub mod players;
 pub mod prelude;
 pub mod range;
+pub mod sites;

@@ -109,11 +109,17 @@ impl Lowering {
     }
 
     pub fn note_action(&self, from: &Expr, to: &Expr) -> Expr {
-        maybe(
-            self.features
-                .last_actions
-                .then(|| Expr::seq([self.state.last_action_from.set(from), self.state.last_action_to.set(to)])),
-        )
+        let state = self.state;
+        // Noting an action that is nowhere starts a new move.
+        let note = |last: ludc_ir::Var, all: ludc_ir::Var, site: &Expr| {
+            Expr::seq([last.set(site), site.less(0).choose(all.set(Expr::no_sites()), insert(all, site))])
+        };
+        maybe(self.features.last_actions.then(|| {
+            Expr::seq([
+                note(state.last_action_from, state.last_departures, from),
+                note(state.last_action_to, state.last_arrivals, to),
+            ])
+        }))
     }
 
     pub fn add(&mut self, to: &Place, added: &Added) -> Expr {

@@ -1,0 +1,151 @@
+//! Lists of numbers. Most are made only to be summed or searched, so the code that reads one looks at how it was made
+//! and runs in its place.
+
+use ludc_ir::{Expr, Intrinsic, Op, Type, Var};
+
+use super::Lowering;
+
+/// A pure value with no more nodes than this is cheaper to repeat than to name.
+const WORTH_REPEATING: usize = 12;
+
+/// `list += item`, the only use that the body of [`Lowering::collect`] may make of its list.
+pub fn append(list: Var, item: impl Into<Expr>) -> Expr {
+    list.set(list.get().push(item))
+}
+
+/// The items of a list that was written out.
+pub fn written_items(list: &Expr) -> Option<Vec<Expr>> {
+    let (mut rest, mut pushed) = (list, Vec::new());
+    while let (Op::Intrinsic(Intrinsic::Push), [before, item]) = rest.parts() {
+        pushed.push(item.clone());
+        rest = before;
+    }
+    Some(rest.as_ints()?.iter().map(|&item| item.into()).chain(pushed.into_iter().rev()).collect())
+}
+
+/// The variable and the steps of a list that [`Lowering::collect`] made.
+fn collected(list: &Expr) -> Option<(Var, &[Expr])> {
+    let (&Op::Let(var), [initial, body]) = list.parts() else { return None };
+    let (Op::Seq, [steps @ .., last]) = body.parts() else { return None };
+    let (mut reads, mut appends) = (0, 0);
+    body.visit(&mut |node| {
+        reads += usize::from(node.as_var() == Some(var));
+        appends += usize::from(appended(var, node).is_some());
+    });
+    (initial.as_ints()?.is_empty() && last.as_var() == Some(var) && reads == appends + 1).then_some((var, steps))
+}
+
+fn appended(list: Var, step: &Expr) -> Option<&Expr> {
+    let (&Op::Set(var), [longer]) = step.parts() else { return None };
+    let (Op::Intrinsic(Intrinsic::Push), [before, item]) = longer.parts() else { return None };
+    (var == list && before.as_var() == Some(list)).then_some(item)
+}
+
+/// The set whose sites the list holds, if it is just that.
+pub fn listed_set(list: &Expr) -> Option<&Expr> {
+    let (var, [step]) = collected(list)? else { return None };
+    let (&Op::For(site), [sites, body]) = step.parts() else { return None };
+    (sites.ty() == Type::Sites && appended(var, body)?.as_var() == Some(site)).then_some(sites)
+}
+
+impl Lowering {
+    /// Like [`bind`](Self::bind), but a small value stays in the open, where the passes can recognise it. `body` must
+    /// not change what it reads.
+    pub fn share(&mut self, name: &str, value: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+        if value.is_speculable() && value.size() <= WORTH_REPEATING {
+            body(self, value)
+        } else {
+            self.bind(name, value, body)
+        }
+    }
+
+    /// The value of `then` or of `otherwise`. One that is known not to be needed is not lowered.
+    pub fn branch(
+        &mut self,
+        condition: &Expr,
+        then: impl FnOnce(&mut Self) -> Expr,
+        otherwise: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        match condition.as_bool() {
+            Some(true) => then(self),
+            Some(false) => otherwise(self),
+            None => condition.choose(then(self), otherwise(self)),
+        }
+    }
+
+    /// [`union_over`](Self::union_over), without a loop if there is only one site. That may be -1.
+    pub fn union_of_parts(&mut self, sites: &Expr, part: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+        match sites.parts() {
+            (Op::Single, [site]) => self.bind("site", site, part),
+            _ => self.union_over("site", sites, part),
+        }
+    }
+
+    /// The list of the items that `fill` [`append`]s.
+    pub fn collect(&mut self, fill: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
+        self.accumulate("list", Expr::ints([]), fill)
+    }
+
+    /// Runs `body` for each item of a list, without making the list if that can be helped. `body` must not change
+    /// the position.
+    pub fn each_item(&mut self, list: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+        if let (Op::Intrinsic(Intrinsic::Push), _) = list.parts()
+            && let Some(items) = written_items(list).filter(|items| items.len() <= WORTH_REPEATING)
+        {
+            let (item, body) = self.with_unknown("item", body);
+            return Expr::seq(items.iter().map(|value| item.bind(value, &body)));
+        }
+        let Some((var, steps)) = collected(list) else { return self.each("item", list, body) };
+        let (item, body) = self.with_unknown("item", body);
+        let mut in_place =
+            |step: Expr| appended(var, &step).map_or_else(|| step.clone(), |value| item.bind(value, &body));
+        Expr::seq(steps.iter().map(|step| step.rewrite(&mut in_place)))
+    }
+
+    /// Lowers `body` for a number that the caller will give a meaning.
+    pub fn with_unknown(&mut self, name: &str, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> (Var, Expr) {
+        let var = self.fresh(name, Type::Int, ludc_ir::Class::Bound);
+        (var, body(self, &var.get()))
+    }
+
+    /// Combines the items of a list, one at a time, with what has been found so far.
+    pub fn fold(&mut self, list: &Expr, initial: impl Into<Expr>, combine: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
+        match list.as_ints() {
+            Some(items) => items.iter().fold(initial.into(), |total, &item| combine(&total, &item.into())),
+            None => self.accumulate("total", initial, |cx, total| {
+                cx.each_item(list, |_, item| total.set(combine(&total.get(), item)))
+            }),
+        }
+    }
+
+    /// Whether any item of a list passes a test.
+    pub fn any_item(&mut self, list: &Expr, test: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+        if let Some(sites) = listed_set(list) {
+            return self.exists("item", sites, test);
+        }
+        self.block(|cx, found| {
+            Expr::seq([cx.each_item(list, |cx, item| test(cx, item).then(found.break_with(true))), false.into()])
+        })
+    }
+
+    /// Whether a list holds a number.
+    pub fn list_holds(&mut self, list: &Expr, number: &Expr) -> Expr {
+        if let Some(sites) = listed_set(list) {
+            return sites.contains(number);
+        }
+        match written_items(list).filter(|items| items.len() <= WORTH_REPEATING) {
+            Some(items) => {
+                self.share("wanted", number, |_, number| Expr::any_of(items.iter().map(|item| number.equals(item))))
+            }
+            None => list.find(number).at_least(0),
+        }
+    }
+
+    pub fn list_length(&mut self, list: &Expr) -> Expr {
+        match listed_set(list) {
+            Some(sites) => sites.count(),
+            None if collected(list).is_some() => self.fold(list, 0, |length, _| length.plus(1)),
+            None => list.length(),
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Lines of pieces.
+
+use ludc_ir::{Intrinsic, Line, LineRule, Lines, SiteSet, Table};
+
+use crate::ludemes::prelude::*;
+
+/// What makes a line, whichever pieces it is made of.
+struct Goal {
+    kind: Option<SiteType>,
+    direction: Direction,
+    lines: Table<Lines>,
+    length: Expr,
+    exact: Expr,
+    contiguous: Expr,
+    condition: Option<Lazy<Expr>>,
+}
+
+/// Which pieces count.
+enum Members {
+    /// Those like the one that the line must pass through.
+    Alike,
+    OwnedBy(Expr),
+    Listed(Vec<Expr>),
+}
+
+/// True when enough pieces stand in a straight line through a site.
+///
+/// ```lud
+/// (end (if (is Line 3) (result Mover Win)))
+/// ```
+#[ludeme("is Line")]
+fn is_line(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    length: Int,
+    /// `Adjacent` if left out.
+    direction: Option<Direction>,
+    /// `(last To)` if left out.
+    #[named]
+    through: Option<Int>,
+    /// The line may pass through any of these sites instead. In a game with stacks Ludii takes no notice of it.
+    #[named]
+    through_any: Option<Sites>,
+    /// Any pieces of this owner count. If no pieces are named, those count that are like the one on the site.
+    owner: Option<Role>,
+    /// The piece that counts.
+    #[named]
+    what: Option<Int>,
+    /// The pieces that count.
+    #[named]
+    whats: Option<Vec<Int>>,
+    /// Whether a longer line fails.
+    #[named]
+    exact: Option<Bool>,
+    /// With `False`, the line may have gaps.
+    #[named]
+    contiguous: Option<Bool>,
+    /// A test of each site of the line, as `(to)`.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+    /// Whether the line runs through the levels of stacks: flat, sloping or upright.
+    #[named]
+    by_level: Option<Bool>,
+    /// Whether only the top piece of a stack counts.
+    #[named]
+    top: Option<Bool>,
+) -> Bool {
+    let members = match (whats.or(what.map(|piece| vec![piece])), owner) {
+        (Some(pieces), _) => Members::Listed(pieces),
+        (None, Some(role)) => Members::OwnedBy(cx.player(role)),
+        (None, None) => Members::Alike,
+    };
+    let direction = direction.unwrap_or(Direction::Adjacent);
+    let lines = lines(cx, cx.kind(kind), direction);
+    let contiguous = contiguous.filter(|_| !cx.features.stacks).unwrap_or(true.into());
+    let operands = [through.unwrap_or(cx.state.last_to.get()), length, exact.unwrap_or(false.into()), contiguous];
+    cx.bind_all("line", operands, |cx, [site, length, exact, contiguous]| {
+        let goal = Goal {
+            kind,
+            direction,
+            lines,
+            length: length.clone(),
+            exact: exact.clone(),
+            contiguous: contiguous.clone(),
+            condition,
+        };
+        if cx.features.stacks {
+            let among_stacks = cx.branch(
+                &by_level.unwrap_or(false.into()),
+                |cx| goal.by_level(cx, site, &members),
+                |cx| goal.among_stacks(cx, site, &members, &top.unwrap_or(false.into())),
+            );
+            return site.at_least(0).and(length.equals(1).or(among_stacks));
+        }
+        match through_any {
+            Some(sites) => goal.through_any(cx, sites, &members),
+            None => cx.holds(&[(Register::To, site)], &goal.condition).and(goal.on_top(cx, site, &members)),
+        }
+    })
+}
+
+fn lines(cx: &mut Lowering, kind: SiteType, direction: Direction) -> Table<Lines> {
+    cx.cached(("lines", kind, direction), |cx| {
+        let sites = cx.equipment.board.sites(kind);
+        let ray = |radial: &[usize]| radial.iter().skip(1).map(|&site| site as u16).collect();
+        let line = |line: &ludc_board::Line| Line {
+            ahead: ray(&line.radial),
+            behind: ray(line.opposite.as_deref().unwrap_or_default()),
+        };
+        Table::new(
+            "lines",
+            Lines((0..sites.len()).map(|site| sites.lines(site, direction).iter().map(line).collect()).collect()),
+        )
+    })
+}
+
+impl Members {
+    /// The sites that have one on top. None if that depends on the site.
+    fn on_top(&self, cx: &mut Lowering, kind: Option<SiteType>) -> Option<Expr> {
+        match self {
+            Self::Alike => None,
+            Self::OwnedBy(owner) => Some(cx.owned_on_top(kind, owner)),
+            Self::Listed(pieces) => Some(Expr::union_of(pieces.iter().map(|piece| cx.showing(kind, piece)))),
+        }
+    }
+
+    fn include(&self, cx: &mut Lowering, piece: &Expr, pivot_piece: &Expr) -> Expr {
+        match self {
+            Self::Alike => piece.equals(pivot_piece),
+            Self::OwnedBy(owner) => piece.differs(0).and(cx.owner_of(piece).equals(owner)),
+            Self::Listed(pieces) => Expr::any_of(pieces.iter().map(|listed| piece.equals(listed))),
+        }
+    }
+}
+
+impl Goal {
+    fn is_met(&self, site: &Expr, sites: &Expr) -> Expr {
+        let test = |exact, contiguous| {
+            Expr::intrinsic(
+                Intrinsic::Line(self.lines.clone(), LineRule { exact, contiguous }),
+                [site.clone(), sites.clone(), self.length.clone()],
+            )
+        };
+        let with = |exact| self.contiguous.choose(test(exact, true), test(exact, false));
+        self.exact.choose(with(true), with(false))
+    }
+
+    /// The sites that are in line with one.
+    fn reach(&self, cx: &mut Lowering, site: &Expr) -> Expr {
+        let of_site = |lines: &Vec<Line>| {
+            lines
+                .iter()
+                .flat_map(|line| line.ahead.iter().chain(&line.behind))
+                .map(|&site| site.into())
+                .collect::<SiteSet>()
+        };
+        cx.cached(("in line", cx.kind(self.kind), self.direction), |_| {
+            Table::of_sets("in_line", self.lines.0.iter().map(of_site))
+        })
+        .at(site)
+    }
+
+    /// Whether the site and those of `sites` that pass the condition make a line.
+    fn among(&self, cx: &mut Lowering, site: &Expr, sites: &Expr) -> Expr {
+        let Some(condition) = &self.condition else { return self.is_met(site, sites) };
+        let near = sites.intersect(self.reach(cx, site));
+        self.is_met(site, &cx.filter("to", near, |cx, to| cx.given(&[(Register::To, to)], condition)))
+    }
+
+    /// Like Ludii, it finds a line of empty sites through an empty one.
+    fn on_top(&self, cx: &mut Lowering, site: &Expr, members: &Members) -> Expr {
+        match members.on_top(cx, self.kind) {
+            Some(sites) => {
+                cx.share("members", &sites, |cx, sites| sites.contains(site).and(self.among(cx, site, sites)))
+            }
+            None => cx.among_like_pieces(self.kind, site, |cx, sites| self.among(cx, site, sites)),
+        }
+    }
+
+    /// Ludii gives up at the first of the sites that fails the condition.
+    fn through_any(&self, cx: &mut Lowering, sites: Expr, members: &Members) -> Expr {
+        let is_narrowed = matches!(members, Members::Listed(_)) || self.condition.is_none();
+        let sites = members
+            .on_top(cx, self.kind)
+            .filter(|_| is_narrowed)
+            .iter()
+            .fold(sites, |sites, members| sites.intersect(members));
+        cx.block(|cx, settled| {
+            let search = cx.each("site", sites, |cx, site| {
+                let fails = cx.holds(&[(Register::To, site)], &self.condition).negated();
+                Expr::seq([
+                    fails.then(settled.break_with(false)),
+                    self.on_top(cx, site, members).then(settled.break_with(true)),
+                ])
+            });
+            Expr::seq([search, false.into()])
+        })
+    }
+
+    fn among_stacks(&self, cx: &mut Lowering, site: &Expr, members: &Members, top: &Expr) -> Expr {
+        let anywhere = |cx: &mut Lowering| {
+            let sites = match members {
+                Members::Alike => {
+                    let piece = cx.what(self.kind, site);
+                    cx.sites_of(self.kind, &piece)
+                }
+                Members::OwnedBy(owner) => cx.owned(self.kind, owner),
+                Members::Listed(pieces) => Expr::union_of(pieces.iter().map(|piece| cx.sites_of(self.kind, piece))),
+            };
+            cx.bind("members", sites, |cx, sites| sites.contains(site).and(self.among(cx, site, sites)))
+        };
+        cx.branch(top, |cx| self.on_top(cx, site, members), anywhere)
+    }
+
+    fn by_level(&self, cx: &mut Lowering, site: &Expr, members: &Members) -> Expr {
+        let (kind, count) = (self.kind, self.lines.0.len());
+        // By pair of sites, how far along their line the second is from the first.
+        let offsets = cx.cached(("offsets in line", cx.kind(kind), self.direction), |cx| {
+            cx.count_work(count * count / 8);
+            let mut offsets = vec![0; count * count];
+            for (from, line) in
+                self.lines.0.iter().enumerate().flat_map(|(from, lines)| lines.iter().map(move |line| (from, line)))
+            {
+                let along = (1..).zip(&line.ahead).chain((1..).map(|steps: i32| -steps).zip(&line.behind));
+                along.for_each(|(steps, &to)| offsets[from * count + usize::from(to)] = steps);
+            }
+            Table::of_ints("offsets", offsets, 0)
+        });
+        let operands = [cx.height(kind, site).minus(1), cx.what(kind, site)];
+        cx.bind_all("top", operands, |cx, [top, piece]| {
+            let counts = |cx: &mut Lowering, site: &Expr, level: Expr| {
+                let found = cx.what_at(kind, site, &level);
+                level
+                    .at_least(0)
+                    .and(cx.bind("piece", found, |cx, found| found.differs(0).and(members.include(cx, found, piece))))
+            };
+            let upright = cx.block(|cx, broken| {
+                let check = cx.range("depth", 1, &self.length, |cx, depth| {
+                    counts(cx, site, top.minus(depth)).negated().then(broken.break_with(false))
+                });
+                Expr::seq([check, true.into()])
+            });
+            let across = Expr::any_of([0, -1, 1].map(|slope| {
+                let near = self.reach(cx, site);
+                let sites = cx.filter("to", near, |cx, to| {
+                    counts(cx, to, top.plus(offsets.at(site.times(count).plus(to)).times(slope)))
+                });
+                self.is_met(site, &sites)
+            }));
+            upright.or(counts(cx, site, top.clone()).and(across))
+        })
+    }
+}

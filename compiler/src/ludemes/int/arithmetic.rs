@@ -1,0 +1,151 @@
+//! Arithmetic on whole numbers. Boards' sizes are written with it too, so it must not look at the equipment.
+
+use ludc_ir::{Intrinsic, Op};
+
+use crate::lower::lists::listed_set;
+use crate::ludemes::prelude::*;
+
+/// The sum of two numbers.
+///
+/// ```lud
+/// (set Score Mover (+ (score Mover) 1))
+/// ```
+#[ludeme("+", "add")]
+fn plus(_: &mut Lowering, left: Int, right: Int) -> Int {
+    left.plus(right)
+}
+
+/// The sum of a list of numbers.
+#[ludeme("+", "add")]
+fn sum(cx: &mut Lowering, terms: Either<Vec<Int>, Ints>) -> Int {
+    match terms {
+        Either::Left(terms) => Expr::sum_of(terms),
+        Either::Right(list) => cx.fold(&list, 0, |sum, term| sum.plus(term)),
+    }
+}
+
+/// One number less another, or the negative of a number on its own.
+#[ludeme("-", "sub")]
+fn minus(_: &mut Lowering, left: Option<Int>, right: Int) -> Int {
+    left.unwrap_or(0.into()).minus(right)
+}
+
+/// The product of two numbers.
+#[ludeme("*", "mul")]
+fn times(_: &mut Lowering, left: Int, right: Int) -> Int {
+    left.times(right)
+}
+
+/// The product of a list of numbers. That of an empty list is zero.
+#[ludeme("*", "mul")]
+fn product(cx: &mut Lowering, factors: Either<Vec<Int>, Ints>) -> Int {
+    match factors {
+        Either::Left(factors) => {
+            factors.into_iter().reduce(|product, factor| product.times(factor)).unwrap_or(0.into())
+        }
+        Either::Right(list) => cx.bind("factors", list, |cx, list| {
+            list.length().equals(0).choose(0, cx.fold(list, 1, |product, factor| product.times(factor)))
+        }),
+    }
+}
+
+/// One number divided by another, rounded towards zero.
+#[ludeme("/", "div")]
+fn quotient(cx: &mut Lowering, dividend: Int, divisor: Int) -> Int {
+    dividing(cx, &divisor, |divisor| dividend.divided_by(divisor))
+}
+
+/// What is left when one number is divided by another. It has the sign of the first.
+#[ludeme("%", "mod")]
+fn remainder(cx: &mut Lowering, dividend: Int, divisor: Int) -> Int {
+    dividing(cx, &divisor, |divisor| dividend.modulo(divisor))
+}
+
+fn dividing(cx: &mut Lowering, divisor: &Expr, divide: impl FnOnce(&Expr) -> Expr) -> Expr {
+    const MESSAGE: &str = "this divides by zero";
+    if cx.call().and_then(|call| call.arg("divisor")?.as_int()) == Some(0) {
+        cx.report_at(cx.origin_of("divisor"), Diagnostic::error(Code::InvalidValue, MESSAGE));
+        return 1.into();
+    }
+    cx.bind("divisor", divisor, |cx, divisor| Expr::seq([divisor.equals(0).then(cx.fault(MESSAGE)), divide(divisor)]))
+}
+
+/// One number to the power of another.
+#[ludeme("^", "pow")]
+fn power(_: &mut Lowering, base: Int, exponent: Int) -> Int {
+    base.power(exponent)
+}
+
+/// A number without its sign.
+#[ludeme("abs")]
+fn absolute(cx: &mut Lowering, number: Int) -> Int {
+    cx.bind("number", number, |_, number| number.max(Expr::from(0).minus(number)))
+}
+
+/// The greater of two numbers.
+#[ludeme("max")]
+fn greater(_: &mut Lowering, left: Int, right: Int) -> Int {
+    left.max(right)
+}
+
+/// The lesser of two numbers.
+#[ludeme("min")]
+fn lesser(_: &mut Lowering, left: Int, right: Int) -> Int {
+    left.min(right)
+}
+
+/// The greatest number of a list, or -1 if it is empty.
+///
+/// ```lud
+/// (set Score Mover (max (sizes Group Mover)))
+/// ```
+#[ludeme("max")]
+fn greatest(cx: &mut Lowering, numbers: Ints) -> Int {
+    if let (Op::Intrinsic(Intrinsic::GroupSizes(neighbours)), [sites]) = numbers.parts() {
+        let largest = Expr::intrinsic(Intrinsic::LargestGroup(neighbours.clone()), [sites.clone()]);
+        return or_else_off(cx, largest, 0);
+    }
+    let greatest = cx.fold(&numbers, i32::MIN, |best, number| best.max(number));
+    or_else_off(cx, greatest, i32::MIN)
+}
+
+/// The least number of a list, or -1 if it is empty.
+#[ludeme("min")]
+fn least(cx: &mut Lowering, numbers: Ints) -> Int {
+    if let Some(sites) = listed_set(&numbers) {
+        return sites.nth(0);
+    }
+    let least = cx.fold(&numbers, i32::MAX, |best, number| best.min(number));
+    or_else_off(cx, least, i32::MAX)
+}
+
+fn or_else_off(cx: &mut Lowering, best: Expr, of_nothing: i32) -> Expr {
+    cx.bind("best", best, |_, best| best.equals(of_nothing).choose(-1, best))
+}
+
+/// The first number if the condition holds, else the second.
+#[ludeme("if")]
+fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Int>, otherwise: Lazy<Int>) -> Int {
+    cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower(&otherwise))
+}
+
+/// 1 if a condition holds and 0 if not; or a decimal number, rounded towards zero.
+#[ludeme("toInt")]
+fn to_int(_: &mut Lowering, value: Either<Bool, Float>) -> Int {
+    match value {
+        Either::Left(condition) => condition.to_int(),
+        Either::Right(number) => (number as i32).into(),
+    }
+}
+
+/// A random number in a range, or -1 if the range is empty.
+///
+/// ```lud
+/// (set Var (value Random (range 1 6)))
+/// ```
+#[ludeme("value Random")]
+fn random(cx: &mut Lowering, range: crate::ludemes::range::Range) -> Int {
+    cx.bind_all("limit", [range.min, range.max], |cx, [min, max]| {
+        min.greater(max).choose(-1, cx.random(&max.minus(min).plus(1), 0).plus(min))
+    })
+}

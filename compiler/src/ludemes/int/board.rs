@@ -1,0 +1,245 @@
+//! Numbers that the board and the other equipment give.
+
+use ludc_board::Region;
+use ludc_ir::{IntTable, Table};
+
+use crate::equipment::ContainerKind;
+use crate::ludemes::players::Someone;
+use crate::ludemes::prelude::*;
+
+/// A map whose keys are spread wider than this is searched, not laid out as a table.
+const WIDEST_MAP: i64 = 1 << 14;
+
+fn by_site(
+    cx: &mut Lowering,
+    name: &'static str,
+    kind: Option<SiteType>,
+    value: fn(&ludc_board::Sites, usize) -> usize,
+) -> Table<IntTable> {
+    let kind = cx.kind(kind);
+    cx.cached((name, kind), |cx| {
+        let sites = cx.equipment.board.sites(kind);
+        Table::of_ints(name, (0..sites.len()).map(|site| value(sites, site) as i32), -1)
+    })
+}
+
+/// The row of a site, from 0 at the bottom; -1 off the board.
+#[ludeme("row")]
+pub fn row(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
+    by_site(cx, "row", kind, ludc_board::Sites::row).at(of)
+}
+
+/// The column of a site, from 0 at the left; -1 off the board.
+#[ludeme("column")]
+pub fn column(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
+    by_site(cx, "column", kind, ludc_board::Sites::column).at(of)
+}
+
+/// The layer of a site, from 0 on the ground; -1 off the board.
+#[ludeme("layer")]
+fn layer(cx: &mut Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
+    by_site(cx, "layer", kind, ludc_board::Sites::layer).at(of)
+}
+
+/// The colour of a site, in a colouring of the board where neighbours differ.
+#[ludeme("phase")]
+fn phase(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
+    by_site(cx, "phase", kind, ludc_board::Sites::phase).at(of)
+}
+
+/// The site with a label, or -1.
+///
+/// ```lud
+/// (is Empty (coord "B2"))
+/// ```
+#[ludeme("coord")]
+pub fn labelled(cx: &mut Lowering, kind: Option<SiteType>, label: String) -> Int {
+    let site = cx.equipment.board.sites(cx.kind(kind)).find(&label).filter(|_| cx.kind(kind) != SiteType::Edge);
+    site.map_or((-1).into(), Expr::from)
+}
+
+/// The site in a row and a column, or -1.
+#[ludeme("coord")]
+fn at_crossing(cx: &mut Lowering, kind: Option<SiteType>, #[named] row: Int, #[named] column: Int) -> Int {
+    let kind = cx.kind(kind);
+    let (table, rows, columns) = cx.cached(("sites by place", kind), |cx| {
+        let equipment = cx.equipment.clone();
+        let sites = equipment.board.sites(kind);
+        let (rows, columns) = (sites.rows().len(), sites.columns().len());
+        cx.count_work(rows * columns / 8);
+        let mut places = vec![-1; rows * columns];
+        (0..sites.len()).rev().for_each(|site| places[sites.row(site) * columns + sites.column(site)] = site as i32);
+        (Table::of_ints("site_at", places, -1), rows, columns)
+    });
+    cx.bind_all("place", [row, column], |_, [row, column]| {
+        let is_inside = Expr::all_of([row.at_least(0), row.less(rows), column.at_least(0), column.less(columns)]);
+        is_inside.choose(table.at(row.times(columns).plus(column)), -1)
+    })
+}
+
+/// The site in the middle of the board; of several, the first.
+#[ludeme("centrePoint")]
+fn centre_point(cx: &mut Lowering, kind: Option<SiteType>) -> Int {
+    cx.equipment.board.sites(cx.kind(kind)).region(Region::Centre).first().map_or((-1).into(), |&site| site.into())
+}
+
+/// The edge between two vertices, or -1.
+#[ludeme("edge")]
+fn edge_between(cx: &mut Lowering, one: Int, other: Int) -> Int {
+    if let Some((one, other)) = one.as_int().zip(other.as_int()) {
+        let vertices = cx.board(Some(SiteType::Vertex));
+        let exist = vertices.contains(one) && vertices.contains(other);
+        return exist
+            .then(|| cx.equipment.board.edge_between(one as usize, other as usize))
+            .flatten()
+            .map_or((-1).into(), Expr::from);
+    }
+    let edges = cx.incidence(SiteType::Vertex, SiteType::Edge);
+    cx.bind_all("end", [one, other], |_, [one, other]| {
+        one.equals(other).choose(-1, edges.at(one).intersect(edges.at(other)).nth(0))
+    })
+}
+
+/// How many rows, or columns, the board has.
+#[ludeme("count Rows", "count Columns")]
+fn count_rows(cx: &mut Lowering, kind: Option<SiteType>) -> Int {
+    let sites = cx.equipment.board.sites(cx.kind(kind));
+    if cx.spelling() == "count Rows" { sites.rows() } else { sites.columns() }.len().into()
+}
+
+/// How many cells, vertices or edges the board has.
+#[ludeme("count Cells", "count Vertices", "count Edges")]
+fn count_elements(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
+    let kind = match cx.spelling() {
+        "count Cells" => SiteType::Cell,
+        "count Vertices" => SiteType::Vertex,
+        _ => SiteType::Edge,
+    };
+    cx.equipment.board.sites(kind).len().into()
+}
+
+/// How many sites a region or a container has.
+///
+/// ```lud
+/// (= (count Sites in:(sites Empty)) 1)
+/// ```
+#[ludeme("count Sites")]
+fn count_sites(
+    cx: &mut Lowering,
+    _kind: Option<SiteType>,
+    #[named("in")] region: Option<Sites>,
+    /// The number of a container.
+    #[named]
+    at: Option<Int>,
+    /// The name of a container.
+    name: Option<String>,
+) -> Int {
+    let Some(container) = at.or_else(|| name.map(|name| container_named(cx, &name).into())) else {
+        return region.unwrap_or_else(|| cx.state.last_to.get().single()).count();
+    };
+    let hands = cx.equipment.containers[1..].iter().map(|hand| hand.sites);
+    Table::of_ints("sizes", std::iter::once(cx.board(None).len()).chain(hands).map(|sites| sites as i32), 0)
+        .at(container)
+}
+
+/// The number of the container with this name, which must exist.
+pub fn container_named(cx: &mut Lowering, name: &str) -> usize {
+    cx.equipment.containers.iter().rposition(|container| container.name == name).unwrap_or_else(|| {
+        let names: Vec<&str> = cx.equipment.containers.iter().map(|container| container.name.as_str()).collect();
+        let error = Diagnostic::error(Code::UnknownName, format!("no board or hand is called \"{name}\""));
+        cx.report(error.help(format!("the equipment has {}", names.join(", "))));
+        0
+    })
+}
+
+/// How many neighbours of one kind a site has, or the first site of a region. The site is `(last To)` if left out.
+#[ludeme("count Adjacent", "count Orthogonal", "count Diagonal", "count Off", "count Neighbours")]
+fn count_neighbours(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    #[named("in")] region: Option<Sites>,
+    #[named] at: Option<Int>,
+) -> Int {
+    let relation = match cx.spelling() {
+        "count Adjacent" => Relation::Adjacent,
+        "count Orthogonal" => Relation::Orthogonal,
+        "count Diagonal" => Relation::Diagonal,
+        "count Off" => Relation::OffDiagonal,
+        _ => Relation::All,
+    };
+    let (board, kind) = (&cx.equipment.board, cx.kind(kind));
+    let count = |site| match (kind, relation) {
+        (SiteType::Edge, Relation::Diagonal) | (SiteType::Edge | SiteType::Vertex, Relation::OffDiagonal) => 0,
+        // Ludii counts the edge itself, at both its ends.
+        (SiteType::Edge, _) => board.incident(kind, site, kind).len() + 2,
+        _ => board.sites(kind).neighbours(site, relation).len(),
+    };
+    let site = region.map(|region| region.nth(0)).or(at).unwrap_or(cx.state.last_to.get());
+    Table::of_ints("neighbours", (0..board.sites(kind).len()).map(|site| count(site) as i32), -1).at(site)
+}
+
+/// A site of a player's hand, or -1 if the player has none.
+///
+/// ```lud
+/// (move (from (handSite Mover)) (to (sites Empty)))
+/// ```
+#[ludeme("handSite")]
+fn hand_site(
+    cx: &mut Lowering,
+    owner: Someone,
+    /// Which of the hand's sites, from 0.
+    index: Option<Int>,
+) -> Int {
+    let hand =
+        |owner| cx.equipment.containers.iter().find(|hand| hand.kind != ContainerKind::Board && hand.owner == owner);
+    let firsts = (0..=cx.shared()).map(|owner| hand(owner).map_or(-1, |hand| hand.first_site as i32));
+    let first = Table::of_ints("hand_of", firsts, -1).at(&owner.index);
+    match index {
+        None => first,
+        Some(index) => cx.share("hand", &first, |_, first| first.less(0).choose(-1, first.plus(index))),
+    }
+}
+
+/// What a `(map …)` gives for a key. A key that it lacks gives itself.
+///
+/// ```lud
+/// (= (last To) (mapEntry Mover))
+/// ```
+#[ludeme("mapEntry")]
+fn map_entry(
+    cx: &mut Lowering,
+    /// Which map; if left out, the first that has the key.
+    name: Option<String>,
+    key: Someone,
+) -> Int {
+    let entries = cx.cached(("map", name.clone()), |cx| {
+        let equipment = cx.equipment.clone();
+        let maps = equipment.maps.iter().filter(|map| name.as_ref().is_none_or(|name| map.name == *name));
+        std::sync::Arc::new(
+            maps.rev().flat_map(|map| map.entries(cx)).collect::<std::collections::BTreeMap<i32, i32>>(),
+        )
+    });
+    let value = |key: i32| entries.get(&key).copied().unwrap_or(key);
+    if let Some(key) = key.index.as_int() {
+        return value(key as i32).into();
+    }
+    let Some((&least, &most)) = entries.keys().next().zip(entries.keys().next_back()) else { return key.index.clone() };
+    cx.bind("key", &key.index, |cx, key| {
+        if i64::from(most) - i64::from(least) > WIDEST_MAP {
+            let index = Expr::ints(entries.keys().copied()).find(key);
+            return cx.bind("index", index, |_, index| {
+                index.less(0).choose(key, Expr::ints(entries.values().copied()).item(index))
+            });
+        }
+        let changes = cx.cached(("map table", name), |_| {
+            Table::of_ints("map", (least..=most).map(|key| value(key).wrapping_sub(key)), 0)
+        });
+        key.plus(changes.at(key.minus(least)))
+    })
+}
+
+/// The site of a region that has `index` lower sites before it, or -1.
+#[ludeme("regionSite")]
+fn region_site(_: &mut Lowering, region: Sites, #[named] index: Int) -> Int {
+    region.nth(index)
+}

@@ -1,0 +1,93 @@
+//! The numbers that a ludeme gives to those inside it, and those that the last move left.
+
+use crate::ludemes::clauses::WhenType;
+use crate::ludemes::prelude::*;
+
+/// The site that the move under consideration leaves.
+///
+/// ```lud
+/// (move Step (from if:(is In (from) (sites Bottom))) (to if:(is Empty (to))))
+/// ```
+#[ludeme("from")]
+fn from(
+    cx: &mut Lowering,
+    /// With `StartOfTurn`, the site that the first move of this turn left.
+    #[named]
+    at: Option<WhenType>,
+) -> Int {
+    if at == Some(WhenType::StartOfTurn) { cx.from_at_start_of_turn() } else { cx.get(Register::From) }
+}
+
+macro_rules! registers {
+    ($($(#[$doc:meta])* $name:ident $spelling:literal $register:ident;)*) => {$(
+        $(#[$doc])*
+        #[ludeme($spelling)]
+        fn $name(cx: &mut Lowering) -> Int {
+            cx.get(Register::$register)
+        }
+    )*};
+}
+
+registers! {
+    /// The site that the move under consideration goes to.
+    ///
+    /// ```lud
+    /// (move Step (to if:(is Empty (to))))
+    /// ```
+    to "to" To;
+    /// The site that the move under consideration passes over.
+    between "between" Between;
+    /// The site that the enclosing loop has reached.
+    ///
+    /// ```lud
+    /// (forEach Site (sites Top) (remove (site)))
+    /// ```
+    site "site" Site;
+    /// The level of a stack that the enclosing loop has reached, from 0 at the bottom.
+    level "level" Level;
+    /// The number that the enclosing loop has reached.
+    value "value" Value;
+    /// The pips of the die that `(forEach Die …)` has reached.
+    pips "pips" Pips;
+    /// The player that the enclosing loop has reached.
+    player "player" Player;
+    /// The number of the track that the enclosing ludeme is following.
+    track "track" Track;
+    /// In `(forAll Hint …)`, how many edges are drawn at the hint's vertex.
+    edge "edge" Edge;
+}
+
+/// The site that the last move went to, or -1.
+///
+/// ```lud
+/// (is In (last To) (sites Top))
+/// ```
+#[ludeme("last To")]
+fn last_to(
+    cx: &mut Lowering,
+    /// Whether to ask about the last thing that its `then` did.
+    #[named]
+    after_consequence: Option<Bool>,
+) -> Int {
+    after_consequence.unwrap_or(false.into()).choose(cx.state.last_action_to, cx.state.last_to)
+}
+
+/// The site that the last move left, or -1.
+#[ludeme("last From")]
+fn last_from(
+    cx: &mut Lowering,
+    /// Whether to ask about the last thing that its `then` did.
+    #[named]
+    after_consequence: Option<Bool>,
+) -> Int {
+    after_consequence.unwrap_or(false.into()).choose(cx.state.last_action_from, cx.state.last_from)
+}
+
+/// The level that the last move went to, or that it left.
+#[ludeme("last LevelTo", "last LevelFrom")]
+fn last_level(cx: &mut Lowering, #[named] after_consequence: Option<Bool>) -> Int {
+    if after_consequence.is_some_and(|after| after.as_bool() != Some(false)) {
+        cx.refuse("`afterConsequence:`");
+    }
+    if cx.spelling() == "last LevelTo" { cx.state.last_level_to.get() } else { cx.state.last_level_from.get() }
+}

@@ -1,0 +1,180 @@
+//! Regions made from other regions and from numbers.
+
+use ludc_ir::SiteSet;
+
+use crate::lower::build::{delete, insert};
+use crate::lower::lists::{listed_set, written_items};
+use crate::ludemes::clauses::StackDirection;
+use crate::ludemes::prelude::*;
+
+/// The region that the enclosing loop has reached, such as one group of `(forEach Group …)`.
+#[ludeme("sites")]
+fn current(cx: &mut Lowering) -> Sites {
+    cx.get(Register::Region)
+}
+
+/// The sites with these numbers.
+///
+/// ```lud
+/// (sites {0 4 8})
+/// ```
+#[ludeme("sites")]
+fn numbered(cx: &mut Lowering, numbers: Ints) -> Sites {
+    if let Some(sites) = listed_set(&numbers) {
+        return sites.clone();
+    }
+    let Some(items) = written_items(&numbers) else {
+        return cx.fold(&numbers, Expr::no_sites(), |sites, site| sites.union(site.single()));
+    };
+    let (known, others): (Vec<Expr>, Vec<Expr>) = items.iter().map(Expr::single).partition(Expr::is_constant);
+    let known: SiteSet = known.iter().filter_map(Expr::as_sites).flat_map(SiteSet::iter).collect();
+    Expr::union_of(others).union(known)
+}
+
+/// The sites that are in either region.
+#[ludeme("union")]
+fn union(_: &mut Lowering, left: Sites, right: Sites) -> Sites {
+    left.union(right)
+}
+
+/// The sites that are in any region of a list.
+#[ludeme("union")]
+fn union_of(_: &mut Lowering, regions: Vec<Sites>) -> Sites {
+    Expr::union_of(regions)
+}
+
+/// The sites that are in both regions.
+///
+/// ```lud
+/// (intersection (sites Top) (sites Empty))
+/// ```
+#[ludeme("intersection")]
+fn intersection(_: &mut Lowering, left: Sites, right: Sites) -> Sites {
+    left.intersect(right)
+}
+
+/// The sites that are in every region of a list; none if the list is empty.
+#[ludeme("intersection")]
+fn intersection_of(_: &mut Lowering, mut regions: Vec<Sites>) -> Sites {
+    while regions.len() > 1 {
+        regions = regions
+            .chunks(2)
+            .map(|pair| pair[1..].iter().fold(pair[0].clone(), |left, right| left.intersect(right)))
+            .collect();
+    }
+    regions.pop().unwrap_or_else(Expr::no_sites)
+}
+
+/// A region without one site, or without the sites of another region.
+///
+/// ```lud
+/// (difference (sites Empty) (centrePoint))
+/// ```
+#[ludeme("difference")]
+fn difference(_: &mut Lowering, region: Sites, left_out: super::Locus) -> Sites {
+    region.without(left_out.0)
+}
+
+/// The first region if the condition holds; else the second, or no sites.
+#[ludeme("if")]
+fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Sites>, otherwise: Option<Lazy<Sites>>) -> Sites {
+    cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower_or(&otherwise, Expr::no_sites()))
+}
+
+/// The sites of a region that pass a test, each as `(site)`.
+///
+/// ```lud
+/// (forEach (sites Empty) if:(is Even (row of:(site))))
+/// ```
+#[ludeme("forEach")]
+fn filtered(cx: &mut Lowering, region: Sites, #[named("if")] condition: Lazy<Bool>) -> Sites {
+    cx.filter("site", region, |cx, site| cx.given(&[(Register::Site, site)], &condition))
+}
+
+/// The union of a region over each `(site)` of another.
+#[ludeme("forEach")]
+fn over_sites(cx: &mut Lowering, #[named] of: Sites, region: Lazy<Sites>) -> Sites {
+    cx.union_over("site", of, |cx, site| cx.given(&[(Register::Site, site)], &region))
+}
+
+/// The union of a region over each `(player)` of a list.
+#[ludeme("forEach")]
+fn over_players(cx: &mut Lowering, players: Ints, region: Lazy<Sites>) -> Sites {
+    let part = |cx: &mut Lowering, player: &Expr| {
+        let exists = player.at_least(0).and(player.at_most(cx.shared()));
+        cx.branch(&exists, |cx| cx.given(&[(Register::Player, player)], &region), |_| Expr::no_sites())
+    };
+    match players.as_ints() {
+        Some(players) => Expr::union_of(players.iter().map(|&player| part(cx, &player.into()))),
+        None => cx.union_over("player", players, part),
+    }
+}
+
+/// The union of a region over each `(team)` that has players.
+#[ludeme("forEach Team")]
+fn over_teams(cx: &mut Lowering, region: Lazy<Sites>) -> Sites {
+    cx.union_over("team", Expr::ints(1..=cx.players() as i32), |cx, team| {
+        let members = crate::ludemes::ints::team_members(cx, team);
+        cx.bind("members", members, |cx, members| {
+            members.length().greater(0).choose(cx.given(&[(Register::Team, members)], &region), Expr::no_sites())
+        })
+    })
+}
+
+/// The levels of a stack that pass a test, each as `(level)`, as if they were sites.
+#[ludeme("forEach Level")]
+fn levels(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    #[named] at: Int,
+    /// `FromTop` if left out.
+    direction: Option<StackDirection>,
+    #[named("if")] condition: Option<Lazy<Bool>>,
+    /// The levels before this one are left out.
+    #[named]
+    start_at: Option<Int>,
+) -> Sites {
+    let direction = direction.unwrap_or(StackDirection::FromTop);
+    let possible = SiteSet::first(cx.plane(kind).stack.map_or(1, |stack| stack.capacity));
+    cx.bind_all("stack", [at, start_at.unwrap_or((-1).into())], |cx, [site, start]| {
+        let height = cx.height(kind, site);
+        cx.accumulate("levels", Expr::no_sites(), |cx, levels| {
+            let collect = cx.range("level", 0, height, |cx, level| {
+                let is_reached = if direction == StackDirection::FromTop {
+                    start.less(0).or(level.at_most(start))
+                } else {
+                    level.at_least(start)
+                };
+                is_reached.and(cx.holds(&[(Register::Level, level)], &condition)).then(insert(levels, level))
+            });
+            // The mask makes the game's sets wide enough for a stack that is higher than the board has sites.
+            Expr::seq([collect, levels.set(levels.get().intersect(possible))])
+        })
+    })
+}
+
+/// Some sites of a region, picked at random.
+///
+/// ```lud
+/// (move Add (to (sites Random (sites Empty) num:2)))
+/// ```
+#[ludeme("sites Random")]
+fn random(
+    cx: &mut Lowering,
+    /// The empty cells if left out.
+    region: Option<Sites>,
+    /// How many; one if left out.
+    #[named]
+    num: Option<Int>,
+) -> Sites {
+    let region = region.unwrap_or_else(|| cx.empty(Some(SiteType::Cell)));
+    cx.bind("region", region, |cx, region| {
+        let left = cx.accumulate("left", region, |cx, left| {
+            cx.range("draw", 0, num.unwrap_or(1.into()).min(region.count()), |cx, draw| {
+                let index = cx.random(&left.get().count(), draw);
+                delete(left, &left.get().nth(index))
+            })
+        });
+        region.without(left)
+    })
+}

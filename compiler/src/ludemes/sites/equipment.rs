@@ -1,0 +1,113 @@
+//! The regions, hands and tracks that the equipment declares.
+
+use ludc_ir::{SiteSet, Table};
+
+use super::board::labelled;
+use crate::equipment::{ContainerKind, Contents, Region, Track, is_coordinate};
+use crate::lower::build::insert;
+use crate::ludemes::int::{on_track, once_round};
+use crate::ludemes::players::PlayerRef;
+use crate::ludemes::prelude::*;
+
+/// The sets that a region was declared with.
+pub fn parts_of(cx: &mut Lowering, region: &Region) -> Vec<Expr> {
+    match &region.contents {
+        Contents::Sites(sites) => vec![Expr::union_of(sites.iter().map(|&site| Expr::from(site).single()))],
+        Contents::Computed(parts) => parts.iter().map(|part| cx.lower(part)).collect(),
+        Contents::Static(families) => families
+            .iter()
+            .flat_map(|&family| super::family(cx, family))
+            .map(|sites| super::board::set_of(&sites).into())
+            .collect(),
+    }
+}
+
+fn union_of_regions(cx: &mut Lowering, wanted: impl Fn(&Region) -> bool) -> Expr {
+    let equipment = cx.equipment.clone();
+    Expr::union_of(equipment.regions.iter().filter(|region| wanted(region)).flat_map(|region| parts_of(cx, region)))
+}
+
+/// The sites of the `(regions …)` that have this owner, this name, or both.
+///
+/// ```lud
+/// (is In (last To) (sites Next "Home"))
+/// ```
+#[ludeme("sites")]
+fn declared(
+    cx: &mut Lowering,
+    owner: Option<PlayerRef>,
+    kind: Option<SiteType>,
+    /// Given an owner, part of the name is enough. A site's label stands for that site.
+    name: Option<String>,
+) -> Sites {
+    let name = name.unwrap_or_default();
+    match owner {
+        _ if is_coordinate(&name) => labelled(cx, kind, vec![name]),
+        None => union_of_regions(cx, |region| region.name == name),
+        Some(owner) => {
+            let of = |cx: &mut Lowering, owner| {
+                union_of_regions(cx, |region| region.owner == owner && region.name.contains(&name))
+            };
+            cx.cases(&owner.index, cx.shared() + 1, Expr::no_sites(), of)
+        }
+    }
+}
+
+/// The sites of a player's hand. `Shared` gives the first hand, whoever owns it.
+///
+/// ```lud
+/// (move (from (sites Hand Mover)) (to (sites Empty)))
+/// ```
+#[ludeme("sites Hand")]
+fn hand(cx: &mut Lowering, _kind: Option<SiteType>, owner: Option<PlayerRef>) -> Sites {
+    let Some(owner) = owner else { return Expr::no_sites() };
+    let of = |index: usize| {
+        let mut hands = cx.equipment.containers.iter().filter(|hand| hand.kind != ContainerKind::Board && index > 0);
+        let hand = hands.find(|hand| owner.role == Some(Role::Shared) || hand.owner == index);
+        hand.map_or_else(SiteSet::default, |hand| hand.range().collect())
+    };
+    Table::of_sets("hands", (0..=cx.shared()).map(of)).at(&owner.index)
+}
+
+/// The sites of a track.
+#[ludeme("sites Track")]
+fn track(
+    cx: &mut Lowering,
+    owner: Option<PlayerRef>,
+    /// The track's name, or part of the name of one that the player may use.
+    name: Option<String>,
+    /// The site to start at.
+    #[named]
+    from: Option<Int>,
+    /// The site to stop at, going on from the track's start if need be.
+    #[named]
+    to: Option<Int>,
+) -> Sites {
+    let name = name.unwrap_or_default();
+    let choose = |tracks: &[Track], player| {
+        tracks
+            .iter()
+            .position(|track| track.name == name || (track.name.contains(&name) && [0, player].contains(&track.owner)))
+    };
+    cx.bind_all("end", [from.unwrap_or((-1).into()), to.unwrap_or((-1).into())], |cx, [from, to]| {
+        let stretch = |cx: &mut Lowering, track: usize| {
+            if from.as_int() == Some(-1) && to.as_int() == Some(-1) {
+                let sites = cx.equipment.tracks[track].steps.iter().filter_map(|step| usize::try_from(step.site).ok());
+                return sites.filter(|&site| site < cx.equipment.total_sites).collect::<SiteSet>().into();
+            }
+            cx.accumulate("stretch", Expr::no_sites(), |cx, sites| {
+                cx.block(|cx, done| {
+                    once_round(cx, track, from, |_, site| {
+                        Expr::seq([insert(sites, site), site.equals(to).then(done.leave())])
+                    })
+                })
+            })
+        };
+        match cx.bound(Register::Track).cloned() {
+            Some(track) => cx.cases(&track, cx.equipment.tracks.len(), Expr::no_sites(), stretch),
+            None => {
+                on_track(cx, &owner.map_or(0.into(), |owner| owner.index.clone()), &Expr::no_sites(), choose, stretch)
+            }
+        }
+    })
+}

@@ -1,0 +1,51 @@
+//! The families of regions that a board's shape gives, such as all its rows.
+
+use ludc_board::Region;
+
+use crate::equipment::StaticRegion;
+use crate::ludemes::prelude::*;
+
+/// The members of a family, each with its sites in order.
+pub fn family(cx: &mut Lowering, family: StaticRegion) -> Vec<Vec<usize>> {
+    let equipment = cx.equipment.clone();
+    let sites = equipment.board.sites(equipment.board.default_type());
+    let all = || 0..sites.len();
+    let sides = || Direction::COMPASS.into_iter().map(|heading| sites.side(heading).to_vec());
+    let members: Vec<Vec<usize>> = match family {
+        StaticRegion::Rows => sites.rows().to_vec(),
+        StaticRegion::Columns => sites.columns().to_vec(),
+        StaticRegion::Layers => sites.layers().to_vec(),
+        StaticRegion::AllSites => vec![all().collect()],
+        StaticRegion::Corners => sites.region(Region::Corners).iter().map(|&corner| vec![corner]).collect(),
+        StaticRegion::Sides => sides().collect(),
+        StaticRegion::SidesNoCorners => sides()
+            .map(|side| side.into_iter().filter(|site| !sites.region(Region::Corners).contains(site)).collect())
+            .collect(),
+        StaticRegion::Diagonals => {
+            let starts =
+                all().flat_map(|site| sites.lines(site, Direction::Diagonal)).filter(|line| line.opposite.is_none());
+            starts.filter(|line| line.radial.first() < line.radial.last()).map(|line| line.radial.clone()).collect()
+        }
+        StaticRegion::AllDirections => {
+            let seen = |site| sites.radials(site, Direction::All).iter().flat_map(|radial| &radial[1..]).copied();
+            all().map(|site| std::iter::once(site).chain(seen(site)).collect()).collect()
+        }
+        StaticRegion::SubGrids => {
+            let side = sites.len().isqrt().isqrt();
+            let is_in = |block: usize, site| {
+                (sites.row(site) / side, sites.column(site) / side) == (block / side, block % side)
+            };
+            (0..side * side).map(|block| all().filter(|&site| is_in(block, site)).collect()).collect()
+        }
+        StaticRegion::HintRegions => {
+            let on_board = |site: &i32| usize::try_from(*site).ok().filter(|&site| site < sites.len());
+            equipment.hints.iter().map(|hint| hint.sites.iter().filter_map(on_board).collect()).collect()
+        }
+        // Ludii reads all three as the pairs of neighbours.
+        StaticRegion::Touching | StaticRegion::Regions | StaticRegion::Vertices => all()
+            .flat_map(|site| sites.neighbours(site, Relation::Adjacent).iter().map(move |&other| vec![site, other]))
+            .collect(),
+    };
+    cx.count_work(members.iter().map(Vec::len).sum::<usize>() / 8);
+    members.into_iter().filter(|member| !member.is_empty() || family == StaticRegion::HintRegions).collect()
+}

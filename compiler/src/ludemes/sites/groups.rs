@@ -1,0 +1,227 @@
+//! Groups of pieces, and what is counted about them.
+
+use ludc_ir::Op;
+
+use super::at_or_in;
+use crate::lower::Adjacency;
+use crate::lower::lists::append;
+use crate::ludemes::players::PlayerRef;
+use crate::ludemes::prelude::*;
+
+/// The seeds, and all that joins them through sites that pass the condition as `(to)`.
+fn grown(cx: &mut Lowering, steps: &Adjacency, seeds: &Expr, from: &Expr, condition: &Lazy<Expr>) -> Expr {
+    let (to, passes) =
+        cx.with_unknown("to", |cx, to| cx.given(&[(Register::From, from), (Register::To, to)], condition));
+    steps.spread(cx, seeds, to, &passes)
+}
+
+/// The group that a site is in, or the groups that the sites of a region are in.
+///
+/// ```lud
+/// (sites Group at:(last To) Orthogonal)
+/// ```
+#[ludeme("sites Group")]
+fn group(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    #[named] at: Option<Int>,
+    #[named] from: Option<Sites>,
+    /// `Adjacent` if left out.
+    directions: Option<Dirs>,
+    /// What each member, as `(to)`, must pass. If left out, it must hold the same piece as the first.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+) -> Sites {
+    let (seeds, steps) = (at_or_in(cx, at, from, "`at:` or `from:`"), Adjacency::new(cx, kind, directions));
+    let Some(condition) = condition else {
+        let of_seed = |cx: &mut Lowering, seed: &Expr| {
+            cx.among_like_pieces(kind, seed, |cx, alike| steps.flood(cx, &seed.single(), alike))
+        };
+        if *seeds.op() == Op::Single {
+            return cx.union_of_parts(&seeds, of_seed);
+        }
+        return cx.accumulate("groups", Expr::no_sites(), |cx, all| {
+            cx.each_group_from(&seeds, of_seed, |_, group| all.set(all.get().union(group)))
+        });
+    };
+    let members = match seeds.parts() {
+        (Op::Single, [seed]) => {
+            cx.bind("seed", seed, |cx, seed| cx.given(&[(Register::To, seed)], &condition).choose(seed, -1)).single()
+        }
+        _ => cx.filter("to", seeds, |cx, to| cx.given(&[(Register::To, to)], &condition)),
+    };
+    let (from, all_at_once) = cx.with_unknown("from", |cx, from| grown(cx, &steps, &members, from, &condition));
+    if !all_at_once.uses(from) {
+        return all_at_once;
+    }
+    cx.union_of_parts(&members, |cx, seed| grown(cx, &steps, &seed.single(), seed, &condition))
+}
+
+/// How many sites are in the group that a site is in. The arguments are those of `(sites Group …)`.
+#[ludeme("size Group")]
+fn group_size(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    #[named] at: Int,
+    directions: Option<Dirs>,
+    #[named("if")] condition: Option<Lazy<Bool>>,
+) -> Int {
+    group(cx, kind, Some(at), None, directions, condition).count()
+}
+
+/// How many empty sites are next to the group of like pieces that a site is in.
+///
+/// ```lud
+/// (> (count Liberties at:(last To) Orthogonal) 0)
+/// ```
+#[ludeme("count Liberties")]
+fn liberties(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    /// `(last To)` if left out.
+    #[named]
+    at: Option<Int>,
+    directions: Option<Dirs>,
+    /// What each member, as `(to)`, must also pass.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+) -> Int {
+    let (steps, vacant) = (Adjacency::new(cx, kind, directions), cx.unfilled(kind));
+    let liberties = cx.share("seed", &at.unwrap_or(cx.state.last_to.get()), |cx, seed| {
+        let of_group = cx.among_like_pieces(kind, seed, |cx, alike| {
+            let (to, passes) = cx.with_unknown("to", |cx, to| {
+                alike.contains(to).and(cx.holds(&[(Register::From, seed), (Register::To, to)], &condition))
+            });
+            let group = if condition.is_some() {
+                steps.spread(cx, &seed.single(), to, &passes)
+            } else {
+                steps.flood(cx, &seed.single(), alike)
+            };
+            let is_of_pieces = matches!(alike.op(), Op::Load(_));
+            match is_of_pieces {
+                true => steps.around(cx, &group).intersect(&vacant),
+                false => cx.bind("group", group, |cx, group| steps.around(cx, group).intersect(&vacant).without(group)),
+            }
+        });
+        cx.holds(&[(Register::To, seed)], &condition).choose(of_group, Expr::no_sites())
+    });
+    liberties.count()
+}
+
+/// The sizes that are at least `min`.
+fn at_least(cx: &mut Lowering, sizes: Expr, min: Option<Expr>) -> Expr {
+    match min.filter(|min| min.as_int().is_none_or(|min| min > 1)) {
+        Some(min) => cx.collect(|cx, large| {
+            cx.bind("least", min, |cx, min| {
+                cx.each_item(&sizes, |_, size| size.at_least(min).then(append(large, size)))
+            })
+        }),
+        None => sizes,
+    }
+}
+
+/// How many groups the board has.
+///
+/// ```lud
+/// (= (count Groups Orthogonal if:(= (who at:(to)) Mover)) 1)
+/// ```
+#[ludeme("count Groups")]
+fn count_groups(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    directions: Option<Dirs>,
+    /// What each member, as `(to)`, must pass. If left out, any piece will do.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+    /// Smaller groups are not counted.
+    #[named]
+    min: Option<Int>,
+) -> Int {
+    let members = match condition {
+        Some(condition) => cx.filter("to", cx.board(kind), |cx, to| cx.given(&[(Register::To, to)], &condition)),
+        None => cx.filled(kind).intersect(cx.board(kind)),
+    };
+    let sizes = Adjacency::new(cx, kind, directions).group_sizes(cx, &members);
+    let sizes = at_least(cx, sizes, min);
+    cx.list_length(&sizes)
+}
+
+/// The size of each of a player's groups, or if none is named, of the groups that all the pieces make.
+///
+/// ```lud
+/// (set Score Mover (max (sizes Group Orthogonal Mover)))
+/// ```
+#[ludeme("sizes Group")]
+fn sizes(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    directions: Option<Dirs>,
+    role: Option<Role>,
+    #[named] of: Option<Int>,
+    /// What each member, as `(to)`, must pass. Ludii then grows groups only from the shared pieces.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+    /// Smaller groups are left out.
+    #[named]
+    min: Option<Int>,
+) -> Ints {
+    let (steps, board) = (Adjacency::new(cx, kind, directions), cx.board(kind));
+    let is_of_all =
+        matches!(role, Some(Role::All | Role::Shared)) || (role.is_none() && of.is_none() && condition.is_none());
+    let owner = of.unwrap_or(cx.player(role.unwrap_or(Role::All)));
+    let members =
+        if is_of_all { cx.filled(kind) } else { cx.owned_on_top(kind, &owner) }.intersect(&Expr::from(board.clone()));
+    let has_unowned = cx.piece_owners().iter().any(|&owner| owner == 0 || owner == cx.shared());
+    let sizes = if condition.is_none() && !(is_of_all && has_unowned) {
+        steps.group_sizes(cx, &members)
+    } else {
+        let seeds = if is_of_all {
+            Expr::union_of((1..=cx.players()).map(|player| cx.owned(kind, &player.into()))).intersect(board)
+        } else {
+            members.clone()
+        };
+        let grow = |cx: &mut Lowering, seed: &Expr| match condition.as_ref().filter(|_| !is_of_all) {
+            Some(condition) => cx
+                .given(&[(Register::From, seed)], condition)
+                .choose(grown(cx, &steps, &seed.single(), seed, condition), Expr::no_sites()),
+            None => steps.flood(cx, &seed.single(), &members),
+        };
+        cx.collect(|cx, sizes| cx.each_group_from(&seeds, grow, |_, group| append(sizes, group.count())))
+    };
+    at_least(cx, sizes, min)
+}
+
+/// True when every group, as `(sites)`, passes a test.
+#[ludeme("all Groups")]
+fn all_groups(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    directions: Option<Dirs>,
+    /// What each member, as `(to)`, must pass. If left out, the groups are the mover's.
+    #[named]
+    of: Option<Lazy<Bool>>,
+    #[named("if")] condition: Lazy<Bool>,
+) -> Bool {
+    let (steps, own) = (Adjacency::new(cx, kind, directions), cx.owned_on_top(kind, &cx.mover()));
+    let seeds = if of.is_some() { cx.filled(kind) } else { own.clone() }.intersect(cx.board(kind));
+    let grow = |cx: &mut Lowering, seed: &Expr| match &of {
+        Some(of) => cx
+            .given(&[(Register::From, seed), (Register::To, seed)], of)
+            .choose(grown(cx, &steps, &seed.single(), seed, of), Expr::no_sites()),
+        None => steps.flood(cx, &seed.single(), &own),
+    };
+    cx.block(|cx, failed| {
+        let check = cx.each_group_from(&seeds, grow, |cx, group| {
+            cx.given(&[(Register::Region, group)], &condition).negated().then(failed.break_with(false))
+        });
+        Expr::seq([check, true.into()])
+    })
+}
+
+/// How many empty sites are walled in by one player's pieces alone, as in Go. An empty board is everybody's.
+#[ludeme("size Territory")]
+fn territory(cx: &mut Lowering, kind: Option<SiteType>, owner: PlayerRef, direction: Option<Direction>) -> Int {
+    let (steps, empty) = (cx.neighbours_in(direction.unwrap_or(Direction::Adjacent), kind), cx.empty(kind));
+    let foreign = cx.occupied(kind).without(cx.of_owners(&owner, |cx, owner| cx.owned_on_top(kind, owner)));
+    empty.without(steps.flood(foreign, &empty)).count()
+}

@@ -1,0 +1,120 @@
+//! Walks: steps forwards and turns, such as a knight's `{F F R F}`.
+
+use ludc_ir::{SiteSet, Table};
+
+use crate::equipment::StepType;
+use crate::ludemes::prelude::*;
+
+fn start_headings(cx: &Lowering, kind: Option<SiteType>) -> Vec<Direction> {
+    cx.equipment.board.sites(cx.kind(kind)).supported_directions(Relation::Orthogonal).to_vec()
+}
+
+/// The sites where some walks end.
+///
+/// ```lud
+/// (sites (from) {{F F R F} {F F L F}})
+/// ```
+#[ludeme("sites")]
+fn walked(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    /// `(from)` if left out.
+    from: Option<Int>,
+    walks: Vec<Vec<StepType>>,
+    /// With `False`, the walks set out in the board's first direction only.
+    #[named]
+    rotations: Option<Bool>,
+) -> Sites {
+    let (headings, board, kind) = (start_headings(cx, kind), cx.board(kind), cx.kind(kind));
+    let ends = |cx: &mut Lowering, headings: &[Direction], from: &Expr| {
+        let table = cx.cached(("walk ends", kind, walks.clone(), headings.len()), |cx| {
+            cx.count_work(board.len() * walks.iter().map(Vec::len).sum::<usize>() / 4);
+            let starts = || headings.iter().flat_map(|&heading| walks.iter().map(move |walk| (heading, walk)));
+            let from = |site| {
+                starts().filter_map(|(heading, walk)| cx.walk(kind, site, heading, walk)?.pop()).collect::<SiteSet>()
+            };
+            Table::of_sets("walk", board.iter().map(from))
+        });
+        table.at(from)
+    };
+    cx.bind("from", from.unwrap_or(cx.get(Register::From)), |cx, from| {
+        cx.branch(
+            &rotations.unwrap_or(true.into()),
+            |cx| ends(cx, &headings, from),
+            |cx| ends(cx, &headings[..headings.len().min(1)], from),
+        )
+    })
+}
+
+/// For each way of setting out from a site, whether the pieces along a walk are as listed, and its sites.
+fn fittings(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    walk: &[StepType],
+    from: &Expr,
+    pieces: Option<Vec<Expr>>,
+) -> Vec<(Expr, Expr)> {
+    let pieces = pieces.filter(|pieces| !pieces.is_empty()).unwrap_or_else(|| vec![cx.what(kind, from)]);
+    let length = walk.iter().filter(|&&step| step == StepType::F).count() + 1;
+    let headings = start_headings(cx, kind);
+    let fitting = |heading| {
+        cx.count_work(cx.board(kind).len() * walk.len() / 4);
+        let paths: Vec<_> = cx.board(kind).iter().map(|site| cx.walk(cx.kind(kind), site, heading, walk)).collect();
+        let sites =
+            Table::of_sets("pattern", paths.iter().map(|path| path.iter().flatten().copied().collect())).at(from);
+        let matches = (0..length).zip(pieces.iter().cycle()).map(|(step, piece)| {
+            let site = Table::of_ints(
+                "pattern",
+                paths.iter().map(|path| path.as_ref().map_or(-1, |path| path[step] as i32)),
+                -1,
+            )
+            .at(from);
+            cx.what(kind, &site).equals(piece)
+        });
+        (sites.any().and(Expr::all_of(matches)), sites)
+    };
+    headings.into_iter().map(fitting).collect()
+}
+
+/// True when the pieces along a walk, set out in any direction, make a pattern.
+///
+/// ```lud
+/// (is Pattern {F R F R F})
+/// ```
+#[ludeme("is Pattern")]
+fn is_pattern(
+    cx: &mut Lowering,
+    walk: Vec<StepType>,
+    kind: Option<SiteType>,
+    /// `(last To)` if left out.
+    #[named]
+    from: Option<Int>,
+    /// The piece that each site must hold; that on the first site if left out.
+    #[named]
+    what: Option<Int>,
+    /// The pieces that the sites must hold in turn, over and over.
+    #[named]
+    whats: Option<Vec<Int>>,
+) -> Bool {
+    let pieces = whats.or(what.map(|piece| vec![piece]));
+    cx.bind("from", from.unwrap_or(cx.state.last_to.get()), |cx, from| {
+        let has_piece = Expr::from(pieces.is_some()).or(cx.filled(kind).contains(from));
+        has_piece.and(Expr::any_of(fittings(cx, kind, &walk, from, pieces).into_iter().map(|(fits, _)| fits)))
+    })
+}
+
+/// The sites of every pattern that `(is Pattern …)` would find.
+#[ludeme("sites Pattern")]
+fn pattern(
+    cx: &mut Lowering,
+    walk: Vec<StepType>,
+    kind: Option<SiteType>,
+    #[named] from: Option<Int>,
+    #[named] what: Option<Int>,
+    #[named] whats: Option<Vec<Int>>,
+) -> Sites {
+    cx.bind("from", from.unwrap_or(cx.state.last_to.get()), |cx, from| {
+        let fittings = fittings(cx, kind, &walk, from, whats.or(what.map(|piece| vec![piece])));
+        Expr::union_of(fittings.into_iter().map(|(fits, sites)| fits.choose(sites, Expr::no_sites())))
+    })
+}
