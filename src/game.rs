@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Once};
 
-use ludc_compiler::{Rules, compile, guarded, on_large_stack};
+use ludc_compiler::{Compilation, Rules, compile, guarded, on_large_stack};
 use ludc_grammar::{Code, Diagnostic, Origin, Selection, SourceMap};
 use ludc_ir::{Entry, Fault, Program};
 use ludc_passes::Level;
@@ -74,8 +74,12 @@ pub(crate) struct Lowered {
 
 impl Lowered {
     pub fn new(source: Source, selection: &Selection) -> Result<Self, Error> {
-        let source = Arc::new(source);
         let compilation = compile(&source.text, selection);
+        Self::of(source, compilation)
+    }
+
+    pub fn of(source: Source, compilation: Compilation) -> Result<Self, Error> {
+        let source = Arc::new(source);
         let problems = Problem::all(compilation.diagnostics, &source);
         match compilation.rules {
             Some(rules) => Ok(Self { source, map: compilation.parsed.map, rules, warnings: problems }),

@@ -104,6 +104,17 @@ impl State {
         Ok(())
     }
 
+    /// Plays a move on a machine whose ports are fresh, and lets `read` look at them before anything else runs.
+    #[cfg(feature = "cli")]
+    pub(crate) fn play_logged<T>(&mut self, chosen: Move, read: impl FnOnce(&Machine) -> T) -> Result<T, Error> {
+        self.machine.clear_ports();
+        self.machine.apply(chosen.raw).map_err(|fault| self.recover(fault))?;
+        let log = read(&self.machine);
+        let next = self.arrive().map_err(|fault| self.recover(fault))?;
+        self.earlier.push(std::mem::replace(&mut self.now, next));
+        Ok(log)
+    }
+
     /// Takes back the last move. False if there is none.
     pub fn undo(&mut self) -> bool {
         let Some(before) = self.earlier.pop() else { return false };

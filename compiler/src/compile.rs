@@ -1,12 +1,13 @@
 //! Runs the stages in order, from text to the IR.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use ludc_grammar::{Code, Diagnostic, Parsed, Selection, parse};
 
 use crate::check::{Checked, check};
 use crate::lower::{self, Rules};
-use crate::signature::Abandoned;
+use crate::signature::{Abandoned, Watcher};
 
 /// The built-in defines.
 pub const PRELUDE: &str = include_str!("../prelude.lud");
@@ -27,22 +28,33 @@ pub struct Compilation {
 
 /// Compiles the variant of the game in `text` that `selection` asks for.
 pub fn compile(text: &str, selection: &Selection) -> Compilation {
+    on_large_stack(|| run(text, selection, &mut None))
+}
+
+/// Like [`compile`], with a watcher on the lowering. It comes back if there are rules.
+pub fn compile_watched<W: Watcher + Send>(text: &str, selection: &Selection, watcher: W) -> (Compilation, Option<W>) {
     on_large_stack(|| {
-        let mut parsed = parse(text, PRELUDE, selection);
-        let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
-        let checked = parsed
-            .game
-            .as_ref()
-            .and_then(|game| check(game, &parsed, text).map_err(|errors| diagnostics.extend(errors)).ok());
-        let rules = checked.as_ref().and_then(|checked| {
-            let (rules, found) =
-                guarded(|| lower::game(checked, &parsed.map)).unwrap_or_else(|error| (None, vec![*error]));
-            diagnostics.extend(found);
-            rules.filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
-        });
-        diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
-        Compilation { parsed, checked, rules, diagnostics }
+        let mut watcher: Option<Box<dyn Watcher>> = Some(Box::new(watcher));
+        let compilation = run(text, selection, &mut watcher);
+        let watcher = watcher.filter(|_| compilation.rules.is_some()).and_then(|watcher| (watcher as Box<dyn Any>).downcast().ok());
+        (compilation, watcher.map(|watcher| *watcher))
     })
+}
+
+fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>) -> Compilation {
+    let mut parsed = parse(text, PRELUDE, selection);
+    let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
+    let checked = parsed.game.as_ref().and_then(|game| {
+        let checked = guarded(|| check(game, &parsed, text)).unwrap_or_else(|bug| Err(vec![*bug]));
+        checked.map_err(|errors| diagnostics.extend(errors)).ok()
+    });
+    let rules = checked.as_ref().and_then(|checked| {
+        let (rules, found) = guarded(|| lower::game(checked, &parsed.map, watcher)).unwrap_or_else(|error| (None, vec![*error]));
+        diagnostics.extend(found);
+        rules
+    });
+    diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
+    Compilation { parsed, checked, rules, diagnostics }
 }
 
 /// Runs work that recurses over a game's tree or its IR, whatever the caller's own stack is.

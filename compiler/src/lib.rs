@@ -11,6 +11,7 @@ pub mod lower;
 pub mod ludemes;
 pub mod observe;
 pub mod signature;
+pub mod trace;
 
-pub use compile::{Compilation, PRELUDE, compile, guarded, on_large_stack};
+pub use compile::{Compilation, PRELUDE, compile, compile_watched, guarded, on_large_stack};
 pub use lower::Rules;

@@ -133,6 +133,13 @@ impl Machine {
         executable.layout.read(&executable.program().vars[var], self.core.words())
     }
 
+    /// Gives every port its initial value again.
+    pub fn clear_ports(&mut self) {
+        let position = self.position();
+        self.core.reset();
+        self.load(&position);
+    }
+
     /// Plays uniformly random games, each from the position, which is lost.
     pub fn playouts(&mut self, count: u64) -> Result<Totals, Fault> {
         // The program counts in 32 bits, so a long run is played in parts.

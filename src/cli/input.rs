@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use ludc_compiler::compile_watched;
+use ludc_compiler::signature::Watcher;
 use ludc_grammar::Selection;
 use ludc_passes::Level;
 
@@ -37,6 +39,12 @@ pub(super) struct Input {
 impl Input {
     pub fn lower(&self) -> Outcome<Lowered> {
         Ok(Lowered::new(files::read(&self.file)?, &self.variant.selection())?)
+    }
+
+    pub fn watch<W: Watcher + Send>(&self, watcher: W) -> Outcome<(Lowered, W)> {
+        let source = files::read(&self.file)?;
+        let (compilation, watcher) = compile_watched(&source.text, &self.variant.selection(), watcher);
+        Ok((Lowered::of(source, compilation)?, watcher.expect("a watcher comes back with the rules")))
     }
 
     /// `options` says how to run the game. The variant is the one asked for here.

@@ -1,7 +1,9 @@
 //! The command line. It is public only so that the binary can call it.
 
 mod bench;
+mod board;
 mod check;
+mod trace;
 mod doc;
 mod drawing;
 mod engine;
@@ -47,6 +49,10 @@ enum Command {
     Lsp(lsp::Lsp),
     /// Play a game in the terminal
     Play(play::Play),
+    /// Show what moves do, rule by rule, or why one is not legal
+    Trace(trace::Trace),
+    /// Draw the board with its site numbers, coordinates, regions and tracks
+    Board(board::Board),
     /// Print a game after its options and defines are expanded
     Expand(inspect::Expand),
     /// Print the typed IR that a game compiles to
@@ -138,6 +144,8 @@ pub fn main() -> ExitCode {
         Command::Test(command) => command.run(),
         Command::Doc(command) => command.run(),
         Command::Lsp(command) => command.run(),
+        Command::Trace(command) => command.run(),
+        Command::Board(command) => command.run(),
         Command::Play(command) => command.run(),
         Command::Expand(command) => command.run(),
         Command::Ir(command) => command.run(),

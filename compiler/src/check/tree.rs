@@ -128,6 +128,10 @@ impl Arg {
         if let NodeKind::Name(name) = self.as_literal()? { Some(name) } else { None }
     }
 
+    pub fn is_list(&self) -> bool {
+        matches!(self.written(), Value::List(_))
+    }
+
     /// A list's items, or else this alone.
     pub fn items(&self) -> &[Arg] {
         match self.written() {

@@ -52,7 +52,7 @@ pub use turn::{MOVE_LIMIT, TURN_LIMIT};
 
 use crate::check::{Arg, Checked};
 use crate::equipment::{ContainerKind, Equipment};
-use crate::signature::{Calls, kind};
+use crate::signature::{Calls, Watcher, kind};
 
 /// A game in the IR, with what is needed to show it.
 #[derive(Clone, Debug)]
@@ -99,11 +99,20 @@ pub struct Lowering {
 }
 
 /// Lowers a game. There are rules exactly when no diagnostic is an error.
-pub fn game(checked: &Checked, map: &SourceMap) -> (Option<Rules>, Vec<Diagnostic>) {
+pub fn game(
+    checked: &Checked,
+    map: &SourceMap,
+    watcher: &mut Option<Box<dyn Watcher>>,
+) -> (Option<Rules>, Vec<Diagnostic>) {
     let mut cx = Lowering::new(checked, map);
+    cx.calls.watcher = watcher.take();
     let Game(game) = cx.lower(&checked.game::<Game>());
     let program = game.map(|(name, rules)| cx.program(name, rules)).filter(|_| !cx.calls.has_errors());
     let diagnostics = cx.calls.take_diagnostics();
+    if program.is_some() {
+        cx.tell_watcher(|watcher, cx| watcher.finished(cx));
+    }
+    *watcher = cx.calls.watcher.take();
     let Lowering { equipment, texts, origins, features, .. } = cx;
     (
         program.map(|program| Rules { program, equipment, texts, origins, keeps_scores: features.scores, features }),

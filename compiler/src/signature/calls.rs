@@ -4,6 +4,7 @@ use std::any::Any;
 
 use ludc_grammar::limits::MAX_DIAGNOSTICS;
 use ludc_grammar::{Code, Diagnostic, Origin, SourceMap};
+use ludc_ir::Expr;
 
 use super::Lazy;
 use crate::check::{Arg, Call, Value};
@@ -19,17 +20,27 @@ pub const MAX_LOWERING_DEPTH: usize = 1_000;
 /// is no way to return.
 pub struct Abandoned(pub Diagnostic);
 
+/// Looks on while a game is lowered, so that lints and traces need nothing from the ludemes themselves.
+pub trait Watcher: Any {
+    /// `call` has just given `value`, and its scope is still in force. The watcher may put other code in its place.
+    fn lowered(&mut self, _cx: &mut Lowering, _call: &Call, _value: &mut Expr) {}
+
+    /// All the rules have been lowered without an error.
+    fn finished(&mut self, _cx: &mut Lowering) {}
+}
+
 /// The calls that are being lowered, and what they have reported.
 pub struct Calls {
     map: SourceMap,
     stack: Vec<Arg>,
     work: usize,
     diagnostics: Vec<Diagnostic>,
+    pub watcher: Option<Box<dyn Watcher>>,
 }
 
 impl Calls {
     pub fn new(map: &SourceMap) -> Self {
-        Self { map: map.clone(), stack: Vec::new(), work: 0, diagnostics: Vec::new() }
+        Self { map: map.clone(), stack: Vec::new(), work: 0, diagnostics: Vec::new(), watcher: None }
     }
 
     pub fn map(&self) -> &SourceMap {
@@ -125,6 +136,13 @@ impl Lowering {
         std::panic::resume_unwind(Box::new(Abandoned(error)))
     }
 
+    pub(crate) fn tell_watcher(&mut self, tell: impl FnOnce(&mut dyn Watcher, &mut Self)) {
+        if let Some(mut watcher) = self.calls.watcher.take() {
+            tell(&mut *watcher, self);
+            self.calls.watcher = Some(watcher);
+        }
+    }
+
     pub(super) fn run(&mut self, arg: &Arg) -> Box<dyn Any> {
         let Value::Call(call) = arg.value() else { unreachable!("a category is a literal or a call") };
         self.calls.stack.push(arg.clone());
@@ -132,7 +150,10 @@ impl Lowering {
             self.abandon(format!("the rules exceed the limit of {MAX_LOWERING_DEPTH} levels: does one use itself?"));
         }
         self.count_work(1);
-        let value = (call.ludeme.run)(self, &call.args);
+        let mut value = (call.ludeme.run)(self, &call.args);
+        if let Some(value) = value.downcast_mut().filter(|_| !call.ludeme.is_coercion()) {
+            self.tell_watcher(|watcher, cx| watcher.lowered(cx, call, value));
+        }
         self.calls.stack.pop();
         value
     }
