@@ -1,6 +1,7 @@
 //! Runs the stages in order, from text to the IR.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use ludc_grammar::{Code, Diagnostic, Parsed, Selection, parse};
@@ -36,7 +37,9 @@ pub fn compile_watched<W: Watcher + Send>(text: &str, selection: &Selection, wat
     on_large_stack(|| {
         let mut watcher: Option<Box<dyn Watcher>> = Some(Box::new(watcher));
         let compilation = run(text, selection, &mut watcher);
-        let watcher = watcher.filter(|_| compilation.rules.is_some()).and_then(|watcher| (watcher as Box<dyn Any>).downcast().ok());
+        let watcher = watcher
+            .filter(|_| compilation.rules.is_some())
+            .and_then(|watcher| (watcher as Box<dyn Any>).downcast().ok());
         (compilation, watcher.map(|watcher| *watcher))
     })
 }
@@ -49,7 +52,8 @@ fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>
         checked.map_err(|errors| diagnostics.extend(errors)).ok()
     });
     let rules = checked.as_ref().and_then(|checked| {
-        let (rules, found) = guarded(|| lower::game(checked, &parsed.map, watcher)).unwrap_or_else(|error| (None, vec![*error]));
+        let (rules, found) =
+            guarded(|| lower::game(checked, &parsed.map, watcher)).unwrap_or_else(|error| (None, vec![*error]));
         diagnostics.extend(found);
         rules
     });
@@ -59,6 +63,14 @@ fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>
 
 /// Runs work that recurses over a game's tree or its IR, whatever the caller's own stack is.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    thread_local!(static IS_LARGE: Cell<bool> = const { Cell::new(false) });
+    if IS_LARGE.get() {
+        return work();
+    }
+    let work = || {
+        IS_LARGE.set(true);
+        work()
+    };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         thread.expect("the system refused to start a thread").join().unwrap_or_else(|panic| resume_unwind(panic))

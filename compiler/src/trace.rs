@@ -80,14 +80,20 @@ impl Watcher for Tracer {
             self.survey(&cx.tree, ("game", Origin::default(), false));
         }
         // The moves that `(can Move …)` and its like look at are not played, and would bury those that are.
-        let mut outer = cx.calls.enclosing().skip_while(|call| is_value(call));
-        if outer.any(|call| is_value(call) || call.returns() == "Items") || cx.calls.enclosing().take_while(|call| is_value(call)).count() > MAX_DEPTH {
+        let is_looked_at = cx
+            .calls
+            .enclosing()
+            .skip_while(|call| is_value(call))
+            .any(|call| is_value(call) || call.returns() == "Items");
+        if is_looked_at || cx.calls.enclosing().take_while(|call| is_value(call)).count() > MAX_DEPTH {
             return;
         }
         let (parent, parent_origin, ends_game) = self.places.get(&call.origin).copied().unwrap_or_default();
-        let probe = |event| Probe { event, origin: call.origin, spelling: call.spelling, parent, parent_origin, ends_game };
+        let probe =
+            |event| Probe { event, origin: call.origin, spelling: call.spelling, parent, parent_origin, ends_game };
         // Other ludemes may need a constant to stay one, but a choice or a set of targets can do without.
-        let may_vary = (parent == "if" && value.ty() == Type::Bool) || (matches!(parent, "from" | "to") && call.returns() != "Ints");
+        let may_vary = (parent == "if" && value.ty() == Type::Bool)
+            || (matches!(parent, "from" | "to") && call.returns() != "Ints");
         if call.returns() == "Moves" {
             *value = self.watch_moves(cx, value, probe);
         } else if is_value(call) && (!value.reads().is_empty() || may_vary) {
@@ -101,7 +107,9 @@ impl Tracer {
         match arg.as_call() {
             Some(call) => {
                 self.places.insert(call.origin, place);
-                call.args.iter().for_each(|arg| self.survey(arg, (call.spelling, call.origin, place.2 || call.is("end"))));
+                call.args
+                    .iter()
+                    .for_each(|arg| self.survey(arg, (call.spelling, call.origin, place.2 || call.is("end"))));
             }
             None if arg.is_list() => arg.items().iter().for_each(|item| self.survey(item, place)),
             None => {}
@@ -115,11 +123,16 @@ impl Tracer {
                 return offer.done();
             }
             let sites = [offer.from.clone(), offer.to.clone(), (-1).into()];
-            let [offered, acted] = [Event::Offered, Event::Acted].map(|event| self.write(cx, probe(event), sites.clone(), None));
+            let [offered, acted] =
+                [Event::Offered, Event::Acted].map(|event| self.write(cx, probe(event), sites.clone(), None));
             Expr::seq([offered, offer.before(&acted.unary(Op::Act)).done()])
         });
         let then = probe(Event::Then);
-        if then.parent == "then" { Expr::seq([self.write(cx, then, [-1; 3].map(Expr::from), None), moves]) } else { moves }
+        if then.parent == "then" {
+            Expr::seq([self.write(cx, then, [-1; 3].map(Expr::from), None), moves])
+        } else {
+            moves
+        }
     }
 
     fn watch_value(&mut self, cx: &mut Lowering, value: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
@@ -131,7 +144,9 @@ impl Tracer {
         };
         let sites = [Register::From, Register::To, Register::Between].map(|register| cx.get(register));
         let began = self.write(cx, probe(Event::Began), [-1; 3].map(Expr::from), None);
-        let ended = cx.bind("traced", value, |cx, value| Expr::seq([self.write(cx, probe(event), sites, Some(value)), value.clone()]));
+        let ended = cx.bind("traced", value, |cx, value| {
+            Expr::seq([self.write(cx, probe(event), sites, Some(value)), value.clone()])
+        });
         Expr::seq([began, ended])
     }
 
@@ -151,14 +166,18 @@ impl Tracer {
             None => (0.into(), Expr::unit()),
             Some(truth) if truth.ty() == Type::Bool => (1.into(), push(&truth.to_int())),
             Some(number) if number.ty() == Type::Int => (1.into(), push(number)),
-            Some(items) => (if items.ty() == Type::Sites { items.count() } else { items.length() }, cx.each("item", items, |_, item| push(item))),
+            Some(items) => (
+                if items.ty() == Type::Sites { items.count() } else { items.length() },
+                cx.each("item", items, |_, item| push(item)),
+            ),
         };
         Expr::seq([number.into()].iter().chain(&sites).chain([&count]).map(push).chain([values]))
     }
 
     /// What a machine has logged since it was made, and whether that is all that happened.
     pub fn entries(&self, machine: &Machine) -> (Vec<Entry>, bool) {
-        let read = |var| machine.read(var).iter().filter_map(Expr::as_int).map(|number| number as i32).collect::<Vec<_>>();
+        let read =
+            |var| machine.read(var).iter().filter_map(Expr::as_int).map(|number| number as i32).collect::<Vec<_>>();
         let (log, used) = self.log.map(|(log, used)| (read(log), read(used))).unwrap_or_default();
         let used = used.first().map_or(0, |&used| used as usize).min(log.len());
         let (mut rest, mut entries, mut begun) = (&log[..used], Vec::new(), Vec::new());
@@ -172,7 +191,10 @@ impl Tracer {
                 continue;
             }
             // A loop that is left early ends no value that it had begun.
-            let start = begun.iter().rposition(|&(origin, _)| origin == probe.origin).and_then(|index| begun.drain(index..).next());
+            let start = begun
+                .iter()
+                .rposition(|&(origin, _)| origin == probe.origin)
+                .and_then(|index| begun.drain(index..).next());
             let read = start.map(|(_, start)| entries.split_off(start)).unwrap_or_default();
             entries.push(Entry { probe, sites: [from, to, between], values: values.to_vec(), read });
         }

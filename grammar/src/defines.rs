@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::lexer::Lexeme;
-use crate::limits::MAX_EXPANSION_STEPS;
+use crate::limits::{MAX_DIAGNOSTICS, MAX_EXPANSION_STEPS};
 use crate::token::{Texts, Token, group_length, inside};
 use crate::{Code, Diagnostic, Fallible, FileId, Span};
 
@@ -61,17 +61,9 @@ impl<'t> Defines<'t> {
     /// `written` is the whole file, so that a call under an option that is not in force counts too.
     pub fn unsupplied_parameters(&self, texts: &Texts, written: &[Token]) -> Vec<Diagnostic> {
         let mut supplied: Vec<Option<usize>> = self.all.iter().map(|define| define.most_arguments).collect();
-        let mut steps = 0;
-        for (index, pair) in written.windows(2).enumerate().filter(|(_, pair)| pair[0].kind == Lexeme::Open) {
-            if steps > MAX_EXPANSION_STEPS / 10 {
-                // Calls nested this absurdly are not worth the time that a warning would take.
-                return Vec::new();
-            }
-            if let Some(Some(most)) = self.resolve(texts, &pair[1]).map(|callee| &mut supplied[callee as usize]) {
-                let call = &written[index..index + group_length(&written[index..])];
-                steps += call.len();
-                *most = split_arguments(texts, inside(call, 2)).len().max(*most);
-            }
+        let Some(calls) = self.written_calls(texts, written) else { return Vec::new() };
+        for (callee, call) in calls {
+            supplied[callee] = supplied[callee].map(|most| split_arguments(texts, inside(call, 2)).len().max(most));
         }
         let warning = |(define, supplied): (&Define, Option<usize>)| {
             let supplied = supplied?;
@@ -94,6 +86,72 @@ impl<'t> Defines<'t> {
             .filter(|(define, _)| define.span.file == FileId::Game)
             .filter_map(warning)
             .collect()
+    }
+
+    /// Warns of each of the game's own defines that nothing names, whichever options are chosen.
+    pub fn unused(&self, texts: &Texts, written: &[Token]) -> Vec<Diagnostic> {
+        let mut mentions: HashMap<&str, usize> = HashMap::new();
+        let mut is_pasted_together = false;
+        for (index, token) in written.iter().enumerate() {
+            let text = if token.kind == Lexeme::Str { texts.unquoted(token) } else { texts.of(token) };
+            *mentions.entry(text).or_default() += 1;
+            is_pasted_together |= token.kind == Lexeme::Str
+                && text.contains(['#', '<'])
+                && index > 0
+                && written[index - 1].kind == Lexeme::Open;
+        }
+        let is_unused = |define: &&Define| define.most_arguments.is_none() && mentions.get(&*define.name) == Some(&1);
+        let warning = |define: &Define| {
+            Diagnostic::warning(Code::UnusedDefine, format!("the define `\"{}\"` is never used", define.name))
+                .primary(define.span, "nothing calls this")
+                .help("call it or remove it")
+        };
+        self.all[..self.own]
+            .iter()
+            .filter(|define| !is_pasted_together && is_unused(define))
+            .take(MAX_DIAGNOSTICS)
+            .map(warning)
+            .collect()
+    }
+
+    /// Warns of each call that ends with arguments for which its define has no `#n`.
+    pub fn spare_arguments(&self, texts: &Texts, written: &[Token]) -> Vec<Diagnostic> {
+        let highest = |define: &Define| {
+            let marks = define.body.iter().flat_map(|token| texts.of(token).split('#').skip(1));
+            marks.filter_map(|rest| rest.chars().next()?.to_digit(10)).max().unwrap_or(0) as usize
+        };
+        let highest: Vec<usize> = self.all.iter().map(highest).collect();
+        let warning = |(callee, call): (usize, &[Token])| {
+            // A parameter or an option may well stand for nothing.
+            let is_real = |argument: &&[Token]| {
+                !matches!(argument[0].kind, Lexeme::Parameter | Lexeme::Less) && texts.of(&argument[0]) != "~"
+            };
+            let arguments = split_arguments(texts, inside(call, 2));
+            let spare = arguments.iter().copied().filter(is_real).nth(highest[callee])?;
+            let takes = ["no arguments".to_owned(), "one argument".to_owned()].get(highest[callee]).cloned();
+            let takes = takes.unwrap_or_else(|| format!("{} arguments", highest[callee]));
+            let message = format!("`\"{}\"` takes {takes}, so this one is ignored", self.all[callee].name);
+            let warning = Diagnostic::warning(Code::UnusedArgument, message)
+                .primary(spare[0].span.to(spare[spare.len() - 1].span), "never used");
+            Some(warning.help(format!("remove it, or use `#{}` in the define", highest[callee] + 1)))
+        };
+        self.written_calls(texts, written).into_iter().flatten().filter_map(warning).take(MAX_DIAGNOSTICS).collect()
+    }
+
+    /// Each call in brackets, with the index of its define. None if they nest too absurdly to be worth a warning.
+    fn written_calls<'w>(&self, texts: &Texts, written: &'w [Token]) -> Option<Vec<(usize, &'w [Token])>> {
+        let (mut calls, mut steps) = (Vec::new(), 0);
+        for (index, pair) in written.windows(2).enumerate().filter(|(_, pair)| pair[0].kind == Lexeme::Open) {
+            if let Some(callee) = self.resolve(texts, &pair[1]) {
+                let call = &written[index..index + group_length(&written[index..])];
+                steps += call.len();
+                calls.push((callee as usize, call));
+            }
+            if steps > MAX_EXPANSION_STEPS / 10 {
+                return None;
+            }
+        }
+        Some(calls)
     }
 }
 

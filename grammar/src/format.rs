@@ -188,7 +188,9 @@ impl<'t> Printer<'t> {
             let shares_line = match previous {
                 _ if phrase[0].kind == Lexeme::Comment => !gap.contains('\n'),
                 None => group.kind == Lexeme::Open,
-                Some([head]) if head.text == "if" => self.fit_all(group, phrase, self.room(inner).saturating_sub(1)).is_some(),
+                Some([head]) if head.text == "if" => {
+                    self.fit_all(group, phrase, self.room(inner).saturating_sub(1)).is_some()
+                }
                 Some(last) => {
                     let fits = || self.fit_all(group, phrase, self.room(inner).saturating_sub(1)).is_some();
                     !is_after_blank && last.iter().chain(phrase).all(is_plain) && fits()

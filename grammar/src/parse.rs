@@ -73,6 +73,7 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
     parsed.game = Some(pick_game(forms, parsed)?);
     read_metadata(texts, &mut defines, metadata, parsed);
     parsed.diagnostics.extend(defines.unsupplied_parameters(texts, &written).into_iter().take(MAX_DIAGNOSTICS));
+    parsed.diagnostics.extend([defines.unused(texts, &written), defines.spare_arguments(texts, &written)].concat());
     Ok(())
 }
 

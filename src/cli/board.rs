@@ -40,15 +40,23 @@ impl Board {
         let mut text = format!("{}: {} {}\n\n", lowered.rules.program.name, sites.len(), kind.plural());
         text += &beside(&draw(sites, |site| site.to_string()), &draw(sites, |site| sites.label(site).to_owned()));
         for container in &equipment.containers[1..] {
-            text += &format!("\n{}{}: {}\n", container.name, owned_by(equipment, container.owner), numbers(container.range()));
+            text += &format!(
+                "\n{}{}: {}\n",
+                container.name,
+                owned_by(equipment, container.owner),
+                numbers(container.range())
+            );
         }
         for (region, members) in equipment.regions.iter().zip(regions) {
             text += &format!("\nRegion \"{}\"{}: ", region.name, owned_by(equipment, region.owner));
             text += &match (&region.contents, members) {
-                (Contents::Static(families), _) => families.iter().map(|family| family.name()).collect::<Vec<_>>().join(", ") + "\n",
+                (Contents::Static(families), _) => {
+                    families.iter().map(|family| family.name()).collect::<Vec<_>>().join(", ") + "\n"
+                }
                 (_, None) => "depends on the position\n".to_owned(),
                 (_, Some(members)) => {
-                    let drawing = draw(sites, |site| if members.binary_search(&site).is_ok() { "#" } else { "·" }.to_owned());
+                    let drawing =
+                        draw(sites, |site| if members.binary_search(&site).is_ok() { "#" } else { "·" }.to_owned());
                     format!("{}\n{}\n", numbers(members), drawing.join("\n"))
                 }
             };
@@ -61,7 +69,13 @@ impl Board {
 fn describe_track(equipment: &Equipment, track: &Track) -> String {
     let route = track.steps.iter().map(|step| if step.site == -2 { "End".to_owned() } else { step.site.to_string() });
     let sites = equipment.board.sites(equipment.board.default_type());
-    let step_at = |site| track.steps.iter().position(|step| step.site == site as i32).map_or("·".to_owned(), |step| (step + 1).to_string());
+    let step_at = |site| {
+        track
+            .steps
+            .iter()
+            .position(|step| step.site == site as i32)
+            .map_or("·".to_owned(), |step| (step + 1).to_string())
+    };
     format!(
         "\nTrack \"{}\"{}: {}{}\nThe order in which it reaches them:\n{}\n",
         track.name,

@@ -3,7 +3,6 @@
 mod bench;
 mod board;
 mod check;
-mod trace;
 mod doc;
 mod drawing;
 mod engine;
@@ -19,6 +18,7 @@ mod picture;
 mod play;
 mod script;
 mod test;
+mod trace;
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;

@@ -141,6 +141,22 @@ impl Arg {
         }
     }
 
+    /// Whether the two are written the same, wherever that is.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let all_alike = |ours: &[Self], theirs: &[Self]| {
+            ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(ours, theirs)| ours.reads_like(theirs))
+        };
+        match (self.written(), other.written()) {
+            (Value::Absent, Value::Absent) => true,
+            (Value::Literal(ours), Value::Literal(theirs)) => ours == theirs,
+            (Value::List(ours), Value::List(theirs)) => all_alike(ours, theirs),
+            (Value::Call(ours), Value::Call(theirs)) => {
+                ours.spelling == theirs.spelling && all_alike(&ours.args, &theirs.args)
+            }
+            _ => false,
+        }
+    }
+
     /// Shows `see` every call in here, each before those inside it.
     pub fn visit<'a>(&'a self, see: &mut impl FnMut(&'a Call)) {
         match self.written() {

@@ -1,29 +1,116 @@
 //! Finds what Ludii accepts in silence, though its author is unlikely to have meant it.
+//!
+//! Names and numbers are looked up in the checked tree. What only shows in context, such as a condition that cannot
+//! vary, is learnt by watching the lowering. A lint never changes how a game plays, so even one that is an error
+//! stops only `ludc check`.
 
-use ludc_grammar::{Code, Diagnostic, SourceMap};
+mod allow;
+mod flow;
+mod names;
+mod numbers;
+mod values;
 
-use crate::check::Checked;
+use ludc_grammar::limits::MAX_DIAGNOSTICS;
+use ludc_grammar::written::{Written, written};
+use ludc_grammar::{Code, Diagnostic, Origin, Selection, SourceMap};
 
-/// A warning for each use of a ludeme that Ludii lacks.
-pub fn extensions(checked: &Checked, map: &SourceMap) -> Vec<Diagnostic> {
-    let mut warnings: Vec<Diagnostic> = Vec::new();
-    checked.visit(&mut |call| {
-        if call.ludeme.extension {
-            let message = format!("`({} …)` is ludc's own, so Ludii would not load this game", call.spelling);
-            let warning = Diagnostic::warning(Code::Extension, message).at(map, call.origin, "an extension");
-            if warnings.iter().all(|known| known.primary != warning.primary) {
-                warnings.push(warning);
-            }
-        }
-    });
-    warnings
+use crate::check::{Arg, Call, Checked};
+use crate::equipment::Equipment;
+use crate::{Compilation, compile_watched, on_large_stack};
+
+/// What every lint works with.
+struct Linter<'l> {
+    text: &'l str,
+    /// The file as it was typed, which also has the parts that the chosen options leave out.
+    written: &'l [Written<'l>],
+    map: &'l SourceMap,
+    /// Every call of the game, each before those inside it.
+    calls: Vec<&'l Call>,
+    equipment: &'l Equipment,
+    found: Vec<Diagnostic>,
 }
 
-/// Compiles a game, and adds what the lints find to its diagnostics.
-pub fn review(text: &str, selection: &ludc_grammar::Selection, portable: bool) -> crate::Compilation {
-    let mut compilation = crate::compile(text, selection);
-    if let Some(checked) = compilation.checked.as_ref().filter(|_| portable) {
-        compilation.diagnostics.extend(extensions(checked, &compilation.parsed.map));
-    }
+/// Compiles a game, and adds what the lints find to its diagnostics. `portable` also warns of ludc's extensions.
+pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation {
+    let (mut compilation, facts) = compile_watched(text, selection, values::Facts::default());
+    on_large_stack(|| {
+        let Compilation { parsed, checked, rules, diagnostics } = &mut compilation;
+        let written = written(text);
+        if let (Some(checked), Some(rules), Some(facts)) = (&checked, &rules, facts) {
+            let mut linter = Linter::new(text, &written, &parsed.map, checked, &rules.equipment);
+            linter.names();
+            linter.numbers();
+            linter.flow();
+            linter.values(&facts);
+            if portable {
+                linter.extensions();
+            }
+            diagnostics.extend(linter.found);
+        }
+        allow::apply(text, &written, diagnostics);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
+    });
     compilation
+}
+
+impl<'l> Linter<'l> {
+    fn new(
+        text: &'l str,
+        written: &'l [Written],
+        map: &'l SourceMap,
+        checked: &'l Checked,
+        equipment: &'l Equipment,
+    ) -> Self {
+        let mut calls = Vec::new();
+        checked.visit(&mut |call| calls.push(call));
+        Self { text, written, map, calls, equipment, found: Vec::new() }
+    }
+
+    fn is_full(&self) -> bool {
+        self.found.len() >= MAX_DIAGNOSTICS
+    }
+
+    /// A slip in a define is one slip, however often the define is used.
+    fn report(&mut self, origin: Origin, label: &str, diagnostic: Diagnostic) {
+        let diagnostic = diagnostic.at(self.map, origin, label);
+        if !self.is_full() && self.found.iter().all(|known| known.primary != diagnostic.primary) {
+            self.found.push(diagnostic);
+        }
+    }
+
+    fn calls_of(&self, words: &[&str]) -> Vec<&'l Call> {
+        self.calls.iter().copied().filter(|call| words.iter().any(|words| call.is(words))).collect()
+    }
+
+    /// What the author typed for a node.
+    fn typed(&self, origin: Origin) -> &'l str {
+        self.text.get(self.map.in_game(origin).range()).unwrap_or_default()
+    }
+
+    /// Whether an option has a hand in any call with one of these spellings.
+    fn depends_on_options(&self, words: &[&str]) -> bool {
+        self.calls_of(words)
+            .iter()
+            .any(|call| self.map.is_from_option(call.origin) || call.args.iter().any(|arg| self.has_option(arg)))
+    }
+
+    fn has_option(&self, arg: &Arg) -> bool {
+        let inner = arg.as_call().map_or(if arg.is_list() { arg.items() } else { &[] }, |call| &call.args);
+        self.map.is_from_option(arg.origin()) || inner.iter().any(|arg| self.has_option(arg))
+    }
+
+    fn extensions(&mut self) {
+        for call in self.calls.clone().into_iter().filter(|call| call.ludeme.extension) {
+            let message = format!("`({} …)` is ludc's own, so Ludii would not load this game", call.spelling);
+            self.report(call.origin, "an extension", Diagnostic::warning(Code::Extension, message));
+        }
+    }
+}
+
+/// Each literal that is an argument of `call` or an item of one, with its label and its place among the parameters.
+fn literals(call: &Call) -> impl Iterator<Item = (Option<&'static str>, usize, &Arg)> {
+    let pairs = call.ludeme.parameters.iter().zip(&call.args).enumerate();
+    let items =
+        pairs.flat_map(|(index, (parameter, arg))| arg.items().iter().map(move |item| (parameter.label, index, item)));
+    items.filter(|(.., item)| item.as_literal().is_some())
 }

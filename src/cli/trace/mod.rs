@@ -51,7 +51,8 @@ impl Trace {
             if self.last && number < self.moves.len() {
                 state.play(chosen)?;
             } else {
-                let heading = format!("{number}. P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen));
+                let heading =
+                    format!("{number}. P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen));
                 let story = play(&mut state, &tracer, chosen, &words)?;
                 writeln!(stdout(), "{}", printable(&format!("{heading}\n{story}")))?;
             }
@@ -61,7 +62,11 @@ impl Trace {
 }
 
 /// What `work` logs from the state's position. Only a new machine has an empty log.
-fn logged(state: &State, tracer: &Tracer, work: impl FnOnce(&mut Machine) -> Result<(), Fault>) -> Outcome<(Vec<Entry>, bool)> {
+fn logged(
+    state: &State,
+    tracer: &Tracer,
+    work: impl FnOnce(&mut Machine) -> Result<(), Fault>,
+) -> Outcome<(Vec<Entry>, bool)> {
     let mut machine = Machine::new(&state.game.executable);
     machine.load(&state.machine.position());
     work(&mut machine).map_err(|fault| state.game.lowered.fault(fault))?;
@@ -76,14 +81,23 @@ fn play(state: &mut State, tracer: &Tracer, chosen: Move, words: &Words) -> Outc
     for (index, entry) in entries.iter().enumerate() {
         match entry.probe.event {
             Event::Acted => {
-                story += &words.line(entry.probe.origin, &format!("does {}{}", words.text(entry.probe.origin), words.route(entry)));
+                story += &words.line(
+                    entry.probe.origin,
+                    &format!("does {}{}", words.text(entry.probe.origin), words.route(entry)),
+                );
                 let own;
                 (own, operands) = operands.into_iter().partition(|operand| words.is_inside(operand, entry));
                 story += &words.readings(&own, 1);
             }
             Event::Then => story += &words.line(entry.probe.parent_origin, "then"),
             Event::Began | Event::Offered => {}
-            _ if entries[index..].iter().take(200).any(|later| later.probe.event == Event::Acted && words.is_inside(entry, later)) => operands.push(entry),
+            _ if entries[index..]
+                .iter()
+                .take(200)
+                .any(|later| later.probe.event == Event::Acted && words.is_inside(entry, later)) =>
+            {
+                operands.push(entry)
+            }
             _ => story += &words.finding(entry),
         }
     }

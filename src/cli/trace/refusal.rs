@@ -29,7 +29,9 @@ pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Outcome
     }
     let (entries, _) = logged(state, tracer, |machine| machine.legal_moves(&mut Vec::new()))?;
     let names: Vec<&str> = text.split(['=', '@', '#']).next().unwrap_or_default().splitn(2, '-').collect();
-    let find = |name: &&str| [Notation::Coordinates, Notation::Numbers].iter().find_map(|notation| notation.find_site(equipment, name));
+    let find = |name: &&str| {
+        [Notation::Coordinates, Notation::Numbers].iter().find_map(|notation| notation.find_site(equipment, name))
+    };
     let wanted = match names.iter().map(find).collect::<Vec<_>>()[..] {
         [Some((_, site))] => Some(Wanted { from: site as i32, to: site as i32 }),
         [Some((_, from)), Some((_, to))] => Some(Wanted { from: from as i32, to: to as i32 }),
@@ -38,14 +40,24 @@ pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Outcome
 
     let mut reasons = wanted.map(|wanted| stoppers(&entries, wanted, equipment, &words)).unwrap_or_default();
     if reasons.is_empty() {
-        reasons.push(format!("    {}\n", match wanted {
-            None if ["pass", "swap", "vote", "propose", "bet", "next"].iter().any(|word| text.starts_with(word)) => "No rule offers it now.".to_owned(),
-            None => "That does not name sites of this board.".to_owned(),
-            Some(wanted) => unreached(state, wanted, &words)?,
-        }));
+        reasons.push(format!(
+            "    {}\n",
+            match wanted {
+                None if ["pass", "swap", "vote", "propose", "bet", "next"]
+                    .iter()
+                    .any(|word| text.starts_with(word)) =>
+                    "No rule offers it now.".to_owned(),
+                None => "That does not name sites of this board.".to_owned(),
+                Some(wanted) => unreached(state, wanted, &words)?,
+            }
+        ));
         let is_fork = |entry: &&Entry| entry.probe.event == Event::Truth && entry.probe.parent == "if";
-        let concerns_it = |entry: &&Entry| entry.sites[1] < 0 && (entry.sites[0] < 0 || wanted.is_some_and(|wanted| wanted.from == entry.sites[0]));
-        reasons.extend(entries.iter().filter(is_fork).filter(concerns_it).take(MAX_REASONS).map(|entry| words.finding(entry)));
+        let concerns_it = |entry: &&Entry| {
+            entry.sites[1] < 0 && (entry.sites[0] < 0 || wanted.is_some_and(|wanted| wanted.from == entry.sites[0]))
+        };
+        reasons.extend(
+            entries.iter().filter(is_fork).filter(concerns_it).take(MAX_REASONS).map(|entry| words.finding(entry)),
+        );
     }
     Ok(format!("{heading}{}    {}\n", reasons.concat(), offered(state)))
 }
@@ -57,9 +69,14 @@ fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Wo
     for entry in entries {
         let ([from, to, between], parent) = (entry.sites, entry.probe.parent);
         let is_from = from == wanted.from;
-        let lack = |site: i32| (!entry.values.contains(&site)).then(|| format!("{}{:14}so it does not give {}\n", words.finding(entry), "", words.site(site)));
+        let lack = |site: i32| {
+            (!entry.values.contains(&site))
+                .then(|| format!("{}{:14}so it does not give {}\n", words.finding(entry), "", words.site(site)))
+        };
         let reason = match entry.probe.event {
-            Event::Offered | Event::Acted if entry.probe.spelling.starts_with("move") && entry.probe.spelling != "moveAgain" => {
+            Event::Offered | Event::Acted
+                if entry.probe.spelling.starts_with("move") && entry.probe.spelling != "moveAgain" =>
+            {
                 offer = offer.or(Some(entry).filter(|entry| is_wanted(entry.sites)));
                 is_tried_out = entry.probe.event == Event::Acted && is_wanted(entry.sites);
                 None
@@ -74,18 +91,39 @@ fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Wo
                 };
                 stops.then(|| words.finding(entry))
             }
-            Event::Region | Event::Number if parent == "to" && (is_from || (from < 0 && wanted.from == wanted.to)) => lack(wanted.to),
+            Event::Region | Event::Number if parent == "to" && (is_from || (from < 0 && wanted.from == wanted.to)) => {
+                lack(wanted.to)
+            }
             Event::Region | Event::Number if parent == "from" && from < 0 && to < 0 => lack(wanted.from),
             _ => None,
         };
-        reasons.extend(reason.filter(|reason| reasons.len() < 100 && !reasons.iter().any(|(_, known)| known == reason)).map(|reason| (parent, reason)));
+        reasons.extend(
+            reason
+                .filter(|reason| reasons.len() < 100 && !reasons.iter().any(|(_, known)| known == reason))
+                .map(|reason| (parent, reason)),
+        );
     }
     // The further that the move got, the better its last obstacle explains it.
-    reasons.sort_by_key(|(parent, _)| ["do", "to", "apply", "between"].iter().position(|known| known == parent).unwrap_or(usize::MAX));
+    reasons.sort_by_key(|(parent, _)| {
+        ["do", "to", "apply", "between"].iter().position(|known| known == parent).unwrap_or(usize::MAX)
+    });
     if let Some(offer) = offer {
         reasons.retain(|(parent, _)| *parent == "do");
-        let verdict = if reasons.is_empty() { "but not as written, or a meta rule or a `(max …)` then drops it" } else { "but" };
-        reasons.insert(0, ("", words.line(offer.probe.origin, &format!("{} offers a move there, {verdict}", words.text(offer.probe.origin)))));
+        let verdict = if reasons.is_empty() {
+            "but not as written, or a meta rule or a `(max …)` then drops it"
+        } else {
+            "but"
+        };
+        reasons.insert(
+            0,
+            (
+                "",
+                words.line(
+                    offer.probe.origin,
+                    &format!("{} offers a move there, {verdict}", words.text(offer.probe.origin)),
+                ),
+            ),
+        );
     }
     reasons.into_iter().take(MAX_REASONS).map(|(_, reason)| reason).collect()
 }
@@ -93,7 +131,8 @@ fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Wo
 /// Whether `site` is on the straight line from one end of the move to the other.
 fn lies_between(equipment: &Equipment, wanted: Wanted, site: i32) -> bool {
     let sites = equipment.board.sites(equipment.board.default_type());
-    let place = |site: i32| usize::try_from(site).ok().filter(|&site| site < sites.len()).map(|site| sites.position(site));
+    let place =
+        |site: i32| usize::try_from(site).ok().filter(|&site| site < sites.len()).map(|site| sites.position(site));
     let (Some(from), Some(to), Some(site)) = (place(wanted.from), place(wanted.to), place(site)) else { return false };
     let distance = |a: [f64; 3], b: [f64; 3]| (a[0] - b[0]).hypot(a[1] - b[1]);
     distance(from, site) + distance(site, to) < distance(from, to) * 1.001
@@ -105,7 +144,9 @@ fn unreached(state: &mut State, wanted: Wanted, words: &Words) -> Outcome<String
     Ok(match state.pieces()?.into_iter().rfind(|piece| piece.site == from) {
         _ if wanted.from == wanted.to => format!("No rule in force plays at {to} alone."),
         None => format!("There is no piece at {from}."),
-        Some(piece) if piece.owner.is_some() && piece.owner != state.mover() => format!("The piece at {from} is {}, which is not the mover's.", piece.name),
+        Some(piece) if piece.owner.is_some() && piece.owner != state.mover() => {
+            format!("The piece at {from} is {}, which is not the mover's.", piece.name)
+        }
         Some(piece) => format!("No rule in force leads {} from {from} to {to}.", piece.name),
     })
 }

@@ -14,8 +14,20 @@ const MAX_READINGS: usize = 6;
 const MAX_ITEMS: usize = 12;
 
 /// The ludemes whose number is a site.
-const SITE_SPELLINGS: [&str; 12] =
-    ["from", "to", "between", "site", "last To", "last From", "ahead", "where", "coord", "handSite", "trackSite Move", "centrePoint"];
+const SITE_SPELLINGS: [&str; 12] = [
+    "from",
+    "to",
+    "between",
+    "site",
+    "last To",
+    "last From",
+    "ahead",
+    "where",
+    "coord",
+    "handSite",
+    "trackSite Move",
+    "centrePoint",
+];
 
 pub(super) struct Words<'l>(pub &'l Lowered);
 
@@ -31,7 +43,11 @@ impl Words<'_> {
 
     pub fn site(&self, site: i32) -> String {
         let equipment = &self.0.rules.equipment;
-        if site < 0 { site.to_string() } else { Notation::Coordinates.site(equipment, equipment.board.default_type(), site.into()) }
+        if site < 0 {
+            site.to_string()
+        } else {
+            Notation::Coordinates.site(equipment, equipment.board.default_type(), site.into())
+        }
     }
 
     pub fn route(&self, action: &Entry) -> String {
@@ -50,11 +66,16 @@ impl Words<'_> {
     fn value(&self, entry: &Entry) -> String {
         let listed = |item: &dyn Fn(i32) -> String| {
             let more = (entry.values.len() > MAX_ITEMS).then(|| format!("… {} in all", entry.values.len()));
-            format!("{{{}}}", entry.values.iter().take(MAX_ITEMS).map(|&value| item(value)).chain(more).collect::<Vec<_>>().join(" "))
+            format!(
+                "{{{}}}",
+                entry.values.iter().take(MAX_ITEMS).map(|&value| item(value)).chain(more).collect::<Vec<_>>().join(" ")
+            )
         };
         match (entry.probe.event, &entry.values[..]) {
             (Event::Truth, [truth]) => if *truth == 0 { "False" } else { "True" }.to_owned(),
-            (Event::Number, &[site @ 0..]) if SITE_SPELLINGS.contains(&entry.probe.spelling) => format!("{site} ({})", self.site(site)),
+            (Event::Number, &[site]) if site >= 0 && SITE_SPELLINGS.contains(&entry.probe.spelling) => {
+                format!("{site} ({})", self.site(site))
+            }
             (Event::Number, [number]) => number.to_string(),
             (Event::Region, _) => listed(&|site| self.site(site)),
             _ => listed(&|number| number.to_string()),
@@ -78,7 +99,11 @@ impl Words<'_> {
         for entry in entries {
             let origin = entry.probe.origin;
             let is_own = self.0.map.span(origin).file == FileId::Game;
-            let text = if is_own { self.text(origin) } else { format!("({}{})", entry.probe.spelling, if entry.read.is_empty() { "" } else { " …" }) };
+            let text = if is_own {
+                self.text(origin)
+            } else {
+                format!("({}{})", entry.probe.spelling, if entry.read.is_empty() { "" } else { " …" })
+            };
             let inner = self.readings(&entry.read.iter().collect::<Vec<_>>(), depth + 1);
             let reading = format!("{:indent$}{text} is {}\n{inner}", "", self.value(entry), indent = 14 + 2 * depth);
             if shown.len() == MAX_READINGS {
@@ -96,7 +121,11 @@ pub(super) fn changes(before: &[Piece], after: &[Piece]) -> String {
     let mut sites: BTreeMap<&str, [Vec<String>; 2]> = BTreeMap::new();
     for (when, pieces) in [before, after].into_iter().enumerate() {
         for Piece { site, name, count, .. } in pieces {
-            sites.entry(site).or_default()[when].push(if *count > 1 { format!("{name}×{count}") } else { name.clone() });
+            sites.entry(site).or_default()[when].push(if *count > 1 {
+                format!("{name}×{count}")
+            } else {
+                name.clone()
+            });
         }
     }
     let pile = |pieces: &[String]| if pieces.is_empty() { "empty".to_owned() } else { pieces.join(", ") };

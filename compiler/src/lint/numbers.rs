@@ -1,0 +1,118 @@
+//! Sites, players and equipment that the rules count on and the game does not have.
+
+use ludc_board::SiteType;
+use ludc_grammar::{Code, Diagnostic};
+
+use super::{Linter, literals};
+use crate::check::{Arg, Call};
+use crate::equipment::{ContainerKind, is_coordinate};
+use crate::signature::Role;
+
+impl Linter<'_> {
+    pub(super) fn numbers(&mut self) {
+        // A game for a choice of players declares all of them, and leaves some idle.
+        let has_fixed_players = !self.depends_on_options(&["players"]);
+        for call in self.calls.clone() {
+            let mut has_reported = false;
+            for (label, _, arg) in literals(call) {
+                if has_fixed_players {
+                    self.player(call, arg);
+                }
+                // A range that runs off the board is one slip.
+                has_reported = has_reported || self.site(call, label, arg);
+            }
+        }
+        self.needs();
+    }
+
+    fn player(&mut self, call: &Call, arg: &Arg) {
+        let players = self.equipment.players;
+        let Some(Role::P(number)) = arg.as_name().and_then(Role::from_name) else { return };
+        // `P3` is one way to own what two players share.
+        if usize::from(number) <= players || call.returns() == "Item" {
+            return;
+        }
+        let message =
+            format!("there is no P{number}: the game has {players} player{}", if players == 1 { "" } else { "s" });
+        let diagnostic = match call.head() {
+            "score" | "result" => Diagnostic::error(Code::NoSuchPlayer, message),
+            _ => Diagnostic::warning(Code::AbsentPlayer, message),
+        };
+        self.report(arg.origin(), "not in the game", diagnostic.help(format!("the last player is P{players}")));
+    }
+
+    fn site(&mut self, call: &Call, label: Option<&str>, arg: &Arg) -> bool {
+        let is_site = match (call.spelling, label) {
+            (_, Some("at" | "coord" | "through")) => true,
+            ("place" | "place Stack", None) => {
+                call.args.iter().find(|arg| arg.is_present()).is_some_and(|first| first.origin() != arg.origin())
+            }
+            ("sites" | "regions" | "coord" | "to" | "from" | "is Empty" | "is Occupied", None) => {
+                arg.as_int().is_some() || !call.is("regions")
+            }
+            ("track", None) => {
+                call.arg("route").is_some_and(|route| route.items().iter().any(|item| item.origin() == arg.origin()))
+            }
+            _ => false,
+        };
+        let (board, usual) = (&self.equipment.board, self.equipment.board.default_type());
+        let kind = literals(call).find_map(|(.., arg)| SiteType::from_name(arg.as_name()?)).unwrap_or(usual);
+        // Hands are cells, whatever the board is played on.
+        let count =
+            if kind == usual || kind == SiteType::Cell { self.equipment.total_sites } else { board.sites(kind).len() };
+        let (message, help) = match (arg.as_int(), arg.as_str()) {
+            _ if !is_site => return false,
+            (Some(site), _) if site >= count as i32 && arg.as_name().is_none() => (
+                format!("there is no site {site}"),
+                format!("the last is {}; `ludc board` draws their numbers", count.saturating_sub(1)),
+            ),
+            (_, Some(text))
+                if (is_coordinate(text) || label == Some("coord"))
+                    && board.sites(kind).find(text).is_none()
+                    && !self.names_something(text) =>
+            {
+                (format!("the board has no site \"{text}\""), "`ludc board` draws its coordinates".to_owned())
+            }
+            _ => return false,
+        };
+        let diagnostic = match call.head() {
+            "place" => Diagnostic::error(Code::NoSuchSite, message),
+            _ => Diagnostic::warning(Code::OffBoard, message),
+        };
+        self.report(arg.origin(), "off the board", diagnostic.help(help));
+        true
+    }
+
+    fn names_something(&self, text: &str) -> bool {
+        self.equipment.regions.iter().any(|region| region.name == text) || self.equipment.piece_named(text).is_some()
+    }
+
+    fn needs(&mut self) {
+        let has = |kind| self.equipment.containers.iter().any(|container| container.kind == kind);
+        let needs: [(bool, &[&str], &str, &str); 3] = [
+            (
+                has(ContainerKind::Dice),
+                &["roll", "forEach Die", "count Pips", "face", "is AnyDie"],
+                "dice",
+                "(dice num:2)",
+            ),
+            (
+                has(ContainerKind::Hand) || has(ContainerKind::Dice),
+                &["handSite", "sites Hand"],
+                "a hand",
+                "(hand Each)",
+            ),
+            (!self.equipment.tracks.is_empty(), &["sow", "trackSite", "sites Track"], "a track", "(track …)"),
+        ];
+        for (is_there, users, what, example) in needs {
+            if let Some(call) =
+                self.calls_of(users).into_iter().min_by_key(|call| !call.is(users[0])).filter(|_| !is_there)
+            {
+                let message = format!("`({} …)` needs {what}, and the game has none", call.spelling);
+                let warning = Diagnostic::warning(Code::MissingEquipment, message)
+                    .help(format!("declare `{example}` in the equipment"));
+                self.report(call.origin, "used here", warning);
+            }
+        }
+    }
+}

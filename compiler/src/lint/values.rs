@@ -1,0 +1,111 @@
+//! Values that cannot vary: `(to)` where nothing gives it a value, and conditions that always come out the same.
+//!
+//! A ludeme is lowered once for each player, piece and use, so it is judged on all of them together.
+
+use ludc_grammar::{Code, Diagnostic, FileId, Origin, Span};
+use ludc_ir::Expr;
+use rustc_hash::FxHashMap;
+
+use super::{Linter, literals};
+use crate::check::Call;
+use crate::lower::{Lowering, Register};
+use crate::signature::Watcher;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fact {
+    Unbound,
+    Always(bool),
+    Varies,
+}
+
+/// What holds of each ludeme wherever it was lowered.
+#[derive(Default)]
+pub(super) struct Facts(FxHashMap<Origin, Fact>);
+
+/// The register that a call reads, what gives that a value, and what is often meant instead.
+fn register(call: &Call) -> Option<(Register, &'static str, Option<&'static str>)> {
+    let found = match call.spelling {
+        "to" => (Register::To, "a move, in its `(to …)` clause", Some("(last To)")),
+        "from" => (Register::From, "a move or `(forEach Piece …)`", Some("(last From)")),
+        "between" => (Register::Between, "a move, in its `(between …)` clause", None),
+        "site" => (Register::Site, "a loop such as `(forEach Site …)`", None),
+        "value" => (Register::Value, "`(forEach Value …)`", None),
+        "player" => (Register::Player, "`(forEach Player …)`", None),
+        "pips" => (Register::Pips, "`(forEach Die …)`", None),
+        _ => return None,
+    };
+    (call.returns() == "Int" && call.args.iter().all(|arg| !arg.is_present())).then_some(found)
+}
+
+impl Watcher for Facts {
+    fn lowered(&mut self, cx: &mut Lowering, call: &Call, value: &mut Expr) {
+        let fact = match register(call) {
+            Some((register, ..)) if cx.bound(register).is_none() && value.is_constant() => Fact::Unbound,
+            Some(_) => Fact::Varies,
+            None if call.returns() == "Bool" => value.as_bool().map_or(Fact::Varies, Fact::Always),
+            None => return,
+        };
+        self.0.entry(call.origin).and_modify(|known| *known = known.and(fact)).or_insert(fact);
+    }
+}
+
+impl Fact {
+    fn and(self, other: Self) -> Self {
+        if self == other { self } else { Self::Varies }
+    }
+}
+
+impl Linter<'_> {
+    pub(super) fn values(&mut self, facts: &Facts) {
+        // The uses of a define are judged together, since it need not do something in each.
+        let mut by_text: FxHashMap<Span, Fact> = FxHashMap::default();
+        for (&origin, &fact) in &facts.0 {
+            by_text.entry(self.map.span(origin)).and_modify(|known| *known = known.and(fact)).or_insert(fact);
+        }
+        for call in self.calls.clone() {
+            let span = self.map.span(call.origin);
+            match by_text
+                .get(&span)
+                .filter(|_| span.file == FileId::Game && !self.is_full() && facts.0.contains_key(&call.origin))
+            {
+                Some(Fact::Unbound) => self.unbound(call),
+                Some(&Fact::Always(truth)) if self.is_constant_by_itself(call, facts) => {
+                    let warning =
+                        Diagnostic::warning(Code::ConstantCondition, format!("this condition is always {truth}"));
+                    self.report(
+                        call.origin,
+                        if truth { "never false" } else { "never true" },
+                        warning.help("it does not depend on the position"),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn unbound(&mut self, call: &Call) {
+        let Some((_, binder, meant)) = register(call) else { return };
+        let message = format!("`({})` has no value here, so it is -1", call.spelling);
+        let warning = Diagnostic::warning(Code::Unbound, message);
+        let warning = match meant {
+            Some(meant) => {
+                let help = format!("only {binder} gives it one; for the move that was just made, write `{meant}`");
+                warning.help(help).suggest(self.map.span(call.origin), meant).doubtful()
+            }
+            None => warning.help(format!("only {binder} gives it one")),
+        };
+        self.report(call.origin, "nothing sets this", warning);
+    }
+
+    /// Whether nothing inside is to blame, and the author has no switch here: no option, parameter, define or literal.
+    fn is_constant_by_itself(&self, call: &Call, facts: &Facts) -> bool {
+        let is_blamed = |inner: &Call| facts.0.get(&inner.origin).is_some_and(|&fact| fact != Fact::Varies);
+        let is_borrowed = |inner: &Call| self.map.calls(inner.origin) != self.map.calls(call.origin);
+        !self.typed(call.origin).contains(['#', '"'])
+            && !literals(call).any(|(.., arg)| arg.as_bool().is_some())
+            && !call
+                .args
+                .iter()
+                .any(|arg| self.has_option(arg) || arg.any(|inner| is_blamed(inner) || is_borrowed(inner)))
+    }
+}
