@@ -157,6 +157,10 @@ fn scope(op: &Op, args: &[Expr]) -> Option<Expr> {
                 (body.as_var() == Some(var)).then(|| value.clone())
             }
         }
+        (&Op::Load(array), [index]) => index.as_int().filter(|&index| index < 0).map(|_| match array.ty {
+            Type::SitesArray => Expr::no_sites(),
+            _ => 0.into(),
+        }),
         (&Op::Set(var), [value]) => (value.as_var() == Some(var)).then(Expr::unit),
         (&Op::For(var), [items, body]) => match items.as_sites() {
             _ if is_nothing(items) || (body.is_inert() && items.is_pure()) => Some(Expr::unit()),

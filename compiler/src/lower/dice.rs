@@ -24,7 +24,7 @@ impl DieSite {
         Table::of_ints("faces", self.faces.iter().copied(), 0).at(face)
     }
 
-    fn roll(&self) -> Expr {
+    pub(super) fn roll(&self) -> Expr {
         Expr::from(self.faces.len()).unary(Op::Roll(self.index as u32))
     }
 }
@@ -87,7 +87,7 @@ impl Lowering {
     pub fn roll(&mut self) -> Expr {
         let (dice, state) = (self.dice(), self.state);
         let turned = Expr::seq(dice.iter().map(|die| {
-            let face = if self.scope.purpose.in_play { die.roll() } else { state.rolled.load(die.index) };
+            let face = self.chance().map_or_else(|| die.roll(), |chance| chance.faces[die.index].clone());
             self.bind("face", face, |cx, face| cx.turn_die(die, face))
         }));
         let summed = self.act([], |cx, []| {

@@ -57,6 +57,7 @@ impl Lowering {
         self.call_function(name, key, &args, result, |cx, names| {
             let scope = &mut cx.scope;
             (scope.next, scope.prev, scope.occupant) = (Some(names[0].clone()), Some(names[1].clone()), None);
+            scope.chance = None;
             scope.registers.iter_mut().flatten().zip(&names[2..]).for_each(|(register, name)| *register = name.clone());
             cx.play_from_here();
             body(cx)

@@ -12,6 +12,7 @@ impl Lowering {
     pub fn legal_moves(&mut self) -> Expr {
         let moves = Expr::seq([self.phase_moves(), self.swap_offer()]);
         let moves = if self.rules.meta.contains(&MetaRule::Pin) { self.unpinned(&moves) } else { moves };
+        let moves = if self.meta_rules_look_ahead() { self.unnested(&moves) } else { moves };
         amend(&moves, &mut |offer| self.is_allowed(&offer).unary(Op::Deferred).then(offer.done()))
     }
 
@@ -43,12 +44,16 @@ impl Lowering {
     /// The value of `question` once a move has been applied. The position is then put back.
     pub fn afterwards(&mut self, offer: &Offer, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let applied = Expr::seq([self.store_turn(), self.applied(offer)]);
-        let answer = self.scoped(|cx| {
+        Expr::seq([applied, self.once_played(question)]).tried()
+    }
+
+    /// Lowers a question about the position that a move has left.
+    pub fn once_played(&mut self, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        self.scoped(|cx| {
             cx.play_from_here();
             cx.scope = cx.ambient.clone();
             question(cx)
-        });
-        Expr::seq([applied, answer]).tried()
+        })
     }
 
     /// Like [`afterwards`](Self::afterwards), but the end rules have been tested too, and the turn has passed.

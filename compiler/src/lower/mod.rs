@@ -21,6 +21,7 @@ mod owners;
 mod phases;
 mod pieces;
 mod players;
+mod queue;
 mod rays;
 mod scope;
 mod settle;

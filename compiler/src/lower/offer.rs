@@ -185,7 +185,7 @@ impl Lowering {
     pub fn staged(&mut self, moves: &Lazy<Expr>) -> Expr {
         let generator =
             self.for_purpose(Purpose { effects: true, all_at_once: true, ..self.scope.purpose }, |cx| cx.lower(moves));
-        consume(&generator, &mut |offer| offer.staged())
+        consume(&self.unnested(&generator), &mut |offer| offer.staged())
     }
 
     /// [`staged`](Self::staged) for the side effects of a move, which matter only if that move is played.

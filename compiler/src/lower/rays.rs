@@ -10,6 +10,8 @@ use super::{Compass, Dirs, Headings, Lowering};
 pub struct Ray {
     sites: Table<IntTable>,
     start: Expr,
+    /// Its place among all the rays of its table.
+    pub index: Expr,
 }
 
 impl Ray {
@@ -114,7 +116,9 @@ impl Lowering {
         });
         self.bind("fan", index, |cx, index| {
             cx.range("ray", first.at(index), end.at(index), |cx, ray| {
-                cx.bind("start", starts.at(ray), |cx, start| body(cx, &Ray { sites, start: start.clone() }))
+                cx.bind("start", starts.at(ray), |cx, start| {
+                    body(cx, &Ray { sites, start: start.clone(), index: ray.clone() })
+                })
             })
         })
     }
@@ -149,6 +153,11 @@ fn lifted(site: ludc_ir::Var, condition: &Expr, all: &Expr) -> Option<Expr> {
         (Op::Contains, [sites, asked]) if is_site(asked) && !sites.uses(site) => Some(sites.intersect(all)),
         (Op::Binary(Binary::Eq), [a, b] | [b, a]) if is_site(a) && !b.uses(site) => Some(b.single()),
         (Op::Binary(Binary::Ne), [a, b] | [b, a]) if is_site(a) && !b.uses(site) => Some(all.without(b.single())),
+        (Op::Binary(test @ (Binary::Eq | Binary::Ne)), [read, value]) if !value.uses(site) => {
+            let (Op::Load(array), [index]) = read.parts() else { return None };
+            let matching = is_site(index).then(|| array.sites_with(value))?;
+            Some(if *test == Binary::Eq { matching.intersect(all) } else { all.without(matching) })
+        }
         (Op::Not, [inner]) => Some(all.without(lift(inner)?)),
         (Op::And, [a, b]) => Some(lift(a)?.intersect(lift(b)?)),
         (Op::Or, [a, b]) => Some(lift(a)?.union(lift(b)?)),

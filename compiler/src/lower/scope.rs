@@ -4,9 +4,9 @@
 //! so they cost nothing in play.
 
 use ludc_board::Direction;
-use ludc_ir::{Binary, Expr, Op};
+use ludc_ir::{Class, Expr, Op, Type};
 
-use super::Lowering;
+use super::{Lowering, State};
 use crate::signature::Lazy;
 
 /// A value that a ludeme gives to those inside it.
@@ -55,8 +55,17 @@ pub struct Occupant {
     pub facing: Direction,
 }
 
+/// Chance that has been drawn already, for rules that are worked out more than once and must agree.
+#[derive(Clone, Debug)]
+pub struct Chance {
+    pub luck: Expr,
+    /// By die.
+    pub faces: Vec<Expr>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Scope {
+    pub(super) chance: Option<Chance>,
     pub(super) registers: [Option<Expr>; REGISTERS],
     /// Rules are lowered once for each mover.
     pub mover: usize,
@@ -120,7 +129,7 @@ impl Lowering {
     }
 
     /// Starts afresh, at the beginning of a player's move.
-    pub(super) fn enter_turn(&mut self, mover: usize, purpose: Purpose) {
+    pub fn enter_turn(&mut self, mover: usize, purpose: Purpose) {
         let next = (self.players() <= 2).then(|| (mover % self.players() + 1).into());
         self.scope = Scope { mover, next, purpose, ..Scope::default() };
         self.play_from_here();
@@ -139,17 +148,38 @@ impl Lowering {
         self.scope = Scope { purpose: Purpose { in_play: true, ..self.scope.purpose }, ..self.ambient.clone() };
     }
 
-    /// A random number in `0..count`. Two draws by one ludeme in one scope differ in `draw`.
-    ///
-    /// Among the legal moves it comes from luck that the position already holds, so that listing them twice gives the
-    /// same list.
-    pub fn random(&mut self, count: &Expr, draw: impl Into<Expr>) -> Expr {
-        if self.scope.purpose.in_play {
-            return count.unary(Op::Random);
+    /// The chance that holds here, unless it is drawn on the spot. The legal moves use what the position holds, so that
+    /// listing them twice gives the same list.
+    pub(super) fn chance(&self) -> Option<Chance> {
+        let State { luck, rolled, .. } = self.state;
+        let held =
+            || Chance { luck: luck.get(), faces: (0..self.vars[rolled].len).map(|die| rolled.load(die)).collect() };
+        self.scope.chance.clone().or_else(|| (!self.scope.purpose.in_play).then(held))
+    }
+
+    /// Lowers `body`, in which `rule` gives the same result each time that it is worked out.
+    pub fn with_chance_drawn(&mut self, rule: &Lazy<Expr>, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let (mut chance, mut draws) = (self.chance(), Vec::new());
+        if chance.is_none() && (self.features.luck || rule.mentions("roll")) {
+            let rolls = self.dice().into_iter().map(|die| die.roll());
+            let values = std::iter::once(Expr::from(i32::MAX).unary(Op::Random)).chain(rolls);
+            draws = values.map(|value| (self.fresh("drawn", Type::Int, Class::Bound), value)).collect();
+            chance =
+                Some(Chance { luck: draws[0].0.get(), faces: draws[1..].iter().map(|draw| draw.0.get()).collect() });
         }
-        let seed = self.state.luck.get().mix(i64::from(self.source().0)).mix(draw);
+        let body = self.scoped(|cx| {
+            cx.scope.chance = chance;
+            body(cx)
+        });
+        draws.into_iter().fold(body, |body, (name, value)| if body.uses(name) { name.bind(value, body) } else { body })
+    }
+
+    /// A random number in `0..count`. Two draws by one ludeme in one scope differ in `draw`.
+    pub fn random(&mut self, count: &Expr, draw: impl Into<Expr>) -> Expr {
+        let Some(Chance { luck, .. }) = self.chance() else { return count.unary(Op::Random) };
+        let seed = luck.mix(i64::from(self.source().0)).mix(draw);
         let numbers = self.scope.registers[..Register::Region as usize].iter().flatten();
         let hash = numbers.fold(seed, |hash, value| hash.mix(value));
-        Expr::new(Op::Binary(Binary::BitAnd), [hash, i32::MAX.into()]).modulo(count)
+        hash.bit_and(i32::MAX).modulo(count)
     }
 }

@@ -8,6 +8,7 @@ use ludc_ir::{Class, Expr, Op, Type, Var, VarSet};
 
 use super::Lowering;
 use super::offer::yields;
+use super::queue::{Queue, operands, restored};
 
 /// Follows marked code in the order that it runs.
 #[derive(Default)]
@@ -101,20 +102,9 @@ struct Postponer<'a> {
 }
 
 impl Postponer<'_> {
-    fn operands(&self, change: &Expr) -> Vec<Var> {
-        let is_operand = |var: &Var| matches!(var.class, Class::Bound | Class::Local) && !self.outer.contains(*var);
-        change.reads().iter().filter(is_operand).collect()
-    }
-
     fn note(&mut self, name: &str, ty: Type) -> Var {
         self.notes.push(self.cx.fresh(name, ty, Class::Local));
         self.notes[self.notes.len() - 1]
-    }
-
-    /// `change` with `operand` standing for `value`.
-    fn restored(&mut self, change: &Expr, operand: Var, value: Expr) -> Expr {
-        let name = self.cx.vars.add_like(operand, Class::Bound);
-        name.bind(value, change.substitute(operand, &name.get()))
     }
 
     fn postpone(&mut self, code: &Expr) -> Expr {
@@ -125,7 +115,13 @@ impl Postponer<'_> {
                 let name = self.cx.fresh("chosen", items.ty(), Class::Bound);
                 name.bind(items, self.once(item.for_each(name, unmarked(body))))
             }
-            (op, _) if op.is_loop() => self.queued(code),
+            (op, _) if op.is_loop() => {
+                let mut queue = Queue::new(self.cx, self.outer.clone());
+                let noting = self.enqueue(code, &mut queue);
+                self.notes.push(queue.list);
+                self.replay.push(queue.replay(self.cx));
+                noting
+            }
             _ => code.map(|part| self.postpone(part)),
         }
     }
@@ -134,49 +130,22 @@ impl Postponer<'_> {
     fn once(&mut self, mut change: Expr) -> Expr {
         let is_due = self.note("due", Type::Bool);
         let mut noting = vec![is_due.set(true)];
-        for operand in self.operands(&change) {
+        for operand in operands(&change, &self.outer) {
             let note = self.note("noted", operand.ty);
             noting.push(note.set(operand));
-            change = self.restored(&change, operand, note.get());
+            change = restored(self.cx, &change, operand, note.get());
         }
         self.replay.push(is_due.get().then(change));
         Expr::seq(noting)
     }
 
-    /// The changes of a loop go in a list, each as its number and then its operands.
-    fn queued(&mut self, code: &Expr) -> Expr {
-        let (queue, cursor) = (self.note("queue", Type::Ints), self.note("cursor", Type::Int));
-        let mut cases = Vec::new();
-        let noting = self.enqueue(code, queue, cursor, &mut cases);
-        let replay = self.cx.repeat(|_, done| {
-            Expr::seq([
-                cursor.get().at_least(queue.get().length()).then(done.leave()),
-                queue.get().item(cursor).switch(cases),
-            ])
-        });
-        self.replay.push(replay);
-        noting
-    }
-
-    fn enqueue(&mut self, code: &Expr, queue: Var, cursor: Var, cases: &mut Vec<Expr>) -> Expr {
-        if !yields(code) {
-            return code.clone();
+    fn enqueue(&mut self, code: &Expr, queue: &mut Queue) -> Expr {
+        match code.op() {
+            _ if !yields(code) => code.clone(),
+            Op::Act => queue.entry(self.cx, &unmarked(code)),
+            _ if is_timeless(code) && queue.can_hold(code) => queue.entry(self.cx, &unmarked(code)),
+            _ => code.map(|part| self.enqueue(part, queue)),
         }
-        let mut change = if is_timeless(code) { unmarked(code) } else { Expr::unit() };
-        let operands = self.operands(&change);
-        if !is_timeless(code) || operands.iter().any(|operand| operand.ty != Type::Int) {
-            if *code.op() == Op::Act {
-                self.cx.refuse("a consequence that depends on `(sites)` or `(team)`");
-            }
-            return code.map(|part| self.enqueue(part, queue, cursor, cases));
-        }
-        for (at, &operand) in operands.iter().enumerate() {
-            change = self.restored(&change, operand, queue.get().item(cursor.get().plus(at + 1)));
-        }
-        let entry = std::iter::once(Expr::from(cases.len())).chain(operands.iter().map(|operand| operand.get()));
-        let noting = Expr::seq(entry.map(|item| queue.set(queue.get().push(item))));
-        cases.push(Expr::seq([change, cursor.increase(operands.len() + 1)]));
-        noting
     }
 }
 

@@ -213,3 +213,13 @@ impl Lowering {
         }
     }
 }
+
+impl Lowering {
+    /// The number of a player who is given by that number or by a role.
+    pub fn number_or_role(&self, player: &Either<Int, Role>) -> Int {
+        match player {
+            Either::Left(number) => number.clone(),
+            Either::Right(role) => self.player(*role),
+        }
+    }
+}

@@ -204,7 +204,9 @@ impl Lowering {
             ]),
             None => cx.take_away(plane, site, None),
         });
-        Expr::seq([cleared, state.to_clear.set(Expr::no_sites())])
+        let counted =
+            maybe(self.features.counts_captures.then(|| state.captures.increase(state.to_clear.get().count())));
+        Expr::seq([cleared, counted, state.to_clear.set(Expr::no_sites())])
     }
 
     pub fn transfer(&mut self, from: &Place, to: &Place, transfer: &Transfer) -> Expr {

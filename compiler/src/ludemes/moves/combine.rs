@@ -1,0 +1,285 @@
+//! Ways to put moves together.
+
+use ludc_ir::{Class, Op};
+
+use super::prelude::*;
+use crate::lower::offer::{self_contained, yields};
+
+/// All these moves: a choice among them for a player, and each in turn as a consequence.
+///
+/// ```lud
+/// (or (move Add (to (sites Empty))) (move Pass))
+/// ```
+#[ludeme("or", "and")]
+fn both(_: &mut Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+    followed_by(Expr::seq([first, second]), then)
+}
+
+/// All the moves of a list.
+#[ludeme("or", "and")]
+fn all(_: &mut Lowering, moves: Vec<Moves>, then: Option<Then>) -> Moves {
+    followed_by(Expr::seq(moves), then)
+}
+
+/// The first moves if a condition holds, and else the second.
+///
+/// ```lud
+/// (if (= (count Moves) 0) (move Add (to (sites Centre))) (move Add (to (sites Empty))))
+/// ```
+#[ludeme("if")]
+fn conditional(
+    cx: &mut Lowering,
+    condition: Bool,
+    yes: Lazy<Moves>,
+    no: Option<Lazy<Moves>>,
+    then: Option<Then>,
+) -> Moves {
+    let moves = match condition.as_bool() {
+        Some(true) => cx.lower(&yes),
+        Some(false) => cx.lower_or(&no, Expr::unit()),
+        None => condition.choose(cx.lower(&yes), cx.lower_or(&no, Expr::unit())),
+    };
+    followed_by(moves, then)
+}
+
+/// The moves of an effect, if a condition holds.
+#[ludeme(coercion)]
+fn applied(cx: &mut Lowering, apply: Apply) -> Moves {
+    cx.holds(&[], &apply.condition).then(cx.lower_or(&apply.effect, Expr::unit()))
+}
+
+/// The first moves if there are any, and else the second.
+///
+/// ```lud
+/// (priority (move Add (to (intersection (sites Centre) (sites Empty)))) (move Add (to (sites Empty))))
+/// ```
+#[ludeme("priority")]
+fn preferred(cx: &mut Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+    first_with_moves(cx, vec![first, second], then)
+}
+
+/// The first of a list that has any moves.
+#[ludeme("priority")]
+fn first_with_moves(cx: &mut Lowering, choices: Vec<Moves>, then: Option<Then>) -> Moves {
+    let moves = choices.into_iter().rev().reduce(|later, moves| cx.has_move(&moves).choose(moves, later));
+    followed_by(maybe(moves), then)
+}
+
+/// One move that does all these moves, if there are any.
+#[ludeme("append")]
+fn append(cx: &mut Lowering, moves: Lazy<Moves>, then: Option<Then>) -> Moves {
+    let all = cx.for_purpose(Purpose { all_at_once: true, ..cx.scope.purpose }, |cx| cx.lower(&moves));
+    let all = cx.unnested(&all);
+    let mut parts = Vec::new();
+    let actions = consume(&all, &mut |offer| {
+        parts.push(offer.clone());
+        offer.staged()
+    });
+    let Some(first) = parts.first() else { return Expr::unit() };
+    let whole = Offer { decision: true, actions, then: Expr::unit(), ..first.clone() };
+    let fields = |offer: &Offer| -> [Expr; 6] {
+        [&offer.label[..], &[offer.from.clone(), offer.to.clone()]].concat().try_into().expect("a label has four parts")
+    };
+    let is_outer = |field: &Expr| field.reads().iter().all(|var| var.class == Class::State || all.uses(var));
+    let moves = if parts.iter().all(|part| fields(part) == fields(first)) && fields(first).iter().all(is_outer) {
+        cx.has_move(&all).then(whole.done())
+    } else {
+        // It reads as the first of its parts does.
+        let read: [Expr; 6] = std::array::from_fn(|at| {
+            cx.block(|_, found| {
+                Expr::seq([consume(&all, &mut |offer| found.break_with(&fields(&offer)[at])), (-1).into()])
+            })
+        });
+        let offer = cx.bind_all("first", read, |_, [label @ .., from, to]| {
+            Offer { label: label.clone(), from: from.clone(), to: to.clone(), ..whole }.done()
+        });
+        cx.has_move(&all).then(offer)
+    };
+    followed_by(moves, then)
+}
+
+/// Each move of the first, joined to each move of the second.
+#[ludeme("allCombinations")]
+fn all_combinations(cx: &mut Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+    let (first, second) = (cx.unnested(&first), cx.unnested(&second));
+    let moves = consume(&first, &mut |one| {
+        consume(&second, &mut |other| {
+            let actions = Expr::seq([one.staged(), other.staged()]);
+            let leader = if other.decision && !one.decision { other } else { one.clone() };
+            Offer { actions, then: Expr::unit(), ..leader }.done()
+        })
+    });
+    followed_by(moves, then)
+}
+
+/// Effects that each see what the ones before have done.
+///
+/// ```lud
+/// (move Pass (then (seq {(set Var 1) (set Score Mover (var))})))
+/// ```
+#[ludeme("seq")]
+fn sequence(cx: &mut Lowering, effects: Vec<Lazy<Moves>>) -> Moves {
+    let steps: Vec<_> = effects.iter().map(|effect| cx.stepping(effect, true)).collect();
+    let actions =
+        cx.keeping_last_move(|cx| cx.in_sequence(|cx, play| Expr::seq(steps.iter().map(|step| play(cx, step)))));
+    cx.as_consequence(actions)
+}
+
+/// Repeats effects for as long as a condition holds.
+///
+/// ```lud
+/// (move Pass (then (while (< (var) 3) (set Var (+ (var) 1)))))
+/// ```
+#[ludeme("while")]
+fn repeat_while(cx: &mut Lowering, condition: Lazy<Bool>, effects: Lazy<Moves>, then: Option<Then>) -> Moves {
+    let (condition, step) = (cx.scoped(|cx| cx.forgetting_occupant().lower(&condition)), cx.stepping(&effects, false));
+    let actions =
+        cx.in_sequence(|cx, play| cx.repeat_within_limit(|cx, done| condition.choose(play(cx, &step), done.leave())));
+    followed_by(condition.then(cx.as_consequence(actions)), then)
+}
+
+/// Does something first, finds moves in the position that leaves, or keeps the moves after which a condition holds.
+///
+/// ```lud
+/// (do (move Add (to (sites Empty))) ifAfterwards:(not (is Line 3)))
+/// ```
+#[ludeme("do")]
+fn in_order(
+    cx: &mut Lowering,
+    prior: Lazy<Moves>,
+    /// Moves that are found, and played, after all of `prior`.
+    #[named]
+    next: Option<Lazy<Moves>>,
+    /// What must hold once the move has been played.
+    #[named]
+    if_afterwards: Option<Lazy<Bool>>,
+    then: Option<Then>,
+) -> Moves {
+    let moves = |cx: &mut Lowering| match &next {
+        Some(next) if cx.scope.purpose.testing_threats => cx.lower(next),
+        Some(next) => cx.with_chance_drawn(&prior, |cx| prepared(cx, &prior, next)),
+        None => cx.lower(&prior),
+    };
+    let Some(condition) = if_afterwards else { return maybe(next.is_some().then(|| followed_by(moves(cx), then))) };
+    let holds = cx.once_played(|cx| cx.lower(&condition));
+    if holds.is_constant() {
+        return holds.then(followed_by(moves(cx), then));
+    }
+    let all = cx.for_purpose(Purpose { effects: true, ..cx.scope.purpose }, moves);
+    // Whatever the move says, the condition sees the turn as passing on.
+    let passes_on = maybe(
+        cx.features.changes_next.then(|| cx.state.next.get().equals(cx.mover()).then(cx.state.next.set(cx.prev()))),
+    );
+    let question = Expr::seq([passes_on, holds]);
+    let kept = amend(&cx.unnested(&all), &mut |offer| {
+        cx.afterwards(&offer, |_| question.clone()).unary(Op::Deferred).then(offer.done())
+    });
+    followed_by(kept, then)
+}
+
+/// The moves of `next`, each with the actions of `prior` before its own.
+fn prepared(cx: &mut Lowering, prior: &Lazy<Moves>, next: &Lazy<Moves>) -> Moves {
+    let staged = cx.stepping(prior, false);
+    let played = cx.settle(&staged);
+    let moves = cx.scoped(|cx| {
+        if played.writes().contains(cx.state.next) {
+            cx.scope.next = None;
+        }
+        self_contained(&cx.forgetting_occupant().lower(next))
+    });
+    let after_prior = |cx: &mut Lowering, actions: &Expr| {
+        if !cx.scope.purpose.effects {
+            return Expr::unit();
+        }
+        let rehearsed = Expr::seq([staged.clone(), Expr::seq([played.clone(), actions.clone()]).tried()]);
+        Expr::new(Op::Act, [Expr::seq([played.clone(), cx.settle(actions)]), rehearsed])
+    };
+    if cx.scope.purpose.all_at_once && is_one_move(&moves) {
+        let actions = after_prior(cx, &consume(&moves, &mut |offer| offer.staged()));
+        return cx.offer(actions).done();
+    }
+    let mut found = consume(&moves, &mut |offer| {
+        let actions = after_prior(cx, &offer.actions);
+        cx.pinned(Offer { actions, ..offer })
+    });
+    if cx.has_dice() {
+        // A roll counts even if it leaves no move.
+        let pass = Offer { actions: after_prior(cx, &Expr::unit()), ..cx.forced_pass() };
+        found = cx.local("found", false, |_, any| {
+            Expr::seq([
+                amend(&found, &mut |offer| Expr::seq([any.set(true), offer.done()])),
+                any.get().negated().then(pass.done()),
+            ])
+        });
+    }
+    Expr::seq([played, found]).tried()
+}
+
+/// Whether a generator is sure to give exactly one move.
+fn is_one_move(moves: &Moves) -> bool {
+    match moves.parts() {
+        (Op::Yield { .. }, _) => true,
+        (Op::If | Op::Switch | Op::Let(_), [value, arms @ ..]) => !yields(value) && arms.iter().all(is_one_move),
+        _ => false,
+    }
+}
+
+impl Lowering {
+    /// For code that runs after pieces may have moved.
+    fn forgetting_occupant(&mut self) -> &mut Self {
+        self.scope.occupant = None;
+        self
+    }
+
+    /// Marked code that plays all of `moves` on the spot, where their consequences see the present scope.
+    pub(super) fn stepping(&mut self, moves: &Lazy<Moves>, becomes_last: bool) -> Expr {
+        self.scoped(|cx| {
+            cx.play_from_here();
+            let purpose = Purpose { effects: true, all_at_once: true, ..cx.scope.purpose };
+            let moves = cx.forgetting_occupant().for_purpose(purpose, |cx| cx.lower(moves));
+            let state = cx.state;
+            consume(&cx.unnested(&moves), &mut |offer| {
+                let noted = cx.bind_all("last", [offer.from.clone(), offer.to.clone()], |_, [from, to]| {
+                    Expr::seq([state.last_from.set(from), state.last_to.set(to)]).unary(Op::Act)
+                });
+                offer.before(&maybe(becomes_last.then_some(noted))).staged()
+            })
+        })
+    }
+
+    /// Marked code after which the last move is the one that it was before.
+    pub(super) fn keeping_last_move(&mut self, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let last = [self.state.last_from, self.state.last_to];
+        self.bind_all("last", last.map(Expr::from), |cx, [from, to]| {
+            Expr::seq([body(cx), Expr::seq([last[0].set(from), last[1].set(to)]).unary(Op::Act)])
+        })
+    }
+
+    /// The one move that stands for a series of effects.
+    fn as_consequence(&mut self, actions: Expr) -> Moves {
+        if !self.scope.purpose.all_at_once && self.scope.purpose.effects {
+            self.refuse("a choice of moves");
+        }
+        self.offer(actions).done()
+    }
+
+    /// A move whose sites are worked out now, and not in the position that it is played from.
+    fn pinned(&mut self, offer: Offer) -> Moves {
+        let [kind, first, second, what] = offer.label.clone();
+        self.bind_all(
+            "site",
+            [kind, first, second, what, offer.from.clone(), offer.to.clone()]
+                .map(|field| if field.is_stable() { 0.into() } else { field }),
+            |_, names| {
+                let pin = |at: usize, field: &Expr| if field.is_stable() { field.clone() } else { names[at].clone() };
+                Offer {
+                    label: std::array::from_fn(|at| pin(at, &offer.label[at])),
+                    from: pin(4, &offer.from),
+                    to: pin(5, &offer.to),
+                    ..offer.clone()
+                }
+                .done()
+            },
+        )
+    }
+}

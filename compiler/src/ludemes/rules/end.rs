@@ -1,0 +1,190 @@
+//! How a game ends.
+
+use ludc_ir::Intrinsic;
+
+use crate::lower::End;
+use crate::lower::build::maybe;
+use crate::ludemes::prelude::*;
+
+choice! {
+    pub enum ResultType: "a result" { Win, Loss, Draw, Tie, Abandon, Crash }
+
+    pub enum TrackWord: "`Track`" { Track }
+}
+
+/// An end rule that holds or not.
+pub struct Condition {
+    holds: Bool,
+    body: Expr,
+}
+
+pub struct EndRule(Expr);
+
+#[derive(Clone)]
+pub enum Outcome {
+    /// One player's or one team's result.
+    Of(Role, ResultType),
+    /// Code that ranks everybody.
+    Ranking(Expr),
+}
+
+pub struct Score(Int, Int);
+
+pub struct Payoff(Int, Float);
+
+kind!(Condition, "an `(if …)` end rule");
+kind!(EndRule, "an end rule");
+kind!(Outcome, "a result");
+kind!(Score, "a `(score …)` of a player");
+kind!(Payoff, "a `(payoff …)`");
+
+/// The rules that end the game, tested in order after every move. A round of passes that none of them ends is a draw.
+#[ludeme("end")]
+fn end(cx: &mut Lowering, rules: OneOrMany<EndRule>) -> End {
+    let passed = maybe((!cx.features.passes_go_on).then(|| cx.all_passed().and(cx.goes_on()).then(cx.draw())));
+    End(Expr::seq(rules.into_iter().map(|rule| rule.0).chain([passed, cx.state.fresh_losses.set(0)])))
+}
+
+/// Gives a result when a condition holds.
+#[ludeme("if")]
+fn when(
+    cx: &mut Lowering,
+    condition: Bool,
+    /// Further conditions, of which the first that holds gives the result.
+    cases: Option<OneOrMany<Condition>>,
+    outcome: Option<Outcome>,
+) -> Condition {
+    let otherwise = match outcome {
+        Some(Outcome::Ranking(ranking)) if cases.is_none() => ranking,
+        Some(Outcome::Of(role, result)) => {
+            let player = cx.player(role);
+            player.equals(cx.shared()).or(player.greater(0).and(cx.is_active(&player))).then(apply(cx, role, result))
+        }
+        _ => Expr::unit(),
+    };
+    let body =
+        cases.unwrap_or_default().into_iter().rev().fold(otherwise, |later, case| case.holds.choose(case.body, later));
+    Condition { holds: condition, body }
+}
+
+#[ludeme(coercion)]
+fn tested(_: &mut Lowering, rule: Condition) -> EndRule {
+    EndRule(rule.holds.then(rule.body))
+}
+
+/// Tests a condition for each player who is still in the game, as `(player)`, or for each track, as `(track)`.
+#[ludeme("forEach")]
+fn for_each(
+    cx: &mut Lowering,
+    /// With `NonMover`, the mover is left out.
+    among: Option<Either<TrackWord, Role>>,
+    #[named("if")] condition: Lazy<Bool>,
+    outcome: Lazy<Outcome>,
+) -> EndRule {
+    let rule = |cx: &mut Lowering, register: Register, index: &Expr| {
+        cx.with(&[(register, index)], |cx| match cx.lower(&outcome) {
+            Outcome::Of(role, result) => cx.lower(&condition).then(apply(cx, role, result)),
+            Outcome::Ranking(_) => {
+                cx.refuse("a ranking");
+                Expr::unit()
+            }
+        })
+    };
+    if among == Some(Either::Left(TrackWord::Track)) {
+        return EndRule(cx.range("track", 0, cx.equipment.tracks.len(), |cx, track| {
+            cx.goes_on().then(rule(cx, Register::Track, track))
+        }));
+    }
+    let left_out = if among == Some(Either::Right(Role::NonMover)) { cx.scope.mover } else { 0 };
+    let players = (1..=cx.players()).filter(|&player| player != left_out).map(Expr::from);
+    EndRule(Expr::seq(players.map(|player| cx.is_active(&player).then(rule(cx, Register::Player, &player)))))
+}
+
+fn apply(cx: &mut Lowering, role: Role, result: ResultType) -> Expr {
+    cx.bind("player", cx.player(role), |cx, player| match (role, result) {
+        (_, ResultType::Tie | ResultType::Abandon | ResultType::Crash) => cx.end_game(),
+        (Role::Team(_) | Role::TeamMover, ResultType::Win) => cx.team_win(player),
+        // Ludii does nothing when a team loses or draws.
+        (Role::Team(_) | Role::TeamMover, _) => Expr::unit(),
+        (Role::All | Role::Each | Role::Shared, ResultType::Win) => cx.rank_the_rest(2.into()),
+        (Role::All, ResultType::Loss) => cx.rank_the_rest((2 * cx.players()).into()),
+        (_, ResultType::Win) => cx.win(player),
+        (_, ResultType::Loss) => cx.is_active(player).choose(cx.loss(player), cx.draw()),
+        (_, ResultType::Draw) => cx.draw(),
+    })
+}
+
+/// A win, a loss or a draw. With more than two players, the others play on after one has won or lost.
+#[ludeme("result")]
+fn result(_: &mut Lowering, role: Role, result: ResultType) -> Outcome {
+    Outcome::Of(role, result)
+}
+
+/// A player's final score.
+#[ludeme("score")]
+fn final_score(cx: &mut Lowering, role: Role, score: Int) -> Score {
+    Score(cx.player(role), score)
+}
+
+/// 1, 0 or -1, as `a` is above, at or below `b`.
+fn compared(a: &Int, b: &Int) -> Int {
+    a.greater(b).to_int().minus(a.less(b).to_int())
+}
+
+/// Ranks the players by their scores, the highest first.
+#[ludeme("byScore")]
+fn by_score(
+    cx: &mut Lowering,
+    /// Scores to set first.
+    scores: Option<Vec<Score>>,
+    /// Ranks the lowest first.
+    #[named]
+    misere: Option<Bool>,
+) -> Outcome {
+    let table = cx.state.scores;
+    Outcome::Ranking(cx.bind("sign", misere.unwrap_or(false.into()).choose(-1, 1), |cx, sign| {
+        let set = scores.into_iter().flatten().map(|Score(player, score)| table.store(player, score));
+        Expr::seq([Expr::seq(set), cx.rank_by(|_, a, b| compared(&table.load(a), &table.load(b)).times(sign))])
+    }))
+}
+
+/// Ranks the players by lists of numbers, such as the sizes of their groups. The largest numbers are compared first; if
+/// they are equal the next largest, and so on, a missing number being zero.
+///
+/// ```lud
+/// (byCascade (sizes Group Player))
+/// ```
+#[ludeme("byCascade", extension)]
+fn by_cascade(
+    cx: &mut Lowering,
+    /// The list of `(player)`.
+    list: Lazy<Ints>,
+) -> Outcome {
+    let lists: Vec<_> =
+        (1..=cx.players()).map(|player| cx.given(&[(Register::Player, &player.into())], &list)).collect();
+    Outcome::Ranking(
+        cx.rank_by(|_, a, b| Expr::intrinsic(Intrinsic::Cascade, [lists[a - 1].clone(), lists[b - 1].clone()])),
+    )
+}
+
+/// What the game is worth to a player.
+#[ludeme("payoff")]
+fn payoff(cx: &mut Lowering, role: Role, worth: Float) -> Payoff {
+    Payoff(cx.player(role), worth)
+}
+
+/// Ranks the players by their payoffs, the highest first.
+#[ludeme("payoffs")]
+fn payoffs(cx: &mut Lowering, payoffs: Vec<Payoff>) -> Outcome {
+    // Only the order of the payoffs matters, so each stands as the number of those below it.
+    let place = |worth: f64| payoffs.iter().map(|payoff| payoff.1).chain([0.0]).filter(|&other| other < worth).count();
+    let of = |player: usize| {
+        payoffs.iter().fold(place(0.0).into(), |earlier: Expr, Payoff(who, worth)| {
+            who.equals(player).choose(place(*worth), earlier)
+        })
+    };
+    Outcome::Ranking(match cx.players() {
+        1 => Expr::seq([cx.state.ranks.store(1, of(1).greater(place(0.0)).choose(2, 0)), cx.end_game()]),
+        _ => cx.rank_by(|_, a, b| compared(&of(a), &of(b))),
+    })
+}

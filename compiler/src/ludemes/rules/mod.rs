@@ -1,0 +1,177 @@
+//! The outline of a game: its sections, its phases and its meta rules.
+
+mod end;
+mod start;
+
+use crate::equipment::{self, Items, Players};
+use crate::lower::{End, Game, MetaRule, NextPhase, Phase, Play, Repetition, Rulebook, Start};
+use crate::ludemes::clauses::PlayerClause;
+use crate::ludemes::prelude::*;
+
+choice! {
+    pub enum Mode: "a way of taking turns" { Alternating, Simultaneous, Simulation }
+
+    pub enum PassEnd: "what a round of passes does" { Draw, NoEnd }
+
+    pub enum GravityType: "a kind of gravity" { PyramidalDrop }
+}
+
+pub struct ModeClause;
+
+kind!(ModeClause, "a `(mode …)`");
+
+/// A whole game.
+#[ludeme("game")]
+fn game(
+    cx: &mut Lowering,
+    name: String,
+    players: Players,
+    _mode: Option<ModeClause>,
+    equipment: Items,
+    rules: Rulebook,
+) -> Game {
+    equipment::build(cx, players, equipment);
+    Game((!cx.calls.has_errors()).then_some((name, rules)))
+}
+
+/// How the players take their turns: one after the other, if left out.
+#[ludeme("mode")]
+fn mode(cx: &mut Lowering, mode: Mode) -> ModeClause {
+    if mode != Mode::Alternating {
+        cx.refuse(format!("`{}`", mode.name()));
+    }
+    ModeClause
+}
+
+/// The rules of a game that has one phase.
+#[ludeme("rules")]
+fn rules(_: &mut Lowering, meta: Option<Meta>, start: Option<Lazy<Start>>, play: Play, end: Lazy<End>) -> Rulebook {
+    let phase =
+        Phase { name: "Default Phase".to_owned(), role: Role::Shared, play: Some(play), end: None, exits: Vec::new() };
+    Rulebook { meta: meta.unwrap_or_default().0, start, play: None, phases: vec![phase], end: Some(end) }
+}
+
+/// The rules of a game that has phases.
+#[ludeme("rules")]
+fn phased_rules(
+    cx: &mut Lowering,
+    meta: Option<Meta>,
+    start: Option<Lazy<Start>>,
+    /// Moves that are legal in every phase.
+    play: Option<Play>,
+    #[named] phases: Vec<Phase>,
+    end: Option<Lazy<End>>,
+) -> Rulebook {
+    if phases.is_empty() {
+        cx.invalid("a game needs at least one phase");
+    }
+    Rulebook { meta: meta.unwrap_or_default().0, start, play, phases, end }
+}
+
+/// The moves that a player chooses among.
+#[ludeme("play")]
+fn play(_: &mut Lowering, moves: Lazy<Moves>) -> Play {
+    Play(moves)
+}
+
+/// A stage of the game, with its own moves. Each player is in one phase at a time.
+#[ludeme("phase")]
+fn phase(
+    _: &mut Lowering,
+    name: String,
+    /// Who starts in it. Each player starts in the first phase that is theirs or everybody's.
+    role: Option<Role>,
+    _mode: Option<ModeClause>,
+    play: Play,
+    /// End rules that are tested before the game's own.
+    end: Option<Lazy<End>>,
+    exits: Option<OneOrMany<Lazy<NextPhase>>>,
+) -> Phase {
+    Phase { name, role: role.unwrap_or(Role::Shared), play: Some(play), end, exits: exits.unwrap_or_default().into() }
+}
+
+/// When a player leaves a phase. It is tested after each move.
+#[ludeme("nextPhase")]
+fn next_phase(
+    cx: &mut Lowering,
+    /// Everybody, if left out.
+    who: Option<Either<PlayerClause, Role>>,
+    /// Always, if left out.
+    condition: Option<Bool>,
+    /// The following phase, if left out.
+    phase: Option<String>,
+) -> NextPhase {
+    let rules = cx.rules.clone();
+    let target = phase.map(|name| {
+        rules.phases.iter().position(|phase| phase.name == name).unwrap_or_else(|| {
+            let mut error = Diagnostic::error(Code::InvalidValue, format!("there is no phase \"{name}\""));
+            if let Some(nearest) = ludc_grammar::nearest(&name, rules.phases.iter().map(|phase| &phase.name)) {
+                error = error.help(format!("did you mean \"{nearest}\"?"));
+            }
+            cx.report_at(cx.origin_of("phase"), error);
+            0
+        })
+    });
+    NextPhase {
+        who: cx.player_number(&who.unwrap_or(Either::Right(Role::Shared))),
+        condition: condition.unwrap_or(true.into()),
+        target,
+    }
+}
+
+#[derive(Default)]
+pub struct Meta(Vec<MetaRule>);
+
+kind!(Meta, "a `(meta …)` section");
+
+/// Rules that bear on every move.
+#[ludeme("meta")]
+fn meta(_: &mut Lowering, rules: OneOrMany<MetaRule>) -> Meta {
+    Meta(rules.into())
+}
+
+/// The pie rule: in place of their first move, the last player may change seats with the one before.
+#[ludeme("swap")]
+fn swap(_: &mut Lowering) -> MetaRule {
+    MetaRule::Swap
+}
+
+/// No move but a pass may bring back an earlier position.
+#[ludeme("no Repeat")]
+fn no_repeat(
+    _: &mut Lowering,
+    /// `Positional` if left out.
+    repetition: Option<Repetition>,
+) -> MetaRule {
+    MetaRule::NoRepeat(repetition.unwrap_or(Repetition::Positional))
+}
+
+/// No move may make the mover lose at once.
+#[ludeme("no Suicide")]
+fn no_suicide(_: &mut Lowering) -> MetaRule {
+    MetaRule::NoSuicide
+}
+
+/// After each move, any move that is the only one to its site is played too.
+#[ludeme("automove")]
+fn automove(_: &mut Lowering) -> MetaRule {
+    MetaRule::Automove
+}
+
+/// After each move, the balls of a pyramid fall into the gaps below them.
+#[ludeme("gravity")]
+fn gravity(_: &mut Lowering, _kind: Option<GravityType>) -> MetaRule {
+    MetaRule::Gravity
+}
+
+/// A ball that holds up more than one other cannot be removed.
+#[ludeme("pin SupportMultiple")]
+fn pin(_: &mut Lowering) -> MetaRule {
+    MetaRule::Pin
+}
+
+/// Whether a round of passes draws the game, as it does without this rule.
+#[ludeme("passEnd")]
+fn pass_end(_: &mut Lowering, _effect: PassEnd) -> MetaRule {
+    MetaRule::PassEnd
+}
