@@ -95,13 +95,13 @@ impl Rules {
         let (equipment, mut view) = (&self.equipment, View::default());
         let default = equipment.board.default_type();
         let hands = equipment.containers[1..].iter().filter(|container| container.dice.is_empty());
-        let in_hands = hands.flat_map(|hand| hand.range()).map(|site| (default, SiteType::Cell, site));
+        let in_hands = hands.flat_map(|hand| hand.range()).map(|site| (default, site));
         let on_board = kinds_in_use(default, self.features.kinds)
-            .flat_map(|kind| (0..equipment.board.sites(kind).len()).map(move |site| (kind, kind, site)));
-        for (plane, kind, site) in on_board.chain(in_hands) {
-            let height = ask(machine, Question::Height, [plane as usize, site, 0])? as usize;
+            .flat_map(|kind| (0..equipment.board.sites(kind).len()).map(move |site| (kind, site)));
+        for (kind, site) in on_board.chain(in_hands) {
+            let height = ask(machine, Question::Height, [kind as usize, site, 0])? as usize;
             let levels = (0..height).map(|level| {
-                let mut about = |question| ask(machine, question, [plane as usize, site, level]);
+                let mut about = |question| ask(machine, question, [kind as usize, site, level]);
                 Ok(Level {
                     piece: about(Question::Piece)? as usize,
                     count: about(Question::Count)?,

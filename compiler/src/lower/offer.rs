@@ -152,11 +152,12 @@ impl Lowering {
         self.offer_between((kind, site), (kind, site), actions)
     }
 
+    /// A site of a hand reads as one of the board's own kind.
     fn site_label(&self, (kind, site): (Option<SiteType>, &Expr)) -> Expr {
         let tag = |kind: SiteType| (kind as i32) << KIND_SHIFT;
-        let may_be_in_hand = self.kind(kind) == self.kind(None) && !self.hand_sites().is_empty();
+        let may_be_in_hand = self.kind(kind) == SiteType::Cell && !self.hand_sites().is_empty();
         let is_in_hand = if may_be_in_hand { site.at_least(self.first_hand_site()) } else { false.into() };
-        site.plus(is_in_hand.choose(tag(SiteType::Cell), tag(self.kind(kind))))
+        site.plus(is_in_hand.choose(tag(self.kind(None)), tag(self.kind(kind))))
     }
 
     /// An action. Its operands are worked out before the move, and `change` is made later.
