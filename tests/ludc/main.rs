@@ -1,0 +1,16 @@
+//! Tests through the front doors: the library, the command and the language server. They share one binary, because
+//! linking is slow.
+
+mod checker;
+mod commands;
+mod docs;
+mod equipment;
+mod examples;
+mod files;
+mod formatter;
+mod fuzz;
+mod limits;
+mod lints;
+mod lsp;
+mod support;
+mod trace;
