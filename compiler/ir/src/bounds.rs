@@ -3,7 +3,7 @@
 use crate::{Binary, Expr, Intrinsic, Op, Type, Var, Vars};
 
 /// An interval that holds every value of an integer, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {
     pub low: i64,
     pub high: i64,
@@ -22,6 +22,16 @@ impl Bounds {
     /// `0..end`
     pub fn below(end: usize) -> Self {
         Self::new(0, end as i64 - 1)
+    }
+
+    /// What an element of so many bytes can hold.
+    pub fn of_width(bytes: usize) -> Self {
+        Self::new(-1 << (8 * bytes - 1), (1 << (8 * bytes - 1)) - 1)
+    }
+
+    /// The counter of a loop from `start` up to `end`, which is left out.
+    pub fn between(start: Self, end: Self) -> Self {
+        Self::new(start.low, end.high.saturating_sub(1).max(start.low))
     }
 
     /// The least bounds that hold the values; for none, zero.
@@ -61,7 +71,8 @@ impl Bounds {
             (&Op::Get(var), _) => known(var),
             (&Op::Load(var), _) => known(var).join(Self::new(0, 0)),
             (Op::Keep(_) | Op::Seq | Op::Let(_) | Op::Try, [.., last]) => of(last),
-            (Op::If | Op::Switch, [_, cases @ ..]) => cases.iter().map(of).reduce(Self::join).unwrap_or(Self::ANY),
+            (&Op::Within(promised), [value]) => promised.meet(of(value)),
+            (Op::If | Op::Select | Op::Switch, [_, cases @ ..]) => cases.iter().map(of).reduce(Self::join).unwrap_or(Self::ANY),
             (Op::Lookup(table), [index]) => {
                 let index = of(index);
                 let inside = (0..).zip(&table.values).filter(|&(at, _)| index.holds(at)).map(|(_, &value)| value);

@@ -151,6 +151,11 @@ impl Expr {
         Self::new(Op::If, [self.clone(), then.into(), otherwise.into()])
     }
 
+    /// Like [`choose`](Self::choose), for a condition that cannot be predicted.
+    pub fn select(&self, then: impl Into<Expr>, otherwise: impl Into<Expr>) -> Self {
+        Self::new(Op::Select, [self.clone(), then.into(), otherwise.into()])
+    }
+
     /// `if self { body }`
     pub fn then(&self, body: impl Into<Expr>) -> Self {
         self.choose(body, Self::unit())

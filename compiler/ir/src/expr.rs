@@ -50,7 +50,8 @@ impl Expr {
             size: args.iter().fold(1, |size, arg| size.saturating_add(arg.0.size)),
             depth: args.iter().map(|arg| arg.0.depth).max().unwrap_or(0) + 1,
             loops: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.loops),
-            faults: matches!(op, Op::Fault(_)) || args.iter().any(|arg| arg.0.faults),
+            // An entry of the history must be made just where it was asked for.
+            faults: matches!(op, Op::Fault(_) | Op::Intrinsic(Intrinsic::Remember)) || args.iter().any(|arg| arg.0.faults),
             op,
             args,
         }))
@@ -209,7 +210,7 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Bool(_) | Op::Not | Op::And | Op::Or | Op::Contains | Op::Any | Op::Deferred => Type::Bool,
         Op::Binary(binary) if binary.is_comparison() => Type::Bool,
         Op::Int(_) | Op::Binary(_) | Op::Lookup(_) | Op::Random | Op::Roll(_) | Op::Count | Op::Nth => Type::Int,
-        Op::Pick | Op::Draw | Op::Drawn(_) => Type::Int,
+        Op::Within(_) | Op::Pick | Op::Draw | Op::Drawn(_) => Type::Int,
         Op::Sites(_) | Op::SitesWith(_) | Op::Row(_) | Op::Single | Op::Shift(_) | Op::Filter(_) => Type::Sites,
         Op::Union | Op::Intersect | Op::Without => Type::Sites,
         Op::Ints(_) => Type::Ints,
@@ -217,6 +218,7 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Load(var) if var.ty == Type::SitesArray => Type::Sites,
         Op::Load(_) => Type::Int,
         Op::Let(_) | Op::Seq | Op::If | Op::Switch | Op::Block(_) | Op::Try => args.last().map_or(Type::Unit, Expr::ty),
+        Op::Select => args[1].ty(),
         Op::Call(_, ty) => *ty,
         Op::Intrinsic(intrinsic) => intrinsic.signature().2,
         Op::Unit | Op::Set(_) | Op::Store(_) | Op::Assume(..) | Op::For(_) | Op::Range(_) | Op::Loop => Type::Unit,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Connection, FunctionId, IntTable, Lines, Rays, Relation, SiteSet, Source, Table, Type, Var};
+use crate::{Bounds, Connection, FunctionId, IntTable, Lines, Rays, Relation, SiteSet, Source, Table, Type, Var};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -59,6 +59,10 @@ pub enum Op {
     Or,
     /// `[int, int]`. The comparisons for equality also take two flags.
     Binary(Binary),
+    /// `[condition, then, else]`: like `If`, but works out both values and does not branch.
+    Select,
+    /// `[int]`: gives the integer, with a promise that it is within these bounds. It must not be moved.
+    Within(Bounds),
     /// `[index]`
     Lookup(Table<IntTable>),
     /// `[count]`: uniform in `0..count`.

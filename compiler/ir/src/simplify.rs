@@ -4,7 +4,7 @@
 //! repeated only if it is pure. Whatever needs to know its surroundings is a pass in the compiler.
 
 use crate::expr::Operands;
-use crate::{Binary, Class, Expr, Intrinsic, Op, SiteSet, Type};
+use crate::{Binary, Bounds, Class, Expr, Intrinsic, Op, SiteSet, Type};
 
 /// No board has more sites, so a larger constant is never put in a set.
 const SITE_CEILING: i64 = 1 << 16;
@@ -14,6 +14,8 @@ pub(crate) fn simplify(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::Seq, _) => sequence(args),
         (Op::If, [condition, then, otherwise]) => branch(condition, then, otherwise),
         (Op::Switch, [index, cases @ ..]) => switch(index, cases),
+        (Op::Select, [test, a, b]) if a.is_pure() && b.is_pure() && (test.is_constant() || a == b) => Some(test.choose(a, b)),
+        (Op::Within(bounds), [value]) => (value.is_constant() || *bounds == Bounds::ANY).then(|| value.clone()),
         (Op::Not, [operand]) => negation(operand),
         (Op::And | Op::Or, [a, b]) => logic(*op == Op::Or, a, b),
         (Op::Binary(binary), [a, b]) => arithmetic(*binary, a, b),

@@ -17,7 +17,7 @@ pub fn evaluate(vars: &Vars, sites: usize, expr: &Expr) -> Option<Expr> {
     let mut own = Vars::default();
     let expr = import(vars, &mut own, &mut FxHashMap::default(), expr);
     let result = own.add("result", expr.ty(), Class::Port);
-    let body = crate::assemble::without_tries(&mut own, &result.set(expr));
+    let body = crate::tries::without_tries(&mut own, &result.set(expr), None);
     let start = Function { name: "start".into(), entry: Some(Entry::Start), params: Vec::new(), body };
     let program = Program {
         name: String::new(),

@@ -6,8 +6,27 @@
 //! a program that the runtime can run. No pass knows a ludeme or a game.
 
 mod assemble;
+mod constants;
+mod context;
+mod dead;
+mod endings;
 mod evaluate;
+mod hoist;
+mod inline;
+mod invariants;
+mod lift;
+mod pipeline;
+mod premises;
+mod propagate;
+mod ranges;
 mod rename;
+mod searches;
+mod share;
+mod sink;
+mod split;
+mod statics;
+mod tries;
+mod unroll;
 
 use ludc_ir::Program;
 
@@ -25,6 +44,11 @@ pub enum Level {
 /// Rewrites the turns and the functions, which stay in place.
 pub fn optimise(program: &mut Program, level: Level) {
     if level == Level::Full {
-        program.rewrite(rename::freshen);
+        pipeline::optimise(program, &mut |_, _| {});
     }
+}
+
+/// Optimises in full, and shows `watch` the program after each pass, with the name of the pass.
+pub fn optimise_watched(program: &mut Program, mut watch: impl FnMut(&'static str, &Program)) {
+    pipeline::optimise(program, &mut watch);
 }

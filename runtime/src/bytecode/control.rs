@@ -55,9 +55,12 @@ impl Lowering<'_> {
         let test = self.value(test);
         self.scoped(|this| {
             let [a, b] = this.operands([then, otherwise]);
-            let is_set = then.ty() == Type::Sites;
-            this.emit(if is_set { Instr::SelectSet { dst, test, a, b } } else { Instr::Select { dst, test, a, b } });
+            this.select_slots(then.ty(), dst, test, [a, b]);
         });
+    }
+
+    pub fn select_slots(&mut self, ty: Type, dst: Slot, test: Slot, [a, b]: [Slot; 2]) {
+        self.emit(if ty == Type::Sites { Instr::SelectSet { dst, test, a, b } } else { Instr::Select { dst, test, a, b } });
     }
 
     /// Whether working out a value that may not be needed costs less than a branch that may be mispredicted.
@@ -69,7 +72,7 @@ impl Lowering<'_> {
     fn fits(&self, expr: &Expr, budget: &mut usize) -> bool {
         let set_cost = if self.backend == Backend::Jit { self.layout.set_words } else { 1 };
         let cost = match expr.op() {
-            Op::Bool(_) | Op::Int(_) | Op::Sites(_) | Op::Drawn(_) => 0,
+            Op::Bool(_) | Op::Int(_) | Op::Sites(_) | Op::Drawn(_) | Op::Keep(_) => 0,
             Op::Get(var) if matches!(var.ty, Type::Bool | Type::Int | Type::Sites) => 0,
             Op::Binary(Binary::Div | Binary::Rem | Binary::Pow) => return false,
             Op::Not | Op::And | Op::Or | Op::Binary(_) | Op::Lookup(_) => 1,

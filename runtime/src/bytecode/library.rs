@@ -53,6 +53,7 @@ impl Lowering<'_> {
             _ => {
                 let routine = intrinsics::on_board(&mut CallSite {
                     intrinsic,
+                    args,
                     operands: &operands,
                     dst,
                     layout: self.layout,

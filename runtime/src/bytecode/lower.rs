@@ -184,6 +184,7 @@ impl<'a> Lowering<'a> {
                 self.frame.constant(&[vec![items.len() as u64], pack(items.iter().copied(), 4)].concat())
             }
             Op::Get(var) => self.slot(*var),
+            Op::Within(_) if expr.is_stable() => self.value(&expr.args()[0]),
             &Op::Keep(var) => {
                 let shape = self.shape_of(var);
                 let slot = self.frame.take(shape);
@@ -271,6 +272,11 @@ impl<'a> Lowering<'a> {
                 self.compute(last, dst);
             }
             (Op::If, [test, then, otherwise]) => self.choose(test, then, otherwise, dst),
+            (Op::Select, [test, then, otherwise]) => {
+                let [test, a, b] = self.operands([test, then, otherwise]);
+                self.select_slots(then.ty(), dst, test, [a, b]);
+            }
+            (Op::Within(_), [value]) => self.compute(value, dst),
             (Op::Switch, [index, cases @ ..]) => self.switch(index, cases, dst),
             (&Op::For(var), [items, body]) => self.for_each(var, items, body, |this, _| this.statement(body)),
             (&Op::Range(var), [start, end, body]) => self.for_range(var, start, end, body),

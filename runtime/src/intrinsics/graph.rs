@@ -2,7 +2,7 @@
 
 use ludc_ir::Relation;
 
-use super::{Bits, CallSite};
+use super::{Bits, CallSite, Recipe};
 use crate::vm::Routine;
 
 pub(super) struct Graph<const W: usize> {
@@ -65,6 +65,7 @@ impl<const W: usize> Graph<W> {
 
 pub(super) fn neighbours<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
     let (graph, [sites], dst) = (call.prepared(|| Graph::<W>::of(relation)), call.operands(), call.dst);
+    let is_short = graph.shifts.len() * W <= 18;
     let routine = Routine::new(
         call.operands,
         #[inline(always)]
@@ -73,7 +74,7 @@ pub(super) fn neighbours<const W: usize>(call: &mut CallSite, relation: &Relatio
             0
         },
     );
-    routine.writing(dst)
+    routine.writing(dst).or_inline(is_short.then(|| Recipe::Steps(relation.shifts())))
 }
 
 pub(super) fn flood<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {

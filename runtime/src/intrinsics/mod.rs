@@ -9,6 +9,7 @@ mod bits;
 mod graph;
 mod groups;
 pub(crate) mod history;
+mod lanes;
 mod lines;
 pub(crate) mod lists;
 mod rays;
@@ -17,7 +18,7 @@ pub(crate) mod stack;
 use std::any::Any;
 use std::sync::Arc;
 
-use ludc_ir::Intrinsic;
+use ludc_ir::{Expr, Intrinsic, Shift};
 use rustc_hash::FxHashMap;
 
 pub(crate) use bits::{Bits, SET_WIDTHS, for_width};
@@ -29,9 +30,41 @@ use crate::vm::Routine;
 #[derive(Default)]
 pub(crate) struct Tables(FxHashMap<Intrinsic, Arc<dyn Any + Send + Sync>>);
 
+/// The same number of one-word masks for each site, and then for every number that is no site.
+#[derive(Clone)]
+pub(crate) struct MaskTable {
+    pub masks: Arc<[u64]>,
+    pub per_site: usize,
+}
+
+impl MaskTable {
+    /// Short rows are filled up with `spare`.
+    fn new(rows: &[Vec<u64>], per_site: usize, spare: u64) -> Self {
+        let row = |site: usize| rows.get(site).into_iter().flatten().copied().chain(std::iter::repeat(spare)).take(per_site);
+        Self { masks: (0..=64).flat_map(row).collect(), per_site }
+    }
+
+    #[inline(always)]
+    fn row(&self, site: usize) -> &[u64] {
+        &self.masks[site.min(64) * self.per_site..][..self.per_site]
+    }
+}
+
+/// An intrinsic that is simple enough on this board to be written out in machine code. Its operands are those that its
+/// routine reads.
+pub(crate) enum Recipe {
+    /// `Neighbours`, as masks and shifts.
+    Steps(Vec<Shift>),
+    /// `Slide`, along rays whose numbers only rise or only fall.
+    Slide { rising: MaskTable, falling: MaskTable },
+    /// `Line`: whether the set covers one of the masks. The site's own bit does not matter.
+    Windows(MaskTable),
+}
+
 /// One use of an intrinsic on the board.
 pub(crate) struct CallSite<'a> {
     pub intrinsic: &'a Intrinsic,
+    pub args: &'a [Expr],
     pub operands: &'a [Slot],
     /// Where a set or a list goes. An integer or a flag is returned.
     pub dst: Slot,

@@ -5,7 +5,8 @@
 
 use ludc_ir::{Ray, Rays};
 
-use super::{Bits, CallSite};
+use super::{Bits, CallSite, MaskTable, Recipe};
+use super::lanes::Lanes;
 use crate::vm::Routine;
 
 /// Wider sets cost more to mask than a ray costs to walk.
@@ -27,6 +28,12 @@ impl<const W: usize> Masks<W> {
             }
         }
         Self { masks, per_site }
+    }
+
+    /// For a board of one word.
+    fn table(&self) -> MaskTable {
+        let rows = self.masks.chunks(self.per_site.max(1)).map(|row| row.iter().map(|mask| mask.0[0]).collect());
+        MaskTable::new(&rows.collect::<Vec<_>>(), self.per_site, 0)
     }
 
     #[inline(always)]
@@ -119,6 +126,8 @@ impl<const W: usize> Fan<W> {
 
 pub(super) fn slide<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
     let (fan, [site, open], dst) = (call.prepared(|| Fan::<W>::of(rays)), call.operands(), call.dst);
+    let is_short = W == 1 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
+    let recipe = is_short.then(|| Recipe::Slide { rising: fan.rising.table(), falling: fan.falling.table() });
     let routine = Routine::new(
         call.operands,
         #[inline(always)]
@@ -127,10 +136,13 @@ pub(super) fn slide<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine
             0
         },
     );
-    routine.writing(dst)
+    routine.writing(dst).or_inline(recipe)
 }
 
 pub(super) fn flank<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
+    if let Some(lanes) = (W == 1).then(|| Lanes::of(rays)).flatten() {
+        return lanes.flank(call);
+    }
     let (fan, [site, between, ends], dst) = (call.prepared(|| Fan::<W>::of(rays)), call.operands(), call.dst);
     let routine = Routine::new(
         call.operands,
@@ -151,6 +163,9 @@ enum Search<const W: usize> {
 }
 
 pub(super) fn flankers<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
+    if let Some(lanes) = (W == 1).then(|| Lanes::of(rays)).flatten() {
+        return lanes.flankers(call);
+    }
     let search = call.prepared(|| match rays.lanes() {
         Some(lanes) => Search::<W>::Lanes(lanes.iter().map(|lane| (Bits::of(&lane.from), lane.by)).collect()),
         None => Search::EachSite(Fan::of(rays)),

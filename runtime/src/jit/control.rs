@@ -160,6 +160,9 @@ impl Translator<'_> {
 
     fn routine(&mut self, dst: Slot, routine: u32) {
         let routine = &self.unit.routines[routine as usize];
+        if let Some(recipe) = &routine.recipe {
+            return self.follow(recipe, &routine.reads, routine.writes.unwrap_or(dst));
+        }
         routine.reads.iter().for_each(|&slot| self.spill(slot));
         let args = [self.address(routine.closure()), self.base, self.load_word(Layout::SCRATCH)];
         let value = self.call_rust(routine.entrance as *const (), &args);

@@ -7,6 +7,7 @@ mod control;
 mod deposit;
 mod integers;
 mod moves;
+mod recipes;
 mod sets;
 mod translator;
 

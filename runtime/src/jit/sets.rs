@@ -78,7 +78,7 @@ impl Translator<'_> {
         counts.into_iter().reduce(|a, b| self.ins().iadd(a, b)).expect("a set has a word")
     }
 
-    fn shifted(&mut self, words: &[Value], by: i32) -> Words {
+    pub fn shifted(&mut self, words: &[Value], by: i32) -> Words {
         let (whole, part) = ((by >> 6) as isize, i64::from(by & 63));
         let word = |at: isize| words.get((at - whole) as usize).copied();
         let moved = |at: isize| {

@@ -3,6 +3,7 @@
 use super::cpu::with_wide_features;
 use super::{Cpu, Memory, Scratch};
 use crate::bytecode::Slot;
+use crate::intrinsics::Recipe;
 
 /// Takes the address of the closure.
 pub(crate) type Entrance = unsafe extern "C" fn(*const (), Memory, &mut Scratch) -> i64;
@@ -14,6 +15,8 @@ pub(crate) struct Routine {
     pub reads: Vec<Slot>,
     /// The set that it writes, if any, which the JIT must then fetch.
     pub writes: Option<Slot>,
+    /// How the JIT can do the same without a call.
+    pub recipe: Option<Recipe>,
 }
 
 impl Routine {
@@ -23,7 +26,7 @@ impl Routine {
         F: Fn(Memory, &mut Scratch, Cpu) -> i64 + Send + Sync + 'static,
     {
         let entrance = if Cpu::detect().is_wide() { enter_wide::<F> } else { enter::<F> };
-        Self { entrance, closure: Box::new(closure), reads: reads.to_vec(), writes: None }
+        Self { entrance, closure: Box::new(closure), reads: reads.to_vec(), writes: None, recipe: None }
     }
 
     /// A routine that has no use for wider instructions, and so is compiled only once.
@@ -31,7 +34,11 @@ impl Routine {
     where
         F: Fn(Memory, &mut Scratch, Cpu) -> i64 + Send + Sync + 'static,
     {
-        Self { entrance: enter::<F>, closure: Box::new(closure), reads: reads.to_vec(), writes: None }
+        Self { entrance: enter::<F>, closure: Box::new(closure), reads: reads.to_vec(), writes: None, recipe: None }
+    }
+
+    pub fn or_inline(self, recipe: Option<Recipe>) -> Self {
+        Self { recipe, ..self }
     }
 
     pub fn writing(self, set: Slot) -> Self {

@@ -1,23 +1,42 @@
 //! Builds the entries that the host calls from a program's turns.
 
+mod choice;
+mod connections;
+mod lines;
 mod playouts;
-mod tries;
+mod pool;
 
-use ludc_ir::{Class, Effect, Entry, Expr, Function, Program, Turn, Type, Var};
+use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type, Var};
 
-pub(crate) use tries::without_tries;
-
-use crate::Level;
+use crate::context::{Context, Snapshot};
+use crate::tries::without_tries;
+use crate::{Level, ranges, share};
 
 /// A program with no turns and no `try`, ready for the runtime. `level` is the one that it was optimised at.
-pub fn assemble(mut program: Program, _level: Level) -> Program {
-    program.rewrite(without_tries);
+pub fn assemble(mut program: Program, level: Level) -> Program {
+    match level {
+        Level::None => program.rewrite(|vars, body| without_tries(vars, body, None)),
+        Level::Full => ranges::infer(&mut program),
+    }
+    let [playouts, tally] = playouts::entries(&mut program, level);
     let turns = std::mem::take(&mut program.turns);
     let mut assembler = Assembler { program, turns: &turns };
     assembler.moves();
-    assembler.questions();
-    assembler.playouts();
-    assembler.program
+    assembler.standing();
+    let mut program = assembler.program;
+    program.functions.extend([playouts, tally]);
+    if level == Level::Full {
+        ranges::infer(&mut program);
+        let start = Snapshot::default();
+        let mut cx = Context::new(&mut program.vars, program.sites, &start);
+        let is_hot = |function: &&mut Function| !matches!(function.entry, Some(Entry::Start | Entry::Observe | Entry::Label));
+        program.functions.iter_mut().filter(is_hot).for_each(|function| function.body = share::share(&mut cx, &function.body));
+    }
+    program
+}
+
+fn entry(entry: Entry, params: Vec<Var>, body: Expr) -> Function {
+    Function { name: format!("{entry:?}").to_lowercase(), entry: Some(entry), params, body }
 }
 
 struct Assembler<'a> {
@@ -26,13 +45,8 @@ struct Assembler<'a> {
 }
 
 impl Assembler<'_> {
-    fn add(&mut self, entry: Entry, params: Vec<Var>, body: Expr) {
-        let name = format!("{entry:?}").to_lowercase();
-        self.program.functions.push(Function { name, entry: Some(entry), params, body });
-    }
-
-    fn int(&mut self, name: &str, class: Class) -> Var {
-        self.program.vars.add(name, Type::Int, class)
+    fn parameter(&mut self, name: &str) -> Var {
+        self.program.vars.add(name, Type::Int, Class::Bound)
     }
 
     /// The code for whichever turn it is.
@@ -44,34 +58,42 @@ impl Assembler<'_> {
     }
 
     fn moves(&mut self) {
-        self.add(Entry::Moves, Vec::new(), self.by_turn(|turn| turn.moves.clone()));
-
-        let effects = self.turns.iter().flat_map(|turn| &turn.effects);
-        let captures = effects.map(|effect| effect.captures.len()).max().unwrap_or(0);
-        let chosen: Vec<Var> = (0..=captures).map(|_| self.int("move", Class::Bound)).collect();
+        let chosen: Vec<Var> = (0..=most_captures(self.turns)).map(|_| self.parameter("move")).collect();
+        let part = self.parameter("part");
+        // Machine code trusts the bounds of a capture, and the host may pass any numbers.
+        let capture = |at: usize, var: Var| match self.program.vars[var].bounds {
+            bounds if bounds.is_within(Bounds::of_width(2)) => chosen[at + 1].get().max(bounds.low).min(bounds.high),
+            _ => chosen[at + 1].get(),
+        };
         let by_effect = |turn: &Turn, code: &dyn Fn(&Effect) -> Expr| {
-            let case = |effect| with_captures(effect, code(effect), |at| chosen[at + 1].get());
-            chosen[0].get().switch(turn.effects.iter().map(case))
+            chosen[0].get().switch(turn.effects.iter().map(|effect| with_captures(effect, code(effect), capture)))
         };
         let allowed = self.by_turn(|turn| by_effect(turn, &|effect| effect.guard.clone()));
-        let apply =
-            self.by_turn(|turn| Expr::seq([by_effect(turn, &|effect| effect.body.clone()), turn.finish.clone()]));
-        let part = self.int("part", Class::Bound);
+        let apply = self.by_turn(|turn| Expr::seq([by_effect(turn, &|effect| effect.body.clone()), turn.finish.clone()]));
         let label = self.by_turn(|turn| by_effect(turn, &|effect| part.get().switch(effect.label.clone())));
-        self.add(Entry::Label, [&[part], &chosen[..]].concat(), label);
-        self.add(Entry::Allowed, chosen.clone(), allowed);
-        self.add(Entry::Apply, chosen, apply);
+        let moves = self.by_turn(|turn| turn.moves.clone());
+        self.program.functions.extend([
+            entry(Entry::Moves, Vec::new(), moves),
+            entry(Entry::Label, [&[part], &chosen[..]].concat(), label),
+            entry(Entry::Allowed, chosen.clone(), allowed),
+            entry(Entry::Apply, chosen, apply),
+        ]);
     }
 
-    fn questions(&mut self) {
-        let player = self.int("player", Class::Bound);
+    fn standing(&mut self) {
+        let player = self.parameter("player");
         let mover = self.program.over.choose(-1, self.program.mover);
         let cases = [mover].into_iter().chain(self.program.ranks.iter().cloned()).chain([0.into()]);
-        self.add(Entry::Standing, vec![player], player.get().switch(cases));
+        let body = player.get().switch(cases);
+        self.program.functions.push(entry(Entry::Standing, vec![player], body));
     }
 }
 
-/// Binds the effect's captures around some of its code.
-fn with_captures(effect: &Effect, code: Expr, value: impl Fn(usize) -> Expr) -> Expr {
-    effect.captures.iter().enumerate().rev().fold(code, |code, (at, capture)| capture.bind(value(at), code))
+fn most_captures(turns: &[Turn]) -> usize {
+    turns.iter().flat_map(|turn| &turn.effects).map(|effect| effect.captures.len()).max().unwrap_or(0)
+}
+
+/// Binds the effect's captures around some of its code. `value` is given the index of each, and its variable.
+fn with_captures(effect: &Effect, code: Expr, value: impl Fn(usize, Var) -> Expr) -> Expr {
+    effect.captures.iter().enumerate().rev().fold(code, |code, (at, &capture)| capture.bind(value(at, capture), code))
 }

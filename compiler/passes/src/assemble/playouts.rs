@@ -1,54 +1,166 @@
 //! The playout loop: choose, apply, test the end, and count the result.
+//!
+//! A playout shows nobody its positions, so it keeps up only the state that decides the game, and keeps that in local
+//! variables if there is little of it.
 
-use ludc_ir::{Class, Entry, Expr, Op, Tally, Turn, Type, Var};
+use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Turn, Type, Var, VarSet};
 
-use super::{Assembler, with_captures};
+use super::choice::Chooser;
+use super::pool::Pool;
+use super::{connections, entry, lines, most_captures, with_captures};
+use crate::context::{Context, Snapshot};
+use crate::pipeline::{drop_dead_state, known_at, read_by_callees};
+use crate::rename::{freshen, replace};
+use crate::{Level, dead, endings, propagate, sink};
 
-impl Assembler<'_> {
-    pub(super) fn playouts(&mut self) {
-        let totals: Vec<Var> =
-            (0..=Tally::wins(self.program.players)).map(|_| self.int("total", Class::Port)).collect();
-        let (count, round) = (self.int("count", Class::Bound), self.int("round", Class::Bound));
-        let done = self.program.vars.add("game", Type::Unit, Class::Marker);
-        let mut ply = vec![self.program.over.then(done.leave()), totals[Tally::PLIES].increase(1)];
-        let (effect, played) =
-            (self.int("effect", Class::Bound), self.program.vars.add("played", Type::Unit, Class::Marker));
-        ply.push(self.by_turn(|turn| play(turn, effect, played)));
-        let game = done.block(Expr::seq(ply).unary(Op::Loop));
+/// With more words of state than this, the registers would not hold them anyway.
+const MOST_LOCAL_WORDS: usize = 12;
+/// A `finish` of this many nodes is written out again for the forced pass.
+const SMALL_FINISH: usize = 300;
 
-        let changed = game.writes().iter().filter(|var| var.class == Class::State);
-        let saved: Vec<_> = changed.map(|var| (var, self.program.vars.add_like(var, Class::Bound))).collect();
+/// Code that a faster way of playing needs, round the games themselves.
+#[derive(Default)]
+pub(super) struct Upkeep {
+    pub once: Vec<Expr>,
+    pub each_game: Vec<Expr>,
+}
+
+/// The entries `Playouts` and `Tally`.
+pub(super) fn entries(program: &mut Program, level: Level) -> [Function; 2] {
+    let start = Snapshot::default();
+    let mut own = Program { vars: std::mem::take(&mut program.vars), ..program.clone() };
+    if level == Level::Full {
+        own.functions.iter_mut().filter(|function| function.entry.is_some()).for_each(|entry| entry.body = Expr::unit());
+        own.turns.iter_mut().flat_map(|turn| &mut turn.effects).for_each(|effect| effect.label.fill(0.into()));
+        drop_dead_state(&mut own, &start);
+    }
+    program.vars = std::mem::take(&mut own.vars);
+    let mut cx = Context::new(&mut program.vars, program.sites, &start);
+    let totals: Vec<Var> = (0..=Tally::wins(own.players)).map(|_| cx.vars.add("total", Type::Int, Class::Port)).collect();
+    let [count, index] = ["count", "index"].map(|name| cx.vars.add(name, Type::Int, Class::Bound));
+    let mut builder = Builder { cx: &mut cx, program: &own, level, totals: &totals, upkeep: Upkeep::default() };
+    let body = builder.playouts(count);
+    let tally = index.get().switch(totals.iter().map(|total| total.get()));
+    [entry(Entry::Playouts, vec![count], body), entry(Entry::Tally, vec![index], tally)]
+}
+
+struct Builder<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    program: &'a Program,
+    level: Level,
+    totals: &'a [Var],
+    upkeep: Upkeep,
+}
+
+impl Builder<'_, '_> {
+    fn label(&mut self, name: &str) -> Var {
+        self.cx.vars.add(name, Type::Unit, Class::Marker)
+    }
+
+    fn playouts(&mut self, count: Var) -> Expr {
+        let mut game = self.game();
+        // Each game starts from the position, so nothing that it leaves behind is read.
+        let mut local = VarSet::default();
+        if self.level == Level::Full {
+            game = self.speed_up(&game);
+            local = self.fit_for_registers(&game);
+        }
+        let game = Expr::seq(self.upkeep.each_game.drain(..).chain([game]));
+        let changed: Vec<_> = game.writes().iter().filter(|var| var.class == Class::State || local.contains(*var)).collect();
+        let (local, saved): (Vec<_>, Vec<_>) = changed.into_iter().partition(|&var| local.contains(var));
+        let local: Vec<_> = local.into_iter().map(|var| (var, self.cx.vars.add_like(var, Class::Local))).collect();
+        let saved: Vec<_> = saved.into_iter().map(|var| (var, self.cx.vars.add_like(var, Class::Bound))).collect();
+
+        let game = replace(&game, &local.iter().copied().collect());
+        let game = local.iter().fold(game, |game, &(var, copy)| copy.bind(var, game));
         let restore = Expr::seq(saved.iter().map(|&(var, copy)| var.set(copy)));
-        let rounds = round.for_range(0, count, Expr::seq([restore, game, self.count_result(&totals)]));
-        let body = saved.iter().fold(rounds, |body, &(var, copy)| copy.bind(var, body));
-        self.add(Entry::Playouts, vec![count], Expr::seq(totals.iter().map(|total| total.set(0)).chain([body])));
+        let rounds = self.cx.vars.add("round", Type::Int, Class::Bound).for_range(0, count, Expr::seq([restore, game]));
+        let rounds = saved.iter().fold(rounds, |body, &(var, copy)| copy.bind(var, body));
+        Expr::seq(self.totals.iter().map(|total| total.set(0)).chain(self.upkeep.once.drain(..)).chain([rounds]))
+    }
 
-        let index = self.int("index", Class::Bound);
-        self.add(Entry::Tally, vec![index], index.get().switch(totals.iter().map(|total| total.get())));
+    fn speed_up(&mut self, game: &Expr) -> Expr {
+        let game = freshen(self.cx.vars, game);
+        let game = propagate::propagate(self.cx, &game, &[]);
+        let ports = game.writes().iter().filter(|var| var.class == Class::Port).collect();
+        let game = dead::drop_stores_unless_read(self.cx, &game, ports);
+        let game = sink::sink(self.cx, &game);
+        let game = lines::track_lines(self.cx, &game, &mut self.upkeep);
+        connections::track_connections(self.cx, &game, &mut self.upkeep)
+    }
+
+    fn fit_for_registers(&self, game: &Expr) -> VarSet {
+        let (shared, set_words) = (read_by_callees(self.program, [game]), self.cx.sites.div_ceil(64));
+        let words = |var: Var| match var.ty {
+            _ if shared.contains(var) || self.totals.contains(&var) || var.class == Class::Marker => None,
+            Type::Bool | Type::Int => Some(1),
+            Type::Sites if set_words <= 2 => Some(set_words),
+            _ => None,
+        };
+        let fitting: VarSet = game.writes().iter().filter(|&var| words(var).is_some()).collect();
+        if fitting.iter().filter_map(words).sum::<usize>() <= MOST_LOCAL_WORDS { fitting } else { VarSet::default() }
+    }
+
+    fn game(&mut self) -> Expr {
+        let (program, done) = (self.program, self.label("game"));
+        // Where the result is known, counting it folds to one addition.
+        let counts_at_exits = self.level == Level::Full && program.players <= 2;
+        let count = self.count_result();
+        let (exit, after) = if counts_at_exits { (Expr::seq([count, done.leave()]), Expr::unit()) } else { (done.leave(), count) };
+        let mut pool = (self.level == Level::Full).then(|| Pool::for_turns(self.cx, &program.turns, &mut self.upkeep)).flatten();
+        let mut plies = Vec::new();
+        for turn in &program.turns {
+            let assumed = known_at(program.mover, &program.invariants, turn).into_iter().map(|(var, value)| Expr::new(Op::Assume(var, value), []));
+            let mut finish = turn.finish.clone();
+            if self.level == Level::Full {
+                finish = endings::with_exits(self.cx, &finish, &program.over, &exit);
+            }
+            let played = self.ply(turn, &Expr::seq([finish, program.over.then(&exit)]), pool.as_mut());
+            let ply = Expr::seq(assumed.chain([self.totals[Tally::PLIES].increase(1), played]));
+            plies.push(turn.mover.map_or(ply.clone(), |player| program.mover.get().equals(player).then(ply)));
+        }
+        Expr::seq([done.block(Expr::seq([program.over.then(&exit), Expr::seq(plies).unary(Op::Loop)])), after])
+    }
+
+    fn ply(&mut self, turn: &Turn, finish: &Expr, pool: Option<&mut Pool>) -> Expr {
+        let (played, pass) = (self.label("played"), self.label("pass"));
+        let repeats_finish = self.level == Level::Full && finish.size() <= SMALL_FINISH;
+        let (inside, outside) = if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
+        let mut chooser = Chooser::new(self.cx, most_captures(std::slice::from_ref(turn)), pass, pool);
+        let (effect, captures) = (chooser.effect, chooser.captures.clone());
+        let has_guards = turn.effects[1..].iter().any(|effect| effect.guard.as_bool() != Some(true));
+        let (generate, choose) = match self.level {
+            Level::Full if !has_guards => (Expr::unit(), chooser.choose(&turn.moves)),
+            _ => (Chooser::generate(&turn.moves), chooser.draw()),
+        };
+
+        let applied = self.label("applied");
+        let capture = |at: usize, var: Var| captures[at].get().unary(Op::Within(self.cx.vars[var].bounds));
+        let case = |effect: &ludc_ir::Effect| {
+            let leave = if has_guards { applied.leave() } else { Expr::unit() };
+            with_captures(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), capture)
+        };
+        let mut attempt = Expr::seq([choose, effect.get().minus(1).switch(turn.effects[1..].iter().map(case))]);
+        attempt = captures.iter().chain([&effect]).fold(attempt, |code, var| var.bind(0, code));
+        if has_guards {
+            // Drawing until a move passes its guard leaves the legal moves equally likely.
+            attempt = applied.block(attempt.unary(Op::Loop));
+        }
+        let forced = with_captures(&turn.effects[0], turn.effects[0].body.clone(), |_, _| 0.into());
+        let chosen = pass.block(Expr::seq([generate, attempt, inside.clone(), played.leave()]));
+        Expr::seq([played.block(Expr::seq([chosen, forced, inside])), outside])
     }
 
     /// The winners are those of the best rank, unless everyone shares it.
-    fn count_result(&mut self, totals: &[Var]) -> Expr {
+    fn count_result(&self) -> Expr {
         let ranks = &self.program.ranks;
         let wins = |rank: &Expr| {
             let is_best = Expr::all_of(ranks.iter().map(|other| other.equals(0).or(rank.at_most(other))));
             let is_ahead = Expr::any_of(ranks.iter().map(|other| other.differs(rank)));
             if ranks.len() == 1 { rank.equals(2) } else { rank.greater(0).and(is_best).and(is_ahead) }
         };
-        let counts = (1..).zip(ranks).map(|(player, rank)| totals[Tally::wins(player)].increase(wins(rank).to_int()));
+        let count = |(player, rank)| self.totals[Tally::wins(player)].increase(wins(rank).to_int());
         let nobody = Expr::any_of(ranks.iter().map(wins)).negated();
-        Expr::seq(counts.chain([totals[Tally::DRAWS].increase(nobody.to_int())]))
+        Expr::seq((1..).zip(ranks).map(count).chain([self.totals[Tally::DRAWS].increase(nobody.to_int())]))
     }
-}
-
-/// Draws until a move passes its guard, which leaves the legal moves equally likely.
-fn play(turn: &Turn, effect: Var, played: Var) -> Expr {
-    let cases = turn.effects.iter().enumerate().map(|(index, effect)| {
-        let guard = if index == 0 { true.into() } else { effect.guard.clone() };
-        let code = guard.then(Expr::seq([effect.body.clone(), played.leave()]));
-        with_captures(effect, code, |at| if index == 0 { 0.into() } else { Expr::new(Op::Drawn(at as u32), []) })
-    });
-    let attempt = effect.bind(Expr::new(Op::Draw, []), effect.get().max(0).switch(cases));
-    let choose = played.block(attempt.unary(Op::Loop));
-    Expr::seq([Expr::new(Op::ClearMoves, []), turn.moves.clone(), choose, turn.finish.clone()])
 }

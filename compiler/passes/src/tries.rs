@@ -3,28 +3,32 @@
 //! The body works on copies of the variables that it writes, so nothing has to be undone. Only a function that it
 //! calls needs the position itself changed; the old values are then put back on every way out.
 
-use ludc_ir::{Class, Expr, Op, Type, Var, Vars};
-use rustc_hash::FxHashMap;
+use ludc_ir::{Class, Expr, Op, Type, Var, VarSet, Vars};
 
+use crate::context::mentions;
 use crate::rename;
 
-pub(crate) fn without_tries(vars: &mut Vars, expr: &Expr) -> Expr {
+/// `called` is what the functions may read, if that is known.
+pub(crate) fn without_tries(vars: &mut Vars, expr: &Expr, called: Option<&dyn Fn(&Expr) -> VarSet>) -> Expr {
     if expr.is_speculable() {
         return expr.clone();
     }
     if *expr.op() != Op::Try {
-        return expr.map(|arg| without_tries(vars, arg));
+        return expr.map(|arg| without_tries(vars, arg, called));
     }
-    let body = without_tries(vars, &expr.args()[0]);
+    let body = without_tries(vars, &expr.args()[0], called);
+    let calls = body.uses(Var::ANY_STATE) && mentions(&body, &|expr| matches!(expr.op(), Op::Call(..)));
+    let seen = called.filter(|_| calls).map(|called| called(&body));
     let written = body.writes().iter().filter(|var| var.class == Class::State);
     let copies: Vec<(Var, Var)> = written.map(|var| (var, vars.add_like(var, Class::Local))).collect();
-    let body = if body.uses(Var::ANY_STATE) {
-        let restore = Expr::seq(copies.iter().map(|&(var, copy)| var.set(copy)));
+    let is_seen = |&(var, _): &(Var, Var)| calls && seen.as_ref().is_none_or(|seen| seen.contains(var));
+    let (saved, shadowed): (Vec<_>, Vec<_>) = copies.iter().copied().partition(is_seen);
+    let mut body = rename::replace(&body, &shadowed.into_iter().collect());
+    if !saved.is_empty() {
+        let restore = Expr::seq(saved.iter().map(|&(var, copy)| var.set(copy)));
         let leaving = before_breaks(vars, &body, &body, &restore);
-        followed_by(vars, &leaving, &restore, |value| value)
-    } else {
-        rename::replace(&body, &copies.iter().copied().collect::<FxHashMap<_, _>>())
-    };
+        body = followed_by(vars, &leaving, &restore, |value| value);
+    }
     copies.iter().fold(body, |body, &(var, copy)| copy.bind(var, body))
 }
 

@@ -1,0 +1,165 @@
+//! Picks one of a generator's moves, each as likely as any other.
+//!
+//! A few batches that no loop repeats are held in variables, and one is picked with no branch. Any others go through
+//! the runtime's buffer.
+
+use ludc_ir::{Binary, Class, Expr, Op, SiteSet, Type, Var};
+
+use super::pool::Pool;
+use crate::context::{Context, steps};
+
+/// The most words of sets that are held in variables.
+const MOST_WORDS: usize = 12;
+
+pub(super) struct Chooser<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    /// Where the move is left.
+    pub effect: Var,
+    pub captures: Vec<Var>,
+    /// The block to leave if there is no move.
+    none: Var,
+    pool: Option<&'a mut Pool>,
+}
+
+/// A batch whose sites, and whose captures that are no constants, have been put in variables.
+struct Held {
+    effect: u32,
+    moving: u32,
+    sites: Expr,
+    bases: Vec<Expr>,
+}
+
+impl<'a, 'b> Chooser<'a, 'b> {
+    pub fn new(cx: &'a mut Context<'b>, captures: usize, none: Var, pool: Option<&'a mut Pool>) -> Self {
+        let mut local = |name| cx.vars.add(name, Type::Int, Class::Local);
+        Self { effect: local("effect"), captures: (0..captures).map(|_| local("chosen")).collect(), cx, none, pool }
+    }
+
+    pub fn generate(moves: &Expr) -> Expr {
+        Expr::seq([Expr::new(Op::ClearMoves, []), moves.clone()])
+    }
+
+    /// Takes a move from the buffer.
+    pub fn draw(&self) -> Expr {
+        let captures = (0..).zip(&self.captures).map(|(at, capture)| capture.set(Expr::new(Op::Drawn(at), [])));
+        let draw = [self.effect.set(Expr::new(Op::Draw, [])), self.effect.get().less(0).then(self.none.leave())];
+        Expr::seq(draw.into_iter().chain(captures))
+    }
+
+    fn through_buffer(&self, moves: &Expr) -> Expr {
+        Expr::seq([Self::generate(moves), self.draw()])
+    }
+
+    pub fn choose(&mut self, moves: &Expr) -> Expr {
+        match moves.parts() {
+            _ if !emits(moves) => return self.none.leave(),
+            (Op::If | Op::Switch | Op::Let(_), [first, rest @ ..]) if !emits(first) => {
+                let rest: Vec<_> = rest.iter().map(|moves| self.choose(moves)).collect();
+                return moves.with_args(std::iter::once(first.clone()).chain(rest));
+            }
+            _ => {}
+        }
+        if let Some((test, usual)) = without_rare_move(moves) {
+            return test.choose(self.through_buffer(moves), self.choose(&usual));
+        }
+        if let Some((pool, (&Op::EmitAll { effect, moving }, [_, bases @ ..]))) =
+            self.pool.as_deref().filter(|pool| pool.serves(moves)).map(|pool| (pool.clone(), moves.parts()))
+        {
+            let site = self.cx.vars.add("site", Type::Int, Class::Bound);
+            let held = [Held { effect, moving, sites: Expr::no_sites(), bases: bases.to_vec() }];
+            return site.bind(pool.draw(self.cx, self.none), self.take(&held, &[], &site.get()));
+        }
+        let (mut held, mut locals) = (Vec::new(), Vec::new());
+        match self.hold(moves, &mut held, &mut locals) {
+            Some(code) if held.len() == 1 || held.len() * self.cx.sites.div_ceil(64) <= MOST_WORDS => {
+                let code = Expr::seq([code, self.pick(&held)]);
+                locals.iter().fold(code, |code, local: &Var| local.bind(Expr::zero(local.ty), code))
+            }
+            _ => self.through_buffer(moves),
+        }
+    }
+
+    /// The generator with each batch put in variables, unless a loop repeats one.
+    fn hold(&mut self, code: &Expr, held: &mut Vec<Held>, locals: &mut Vec<Var>) -> Option<Expr> {
+        let once = Expr::from(SiteSet::first(1));
+        let (effect, moving, sites, bases) = match code.parts() {
+            _ if !emits(code) => return Some(code.clone()),
+            (op, _) if op.is_loop() || held.len() > MOST_WORDS => return None,
+            (&Op::Emit(effect), bases) => (effect, 0, &once, bases),
+            (&Op::EmitAll { effect, moving }, [sites, bases @ ..]) => (effect, moving, sites, bases),
+            (_, args) => {
+                return Some(code.with_args(args.iter().map(|arg| self.hold(arg, held, locals)).collect::<Option<Vec<_>>>()?));
+            }
+        };
+        let mut assignments = Vec::new();
+        let mut keep = |value: &Expr| {
+            let local = self.cx.vars.add("batch", value.ty(), Class::Local);
+            locals.push(local);
+            assignments.push(local.set(value));
+            local.get()
+        };
+        let sites = keep(sites);
+        let bases = bases.iter().map(|base| if base.is_constant() { base.clone() } else { keep(base) }).collect();
+        held.push(Held { effect, moving, sites, bases });
+        Some(Expr::seq(assignments))
+    }
+
+    fn pick(&mut self, held: &[Held]) -> Expr {
+        let mut bindings: Vec<(Var, Expr)> = Vec::new();
+        let mut name = |name: &str, value: Expr| {
+            let var = self.cx.vars.add(name, value.ty(), Class::Bound);
+            bindings.push((var, value));
+            var.get()
+        };
+        let mut before = vec![Expr::from(0)];
+        for batch in held {
+            before.push(name("moves", batch.sites.count().plus(&before[before.len() - 1])));
+        }
+        let total = &before[held.len()];
+        let chosen = name("chosen", Expr::seq([total.equals(0).then(self.none.leave()), total.unary(Op::Random)]));
+        let reached: Vec<_> = before[1..held.len()].iter().map(|before| before.at_most(&chosen)).collect();
+        let sites = select(&reached, held.iter().map(|batch| batch.sites.clone()));
+        let rank = chosen.minus(select(&reached, before.iter().cloned()));
+        let site = name("site", Expr::new(Op::Pick, [sites, rank]));
+        bindings.iter().rev().fold(self.take(held, &reached, &site), |code, (var, value)| var.bind(value, code))
+    }
+
+    /// Leaves the move of the last batch that has been `reached`.
+    fn take(&self, held: &[Held], reached: &[Expr], site: &Expr) -> Expr {
+        let capture = |(at, capture): (usize, &Var)| {
+            let is_moving = |batch: &Held| batch.moving >> at & 1 == 1;
+            let base = select(reached, held.iter().map(|batch| batch.bases.get(at).cloned().unwrap_or(0.into())));
+            capture.set(select(reached, held.iter().map(|batch| if is_moving(batch) { site.clone() } else { 0.into() })).plus(base))
+        };
+        let effect = self.effect.set(select(reached, held.iter().map(|batch| i64::from(batch.effect).into())));
+        Expr::seq(self.captures.iter().enumerate().map(capture).chain([effect]))
+    }
+}
+
+fn emits(code: &Expr) -> bool {
+    code.writes().contains(Var::MOVES)
+}
+
+/// The first value, or the one after the last test that holds. Once a test fails, so do all the later ones.
+fn select(tests: &[Expr], mut values: impl Iterator<Item = Expr>) -> Expr {
+    let mut previous = values.next().expect("there is a batch");
+    tests.iter().zip(values).fold(previous.clone(), |earlier, (test, value)| {
+        if std::mem::replace(&mut previous, value.clone()) == value { earlier } else { test.select(value, earlier) }
+    })
+}
+
+/// If the generator ends with moves that are only there when a counter has one value, such as a swap: that test, and
+/// the generator without them.
+pub(super) fn without_rare_move(moves: &Expr) -> Option<(&Expr, Expr)> {
+    fn is_rare(test: &Expr) -> bool {
+        match test.parts() {
+            (Op::And, [a, b]) => is_rare(a) || is_rare(b),
+            (Op::Binary(Binary::Eq), [a, b]) => a.as_var().is_some() && b.is_constant(),
+            _ => false,
+        }
+    }
+    let (last, usual) = steps(moves).split_last().filter(|(_, usual)| !usual.is_empty())?;
+    let (Op::If, [test, _, otherwise]) = last.parts() else { return None };
+    let is_fixed = test.is_speculable() && !test.reads().depends_on_any(moves.writes());
+    (otherwise.is_unit() && is_fixed && is_rare(test)).then(|| (test, Expr::seq(usual.iter().cloned())))
+}

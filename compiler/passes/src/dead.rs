@@ -1,0 +1,151 @@
+//! Removes the writes that nothing reads.
+//!
+//! A front end keeps up all that any rule might ask for. [`drop_unread_state`] removes the variables that no rule of
+//! this game depends on, and [`drop_dead_stores`] the single writes that are overwritten or go out of scope unread.
+
+use ludc_ir::{Class, Expr, Op, Var, VarSet};
+
+use crate::context::Context;
+
+/// Removes from `bodies` the writes to every variable of the position on which neither `needed` nor anything else that
+/// they do depends.
+pub(crate) fn drop_unread_state(cx: &mut Context, bodies: &mut [&mut Expr], mut needed: VarSet) {
+    let mut stripped: Vec<Expr> = Vec::new();
+    let mut is_growing = true;
+    while is_growing {
+        let is_dead = |var: Var| var.class == Class::State && !needed.contains(var);
+        let strip_one = |body: &&mut Expr| {
+            let stripped = strip(cx, body, &is_dead);
+            if stripped == **body { stripped } else { drop_dead_stores(cx, &stripped) }
+        };
+        stripped = bodies.iter().map(strip_one).collect();
+        let read: Vec<Var> = stripped.iter().flat_map(|body| body.reads().iter()).filter(|&var| is_dead(var)).collect();
+        is_growing = !read.is_empty();
+        read.into_iter().for_each(|var| needed.insert(var));
+    }
+    bodies.iter_mut().zip(stripped).for_each(|(body, stripped)| **body = stripped);
+}
+
+fn strip(cx: &mut Context, expr: &Expr, is_dead: &impl Fn(Var) -> bool) -> Expr {
+    if !expr.writes().iter().any(is_dead) {
+        return expr.clone();
+    }
+    let args: Vec<_> = expr.args().iter().map(|arg| strip(cx, arg, is_dead)).collect();
+    match *expr.op() {
+        Op::Set(var) | Op::Store(var) | Op::Assume(var, _) if is_dead(var) => {
+            Expr::seq(args.iter().map(|arg| cx.discard(arg)).collect::<Vec<_>>())
+        }
+        _ => expr.with_args(args),
+    }
+}
+
+/// The position and the ports count as read afterwards.
+pub(crate) fn drop_dead_stores(cx: &mut Context, expr: &Expr) -> Expr {
+    drop_stores_unless_read(cx, expr, expr.writes().clone())
+}
+
+/// Only the variables in `live` count as read afterwards.
+pub(crate) fn drop_stores_unless_read(cx: &mut Context, expr: &Expr, live: VarSet) -> Expr {
+    Liveness { cx, live, exits: Vec::new() }.expr(expr)
+}
+
+/// Walks the code backwards.
+struct Liveness<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    /// The variables whose values may still be read.
+    live: VarSet,
+    /// What is live after each enclosing block.
+    exits: Vec<(Var, VarSet)>,
+}
+
+impl Liveness<'_, '_> {
+    fn expr(&mut self, expr: &Expr) -> Expr {
+        let (op, args) = expr.parts();
+        match (op, args) {
+            (&Op::Set(var) | &Op::Store(var), _) if !self.live.depends_on(var) => {
+                let effects = Expr::seq(args.iter().map(|arg| self.cx.discard(arg)).collect::<Vec<_>>());
+                self.expr(&effects)
+            }
+            (&Op::Set(var), _) => {
+                self.live.remove(var);
+                self.in_order(expr)
+            }
+            (&Op::Let(var), [value, body]) => {
+                let body = self.expr(body);
+                let body = if body.writes().contains(var) { self.without_idle(var, &body) } else { body };
+                self.live.remove(var);
+                if value.is_pure() && !body.uses(var) && !body.writes().contains(var) {
+                    return body;
+                }
+                expr.with_args([self.expr(value), body])
+            }
+            (Op::If | Op::Switch | Op::And | Op::Or, [test, cases @ ..]) => {
+                let after = self.live.clone();
+                let mut before = if matches!(op, Op::And | Op::Or) { after.clone() } else { VarSet::default() };
+                let mut case = |case: &Expr| {
+                    self.live.clone_from(&after);
+                    let case = self.expr(case);
+                    before.add_all(&self.live);
+                    case
+                };
+                let cases: Vec<_> = cases.iter().map(&mut case).collect();
+                self.live = before;
+                if cases.iter().all(Expr::is_unit) && test.is_pure() {
+                    return Expr::unit();
+                }
+                expr.with_args(std::iter::once(self.expr(test)).chain(cases))
+            }
+            (_, [items @ .., body]) if op.is_loop() => {
+                self.read(body);
+                for (label, live) in &self.exits {
+                    if body.writes().contains(*label) {
+                        self.live.add_all(live);
+                    }
+                }
+                let around = self.live.clone();
+                let body = self.expr(body);
+                self.live = around;
+                let mut args: Vec<_> = items.iter().rev().map(|item| self.expr(item)).collect();
+                args.reverse();
+                expr.with_args(args.into_iter().chain([body]))
+            }
+            (&Op::Block(label), _) => {
+                self.exits.push((label, self.live.clone()));
+                let block = self.in_order(expr);
+                self.exits.pop();
+                block
+            }
+            (&Op::Break(label), _) => {
+                self.live = self.exits.iter().rfind(|exit| exit.0 == label).expect("a break has its block").1.clone();
+                self.in_order(expr)
+            }
+            _ if expr.is_speculable() && expr.size() < 16 => {
+                self.read(expr);
+                expr.clone()
+            }
+            _ => {
+                match *op {
+                    Op::Get(var) | Op::Load(var) | Op::SitesWith(var) => self.live.insert(var),
+                    Op::Call(..) => self.live.insert(Var::ANY_STATE),
+                    _ => {}
+                }
+                self.in_order(expr)
+            }
+        }
+    }
+
+    fn read(&mut self, expr: &Expr) {
+        expr.reads().iter().filter(|var| var.class != Class::Bound).for_each(|var| self.live.insert(var));
+    }
+
+    fn in_order(&mut self, expr: &Expr) -> Expr {
+        let args: Vec<_> = expr.args().iter().rev().map(|arg| self.expr(arg)).collect();
+        expr.with_args(args.into_iter().rev())
+    }
+
+    /// Removes a variable that is read only to update itself.
+    fn without_idle(&mut self, var: Var, body: &Expr) -> Expr {
+        let stripped = strip(self.cx, body, &|written| written == var);
+        if stripped.uses(var) { body.clone() } else { stripped }
+    }
+}

@@ -1,0 +1,89 @@
+//! Turns loops over sites into set algebra: a step of every pawn is one shift and one mask.
+//!
+//! Inner loops go first. A loop is replaced only where the guess at the cost says that it pays, and a test that cannot
+//! be lifted stays a loop over the sites that the other tests leave.
+
+mod conditions;
+mod independence;
+mod loops;
+
+use std::collections::BTreeMap;
+
+use ludc_ir::{Expr, Op, SiteSet, Type, Var};
+
+use crate::context::Context;
+
+/// A step in more directions than this is better taken one site at a time.
+const MOST_SHIFTS: usize = 18;
+
+pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
+    if expr.is_speculable() {
+        return expr.clone();
+    }
+    let expr = expr.map(|arg| lift(cx, arg));
+    let (&(Op::For(site) | Op::Filter(site)), [sites, body]) = expr.parts() else { return expr };
+    if sites.ty() != Type::Sites || !sites.is_pure() {
+        return expr;
+    }
+    let extent = cx.extent(sites).intersect(&cx.all);
+    let mut lifter = Lifter { cx, site, budget: 400, expands: true };
+    let mut best = expr.clone();
+    // Taking each direction apart does not always pay, so the loop is also tried without.
+    for expands in [false, true] {
+        (lifter.budget, lifter.expands) = (400, expands);
+        let lifted = match expr.op() {
+            Op::Filter(_) => body.is_pure().then(|| lifter.filter(sites, &extent, body)),
+            _ => lifter.for_each(sites, &extent, body),
+        };
+        if let Some(lifted) = lifted.filter(|lifted| lifter.cx.cost(lifted) < lifter.cx.cost(&best)) {
+            best = lifted;
+        }
+        if !best.visits(site) {
+            break;
+        }
+    }
+    best
+}
+
+trait Visits {
+    fn visits(&self, site: Var) -> bool;
+}
+
+impl Visits for Expr {
+    /// Whether a loop with this variable is left.
+    fn visits(&self, site: Var) -> bool {
+        crate::context::mentions(self, &|expr| expr.op().binder() == Some(site))
+    }
+}
+
+/// Works on one loop.
+struct Lifter<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    /// The loop's variable.
+    site: Var,
+    /// How many more directions may be taken apart.
+    budget: usize,
+    expands: bool,
+}
+
+impl Lifter<'_, '_> {
+    fn at(&self, site: usize) -> crate::statics::At {
+        Some((self.site, site))
+    }
+
+    /// The members that a set can have, by their distance from the loop's site: for each distance, the sites of
+    /// `extent` from which there can be one.
+    fn offsets(&mut self, members: &Expr, extent: &SiteSet) -> Option<BTreeMap<i32, SiteSet>> {
+        let mut offsets = BTreeMap::<i32, SiteSet>::new();
+        for from in extent.iter().filter(|_| self.expands) {
+            for to in self.cx.extent_at(members, self.at(from)).iter().filter(|&to| to < self.cx.sites) {
+                offsets.entry(to as i32 - from as i32).or_default().insert(from);
+                if offsets.len() > MOST_SHIFTS {
+                    return None;
+                }
+            }
+        }
+        self.budget = self.budget.checked_sub(offsets.len() * members.size().div_ceil(8))?;
+        self.expands.then_some(offsets)
+    }
+}

@@ -1,0 +1,51 @@
+//! Simplifies one pure operation, given what is known of its operands.
+
+use ludc_ir::{Binary, Bounds, Expr, Op, SiteSet, Type};
+
+use super::Propagator;
+use crate::statics;
+
+impl Propagator<'_, '_> {
+    pub(super) fn fold(&mut self, expr: Expr) -> Expr {
+        if expr.is_constant() {
+            return expr;
+        }
+        self.facts.value(&expr).cloned().or_else(|| self.by_bounds(&expr)).unwrap_or(expr)
+    }
+
+    pub(super) fn extent(&self, sites: &Expr) -> SiteSet {
+        statics::extent(sites, None, &self.cx.all, &|index| self.bounds(index))
+    }
+
+    fn by_bounds(&self, expr: &Expr) -> Option<Expr> {
+        match expr.parts() {
+            (&Op::Binary(op), [a, b]) if op.is_comparison() => {
+                Bounds::compare(op, self.bounds(a), self.bounds(b)).map(Expr::from)
+            }
+            (&Op::Binary(op @ (Binary::Min | Binary::Max)), [a, b]) => {
+                let is_ordered = |a, b| Bounds::compare(Binary::Le, self.bounds(a), self.bounds(b)) == Some(true);
+                let [least, most] = [[a, b], [b, a]].into_iter().find(|[a, b]| is_ordered(a, b))?;
+                Some(if op == Binary::Min { least } else { most }.clone())
+            }
+            (Op::Contains, [sites, site]) => {
+                let (sites, site) = (sites.as_sites()?, self.bounds(site));
+                let members = sites.iter().filter(|&member| site.holds(member as i64)).count() as i64;
+                let is_whole = site.high.checked_sub(site.low) == Some(members - 1);
+                (members == 0 || is_whole).then(|| is_whole.into())
+            }
+            (Op::Intersect, [sites, mask]) => {
+                let (mask, extent) = (mask.as_sites()?, self.extent(sites));
+                if extent.is_subset(mask) { Some(sites.clone()) } else { extent.intersect(mask).is_empty().then(Expr::no_sites) }
+            }
+            (Op::Without, [sites, mask]) => self.extent(sites).intersect(mask.as_sites()?).is_empty().then(|| sites.clone()),
+            (Op::Any, [sites]) if *sites.op() == Op::Single => {
+                self.bounds(&sites.args()[0]).is_within(Bounds::below(self.cx.sites)).then(|| true.into())
+            }
+            (Op::Get(_) | Op::Load(_) | Op::Lookup(_), _) if expr.ty() == Type::Int => {
+                let bounds = self.bounds(expr);
+                (bounds.low == bounds.high).then(|| bounds.low.into())
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,418 @@
+//! Carries what is known forwards: constants, copies, the outcomes of tests and the bounds of integers.
+//!
+//! This is what specialises the rules on the mover, and what removes the checks that a front end puts round every
+//! site. The code holds no `try`, and no variable is bound again inside its own scope.
+
+mod facts;
+mod fold;
+
+use ludc_ir::{Binary, Bounds, Class, Expr, Op, Type, Var};
+use rustc_hash::FxHashMap;
+
+use crate::context::Context;
+use crate::statics;
+use facts::Facts;
+
+/// How many scopes may be stretched over the statements after them. Each makes the tree deeper.
+const MOST_STRETCHED: usize = 48;
+
+/// A pure expression, and the constant or the unchanging variable that it equals.
+pub(crate) type Fact = (Expr, Expr);
+
+/// Is shown the effect and the captures of a move, and what holds where it is added.
+type Witness<'a> = &'a mut dyn FnMut(usize, &[Expr], &[Fact]);
+
+/// `known` is the values that some variables have at the start.
+pub(crate) fn propagate(cx: &mut Context, expr: &Expr, known: &[(Var, i64)]) -> Expr {
+    propagate_given(cx, expr, known, &[])
+}
+
+pub(crate) fn propagate_given(cx: &mut Context, expr: &Expr, known: &[(Var, i64)], facts: &[Fact]) -> Expr {
+    let mut pass = Propagator::new(cx, known);
+    facts.iter().for_each(|(expr, value)| pass.facts.learn(expr.clone(), value.clone()));
+    pass.expr(expr)
+}
+
+/// The code as it runs when a test holds.
+pub(crate) fn propagate_if(cx: &mut Context, test: &Expr, expr: &Expr) -> Expr {
+    let mut pass = Propagator::new(cx, &[]);
+    pass.assume(test, true);
+    // What is promised of the variables may be about a game that goes on.
+    pass.facts.is_unreachable = false;
+    pass.expr(expr)
+}
+
+/// The variables of the position whose values are known if the code runs to its end, unless it never does.
+pub(crate) fn constants_after(cx: &mut Context, expr: &Expr, known: &[(Var, i64)]) -> Option<Vec<(Var, i64)>> {
+    let mut pass = Propagator::new(cx, known);
+    pass.expr(expr);
+    let constant = |(place, value): &Fact| Some((place.as_var().filter(|var| var.class == Class::State)?, statics::value(value, None)?));
+    (!pass.facts.is_unreachable).then(|| pass.facts.values().iter().filter_map(constant).collect())
+}
+
+pub(crate) fn facts_at_moves(cx: &mut Context, moves: &Expr, known: &[(Var, i64)], witness: Witness) {
+    let mut pass = Propagator::new(cx, known);
+    pass.witness = Some(witness);
+    pass.expr(moves);
+}
+
+/// What is known of a variable throughout its scope.
+enum Fixed {
+    Alias(Expr),
+    Within(Bounds),
+}
+
+struct Propagator<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    facts: Facts,
+    /// For each enclosing block, what holds at all of its breaks so far.
+    exits: Vec<(Var, Facts)>,
+    fixed: FxHashMap<Var, Fixed>,
+    stretched: usize,
+    witness: Option<Witness<'a>>,
+}
+
+impl<'a, 'b> Propagator<'a, 'b> {
+    fn new(cx: &'a mut Context<'b>, known: &[(Var, i64)]) -> Self {
+        let (facts, exits, fixed) = Default::default();
+        let mut pass = Self { cx, facts, exits, fixed, stretched: 0, witness: None };
+        known.iter().for_each(|&(var, value)| pass.assume_value(var, value));
+        pass
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Expr {
+        if self.facts.is_unreachable {
+            return if expr.ty() == Type::Unit { Expr::unit() } else { expr.clone() };
+        }
+        match expr.parts() {
+            _ if expr.is_constant() => expr.clone(),
+            (&Op::Get(var), _) => self.read(var, expr),
+            (&Op::Assume(var, value), _) => {
+                self.assume_value(var, value);
+                Expr::unit()
+            }
+            (&Op::Set(var), [value]) => {
+                let value = self.expr(value);
+                self.assign(var, value, expr)
+            }
+            (&Op::Store(var), _) => self.store(var, expr),
+            (&Op::Let(var), [value, body]) if !value.is_atom() && is_worth_naming(var) && body.writes().contains(var) => {
+                let name = self.cx.vars.add_like(var, Class::Bound);
+                self.expr(&name.bind(value, var.bind(name, body)))
+            }
+            (&Op::Let(var), [value, body]) => {
+                let value = self.expr(value);
+                let body = self.scope(var, &value, body.writes().contains(var), |this| this.expr(body));
+                expr.with_args([value, body])
+            }
+            (Op::Seq, steps) => self.sequence(steps),
+            (Op::If, [test, then, otherwise]) => {
+                let test = self.expr(test);
+                let [then, otherwise] = self.either(&test, then, otherwise);
+                expr.with_args([test, then, otherwise])
+            }
+            (Op::And, [a, b]) => {
+                let a = self.expr(a);
+                let [b, _] = self.either(&a, b, &false.into());
+                expr.with_args([a, b])
+            }
+            (Op::Or, [a, b]) => {
+                let a = self.expr(a);
+                let [_, b] = self.either(&a, &true.into(), b);
+                expr.with_args([a, b])
+            }
+            (Op::Switch, [index, cases @ ..]) => self.switch(index, cases),
+            (op, [items @ .., body]) if op.is_loop() => self.repeat(expr, items, body),
+            (&Op::Block(label), _) => {
+                self.exits.push((label, Facts::unreachable()));
+                let block = expr.map(|body| self.expr(body));
+                self.facts.join(self.exits.pop().expect("the block was pushed").1);
+                block
+            }
+            (op, _) => {
+                let expr = expr.map(|arg| self.expr(arg));
+                match *op {
+                    Op::Break(label) => {
+                        let facts = std::mem::replace(&mut self.facts, Facts::unreachable());
+                        if let Some(exit) = self.exits.iter_mut().rfind(|exit| exit.0 == label) {
+                            exit.1.join(facts);
+                        }
+                    }
+                    Op::Emit(effect) | Op::EmitAll { effect, .. } => {
+                        let captures = if matches!(expr.op(), Op::Emit(_)) { expr.args() } else { &[] };
+                        self.witness.iter_mut().for_each(|witness| witness(effect as usize, captures, self.facts.values()));
+                    }
+                    Op::Fault(_) => self.facts = Facts::unreachable(),
+                    Op::Draw => self.facts.forget(Var::MOVES),
+                    _ if expr.is_pure() => return self.fold(expr),
+                    _ => {}
+                }
+                expr
+            }
+        }
+    }
+
+    fn bounds_of(&self, var: Var) -> Bounds {
+        let promised = self.cx.vars[var].bounds;
+        let fixed = || if let Some(Fixed::Within(bounds)) = self.fixed.get(&var) { Some(*bounds) } else { None };
+        self.facts.bounds(var).or_else(fixed).map_or(promised, |bounds| bounds.meet(promised))
+    }
+
+    fn bounds(&self, expr: &Expr) -> Bounds {
+        // What is known now may not have held while impure code ran, and its own variables may be in use elsewhere.
+        match expr.is_pure() {
+            true => Bounds::given(expr, &|var| self.bounds_of(var), self.cx.sites),
+            false => self.cx.bounds(expr),
+        }
+    }
+
+    fn read(&mut self, var: Var, expr: &Expr) -> Expr {
+        match self.fixed.get(&var) {
+            Some(Fixed::Alias(value)) => self.facts.value(value).unwrap_or(value).clone(),
+            _ => self.fold(expr.clone()),
+        }
+    }
+
+    fn assume_value(&mut self, var: Var, value: i64) {
+        self.facts.forget(var);
+        self.learn_value(var, &if var.ty == Type::Bool { (value != 0).into() } else { value.into() }, Bounds::new(value, value));
+    }
+
+    fn learn_value(&mut self, var: Var, value: &Expr, bounds: Bounds) {
+        if value.is_atom() && !is_array(var) {
+            self.facts.learn(var.get(), value.clone());
+        }
+        if var.ty == Type::Int {
+            self.facts.limit(var, bounds);
+        }
+    }
+
+    fn assign(&mut self, var: Var, value: Expr, original: &Expr) -> Expr {
+        if value.is_atom() && self.facts.value(&var.get()) == Some(&value) {
+            return Expr::unit();
+        }
+        let bounds = self.bounds(&value);
+        let Some(members) = self.members_after(var, &value) else { return Expr::unit() };
+        self.facts.forget(var);
+        members.into_iter().for_each(|(test, outcome)| self.facts.learn(test, outcome));
+        self.learn_value(var, &value, bounds);
+        original.with_args([value])
+    }
+
+    /// What is known of a set's members once it has been given the value. There is no answer if nothing changes.
+    fn members_after(&self, set: Var, value: &Expr) -> Option<Vec<Fact>> {
+        let (op @ (Op::Union | Op::Without), [old, change]) = value.parts() else { return Some(Vec::new()) };
+        if old.as_var() != Some(set) || !change.is_pure() {
+            return Some(Vec::new());
+        }
+        let outcome = Expr::from(*op == Op::Union);
+        let survives = |(test, value): &&Fact| {
+            *value == outcome && matches!(test.parts(), (Op::Contains, [sites, site]) if sites == old && !site.reads().depends_on(set))
+        };
+        let mut members: Vec<Fact> = self.facts.values().iter().filter(survives).cloned().collect();
+        if let (Op::Single, [site]) = change.parts()
+            && !site.reads().depends_on(set)
+        {
+            if members.iter().any(|member| member.0.args()[1] == *site) {
+                return None;
+            }
+            if *op == Op::Without || self.bounds(site).is_within(Bounds::below(self.cx.sites)) {
+                members.push((old.contains(site), outcome));
+            }
+        }
+        Some(members)
+    }
+
+    fn store(&mut self, array: Var, expr: &Expr) -> Expr {
+        let expr = expr.map(|arg| self.expr(arg));
+        let (index, value, info) = (&expr.args()[0], &expr.args()[1], &self.cx.vars[array]);
+        let fits = array.ty == Type::SitesArray || self.bounds(value).is_within(Bounds::of_width(info.width));
+        let is_known = index.is_atom() && value.is_atom() && fits && self.bounds(index).is_within(Bounds::below(info.len));
+        if is_known && self.facts.value(&array.load(index)) == Some(value) {
+            return Expr::unit();
+        }
+        self.facts.forget_element(array, index);
+        if is_known {
+            self.facts.learn(array.load(index), value.clone());
+        }
+        expr
+    }
+
+    /// Works on the body of a `let`.
+    fn scope(&mut self, var: Var, value: &Expr, is_assigned: bool, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let bounds = if var.ty == Type::Int { self.bounds(value) } else { Bounds::ANY };
+        if is_assigned || is_array(var) {
+            self.learn_value(var, value, bounds);
+        } else {
+            self.fixed.insert(var, if value.is_atom() { Fixed::Alias(value.clone()) } else { Fixed::Within(bounds) });
+        }
+        let body = body(self);
+        self.leave_scope(var);
+        body
+    }
+
+    fn leave_scope(&mut self, var: Var) {
+        self.fixed.remove(&var);
+        self.facts.forget(var);
+        self.exits.iter_mut().for_each(|exit| exit.1.forget(var));
+    }
+
+    fn sequence(&mut self, steps: &[Expr]) -> Expr {
+        let mut done = Vec::with_capacity(steps.len());
+        for (at, step) in steps.iter().enumerate() {
+            if let Some(stretched) = self.stretch(step, &steps[at + 1..]) {
+                self.stretched += 1;
+                done.push(self.expr(&stretched));
+                self.stretched -= 1;
+                break;
+            }
+            done.push(self.expr(step));
+        }
+        Expr::seq(done)
+    }
+
+    /// Gives an assigned value a name that lasts to the end of the sequence, if what follows reads it.
+    fn stretch(&mut self, step: &Expr, rest: &[Expr]) -> Option<Expr> {
+        let is_read = |var: Var| var.class != Class::Marker && rest.iter().any(|later| later.uses(var));
+        let followed = |first: Expr| Expr::seq(std::iter::once(first).chain(rest.iter().cloned()));
+        match step.parts() {
+            _ if self.stretched == MOST_STRETCHED || step.is_pure() => None,
+            (&Op::Let(var), [value, body]) if body.writes().iter().any(|written| written != var && is_read(written)) => {
+                // Another copy of this code may follow, and its variable must not capture this one.
+                let own = self.cx.vars.add_like(var, var.class);
+                Some(own.bind(value, followed(crate::rename::replace(body, &[(var, own)].into_iter().collect()))))
+            }
+            (&Op::Set(var), [value]) if !value.is_atom() && is_worth_naming(var) && is_read(var) => {
+                // A running total is left as it is, for the loop that it is in to be lifted.
+                if value.uses(var) && self.facts.value(&var.get()).is_none() {
+                    return None;
+                }
+                let name = self.cx.vars.add_like(var, Class::Bound);
+                Some(name.bind(value, followed(var.set(name))))
+            }
+            _ => None,
+        }
+    }
+
+    fn either(&mut self, test: &Expr, then: &Expr, otherwise: &Expr) -> [Expr; 2] {
+        let before = self.facts.clone();
+        self.assume(test, true);
+        let then = self.expr(then);
+        let after_then = std::mem::replace(&mut self.facts, before);
+        self.assume(test, false);
+        let otherwise = self.expr(otherwise);
+        self.facts.join(after_then);
+        [then, otherwise]
+    }
+
+    fn switch(&mut self, index: &Expr, cases: &[Expr]) -> Expr {
+        let index = self.expr(index);
+        let (bounds, last) = (self.bounds(&index), cases.len() - 1);
+        let last = if bounds.is_within(Bounds::below(last)) { bounds.high as usize } else { last };
+        let before = std::mem::replace(&mut self.facts, Facts::unreachable());
+        let case = |at: usize| {
+            let others = std::mem::replace(&mut self.facts, before.clone());
+            if at < last {
+                self.assume(&index.equals(at), true);
+                self.facts.is_unreachable |= !bounds.holds(at as i64);
+            }
+            let case = self.expr(&cases[at]);
+            self.facts.join(others);
+            case
+        };
+        let cases: Vec<_> = (0..=last).map(case).collect();
+        index.switch(cases)
+    }
+
+    fn repeat(&mut self, expr: &Expr, items: &[Expr], body: &Expr) -> Expr {
+        let mut args: Vec<_> = items.iter().map(|item| self.expr(item)).collect();
+        let bounds = match &args[..] {
+            [sites] if sites.ty() == Type::Sites && sites.is_pure() => statics::span(&self.extent(sites)),
+            [start, end] if end.is_pure() => Bounds::between(self.bounds(start), self.bounds(end)),
+            _ => Bounds::ANY,
+        };
+        self.facts.forget_all(body.writes());
+        let before = self.facts.clone();
+        let var = expr.op().binder();
+        self.fixed.extend(var.map(|var| (var, Fixed::Within(bounds))));
+        if let (Some(var), [sites]) = (var, &args[..])
+            && sites.ty() == Type::Sites
+            && !sites.reads().depends_on_any(body.writes())
+        {
+            self.assume(&sites.contains(var), true);
+        }
+        args.push(self.expr(body));
+        self.facts = if var.is_some() { before } else { Facts::unreachable() };
+        var.into_iter().for_each(|var| self.leave_scope(var));
+        expr.with_args(args)
+    }
+
+    /// Takes note that a test, which has just been evaluated, came out one way.
+    fn assume(&mut self, test: &Expr, outcome: bool) {
+        match test.parts() {
+            (&Op::Bool(value), _) => self.facts.is_unreachable |= value != outcome,
+            _ if !test.is_pure() => {}
+            (Op::Not, [inner]) => self.assume(inner, !outcome),
+            (op @ (Op::And | Op::Or), args) if outcome == (*op == Op::And) => {
+                args.iter().for_each(|arg| self.assume(arg, outcome));
+            }
+            (Op::Binary(Binary::Ne | Binary::Lt | Binary::Le), _) if !outcome => self.assume(&test.negated(), true),
+            (Op::Binary(Binary::Eq), [a, b]) if !outcome => self.assume(&a.differs(b), true),
+            (&Op::Binary(op), [a, b]) => {
+                self.facts.learn(test.clone(), true.into());
+                self.facts.learn(test.negated(), false.into());
+                self.narrow(op, a, b);
+            }
+            (Op::Contains, [sites, site]) => self.assume_member(sites, site, outcome),
+            _ => self.facts.learn(test.clone(), outcome.into()),
+        }
+    }
+
+    fn assume_member(&mut self, sites: &Expr, site: &Expr, outcome: bool) {
+        self.facts.learn(sites.contains(site), outcome.into());
+        if let Some(var) = site.as_var().filter(|_| outcome) {
+            self.facts.limit(var, self.bounds_of(var).meet(statics::span(&self.extent(sites))));
+        }
+        match (sites.parts(), outcome) {
+            ((Op::Intersect, parts), true) | ((Op::Union, parts), false) => {
+                parts.iter().for_each(|part| self.assume(&part.contains(site), outcome));
+            }
+            ((Op::Without, [a, b]), true) => {
+                self.assume(&a.contains(site), true);
+                self.assume(&b.contains(site), false);
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes note of a comparison that holds.
+    fn narrow(&mut self, op: Binary, a: &Expr, b: &Expr) {
+        if op == Binary::Eq && b.is_constant() {
+            self.facts.learn(a.clone(), b.clone());
+        }
+        let (left, right, gap) = (self.bounds(a), self.bounds(b), i64::from(op == Binary::Lt));
+        let limits = match op {
+            Binary::Eq => [right, left],
+            Binary::Ne if right.low == right.high => {
+                let [low, high] = [left.low, left.high].map(|end| i64::from(end == right.low));
+                [Bounds::new(left.low.saturating_add(low), left.high.saturating_sub(high)), Bounds::ANY]
+            }
+            Binary::Ne => return,
+            _ => [Bounds::new(i64::MIN, right.high.saturating_sub(gap)), Bounds::new(left.low.saturating_add(gap), i64::MAX)],
+        };
+        for (side, limit) in [a, b].into_iter().zip(limits) {
+            if let Some(var) = side.as_var().filter(|var| var.ty == Type::Int) {
+                self.facts.limit(var, self.bounds_of(var).meet(limit));
+            }
+        }
+    }
+}
+
+fn is_array(var: Var) -> bool {
+    matches!(var.ty, Type::Array | Type::SitesArray)
+}
+
+/// A set of the position or a list is better edited where it is.
+fn is_worth_naming(var: Var) -> bool {
+    matches!(var.ty, Type::Int | Type::Bool) || (var.ty == Type::Sites && var.class == Class::Local)
+}

@@ -1,0 +1,89 @@
+//! What can be told of an expression before play, for a given site or for any.
+
+use ludc_ir::{Bounds, Expr, Intrinsic, Op, SiteSet, Var};
+
+use crate::context::Context;
+
+/// A loop's variable, and the site that it stands for.
+pub(crate) type At = Option<(Var, usize)>;
+
+/// The value of an integer or a flag (as one or zero), if it depends on nothing else.
+pub(crate) fn value(expr: &Expr, at: At) -> Option<i64> {
+    Some(match expr.parts() {
+        (&Op::Int(value), _) => value,
+        (&Op::Bool(value), _) => value.into(),
+        (&Op::Get(var), _) => at.filter(|at| at.0 == var)?.1 as i64,
+        (Op::Binary(op), [a, b]) => op.apply(value(a, at)?, value(b, at)?),
+        (Op::Lookup(table), [index]) => table.get(value(index, at)?).into(),
+        (Op::Not, [a]) => 1 - value(a, at)?,
+        (Op::And, [a, b]) => value(a, at)? & value(b, at)?,
+        (Op::Or, [a, b]) => value(a, at)? | value(b, at)?,
+        (Op::If, [test, then, otherwise]) => value(if value(test, at)? != 0 { then } else { otherwise }, at)?,
+        (Op::Contains, [sites, site]) => match sites.as_sites() {
+            Some(sites) => sites.contains(value(site, at)?).into(),
+            None => set(sites, at)?.contains(value(site, at)?).into(),
+        },
+        (Op::Any, [sites]) => (!set(sites, at)?.is_empty()).into(),
+        (Op::Count, [sites]) => set(sites, at)?.len() as i64,
+        (Op::Nth, [sites, n]) => {
+            let (sites, n) = (set(sites, at)?, usize::try_from(value(n, at)?).ok());
+            n.and_then(|n| sites.iter().nth(n)).map_or(-1, |site| site as i64)
+        }
+        _ => return None,
+    })
+}
+
+/// The value of a set, if it depends on nothing else.
+pub(crate) fn set(expr: &Expr, at: At) -> Option<SiteSet> {
+    Some(match expr.parts() {
+        (Op::Sites(sites), _) => sites.clone(),
+        (Op::Row(table), [index]) => table.row(value(index, at)?),
+        (Op::Union, [a, b]) => set(a, at)?.union(&set(b, at)?),
+        (Op::Intersect, [a, b]) => set(a, at)?.intersect(&set(b, at)?),
+        (Op::Without, [a, b]) => set(a, at)?.without(&set(b, at)?),
+        (Op::If, [test, then, otherwise]) => set(if value(test, at)? != 0 { then } else { otherwise }, at)?,
+        (Op::Intrinsic(Intrinsic::Neighbours(table)), [sites]) => table.image(&set(sites, at)?),
+        _ => return None,
+    })
+}
+
+/// Whether the expression reads no variable but this one.
+pub(crate) fn depends_only_on(expr: &Expr, var: Var) -> bool {
+    expr.is_inert() && expr.reads().iter().all(|read| read == var)
+}
+
+/// A set that holds every site that the expression can.
+pub(crate) fn extent(expr: &Expr, at: At, all: &SiteSet, bounds: &dyn Fn(&Expr) -> Bounds) -> SiteSet {
+    let of = |expr: &Expr| extent(expr, at, all, bounds);
+    let range = |index: &Expr| value(index, at).map_or_else(|| bounds(index), |value| Bounds::new(value, value));
+    let within = |bounds: Bounds, end: usize| bounds.low.max(0) as usize..(bounds.high.clamp(-1, end as i64 - 1) + 1) as usize;
+    match expr.parts() {
+        (Op::Sites(sites), _) => sites.clone(),
+        (Op::Single, [site]) => within(range(site), all.end()).collect(),
+        (Op::Row(table), [index]) => {
+            within(range(index), table.0.len()).fold(SiteSet::default(), |all, row| all.union(&table.0[row]))
+        }
+        (Op::Union, [a, b]) | (Op::If, [_, a, b]) => of(a).union(&of(b)),
+        (Op::Intersect, [a, b]) => of(a).intersect(&of(b)),
+        (Op::Without, [a, b]) => b.as_sites().map_or_else(|| of(a), |b| of(a).without(b)),
+        (Op::Filter(_), [sites, _]) | (Op::Let(_) | Op::Seq | Op::Keep(_), [.., sites]) => of(sites),
+        (&Op::Shift(by), [sites]) => of(sites).shifted(by),
+        (Op::Intrinsic(Intrinsic::Neighbours(table)), [sites]) => table.image(&of(sites)),
+        _ => all.clone(),
+    }
+}
+
+impl Context<'_> {
+    pub fn extent(&self, sites: &Expr) -> SiteSet {
+        self.extent_at(sites, None)
+    }
+
+    pub fn extent_at(&self, sites: &Expr, at: At) -> SiteSet {
+        extent(sites, at, &self.all, &|index| self.bounds(index))
+    }
+}
+
+/// The bounds of the members of a set.
+pub(crate) fn span(sites: &SiteSet) -> Bounds {
+    Bounds::new(sites.iter().next().unwrap_or(0) as i64, sites.end().max(1) as i64 - 1)
+}

@@ -1,0 +1,97 @@
+//! Writes out the intrinsics that are simple on this board, where a call would cost more than the work.
+
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{Endianness, InstBuilder, MemFlagsData, Value, types};
+use ludc_ir::Shift;
+
+use super::translator::{MEMORY, Translator, Words};
+use crate::bytecode::Slot;
+use crate::intrinsics::{MaskTable, Recipe};
+
+const TABLE: MemFlagsData = MEMORY.with_readonly().with_can_move();
+
+impl Translator<'_> {
+    /// Leaves a flag or a set in `dst`.
+    pub fn follow(&mut self, recipe: &Recipe, operands: &[Slot], dst: Slot) {
+        match recipe {
+            Recipe::Steps(shifts) => {
+                let reached = self.steps(shifts, operands[0]);
+                self.put_set(dst, &reached);
+            }
+            Recipe::Slide { rising, falling } => {
+                let (site, open) = (self.get(operands[0]), self.get(operands[1]));
+                let reached = self.slide(rising, falling, site, open);
+                self.put(dst, reached);
+            }
+            Recipe::Windows(windows) => {
+                let (site, sites) = (self.get(operands[0]), self.get(operands[1]));
+                let is_covered = self.covers(windows, site, sites);
+                self.put_flag(dst, is_covered);
+            }
+        }
+    }
+
+    fn steps(&mut self, shifts: &[Shift], sites: Slot) -> Words {
+        let (sites, zero) = (self.get_set(sites), self.constant(0));
+        let mut reached = Words::from_elem(zero, self.words);
+        for shift in shifts {
+            let masks = shift.from.words().iter().copied().chain(std::iter::repeat(0));
+            let movers: Words = sites.iter().zip(masks).map(|(&word, mask)| self.ins().band_imm_s(word, mask as i64)).collect();
+            for (all, moved) in reached.iter_mut().zip(self.shifted(&movers, shift.by)) {
+                *all = self.ins().bor(*all, moved);
+            }
+        }
+        reached
+    }
+
+    /// The address of the site's masks.
+    fn masks(&mut self, table: &MaskTable, site: Value) -> Value {
+        let (start, end) = (self.address(table.masks.as_ptr().cast()), self.constant(64));
+        let row = self.ins().umin(site, end);
+        let distance = self.ins().imul_imm_s(row, 8 * table.per_site as i64);
+        self.ins().iadd(start, distance)
+    }
+
+    fn slide(&mut self, rising: &MaskTable, falling: &MaskTable, site: Value, open: Value) -> Value {
+        let mut reached = self.constant(0);
+        for (table, rises) in [(rising, true), (falling, false)] {
+            let masks = self.masks(table, site);
+            for at in 0..table.per_site as i32 {
+                let ray = self.ins().load(types::I64, TABLE, masks, 8 * at);
+                let obstacles = self.ins().band_not(ray, open);
+                let in_reach = if rises { self.up_to_lowest(obstacles) } else { self.down_to_highest(obstacles) };
+                let part = self.ins().band(ray, in_reach);
+                reached = self.ins().bor(reached, part);
+            }
+        }
+        reached
+    }
+
+    fn up_to_lowest(&mut self, word: Value) -> Value {
+        let below = self.ins().iadd_imm_s(word, -1);
+        self.ins().bxor(word, below)
+    }
+
+    fn down_to_highest(&mut self, word: Value) -> Value {
+        let (word, top) = (self.ins().bor_imm_s(word, 1), self.constant(i64::MIN));
+        let above = self.ins().clz(word);
+        let highest = self.ins().ushr(top, above);
+        self.ins().ineg(highest)
+    }
+
+    /// Tests two masks at a time.
+    fn covers(&mut self, windows: &MaskTable, site: Value, sites: Value) -> Value {
+        let (masks, one, zero) = (self.masks(windows, site), self.constant(1), self.constant(0));
+        let own = self.ins().ishl(one, site);
+        let others = self.ins().band_not(sites, own);
+        let [others, zero] = [others, zero].map(|word| self.ins().splat(types::I64X2, word));
+        let mut found = zero;
+        for at in (0..windows.per_site as i32).step_by(2) {
+            let pair = self.ins().load(types::I64X2, TABLE.with_endianness(Endianness::Little), masks, 8 * at);
+            let missing = self.ins().band_not(pair, others);
+            let is_whole = self.ins().icmp(IntCC::Equal, missing, zero);
+            found = self.ins().bor(found, is_whole);
+        }
+        self.ins().vany_true(found)
+    }
+}
