@@ -72,7 +72,9 @@ impl Bounds {
             (&Op::Load(var), _) => known(var).join(Self::new(0, 0)),
             (Op::Keep(_) | Op::Seq | Op::Let(_) | Op::Try, [.., last]) => of(last),
             (&Op::Within(promised), [value]) => promised.meet(of(value)),
-            (Op::If | Op::Select | Op::Switch, [_, cases @ ..]) => cases.iter().map(of).reduce(Self::join).unwrap_or(Self::ANY),
+            (Op::If | Op::Select | Op::Switch, [_, cases @ ..]) => {
+                cases.iter().map(of).reduce(Self::join).unwrap_or(Self::ANY)
+            }
             (Op::Lookup(table), [index]) => {
                 let index = of(index);
                 let inside = (0..).zip(&table.values).filter(|&(at, _)| index.holds(at)).map(|(_, &value)| value);

@@ -51,7 +51,8 @@ impl Expr {
             depth: args.iter().map(|arg| arg.0.depth).max().unwrap_or(0) + 1,
             loops: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.loops),
             // An entry of the history must be made just where it was asked for.
-            faults: matches!(op, Op::Fault(_) | Op::Intrinsic(Intrinsic::Remember)) || args.iter().any(|arg| arg.0.faults),
+            faults: matches!(op, Op::Fault(_) | Op::Intrinsic(Intrinsic::Remember))
+                || args.iter().any(|arg| arg.0.faults),
             op,
             args,
         }))

@@ -14,7 +14,9 @@ pub(crate) fn simplify(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::Seq, _) => sequence(args),
         (Op::If, [condition, then, otherwise]) => branch(condition, then, otherwise),
         (Op::Switch, [index, cases @ ..]) => switch(index, cases),
-        (Op::Select, [test, a, b]) if a.is_pure() && b.is_pure() && (test.is_constant() || a == b) => Some(test.choose(a, b)),
+        (Op::Select, [test, a, b]) if a.is_pure() && b.is_pure() && (test.is_constant() || a == b) => {
+            Some(test.choose(a, b))
+        }
         (Op::Within(bounds), [value]) => (value.is_constant() || *bounds == Bounds::ANY).then(|| value.clone()),
         (Op::Not, [operand]) => negation(operand),
         (Op::And | Op::Or, [a, b]) => logic(*op == Op::Or, a, b),
@@ -64,7 +66,7 @@ fn branch(condition: &Expr, then: &Expr, otherwise: &Expr) -> Option<Expr> {
         _ => {}
     }
     match then.parts() {
-        (Op::Unit, _) => Some(condition.negated().then(otherwise)),
+        (Op::Unit, _) if !otherwise.is_unit() => Some(condition.negated().then(otherwise)),
         (Op::If, [inner, body, rest]) if otherwise.is_unit() && rest.is_unit() => Some(condition.and(inner).then(body)),
         _ => None,
     }

@@ -34,7 +34,8 @@ pub(crate) fn settle_start(program: &mut Program, start: &Snapshot) -> bool {
     let body = program.functions[id.0].body.clone();
     let has_effect = |expr: &Expr| matches!(expr.op(), Op::Random | Op::Roll(_) | Op::Intrinsic(Intrinsic::Remember));
     let callees = program.callees([&body]);
-    let varies = callees.iter().map(|id| &program.functions[id.0].body).chain([&body]).any(|code| mentions(code, &has_effect));
+    let varies =
+        callees.iter().map(|id| &program.functions[id.0].body).chain([&body]).any(|code| mentions(code, &has_effect));
     if varies || body.writes().iter().any(|var| var.class == Class::Port) {
         return false;
     }

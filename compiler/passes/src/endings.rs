@@ -46,7 +46,11 @@ impl Marker<'_, '_> {
         }
         let (mut is_tail, mut done) = (is_tail || leaves, leave.to_vec());
         for step in code.iter().rev() {
-            done.push(if is_tail && !matches!(step.op(), Op::Set(_)) { self.tail(step) } else { self.before_breaks(step) });
+            done.push(if is_tail && !matches!(step.op(), Op::Set(_)) {
+                self.tail(step)
+            } else {
+                self.before_breaks(step)
+            });
             is_tail = is_tail && propagate_if(self.cx, self.over, step).is_unit();
         }
         Expr::seq(done.into_iter().rev())

@@ -60,7 +60,9 @@ fn is_worth_keeping(expr: &Expr) -> bool {
 
 fn is_quick(expr: &Expr) -> bool {
     let is_slow = |expr: &Expr| match expr.op() {
-        Op::Intrinsic(intrinsic) => !matches!(intrinsic, Intrinsic::Neighbours(_) | Intrinsic::Length | Intrinsic::Item),
+        Op::Intrinsic(intrinsic) => {
+            !matches!(intrinsic, Intrinsic::Neighbours(_) | Intrinsic::Length | Intrinsic::Item)
+        }
         op => matches!(op, Op::Pick | Op::Within(_)),
     };
     expr.is_speculable() && !mentions(expr, &is_slow)

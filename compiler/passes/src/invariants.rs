@@ -21,7 +21,8 @@ pub(crate) fn infer(program: &mut Program, start: &Snapshot) {
     let initial: Constants = used.iter().filter(is_scalar).map(|var| (var, program.vars[var].initial)).collect();
 
     let mut cx = Context::new(&mut program.vars, program.sites, start);
-    let (ended, effect) = (cx.vars.add("ended", Type::Unit, Class::Marker), cx.vars.add("effect", Type::Int, Class::Bound));
+    let (ended, effect) =
+        (cx.vars.add("ended", Type::Unit, Class::Marker), cx.vars.add("effect", Type::Int, Class::Bound));
     let mut whole_move = |turn: &Turn| {
         let effects = effect.get().switch(turn.effects.iter().map(|effect| effect.body.clone()));
         let finish = with_exits(&mut cx, &turn.finish, &program.over, &ended.leave());
@@ -34,7 +35,9 @@ pub(crate) fn infer(program: &mut Program, start: &Snapshot) {
     while let Some(outcome) = outcomes.pop() {
         let Some(outcome) = outcome else { continue };
         let mover = outcome.iter().find(|known| known.0 == program.mover).map(|known| known.1);
-        for (player, (holds, code)) in (1..).zip(found.iter_mut().zip(&moves)).filter(|(player, _)| mover.is_none_or(|mover| mover == *player)) {
+        for (player, (holds, code)) in
+            (1..).zip(found.iter_mut().zip(&moves)).filter(|(player, _)| mover.is_none_or(|mover| mover == *player))
+        {
             let mut kept = holds.clone().unwrap_or_else(|| outcome.clone());
             kept.retain(|known| known.0 != program.mover && outcome.contains(known));
             if holds.as_ref() != Some(&kept) {

@@ -95,7 +95,10 @@ impl Pipeline<'_> {
         for turn in &mut program.turns {
             let mut known = known_at(program.mover, &program.invariants, turn);
             turn.moves = change(&mut cx, &turn.moves, &known);
-            turn.effects.iter_mut().flat_map(|effect| effect.bodies_mut()).for_each(|body| *body = change(&mut cx, body, &known));
+            turn.effects
+                .iter_mut()
+                .flat_map(|effect| effect.bodies_mut())
+                .for_each(|body| *body = change(&mut cx, body, &known));
             known.retain(|&(var, _)| turn.effects.iter().all(|effect| !effect.body.writes().contains(var)));
             turn.finish = change(&mut cx, &turn.finish, &known);
         }
@@ -145,7 +148,10 @@ impl Pipeline<'_> {
         let turns = program.turns.iter_mut().flat_map(|turn| turn.bodies_mut());
         let bodies = turns.chain(program.functions.iter_mut().map(|function| &mut function.body));
         let mut cx = Context::new(&mut program.vars, program.sites, &self.start);
-        bodies.chain(&mut program.ranks).chain([&mut program.over]).for_each(|body| *body = splitter.split(&mut cx, body));
+        bodies
+            .chain(&mut program.ranks)
+            .chain([&mut program.over])
+            .for_each(|body| *body = splitter.split(&mut cx, body));
         for (array, elements) in splitter.elements {
             let values = self.start.get(&array).cloned().unwrap_or_default();
             self.start.extend(elements.into_iter().zip(values.into_iter().map(|value| vec![value])));
@@ -162,7 +168,12 @@ pub(crate) fn read_by_callees<'a>(program: &'a Program, code: impl IntoIterator<
 
 /// A function keeps its place, so that no call has to be renumbered.
 pub(crate) fn empty_unused_functions(program: &mut Program) {
-    let helpers: Vec<_> = program.functions.iter().filter(|function| function.entry.is_none()).map(|helper| &raw const helper.body).collect();
+    let helpers: Vec<_> = program
+        .functions
+        .iter()
+        .filter(|function| function.entry.is_none())
+        .map(|helper| &raw const helper.body)
+        .collect();
     let called = program.callees(program.bodies().filter(|&body| !helpers.contains(&std::ptr::from_ref(body))));
     for (id, function) in program.functions.iter_mut().enumerate() {
         if function.entry.is_none() && !called.contains(&FunctionId(id)) {

@@ -13,13 +13,18 @@ pub(crate) fn apply_premises(cx: &mut Context, turn: &mut Turn, known: &[(Var, i
     let is_lasting = |var: Var| var.class == Class::State && !turn.moves.writes().contains(var);
     facts_at_moves(cx, &turn.moves, known, &mut |effect, values, facts| {
         let captures = turn.effects[effect].captures.iter().copied().zip(values);
-        let names: rustc_hash::FxHashMap<Var, Var> =
-            captures.clone().filter_map(|(capture, value)| Some((value.as_var().filter(|var| var.class == Class::Bound)?, capture))).collect();
+        let names: rustc_hash::FxHashMap<Var, Var> = captures
+            .clone()
+            .filter_map(|(capture, value)| Some((value.as_var().filter(|var| var.class == Class::Bound)?, capture)))
+            .collect();
         let carries_over = |(expr, value): &&Fact| {
             value.is_constant() && expr.reads().iter().all(|var| is_lasting(var) || names.contains_key(&var))
         };
-        let mut here: Vec<Fact> = facts.iter().filter(carries_over).map(|(expr, value)| (replace(expr, &names), value.clone())).collect();
-        here.extend(captures.filter(|(_, value)| value.is_constant()).map(|(capture, value)| (capture.get(), value.clone())));
+        let mut here: Vec<Fact> =
+            facts.iter().filter(carries_over).map(|(expr, value)| (replace(expr, &names), value.clone())).collect();
+        here.extend(
+            captures.filter(|(_, value)| value.is_constant()).map(|(capture, value)| (capture.get(), value.clone())),
+        );
         premises[effect].get_or_insert_with(|| here.clone()).retain(|fact| here.contains(fact));
     });
     for (effect, premises) in turn.effects.iter_mut().zip(premises) {

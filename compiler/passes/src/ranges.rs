@@ -76,7 +76,9 @@ impl Solver<'_> {
             }
             *growths = growths.saturating_add(1);
             bounds = bounds.join(old);
-            if *growths > PATIENCE && !bounds.is_within(Bounds::new(-2, self.all.end() as i64)) || *growths > 4 * PATIENCE {
+            if *growths > PATIENCE && !bounds.is_within(Bounds::new(-2, self.all.end() as i64))
+                || *growths > 4 * PATIENCE
+            {
                 bounds = bounds.join(Bounds::INT);
             }
             if !bounds.is_within(Bounds::INT) {

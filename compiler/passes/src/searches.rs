@@ -12,7 +12,9 @@ pub(crate) fn searches(cx: &mut Context, expr: &Expr) -> Expr {
     let expr = expr.map(|arg| searches(cx, arg));
     match expr.parts() {
         (&Op::Block(label), [body]) => label.block(tail(cx, label, steps(body))),
-        (Op::For(_) | Op::Seq | Op::Let(_), _) => only_deed(&expr).and_then(|deed| Some(reaches(&expr, deed)?.then(deed))).unwrap_or(expr),
+        (Op::For(_) | Op::Seq | Op::Let(_), _) => {
+            only_deed(&expr).and_then(|deed| Some(reaches(&expr, deed)?.then(deed))).unwrap_or(expr)
+        }
         _ => expr,
     }
 }
@@ -20,7 +22,9 @@ pub(crate) fn searches(cx: &mut Context, expr: &Expr) -> Expr {
 /// The first break, or assignment of a constant, in a statement that changes only that.
 fn only_deed(statement: &Expr) -> Option<&Expr> {
     let mut writes = statement.writes().iter();
-    let target = writes.next().filter(|&var| writes.next().is_none() && statement.ty() == Type::Unit && !statement.reads().depends_on(var))?;
+    let target = writes
+        .next()
+        .filter(|&var| writes.next().is_none() && statement.ty() == Type::Unit && !statement.reads().depends_on(var))?;
     let mut deed = statement;
     while deed.op().var() != Some(target) {
         deed = deed.args().iter().find(|arg| arg.writes().contains(target))?;
@@ -36,7 +40,9 @@ fn reaches(statement: &Expr, deed: &Expr) -> Option<Expr> {
         (Op::Seq, steps) => Expr::any_of(steps.iter().map(|step| reaches(step, deed)).collect::<Option<Vec<_>>>()?),
         (Op::If, [test, a, b]) if test.is_pure() => test.choose(reaches(a, deed)?, reaches(b, deed)?),
         (&Op::Let(var), [value, body]) if value.is_pure() => var.bind(value, reaches(body, deed)?),
-        (&Op::For(var), [sites, body]) if sites.ty() == Type::Sites && sites.is_pure() => var.filter(sites, reaches(body, deed)?).any(),
+        (&Op::For(var), [sites, body]) if sites.ty() == Type::Sites && sites.is_pure() => {
+            var.filter(sites, reaches(body, deed)?).any()
+        }
         _ => return None,
     })
 }
@@ -45,7 +51,9 @@ fn reaches(statement: &Expr, deed: &Expr) -> Option<Expr> {
 fn tail(cx: &mut Context, label: Var, all: &[Expr]) -> Expr {
     const LONGEST: usize = 64;
     let plain = || Expr::seq(all.iter().cloned());
-    let Some(at) = all.iter().position(|step| step.writes().contains(label)).filter(|_| all.len() <= LONGEST) else { return plain() };
+    let Some(at) = all.iter().position(|step| step.writes().contains(label)).filter(|_| all.len() <= LONGEST) else {
+        return plain();
+    };
     let (step, rest) = (&all[at], &all[at + 1..]);
     let then_rest = |first: &Expr, cx: &mut Context| {
         let rest = if leaves(first, label) { &[] } else { rest };
@@ -53,7 +61,9 @@ fn tail(cx: &mut Context, label: Var, all: &[Expr]) -> Expr {
     };
     let ending = match step.parts() {
         (op, [value]) if *op == Op::Break(label) => value.clone(),
-        (Op::If, [test, a, b]) if rest.is_empty() || leaves(a, label) || leaves(b, label) => test.choose(then_rest(a, cx), then_rest(b, cx)),
+        (Op::If, [test, a, b]) if rest.is_empty() || leaves(a, label) || leaves(b, label) => {
+            test.choose(then_rest(a, cx), then_rest(b, cx))
+        }
         (&Op::Let(var), [value, body]) => {
             let own = cx.vars.add_like(var, var.class);
             own.bind(value, then_rest(&replace(body, &[(var, own)].into_iter().collect()), cx))

@@ -49,7 +49,9 @@ impl Splitter {
             return expr.clone();
         }
         let (op, args) = expr.parts();
-        let Some(array) = op.var().filter(|&var| self.splits(cx, var)) else { return expr.map(|arg| self.split(cx, arg)) };
+        let Some(array) = op.var().filter(|&var| self.splits(cx, var)) else {
+            return expr.map(|arg| self.split(cx, arg));
+        };
         let elements = self.elements(cx, array);
         if let Some(source) = args.first().and_then(Expr::as_var).filter(|&source| is_array(source)) {
             let pairs = elements.into_iter().zip(self.elements(cx, source));

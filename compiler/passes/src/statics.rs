@@ -56,7 +56,8 @@ pub(crate) fn depends_only_on(expr: &Expr, var: Var) -> bool {
 pub(crate) fn extent(expr: &Expr, at: At, all: &SiteSet, bounds: &dyn Fn(&Expr) -> Bounds) -> SiteSet {
     let of = |expr: &Expr| extent(expr, at, all, bounds);
     let range = |index: &Expr| value(index, at).map_or_else(|| bounds(index), |value| Bounds::new(value, value));
-    let within = |bounds: Bounds, end: usize| bounds.low.max(0) as usize..(bounds.high.clamp(-1, end as i64 - 1) + 1) as usize;
+    let within =
+        |bounds: Bounds, end: usize| bounds.low.max(0) as usize..(bounds.high.clamp(-1, end as i64 - 1) + 1) as usize;
     match expr.parts() {
         (Op::Sites(sites), _) => sites.clone(),
         (Op::Single, [site]) => within(range(site), all.end()).collect(),

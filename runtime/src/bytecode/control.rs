@@ -60,7 +60,11 @@ impl Lowering<'_> {
     }
 
     pub fn select_slots(&mut self, ty: Type, dst: Slot, test: Slot, [a, b]: [Slot; 2]) {
-        self.emit(if ty == Type::Sites { Instr::SelectSet { dst, test, a, b } } else { Instr::Select { dst, test, a, b } });
+        self.emit(if ty == Type::Sites {
+            Instr::SelectSet { dst, test, a, b }
+        } else {
+            Instr::Select { dst, test, a, b }
+        });
     }
 
     /// Whether working out a value that may not be needed costs less than a branch that may be mispredicted.

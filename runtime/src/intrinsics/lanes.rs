@@ -53,7 +53,8 @@ impl Lanes {
         for (at, lane) in rising.into_iter().enumerate() {
             let reached = lane.from.shifted(lane.by);
             lanes.iter().find(|back| back.by == -lane.by && back.from == reached && lane.by < 32)?;
-            (found.by[at], found.above[at], found.below[at]) = (lane.by as u64, reached.words()[0], lane.from.words()[0]);
+            (found.by[at], found.above[at], found.below[at]) =
+                (lane.by as u64, reached.words()[0], lane.from.words()[0]);
         }
         Some(found)
     }
@@ -79,7 +80,8 @@ impl Lanes {
             move |mut memory, _, _| {
                 let (between, ends) = (memory.int(between) as u64, memory.int(ends) as u64);
                 let seeds = ends & !between;
-                *memory.word_mut(dst) = merged(either(self.runs::<true>(seeds, between).1, self.runs::<false>(seeds, between).1));
+                *memory.word_mut(dst) =
+                    merged(either(self.runs::<true>(seeds, between).1, self.runs::<false>(seeds, between).1));
                 0
             },
         );

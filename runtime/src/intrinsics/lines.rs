@@ -27,7 +27,8 @@ fn windows(lines: &Lines, length: usize) -> MaskTable {
     let through = |(site, lines): (usize, &Vec<Line>)| {
         let runs = |line: &Line| {
             let bits = |ray: &[u16]| ray.iter().fold(0u64, |mask, &site| mask | 1 << site);
-            let run = |ahead: usize| Some(bits(line.ahead.get(..ahead)?) | bits(line.behind.get(..length - 1 - ahead)?));
+            let run =
+                |ahead: usize| Some(bits(line.ahead.get(..ahead)?) | bits(line.behind.get(..length - 1 - ahead)?));
             (0..length).filter_map(run).map(|mask| mask & !(1 << site)).collect::<Vec<_>>()
         };
         lines.iter().flat_map(runs).collect()

@@ -40,7 +40,8 @@ pub(crate) struct MaskTable {
 impl MaskTable {
     /// Short rows are filled up with `spare`.
     fn new(rows: &[Vec<u64>], per_site: usize, spare: u64) -> Self {
-        let row = |site: usize| rows.get(site).into_iter().flatten().copied().chain(std::iter::repeat(spare)).take(per_site);
+        let row =
+            |site: usize| rows.get(site).into_iter().flatten().copied().chain(std::iter::repeat(spare)).take(per_site);
         Self { masks: (0..=64).flat_map(row).collect(), per_site }
     }
 

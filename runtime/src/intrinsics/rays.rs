@@ -5,8 +5,8 @@
 
 use ludc_ir::{Ray, Rays};
 
-use super::{Bits, CallSite, MaskTable, Recipe};
 use super::lanes::Lanes;
+use super::{Bits, CallSite, MaskTable, Recipe};
 use crate::vm::Routine;
 
 /// Wider sets cost more to mask than a ray costs to walk.

@@ -36,7 +36,8 @@ impl Translator<'_> {
         let mut reached = Words::from_elem(zero, self.words);
         for shift in shifts {
             let masks = shift.from.words().iter().copied().chain(std::iter::repeat(0));
-            let movers: Words = sites.iter().zip(masks).map(|(&word, mask)| self.ins().band_imm_s(word, mask as i64)).collect();
+            let movers: Words =
+                sites.iter().zip(masks).map(|(&word, mask)| self.ins().band_imm_s(word, mask as i64)).collect();
             for (all, moved) in reached.iter_mut().zip(self.shifted(&movers, shift.by)) {
                 *all = self.ins().bor(*all, moved);
             }

@@ -88,7 +88,9 @@ impl<'a, 'b> Chooser<'a, 'b> {
             (&Op::Emit(effect), bases) => (effect, 0, &once, bases),
             (&Op::EmitAll { effect, moving }, [sites, bases @ ..]) => (effect, moving, sites, bases),
             (_, args) => {
-                return Some(code.with_args(args.iter().map(|arg| self.hold(arg, held, locals)).collect::<Option<Vec<_>>>()?));
+                return Some(
+                    code.with_args(args.iter().map(|arg| self.hold(arg, held, locals)).collect::<Option<Vec<_>>>()?),
+                );
             }
         };
         let mut assignments = Vec::new();
@@ -129,7 +131,10 @@ impl<'a, 'b> Chooser<'a, 'b> {
         let capture = |(at, capture): (usize, &Var)| {
             let is_moving = |batch: &Held| batch.moving >> at & 1 == 1;
             let base = select(reached, held.iter().map(|batch| batch.bases.get(at).cloned().unwrap_or(0.into())));
-            capture.set(select(reached, held.iter().map(|batch| if is_moving(batch) { site.clone() } else { 0.into() })).plus(base))
+            capture.set(
+                select(reached, held.iter().map(|batch| if is_moving(batch) { site.clone() } else { 0.into() }))
+                    .plus(base),
+            )
         };
         let effect = self.effect.set(select(reached, held.iter().map(|batch| i64::from(batch.effect).into())));
         Expr::seq(self.captures.iter().enumerate().map(capture).chain([effect]))

@@ -14,18 +14,28 @@ pub(super) fn track_connections(cx: &mut Context, game: &Expr, upkeep: &mut Upke
     game.rewrite(&mut |expr| {
         let (op @ Op::Intrinsic(Intrinsic::Connects(goal)), [site, stones]) = expr.parts() else { return expr };
         let grows = stones.as_var().is_some_and(|set| set.class == Class::State && only_grows(game, set));
-        if !grows || !site.is_pure() || goal.needed != goal.regions.len() || goal.needed < 2 || goal.neighbours.inverse() != *goal.neighbours {
+        if !grows
+            || !site.is_pure()
+            || goal.needed != goal.regions.len()
+            || goal.needed < 2
+            || goal.neighbours.inverse() != *goal.neighbours
+        {
             return expr;
         }
         let known = tracked.iter().find(|known| known.0 == *op && known.1 == *stones).map(|known| known.2);
         let [joined, shore, is_close] = known.unwrap_or_else(|| {
             let kept = [("joined", Type::Sites), ("shore", Type::Sites), ("is_close", Type::Bool)];
             let kept = kept.map(|(name, ty)| cx.vars.add(name, ty, Class::Port));
-            upkeep.each_game.extend([kept[0].set(Expr::no_sites()), kept[1].set(goal.regions[0].clone()), kept[2].set(false)]);
+            upkeep.each_game.extend([
+                kept[0].set(Expr::no_sites()),
+                kept[1].set(goal.regions[0].clone()),
+                kept[2].set(false),
+            ]);
             tracked.push((op.clone(), stones.clone(), kept));
             kept
         });
-        let (done, wave) = (cx.vars.add("filled", Type::Unit, Class::Marker), cx.vars.add("wave", Type::Sites, Class::Bound));
+        let (done, wave) =
+            (cx.vars.add("filled", Type::Unit, Class::Marker), cx.vars.add("wave", Type::Sites, Class::Bound));
         let fill = Expr::seq([
             joined.set(joined.get().union(wave)),
             shore.set(shore.get().union(goal.neighbours.around(wave)).without(joined)),

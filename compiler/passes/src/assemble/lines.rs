@@ -12,19 +12,26 @@ const MOST_LINES_THROUGH: usize = 4;
 
 pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) -> Expr {
     let mut asked: Vec<(Table<Lines>, Var)> = Vec::new();
-    game.visit(&mut |expr| asked.extend(line_test(expr).map(|(lines, _, set, _)| (lines.clone(), set)).filter(|new| !asked.contains(new))));
+    game.visit(&mut |expr| {
+        asked.extend(line_test(expr).map(|(lines, _, set, _)| (lines.clone(), set)).filter(|new| !asked.contains(new)))
+    });
     let mut game = game.clone();
     // A board of one word is tested against masks, which needs no upkeep.
     for (lines, set) in asked.into_iter().filter(|_| cx.sites > 64).collect::<Vec<_>>() {
         let is_other_change = |expr: &Expr| *expr.op() == Op::Set(set) && edit(expr, set).is_none();
-        let Some(tracker) = (!mentions(&game, &is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() else { continue };
-        let (first, site) = (cx.vars.add_like(tracker.words, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
+        let Some(tracker) = (!mentions(&game, &is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() else {
+            continue;
+        };
+        let (first, site) =
+            (cx.vars.add_like(tracker.words, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
         let cleared = site.for_range(0, cx.vars[first].len, tracker.words.store(site, 0));
         upkeep.once.extend([cleared, site.for_each(set, tracker.change(&site.get(), true)), first.set(tracker.words)]);
         upkeep.each_game.push(tracker.words.set(first));
         game = game.rewrite(&mut |expr| match (edit(&expr, set), line_test(&expr)) {
             (Some((site, is_added)), _) => Expr::seq([tracker.change(site, is_added), expr.clone()]),
-            (_, Some((same, site, asked, length))) if *same == lines && asked == set => tracker.may_hold(cx, site, length).and(&expr),
+            (_, Some((same, site, asked, length))) if *same == lines && asked == set => {
+                tracker.may_hold(cx, site, length).and(&expr)
+            }
             _ => expr,
         });
     }
@@ -35,7 +42,8 @@ pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) ->
 fn line_test(expr: &Expr) -> Option<(&Table<Lines>, &Expr, Var, i64)> {
     let (Op::Intrinsic(Intrinsic::Line(lines, rule)), [site, set, length]) = expr.parts() else { return None };
     let (set, length) = (set.as_var().filter(|set| set.class == Class::State)?, length.as_int()?);
-    (rule.contiguous && site.is_speculable() && (2..=LONGEST_LINE as i64).contains(&length)).then_some((lines, site, set, length))
+    (rule.contiguous && site.is_speculable() && (2..=LONGEST_LINE as i64).contains(&length))
+        .then_some((lines, site, set, length))
 }
 
 /// The one site that a statement adds to the set, or takes from it.
@@ -57,8 +65,11 @@ impl Tracker {
     fn new(cx: &mut Context, lines: &Lines) -> Option<Self> {
         let mut all: Vec<Vec<u16>> = vec![Vec::new()];
         let mut indexes = rustc_hash::FxHashMap::default();
-        for (site, line) in lines.0.iter().enumerate().flat_map(|(site, lines)| lines.iter().map(move |line| (site, line))) {
-            let mut sites: Vec<u16> = line.behind.iter().rev().chain(&[site as u16]).chain(&line.ahead).copied().collect();
+        for (site, line) in
+            lines.0.iter().enumerate().flat_map(|(site, lines)| lines.iter().map(move |line| (site, line)))
+        {
+            let mut sites: Vec<u16> =
+                line.behind.iter().rev().chain(&[site as u16]).chain(&line.ahead).copied().collect();
             if sites.first() > sites.last() {
                 sites.reverse();
             }
@@ -77,7 +88,11 @@ impl Tracker {
         let words = cx.vars.add("lines", Type::Array, Class::Port);
         (cx.vars[words].len, cx.vars[words].width) = (all.len(), if longest < 16 { 2 } else { 4 });
         let table = |nth: usize, part: usize| {
-            Table::of_ints(["line", "bit"][part], places.iter().map(|place| place.get(nth).map_or(0, |place| place[part])), 0)
+            Table::of_ints(
+                ["line", "bit"][part],
+                places.iter().map(|place| place.get(nth).map_or(0, |place| place[part])),
+                0,
+            )
         };
         Some(Self { words, through: (0..most).map(|nth| [table(nth, 0), table(nth, 1)]).collect() })
     }
@@ -91,7 +106,10 @@ impl Tracker {
 
     /// The site itself counts, whether or not it is in the set.
     fn may_hold(&self, cx: &mut Context, site: &Expr, length: i64) -> Expr {
-        let runs = self.through.iter().map(|[line, bit]| runs(cx, &self.words.load(line.at(site)).bit_or(bit.at(site)), 1, length));
+        let runs = self
+            .through
+            .iter()
+            .map(|[line, bit]| runs(cx, &self.words.load(line.at(site)).bit_or(bit.at(site)), 1, length));
         runs.reduce(|a, b| a.bit_or(b)).map_or(false.into(), |runs| runs.differs(0))
     }
 }
@@ -100,6 +118,8 @@ impl Tracker {
 fn runs(cx: &mut Context, starts: &Expr, known: i64, length: i64) -> Expr {
     match known.min(length - known) {
         0 => starts.clone(),
-        step => cx.named("run", starts, |cx, starts| runs(cx, &starts.bit_and(starts.shift_right(step)), known + step, length)),
+        step => cx.named("run", starts, |cx, starts| {
+            runs(cx, &starts.bit_and(starts.shift_right(step)), known + step, length)
+        }),
     }
 }

@@ -29,8 +29,13 @@ pub fn assemble(mut program: Program, level: Level) -> Program {
         ranges::infer(&mut program);
         let start = Snapshot::default();
         let mut cx = Context::new(&mut program.vars, program.sites, &start);
-        let is_hot = |function: &&mut Function| !matches!(function.entry, Some(Entry::Start | Entry::Observe | Entry::Label));
-        program.functions.iter_mut().filter(is_hot).for_each(|function| function.body = share::share(&mut cx, &function.body));
+        let is_hot =
+            |function: &&mut Function| !matches!(function.entry, Some(Entry::Start | Entry::Observe | Entry::Label));
+        program
+            .functions
+            .iter_mut()
+            .filter(is_hot)
+            .for_each(|function| function.body = share::share(&mut cx, &function.body));
     }
     program
 }
@@ -69,7 +74,8 @@ impl Assembler<'_> {
             chosen[0].get().switch(turn.effects.iter().map(|effect| with_captures(effect, code(effect), capture)))
         };
         let allowed = self.by_turn(|turn| by_effect(turn, &|effect| effect.guard.clone()));
-        let apply = self.by_turn(|turn| Expr::seq([by_effect(turn, &|effect| effect.body.clone()), turn.finish.clone()]));
+        let apply =
+            self.by_turn(|turn| Expr::seq([by_effect(turn, &|effect| effect.body.clone()), turn.finish.clone()]));
         let label = self.by_turn(|turn| by_effect(turn, &|effect| part.get().switch(effect.label.clone())));
         let moves = self.by_turn(|turn| turn.moves.clone());
         self.program.functions.extend([

@@ -30,13 +30,17 @@ pub(super) fn entries(program: &mut Program, level: Level) -> [Function; 2] {
     let start = Snapshot::default();
     let mut own = Program { vars: std::mem::take(&mut program.vars), ..program.clone() };
     if level == Level::Full {
-        own.functions.iter_mut().filter(|function| function.entry.is_some()).for_each(|entry| entry.body = Expr::unit());
+        own.functions
+            .iter_mut()
+            .filter(|function| function.entry.is_some())
+            .for_each(|entry| entry.body = Expr::unit());
         own.turns.iter_mut().flat_map(|turn| &mut turn.effects).for_each(|effect| effect.label.fill(0.into()));
         drop_dead_state(&mut own, &start);
     }
     program.vars = std::mem::take(&mut own.vars);
     let mut cx = Context::new(&mut program.vars, program.sites, &start);
-    let totals: Vec<Var> = (0..=Tally::wins(own.players)).map(|_| cx.vars.add("total", Type::Int, Class::Port)).collect();
+    let totals: Vec<Var> =
+        (0..=Tally::wins(own.players)).map(|_| cx.vars.add("total", Type::Int, Class::Port)).collect();
     let [count, index] = ["count", "index"].map(|name| cx.vars.add(name, Type::Int, Class::Bound));
     let mut builder = Builder { cx: &mut cx, program: &own, level, totals: &totals, upkeep: Upkeep::default() };
     let body = builder.playouts(count);
@@ -66,7 +70,8 @@ impl Builder<'_, '_> {
             local = self.fit_for_registers(&game);
         }
         let game = Expr::seq(self.upkeep.each_game.drain(..).chain([game]));
-        let changed: Vec<_> = game.writes().iter().filter(|var| var.class == Class::State || local.contains(*var)).collect();
+        let changed: Vec<_> =
+            game.writes().iter().filter(|var| var.class == Class::State || local.contains(*var)).collect();
         let (local, saved): (Vec<_>, Vec<_>) = changed.into_iter().partition(|&var| local.contains(var));
         let local: Vec<_> = local.into_iter().map(|var| (var, self.cx.vars.add_like(var, Class::Local))).collect();
         let saved: Vec<_> = saved.into_iter().map(|var| (var, self.cx.vars.add_like(var, Class::Bound))).collect();
@@ -106,11 +111,15 @@ impl Builder<'_, '_> {
         // Where the result is known, counting it folds to one addition.
         let counts_at_exits = self.level == Level::Full && program.players <= 2;
         let count = self.count_result();
-        let (exit, after) = if counts_at_exits { (Expr::seq([count, done.leave()]), Expr::unit()) } else { (done.leave(), count) };
-        let mut pool = (self.level == Level::Full).then(|| Pool::for_turns(self.cx, &program.turns, &mut self.upkeep)).flatten();
+        let (exit, after) =
+            if counts_at_exits { (Expr::seq([count, done.leave()]), Expr::unit()) } else { (done.leave(), count) };
+        let mut pool =
+            (self.level == Level::Full).then(|| Pool::for_turns(self.cx, &program.turns, &mut self.upkeep)).flatten();
         let mut plies = Vec::new();
         for turn in &program.turns {
-            let assumed = known_at(program.mover, &program.invariants, turn).into_iter().map(|(var, value)| Expr::new(Op::Assume(var, value), []));
+            let assumed = known_at(program.mover, &program.invariants, turn)
+                .into_iter()
+                .map(|(var, value)| Expr::new(Op::Assume(var, value), []));
             let mut finish = turn.finish.clone();
             if self.level == Level::Full {
                 finish = endings::with_exits(self.cx, &finish, &program.over, &exit);
@@ -125,7 +134,8 @@ impl Builder<'_, '_> {
     fn ply(&mut self, turn: &Turn, finish: &Expr, pool: Option<&mut Pool>) -> Expr {
         let (played, pass) = (self.label("played"), self.label("pass"));
         let repeats_finish = self.level == Level::Full && finish.size() <= SMALL_FINISH;
-        let (inside, outside) = if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
+        let (inside, outside) =
+            if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
         let mut chooser = Chooser::new(self.cx, most_captures(std::slice::from_ref(turn)), pass, pool);
         let (effect, captures) = (chooser.effect, chooser.captures.clone());
         let has_guards = turn.effects[1..].iter().any(|effect| effect.guard.as_bool() != Some(true));

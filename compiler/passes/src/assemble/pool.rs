@@ -27,13 +27,17 @@ impl Pool {
         let free = batches.first()?.args().first().filter(|_| cx.sites > 64)?.clone();
         let (Op::Without, [board, taken]) = free.parts() else { return None };
         let (board, taken) = (board.as_sites()?.clone(), taken.as_var()?);
-        let mut code = turns.iter().flat_map(|turn| turn.effects.iter().map(|effect| &effect.body).chain([&turn.finish]));
-        if !code.all(|code| only_grows(code, taken)) || !turns.iter().zip(&batches).all(|(turn, batch)| takes_its_site(turn, batch, &free, taken)) {
+        let mut code =
+            turns.iter().flat_map(|turn| turn.effects.iter().map(|effect| &effect.body).chain([&turn.finish]));
+        if !code.all(|code| only_grows(code, taken))
+            || !turns.iter().zip(&batches).all(|(turn, batch)| takes_its_site(turn, batch, &free, taken))
+        {
             return None;
         }
 
         let [length, first_length] = ["free", "free_at_first"].map(|name| cx.vars.add(name, Type::Int, Class::Port));
-        let (list, site) = (cx.vars.add("pool", Type::Array, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
+        let (list, site) =
+            (cx.vars.add("pool", Type::Array, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
         (cx.vars[list].len, cx.vars[list].width) = (board.len(), 2);
         let fill = site.for_each(&free, Expr::seq([list.store(first_length, site), first_length.increase(1)]));
         upkeep.once.extend([first_length.set(0), fill]);
@@ -57,7 +61,10 @@ impl Pool {
             self.taken.get().contains(site).negated().then(found.break_with(site)),
         ]);
         let drawn = at.bind(last.get().plus(1).unary(Op::Random), site.bind(self.list.load(at), swap));
-        let attempt = Expr::seq([self.length.get().equals(0).then(none.leave()), last.bind(index(self.length.get().minus(1)), drawn)]);
+        let attempt = Expr::seq([
+            self.length.get().equals(0).then(none.leave()),
+            last.bind(index(self.length.get().minus(1)), drawn),
+        ]);
         found.block(Expr::seq([attempt.unary(Op::Loop), 0.into()])).unary(Op::Within(crate::statics::span(&self.board)))
     }
 }
@@ -73,6 +80,7 @@ fn takes_its_site(turn: &Turn, batch: &Expr, free: &Expr, taken: Var) -> bool {
     let (&Op::EmitAll { effect, moving }, [sites, bases @ ..]) = batch.parts() else { return false };
     let effect = &turn.effects[effect as usize];
     let is_site = |&(at, _): &(usize, &Var)| moving >> at & 1 == 1 && bases[at].as_int() == Some(0);
-    let takes = |(_, site): (usize, &Var)| steps(&effect.body).contains(&taken.set(taken.get().union(site.get().single())));
+    let takes =
+        |(_, site): (usize, &Var)| steps(&effect.body).contains(&taken.set(taken.get().union(site.get().single())));
     sites == free && effect.captures.iter().enumerate().filter(is_site).any(takes)
 }

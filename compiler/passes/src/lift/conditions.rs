@@ -85,12 +85,17 @@ impl Lifter<'_, '_> {
         }
         if !test.uses(site) {
             // A call may rely on the tests before it to end its recursion.
-            return (!test.uses(ludc_ir::Var::ANY_STATE)).then(|| Truth::inside(test.choose(extent.clone(), Expr::no_sites())));
+            return (!test.uses(ludc_ir::Var::ANY_STATE))
+                .then(|| Truth::inside(test.choose(extent.clone(), Expr::no_sites())));
         }
         if depends_only_on(test, site)
             && let Some(sites) = self.tabulate(test, extent)
         {
-            return Some(if sites == *extent { Truth::inside(Expr::no_sites()).negated() } else { Truth::inside(sites) });
+            return Some(if sites == *extent {
+                Truth::inside(Expr::no_sites()).negated()
+            } else {
+                Truth::inside(sites)
+            });
         }
         match test.parts() {
             (Op::Not, [inner]) => Some(self.truth(inner, extent)?.negated()),
@@ -159,7 +164,8 @@ impl Lifter<'_, '_> {
                 let values = self.values(varying, extent)?;
                 let least = values.iter().map(|pair| pair.1).min()?;
                 let rows = values.iter().map(|&(site, value)| (usize::try_from(value - least).ok(), site));
-                let rows: Vec<_> = rows.map(|(row, site)| Some((row.filter(|&row| row <= 4096)?, site))).collect::<Option<_>>()?;
+                let rows: Vec<_> =
+                    rows.map(|(row, site)| Some((row.filter(|&row| row <= 4096)?, site))).collect::<Option<_>>()?;
                 Some(Truth::inside(table("where", rows).at(fixed.minus(least))))
             }
         }
@@ -182,11 +188,15 @@ impl Lifter<'_, '_> {
             (Op::Without, [a, b]) => a.contains(member).and(b.contains(member).negated()),
             (Op::If, [test, a, b]) => test.choose(a.contains(member), b.contains(member)),
             (Op::Single, [only]) => only.equals(member).and(Expr::from(self.cx.all.clone()).contains(only)),
-            (&Op::Let(var), [value, body]) if !body.writes().contains(var) => body.substitute(var, value).contains(member),
+            (&Op::Let(var), [value, body]) if !body.writes().contains(var) => {
+                body.substitute(var, value).contains(member)
+            }
             (Op::Intrinsic(Intrinsic::Neighbours(steps)), [from]) => {
                 Table::new(format!("back_{}", steps.name()), steps.inverse()).at(member).intersect(from).any()
             }
-            (Op::Intrinsic(Intrinsic::Slide(rays)), [from, open]) if !member.uses(self.site) && !open.uses(self.site) => {
+            (Op::Intrinsic(Intrinsic::Slide(rays)), [from, open])
+                if !member.uses(self.site) && !open.uses(self.site) =>
+            {
                 Expr::intrinsic(Intrinsic::Slide(reversed(rays)?), [member.clone(), open.clone()]).contains(from)
             }
             _ if !member.uses(self.site) => {
@@ -227,7 +237,9 @@ impl Lifter<'_, '_> {
         let site = self.site;
         match sites.parts() {
             (Op::Union, [a, b]) => return self.truth(&a.any().or(b.any()), extent),
-            (Op::Intrinsic(Intrinsic::Flank(rays)), [from, between, ends]) if !between.uses(site) && !ends.uses(site) => {
+            (Op::Intrinsic(Intrinsic::Flank(rays)), [from, between, ends])
+                if !between.uses(site) && !ends.uses(site) =>
+            {
                 let flankers = Expr::intrinsic(Intrinsic::Flankers(rays.clone()), [between.clone(), ends.clone()]);
                 return self.truth(&flankers.contains(from), extent);
             }

@@ -78,7 +78,9 @@ fn stays_on_site(expr: &Expr, var: Var, site: Var) -> bool {
         (&(Op::Load(array) | Op::Store(array)), [index, value @ ..]) if array == var && var.ty == Type::Array => {
             is_site(index) && value.iter().all(|value| stays_on_site(value, var, site))
         }
-        (op, _) if op.var() == Some(var) => Update::of(expr).is_some_and(|update| *update.operand == site.get().single()),
+        (op, _) if op.var() == Some(var) => {
+            Update::of(expr).is_some_and(|update| *update.operand == site.get().single())
+        }
         (Op::Call(..) | Op::Intrinsic(ludc_ir::Intrinsic::Seen), _) => false,
         (_, args) => args.iter().all(|arg| stays_on_site(arg, var, site)),
     }

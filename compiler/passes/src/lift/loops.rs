@@ -49,8 +49,13 @@ impl Lifter<'_, '_> {
                 for step in steps {
                     let step = this.statement(sites, extent, step);
                     // Neighbours that both stayed loops over the same sites share one again.
-                    match lifted.last_mut().filter(|last| is_loop_over(last, site, sites) && is_loop_over(&step, site, sites)) {
-                        Some(last) => *last = site.for_each(sites, Expr::seq([&*last, &step].map(|each| each.args()[1].clone()))),
+                    match lifted
+                        .last_mut()
+                        .filter(|last| is_loop_over(last, site, sites) && is_loop_over(&step, site, sites))
+                    {
+                        Some(last) => {
+                            *last = site.for_each(sites, Expr::seq([&*last, &step].map(|each| each.args()[1].clone())))
+                        }
                         None => lifted.push(step),
                     }
                 }
@@ -66,13 +71,16 @@ impl Lifter<'_, '_> {
                 }
                 self.each_offset(sites, extent, items, |member| inner.substitute(var, member))?
             }
-            (&Op::EmitAll { effect, moving }, [items, bases @ ..]) if items.uses(site) && items.is_inert() => {
-                self.each_offset(sites, extent, items, |member| {
-                    let capture = |(at, base): (usize, &Expr)| if moving >> at & 1 == 1 { member.plus(base) } else { base.clone() };
+            (&Op::EmitAll { effect, moving }, [items, bases @ ..]) if items.uses(site) && items.is_inert() => self
+                .each_offset(sites, extent, items, |member| {
+                    let capture = |(at, base): (usize, &Expr)| {
+                        if moving >> at & 1 == 1 { member.plus(base) } else { base.clone() }
+                    };
                     Expr::new(Op::Emit(effect), bases.iter().enumerate().map(capture))
-                })?
+                })?,
+            (&Op::Emit(effect), captures) if captures.iter().all(Expr::is_inert) => {
+                self.emit(sites, extent, effect, captures)?
             }
-            (&Op::Emit(effect), captures) if captures.iter().all(Expr::is_inert) => self.emit(sites, extent, effect, captures)?,
             (Op::Set(_), [value]) if value.is_constant() => sites.any().then(body),
             _ => self.update(sites, extent, body)?,
         })
@@ -98,7 +106,10 @@ impl Lifter<'_, '_> {
         let extents = [truth.clone(), truth.clone().negated()].map(|truth| self.extent_where(&truth, extent));
         Some(self.with_sites(sites, |this, sites| {
             this.with_sites(&truth.among(sites), |this, passed| {
-                Expr::seq([this.statement(passed, &extents[0], then), this.statement(&sites.without(passed), &extents[1], otherwise)])
+                Expr::seq([
+                    this.statement(passed, &extents[0], then),
+                    this.statement(&sites.without(passed), &extents[1], otherwise),
+                ])
             })
         }))
     }
@@ -119,7 +130,13 @@ impl Lifter<'_, '_> {
     }
 
     /// An inner loop over sites near the outer one's, taken one direction at a time.
-    fn each_offset(&mut self, sites: &Expr, extent: &SiteSet, items: &Expr, body: impl Fn(&Expr) -> Expr) -> Option<Expr> {
+    fn each_offset(
+        &mut self,
+        sites: &Expr,
+        extent: &SiteSet,
+        items: &Expr,
+        body: impl Fn(&Expr) -> Expr,
+    ) -> Option<Expr> {
         let offsets = self.offsets(items, extent)?;
         Some(self.with_sites(sites, |this, sites| {
             let direction = |(by, from): (i32, SiteSet)| {
@@ -146,7 +163,8 @@ impl Lifter<'_, '_> {
         }
         let mut batches = BTreeMap::<Vec<i64>, SiteSet>::new();
         for site in extent.iter() {
-            let offset = |&at: &usize| Some(Binary::Sub.apply(statics::value(&captures[at], self.at(site))?, site as i64));
+            let offset =
+                |&at: &usize| Some(Binary::Sub.apply(statics::value(&captures[at], self.at(site))?, site as i64));
             batches.entry(tabulated.iter().map(offset).collect::<Option<_>>()?).or_default().insert(site);
         }
         if batches.len() > MOST_SHIFTS {
@@ -159,7 +177,12 @@ impl Lifter<'_, '_> {
         Some(match batches.first_key_value() {
             Some((offsets, _)) if batches.len() == 1 => batch(sites.clone(), offsets),
             _ => self.with_sites(sites, |_, sites| {
-                Expr::seq(batches.iter().map(|(offsets, from)| batch(sites.intersect(from.clone()), offsets)).collect::<Vec<_>>())
+                Expr::seq(
+                    batches
+                        .iter()
+                        .map(|(offsets, from)| batch(sites.intersect(from.clone()), offsets))
+                        .collect::<Vec<_>>(),
+                )
             }),
         })
     }
@@ -168,7 +191,13 @@ impl Lifter<'_, '_> {
         let update = Update::of(statement)?;
         let operand = update.operand;
         if let (Op::If, [test, then, otherwise]) = operand.parts() {
-            let arm = |operand: &Expr| if *operand == Expr::zero(operand.ty()) { Expr::unit() } else { update.with(statement, operand.clone()) };
+            let arm = |operand: &Expr| {
+                if *operand == Expr::zero(operand.ty()) {
+                    Expr::unit()
+                } else {
+                    update.with(statement, operand.clone())
+                }
+            };
             return self.at_once(sites, extent, &test.choose(arm(then), arm(otherwise)));
         }
         let total = match operand.ty() {
@@ -179,7 +208,10 @@ impl Lifter<'_, '_> {
                 match self.steps(near, extent) {
                     Some(steps) => table("steps", steps).around(sites).intersect(targets),
                     None if *operand.op() == Op::Single => self.shift_to(sites, extent, &operand.args()[0])?,
-                    None => return self.each_offset(sites, extent, operand, |member| update.with(statement, member.single())),
+                    None => {
+                        return self
+                            .each_offset(sites, extent, operand, |member| update.with(statement, member.single()));
+                    }
                 }
             }
             _ => return None,
@@ -189,7 +221,8 @@ impl Lifter<'_, '_> {
 
     /// The sites that `member` gives for the sites.
     fn shift_to(&self, sites: &Expr, extent: &SiteSet, member: &Expr) -> Option<Expr> {
-        let on_board = |(from, to): (usize, i64)| Some((from, usize::try_from(to).ok().filter(|&to| to < self.cx.sites)?));
+        let on_board =
+            |(from, to): (usize, i64)| Some((from, usize::try_from(to).ok().filter(|&to| to < self.cx.sites)?));
         let steps = table("step", self.values(member, extent)?.into_iter().filter_map(on_board));
         Some(match &steps.shifts()[..] {
             [only] => sites.intersect(only.from.clone()).shifted(only.by),

@@ -57,7 +57,10 @@ impl Facts {
     /// One element of an array has changed.
     pub fn forget_element(&mut self, array: Var, index: &Expr) {
         let is_another = |expr: &Expr| {
-            *expr.op() == Op::Load(array) && index.is_constant() && expr.args()[0].is_constant() && expr.args()[0] != *index
+            *expr.op() == Op::Load(array)
+                && index.is_constant()
+                && expr.args()[0].is_constant()
+                && expr.args()[0] != *index
         };
         self.values.retain(|(expr, _)| is_another(expr) || !expr.reads().depends_on(array));
     }
@@ -68,7 +71,8 @@ impl Facts {
             *self = other;
         } else if !other.is_unreachable {
             self.values.retain(|fact| other.values.contains(fact));
-            self.bounds.retain_mut(|(var, bounds)| other.bounds(*var).map(|other| *bounds = bounds.join(other)).is_some());
+            self.bounds
+                .retain_mut(|(var, bounds)| other.bounds(*var).map(|other| *bounds = bounds.join(other)).is_some());
         }
     }
 }

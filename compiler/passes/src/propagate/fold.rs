@@ -35,9 +35,15 @@ impl Propagator<'_, '_> {
             }
             (Op::Intersect, [sites, mask]) => {
                 let (mask, extent) = (mask.as_sites()?, self.extent(sites));
-                if extent.is_subset(mask) { Some(sites.clone()) } else { extent.intersect(mask).is_empty().then(Expr::no_sites) }
+                if extent.is_subset(mask) {
+                    Some(sites.clone())
+                } else {
+                    extent.intersect(mask).is_empty().then(Expr::no_sites)
+                }
             }
-            (Op::Without, [sites, mask]) => self.extent(sites).intersect(mask.as_sites()?).is_empty().then(|| sites.clone()),
+            (Op::Without, [sites, mask]) => {
+                self.extent(sites).intersect(mask.as_sites()?).is_empty().then(|| sites.clone())
+            }
             (Op::Any, [sites]) if *sites.op() == Op::Single => {
                 self.bounds(&sites.args()[0]).is_within(Bounds::below(self.cx.sites)).then(|| true.into())
             }

@@ -46,7 +46,9 @@ pub(crate) fn propagate_if(cx: &mut Context, test: &Expr, expr: &Expr) -> Expr {
 pub(crate) fn constants_after(cx: &mut Context, expr: &Expr, known: &[(Var, i64)]) -> Option<Vec<(Var, i64)>> {
     let mut pass = Propagator::new(cx, known);
     pass.expr(expr);
-    let constant = |(place, value): &Fact| Some((place.as_var().filter(|var| var.class == Class::State)?, statics::value(value, None)?));
+    let constant = |(place, value): &Fact| {
+        Some((place.as_var().filter(|var| var.class == Class::State)?, statics::value(value, None)?))
+    };
     (!pass.facts.is_unreachable).then(|| pass.facts.values().iter().filter_map(constant).collect())
 }
 
@@ -96,7 +98,9 @@ impl<'a, 'b> Propagator<'a, 'b> {
                 self.assign(var, value, expr)
             }
             (&Op::Store(var), _) => self.store(var, expr),
-            (&Op::Let(var), [value, body]) if !value.is_atom() && is_worth_naming(var) && body.writes().contains(var) => {
+            (&Op::Let(var), [value, body])
+                if !value.is_atom() && is_worth_naming(var) && body.writes().contains(var) =>
+            {
                 let name = self.cx.vars.add_like(var, Class::Bound);
                 self.expr(&name.bind(value, var.bind(name, body)))
             }
@@ -140,7 +144,9 @@ impl<'a, 'b> Propagator<'a, 'b> {
                     }
                     Op::Emit(effect) | Op::EmitAll { effect, .. } => {
                         let captures = if matches!(expr.op(), Op::Emit(_)) { expr.args() } else { &[] };
-                        self.witness.iter_mut().for_each(|witness| witness(effect as usize, captures, self.facts.values()));
+                        self.witness
+                            .iter_mut()
+                            .for_each(|witness| witness(effect as usize, captures, self.facts.values()));
                     }
                     Op::Fault(_) => self.facts = Facts::unreachable(),
                     Op::Draw => self.facts.forget(Var::MOVES),
@@ -175,7 +181,11 @@ impl<'a, 'b> Propagator<'a, 'b> {
 
     fn assume_value(&mut self, var: Var, value: i64) {
         self.facts.forget(var);
-        self.learn_value(var, &if var.ty == Type::Bool { (value != 0).into() } else { value.into() }, Bounds::new(value, value));
+        self.learn_value(
+            var,
+            &if var.ty == Type::Bool { (value != 0).into() } else { value.into() },
+            Bounds::new(value, value),
+        );
     }
 
     fn learn_value(&mut self, var: Var, value: &Expr, bounds: Bounds) {
@@ -207,7 +217,8 @@ impl<'a, 'b> Propagator<'a, 'b> {
         }
         let outcome = Expr::from(*op == Op::Union);
         let survives = |(test, value): &&Fact| {
-            *value == outcome && matches!(test.parts(), (Op::Contains, [sites, site]) if sites == old && !site.reads().depends_on(set))
+            *value == outcome
+                && matches!(test.parts(), (Op::Contains, [sites, site]) if sites == old && !site.reads().depends_on(set))
         };
         let mut members: Vec<Fact> = self.facts.values().iter().filter(survives).cloned().collect();
         if let (Op::Single, [site]) = change.parts()
@@ -227,7 +238,8 @@ impl<'a, 'b> Propagator<'a, 'b> {
         let expr = expr.map(|arg| self.expr(arg));
         let (index, value, info) = (&expr.args()[0], &expr.args()[1], &self.cx.vars[array]);
         let fits = array.ty == Type::SitesArray || self.bounds(value).is_within(Bounds::of_width(info.width));
-        let is_known = index.is_atom() && value.is_atom() && fits && self.bounds(index).is_within(Bounds::below(info.len));
+        let is_known =
+            index.is_atom() && value.is_atom() && fits && self.bounds(index).is_within(Bounds::below(info.len));
         if is_known && self.facts.value(&array.load(index)) == Some(value) {
             return Expr::unit();
         }
@@ -277,7 +289,9 @@ impl<'a, 'b> Propagator<'a, 'b> {
         let followed = |first: Expr| Expr::seq(std::iter::once(first).chain(rest.iter().cloned()));
         match step.parts() {
             _ if self.stretched == MOST_STRETCHED || step.is_pure() => None,
-            (&Op::Let(var), [value, body]) if body.writes().iter().any(|written| written != var && is_read(written)) => {
+            (&Op::Let(var), [value, body])
+                if body.writes().iter().any(|written| written != var && is_read(written)) =>
+            {
                 // Another copy of this code may follow, and its variable must not capture this one.
                 let own = self.cx.vars.add_like(var, var.class);
                 Some(own.bind(value, followed(crate::rename::replace(body, &[(var, own)].into_iter().collect()))))
@@ -398,7 +412,10 @@ impl<'a, 'b> Propagator<'a, 'b> {
                 [Bounds::new(left.low.saturating_add(low), left.high.saturating_sub(high)), Bounds::ANY]
             }
             Binary::Ne => return,
-            _ => [Bounds::new(i64::MIN, right.high.saturating_sub(gap)), Bounds::new(left.low.saturating_add(gap), i64::MAX)],
+            _ => [
+                Bounds::new(i64::MIN, right.high.saturating_sub(gap)),
+                Bounds::new(left.low.saturating_add(gap), i64::MAX),
+            ],
         };
         for (side, limit) in [a, b].into_iter().zip(limits) {
             if let Some(var) = side.as_var().filter(|var| var.ty == Type::Int) {
