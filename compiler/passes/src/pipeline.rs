@@ -8,6 +8,9 @@ use crate::propagate::propagate;
 use crate::split::Splitter;
 use crate::{constants, dead, hoist, invariants, lift, premises, ranges, rename, searches, sink, tries, unroll};
 
+/// A larger program would take seconds to optimise in full.
+pub(crate) const MOST_NODES: usize = 80_000;
+
 /// Is shown the program after each stage, with the stage's name.
 pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Program);
 
@@ -18,6 +21,9 @@ pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
     pipeline.stage("inline", Pipeline::inline);
     pipeline.stage("dead_state", Pipeline::drop_dead_state);
     pipeline.stage("constants", |this| constants::fold_constant_state(this.program, &this.start, is_settled));
+    if pipeline.program.bodies().map(Expr::size).sum::<usize>() > MOST_NODES {
+        return;
+    }
     pipeline.stage("propagate", Pipeline::tidy_all);
     pipeline.stage("unroll", |this| this.each_body(|cx, body, known| then_tidy(unroll::unroll, cx, body, known)));
     pipeline.stage("split", Pipeline::split);

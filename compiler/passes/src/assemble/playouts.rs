@@ -9,7 +9,7 @@ use super::choice::Chooser;
 use super::pool::Pool;
 use super::{connections, entry, lines, most_captures, with_captures};
 use crate::context::{Context, Snapshot};
-use crate::pipeline::{drop_dead_state, known_at, read_by_callees};
+use crate::pipeline::{MOST_NODES, drop_dead_state, known_at, read_by_callees};
 use crate::rename::{freshen, replace};
 use crate::{Level, dead, endings, propagate, sink};
 
@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
         let mut game = self.game();
         // Each game starts from the position, so nothing that it leaves behind is read.
         let mut local = VarSet::default();
-        if self.level == Level::Full {
+        if self.level == Level::Full && game.size() <= MOST_NODES {
             game = self.speed_up(&game);
             local = self.fit_for_registers(&game);
         }
