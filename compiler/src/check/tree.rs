@@ -93,6 +93,14 @@ impl Arg {
         }
     }
 
+    /// The argument without the choices that led to it.
+    pub fn bare(&self) -> &Self {
+        match self.value() {
+            Value::Left(inner) | Value::Right(inner) => inner.bare(),
+            _ => self,
+        }
+    }
+
     pub fn as_call(&self) -> Option<&Call> {
         if let Value::Call(call) = self.written() { Some(call) } else { None }
     }

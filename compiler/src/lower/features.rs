@@ -21,6 +21,8 @@ pub struct Features {
     /// For each [`Mark`](super::Mark), whether a piece can have it.
     pub marks: [bool; 3],
     pub hidden: bool,
+    /// The game is a deduction puzzle.
+    pub puzzle: bool,
     pub teams: bool,
     pub scores: bool,
     /// The next player need not be the one whose turn it would be.
@@ -91,6 +93,7 @@ impl Features {
         self.marks[1] |= is(&["set Rotation", "move Set Rotation", "rotations"]) || (is_start && has("rotation"));
         self.marks[2] |= (is(&["set Value"]) && has("at")) || (is(&["place"]) && has("value"));
         self.hidden |= is(&["set Hidden"]);
+        self.puzzle |= is(&["satisfy"]);
         self.teams |= is(&["set Team"]);
         self.scores |= is(&["score", "byScore", "set Score", "addScore"]);
         self.swaps |= is(&["swap Players", "move Swap Players"]) || (call.spelling == "swap" && !is_move);

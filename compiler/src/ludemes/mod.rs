@@ -11,6 +11,7 @@ mod lookahead;
 mod moves;
 pub mod players;
 pub mod prelude;
+pub mod puzzle;
 pub mod range;
 mod rules;
 pub mod sites;

@@ -162,6 +162,7 @@ impl Goal {
 
     /// Whether the site and those of `sites` that pass the condition make a line.
     fn among(&self, cx: &mut Lowering, site: &Expr, sites: &Expr) -> Expr {
+        let sites = &if cx.features.puzzle { sites.intersect(cx.state.resolved) } else { sites.clone() };
         let Some(condition) = &self.condition else { return self.is_met(site, sites) };
         let near = sites.intersect(self.reach(cx, site));
         self.is_met(site, &cx.filter("to", near, |cx, to| cx.given(&[(Register::To, to)], condition)))

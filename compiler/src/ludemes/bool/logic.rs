@@ -2,6 +2,7 @@
 
 use crate::ludemes::players::Someone;
 use crate::ludemes::prelude::*;
+use crate::ludemes::puzzle::compare_values;
 
 /// Lowers conditions in order, up to one that is known to settle the matter.
 fn until(cx: &mut Lowering, conditions: &[Lazy<Expr>], decisive: bool) -> Vec<Expr> {
@@ -98,19 +99,23 @@ fn different_regions(cx: &mut Lowering, left: Sites, right: Sites) -> Bool {
     cx.bind_all("region", [left, right], |_, [left, right]| left.without(right).union(right.without(left)).any())
 }
 
-/// Compares two numbers.
+/// Compares two numbers; in a puzzle, the values on two sites.
 ///
 /// ```lud
 /// (< (count Pieces Next) 3)
 /// ```
 #[ludeme("<", "<=", ">", ">=", "lt", "le", "gt", "ge")]
 fn ordered(cx: &mut Lowering, left: Int, right: Int) -> Bool {
-    match cx.spelling() {
+    let spelling = cx.spelling();
+    let compare = |left: &Expr, right: &Expr| match spelling {
         "<" | "lt" => left.less(right),
         "<=" | "le" => left.at_most(right),
         ">" | "gt" => left.greater(right),
         _ => left.at_least(right),
-    }
+    };
+    // Ludii would take a count for a site too.
+    let has_count = cx.call().is_some_and(|call| call.args.iter().any(|arg| arg.as_call().is_some_and(|call| call.head() == "count")));
+    if cx.features.puzzle && !has_count { compare_values(cx, [left, right], compare) } else { compare(&left, &right) }
 }
 
 /// True when a number is even.

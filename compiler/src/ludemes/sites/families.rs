@@ -21,10 +21,11 @@ pub fn family(cx: &mut Lowering, family: StaticRegion) -> Vec<Vec<usize>> {
         StaticRegion::SidesNoCorners => sides()
             .map(|side| side.into_iter().filter(|site| !sites.region(Region::Corners).contains(site)).collect())
             .collect(),
+        // Ludii has none, which spoils its own Magic Square.
         StaticRegion::Diagonals => {
-            let starts =
-                all().flat_map(|site| sites.lines(site, Direction::Diagonal)).filter(|line| line.opposite.is_none());
-            starts.filter(|line| line.radial.first() < line.radial.last()).map(|line| line.radial.clone()).collect()
+            let diagonals = || all().flat_map(|site| sites.radials(site, Direction::Diagonal));
+            let longest = diagonals().map(Vec::len).max();
+            diagonals().filter(|line| Some(line.len()) == longest && line.first() < line.last()).cloned().collect()
         }
         StaticRegion::AllDirections => {
             let seen = |site| sites.radials(site, Direction::All).iter().flat_map(|radial| &radial[1..]).copied();
