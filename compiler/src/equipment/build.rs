@@ -73,6 +73,9 @@ pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: I
             equipment.add_piece(cx, Role::P(player), &Piece::named(&format!("Ball{player}"), origin));
         }
     }
+    if cx.features.puzzle {
+        equipment.pieces = crate::ludemes::puzzle::pieces_for_values(cx, &equipment);
+    }
     equipment.number_sites(cx, origin);
     equipment.tracks = tracks.into_iter().filter_map(|plan| plan.lay(cx, &equipment.board)).collect();
     equipment.maps = maps.into_iter().map(|(name, pairs, origin)| Map::new(name, pairs, origin, &equipment)).collect();

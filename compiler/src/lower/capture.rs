@@ -7,7 +7,7 @@ use ludc_ir::{Class, Effect, Expr, MAX_CAPTURES, MoveKind, Op, Turn, Type, Var};
 use rustc_hash::FxHashMap;
 
 use super::offer::{self_contained, without_deferral, yields};
-use super::{Lowering, Offer, Purpose};
+use super::{Features, Lowering, Offer, Purpose};
 
 struct Splitter<'a> {
     cx: &'a mut Lowering,
@@ -55,7 +55,7 @@ impl Splitter<'_> {
     fn effect(&mut self, offer: &Offer, guard: &Expr, is_forced: bool) -> Expr {
         let mut label = offer.label.clone();
         label[0] = Expr::from(offer.decision).choose(&label[0], MoveKind::Other);
-        let body = self.cx.played(offer, is_forced);
+        let body = if self.cx.features.simultaneous { self.cx.settle(&offer.actions) } else { self.cx.played(offer, is_forced) };
         let mut effect = Effect { source: offer.source, captures: Vec::new(), guard: guard.clone(), label, body };
         let mut needed: Vec<Var> = effect.bodies_mut().flat_map(|body| free_variables(body)).collect();
         needed.sort_unstable();
@@ -80,11 +80,18 @@ impl Splitter<'_> {
 impl Lowering {
     pub(super) fn turn(&mut self, mover: usize) -> Turn {
         self.enter_turn(mover, Purpose { effects: true, ..Purpose::default() });
-        let (generator, pass) = (self_contained(&self.legal_moves()), self.forced_pass());
+        let moves = match self.features {
+            Features { simulation: true, .. } => self.simulated_step(),
+            Features { simultaneous: true, .. } => self.choices(),
+            _ => self.legal_moves(),
+        };
+        let (generator, pass) = (self_contained(&moves), self.forced_pass());
         let mut splitter = Splitter { cx: self, effects: Vec::new(), emitted: FxHashMap::default() };
         splitter.effect(&pass, &true.into(), true);
         let moves = splitter.split(&generator, &true.into());
         let effects = splitter.effects;
-        Turn { mover: Some(mover), moves, effects, finish: self.finish() }
+        let finish = self.finish();
+        let finish = if self.features.simultaneous { self.after_choice(finish) } else { finish };
+        Turn { mover: Some(mover), moves, effects, finish }
     }
 }

@@ -23,6 +23,10 @@ pub struct Features {
     pub hidden: bool,
     /// The game is a deduction puzzle.
     pub puzzle: bool,
+    /// All the players move at once.
+    pub simultaneous: bool,
+    /// Nobody chooses: every move that the rules give is played.
+    pub simulation: bool,
     pub teams: bool,
     pub scores: bool,
     /// The next player need not be the one whose turn it would be.
@@ -94,6 +98,10 @@ impl Features {
         self.marks[2] |= (is(&["set Value"]) && has("at")) || (is(&["place"]) && has("value"));
         self.hidden |= is(&["set Hidden"]);
         self.puzzle |= is(&["satisfy"]);
+        let has_mode = |mode: &str| is(&["game"]) && call.arg("mode").and_then(|clause| clause.arg("mode")?.as_name()) == Some(mode);
+        self.simultaneous |= has_mode("Simultaneous");
+        self.simulation |= has_mode("Simulation") || (is(&["players"]) && call.arg("count").and_then(Arg::as_int) == Some(0));
+        self.passes_go_on |= self.simultaneous;
         self.teams |= is(&["set Team"]);
         self.scores |= is(&["score", "byScore", "set Score", "addScore"]);
         self.swaps |= is(&["swap Players", "move Swap Players"]) || (call.spelling == "swap" && !is_move);

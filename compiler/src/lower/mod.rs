@@ -25,6 +25,7 @@ mod queue;
 mod rays;
 mod scope;
 mod settle;
+mod simultaneous;
 mod standings;
 mod state;
 mod tracks;

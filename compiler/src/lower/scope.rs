@@ -46,6 +46,8 @@ pub struct Purpose {
     pub testing_stalemate: bool,
     /// Only the length of the longest chain is wanted, so the shorter ones need not be weeded out.
     pub measuring_chain: bool,
+    /// Of simultaneous moves, only the `then`s that wait for all of them are wanted; otherwise only the rest are.
+    pub late_consequences: bool,
 }
 
 /// What is known of the piece whose moves are being lowered.
@@ -145,7 +147,7 @@ impl Lowering {
 
     /// Enters the scope that holds once a move's actions have been applied.
     pub fn enter_consequence(&mut self) {
-        self.scope = Scope { purpose: Purpose { in_play: true, ..self.scope.purpose }, ..self.ambient.clone() };
+        self.scope = Scope { purpose: Purpose { in_play: true, late_consequences: false, ..self.scope.purpose }, ..self.ambient.clone() };
     }
 
     /// The chance that holds here, unless it is drawn on the spot. The legal moves use what the position holds, so that

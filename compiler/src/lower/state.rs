@@ -97,6 +97,8 @@ state! {
     teams: Array[players + 1],
     /// Which agent has each seat.
     seats: Array[players + 1],
+    /// By player, the place in their list of the simultaneous move that they have chosen, from 1.
+    choices: Array[players + 1],
     pot: Int,
     /// A bit for each player.
     triggered: Int,

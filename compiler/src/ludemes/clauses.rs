@@ -181,8 +181,9 @@ fn then(
     #[named]
     apply_after_all_moves: Option<bool>,
 ) -> Then {
-    let _ = apply_after_all_moves;
-    if !cx.scope.purpose.effects {
+    let purpose = cx.scope.purpose;
+    let is_late = apply_after_all_moves == Some(true) && cx.features.simultaneous && !purpose.all_at_once;
+    if !purpose.effects || is_late != purpose.late_consequences {
         return Then(Expr::unit());
     }
     cx.scoped(|cx| {

@@ -6,6 +6,7 @@ use ludc_ir::{IntTable, Table};
 use crate::equipment::ContainerKind;
 use crate::ludemes::players::Someone;
 use crate::ludemes::prelude::*;
+use crate::ludemes::sites::at_or_in;
 
 /// A map whose keys are spread wider than this is searched, not laid out as a table.
 const WIDEST_MAP: i64 = 1 << 14;
@@ -44,7 +45,25 @@ fn layer(cx: &mut Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
 /// The colour of a site, in a colouring of the board where neighbours differ.
 #[ludeme("phase")]
 fn phase(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
-    by_site(cx, "phase", kind, ludc_board::Sites::phase).at(of)
+    let natural = by_site(cx, "phase", kind, ludc_board::Sites::phase);
+    if !cx.tree.mentions("set Phase") {
+        return natural.at(of);
+    }
+    let given = cx.site_numbers("phase", kind);
+    cx.bind("site", of, |_, site| site.less(0).or(given.load(site).less(0)).choose(natural.at(site), given.load(site)))
+}
+
+/// What `(set Cost …)` gave a site, or the sum of that over a region.
+#[ludeme("cost")]
+fn cost(
+    cx: &mut Lowering,
+    /// `Cell` if left out, whatever the board is played on.
+    kind: Option<SiteType>,
+    #[named] at: Option<Int>,
+    #[named("in")] region: Option<Sites>,
+) -> Int {
+    let (costs, sites) = (cx.site_numbers("cost", kind.or(Some(SiteType::Cell))), at_or_in(cx, at, region, "`at:` or `in:`"));
+    cx.sum_over("site", sites, |_, site| costs.load(site))
 }
 
 /// The site with a label, or -1.

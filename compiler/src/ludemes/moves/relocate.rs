@@ -23,7 +23,7 @@ fn from_to(
     #[named]
     stack: Option<bool>,
     /// Whose move it is, when moves are simultaneous.
-    _mover: Option<Role>,
+    mover: Option<Role>,
     then: Option<Then>,
 ) -> Moves {
     let relocation = Relocation { from: &from, to: &to, count, copy, whole_stack: stack.unwrap_or(false) };
@@ -40,7 +40,7 @@ fn from_to(
         );
         piece.differs(0).and(is_chosen).then(moves)
     });
-    followed_by(moves, then)
+    cx.is_chooser(mover.map(|role| cx.player(role))).then(followed_by(moves, then))
 }
 
 struct Relocation<'a> {
@@ -139,7 +139,7 @@ fn select(
     from: FromClause,
     to: Option<ToClause>,
     /// Whose move it is, when moves are simultaneous.
-    _mover: Option<Role>,
+    mover: Option<Role>,
     then: Option<Then>,
 ) -> Moves {
     let sites_of = |cx: &mut Lowering, location: &Option<Location>, kind, register| {
@@ -177,7 +177,7 @@ fn select(
             cx.holds(&[], &from.condition).then(moves)
         })
     });
-    followed_by(moves, then)
+    cx.is_chooser(mover.map(|role| cx.player(role))).then(followed_by(moves, then))
 }
 
 /// Exchanges the pieces on two sites.

@@ -22,11 +22,12 @@ fn swap_players(cx: &mut Lowering, first: Either<Int, Role>, second: Either<Int,
 #[ludeme("move Bet", "bet")]
 fn bet(cx: &mut Lowering, player: Either<PlayerClause, Role>, range: Range, then: Option<Then>) -> Moves {
     let player = cx.player_number(&player);
+    let is_theirs = cx.is_chooser(Some(player.clone()));
     let moves = cx.counting(range.min, range.max, |cx, amount| {
         let staked = cx.act([player, amount.clone()], |cx, [player, amount]| cx.state.amounts.store(player, amount));
         Offer { decision: true, ..cx.offer(staked).reading(MoveKind::Bet, amount) }.done()
     });
-    followed_by(moves, then)
+    is_theirs.then(followed_by(moves, then))
 }
 
 /// Puts something to the other players, for `(is Proposed …)`.

@@ -3,6 +3,8 @@
 mod end;
 mod start;
 
+pub use start::StartRule;
+
 use crate::equipment::{self, Items, Players};
 use crate::lower::{End, Game, MetaRule, NextPhase, Phase, Play, Repetition, Rulebook, Start};
 use crate::ludemes::clauses::PlayerClause;
@@ -30,16 +32,17 @@ fn game(
     equipment: Items,
     rules: Rulebook,
 ) -> Game {
+    let players = if cx.features.simulation { Players(vec![None]) } else { players };
     equipment::build(cx, players, equipment);
     Game((!cx.calls.has_errors()).then_some((name, rules)))
 }
 
 /// How the players take their turns: one after the other, if left out.
+///
+/// Where moves are `Simultaneous`, each player chooses in turn and the moves are then played together. A move that
+/// names no player is offered to each. In a `Simulation`, all the moves that the rules give are played as one.
 #[ludeme("mode")]
-fn mode(cx: &mut Lowering, mode: Mode) -> ModeClause {
-    if mode != Mode::Alternating {
-        cx.refuse(format!("`{}`", mode.name()));
-    }
+fn mode(_: &mut Lowering, _mode: Mode) -> ModeClause {
     ModeClause
 }
 
@@ -81,6 +84,7 @@ fn phase(
     name: String,
     /// Who starts in it. Each player starts in the first phase that is theirs or everybody's.
     role: Option<Role>,
+    /// Ludii takes no notice of it.
     _mode: Option<ModeClause>,
     play: Play,
     /// End rules that are tested before the game's own.

@@ -1,13 +1,9 @@
 //! Walks: steps forwards and turns, such as a knight's `{F F R F}`.
 
-use ludc_ir::{SiteSet, Table};
+use ludc_ir::Table;
 
 use crate::equipment::StepType;
 use crate::ludemes::prelude::*;
-
-fn start_headings(cx: &Lowering, kind: Option<SiteType>) -> Vec<Direction> {
-    cx.equipment.board.sites(cx.kind(kind)).supported_directions(Relation::Orthogonal).to_vec()
-}
 
 /// The sites where some walks end.
 ///
@@ -25,25 +21,7 @@ fn walked(
     #[named]
     rotations: Option<Bool>,
 ) -> Sites {
-    let (headings, board, kind) = (start_headings(cx, kind), cx.board(kind), cx.kind(kind));
-    let ends = |cx: &mut Lowering, headings: &[Direction], from: &Expr| {
-        let table = cx.cached(("walk ends", kind, walks.clone(), headings.len()), |cx| {
-            cx.count_work(board.len() * walks.iter().map(Vec::len).sum::<usize>() / 4);
-            let starts = || headings.iter().flat_map(|&heading| walks.iter().map(move |walk| (heading, walk)));
-            let from = |site| {
-                starts().filter_map(|(heading, walk)| cx.walk(kind, site, heading, walk)?.pop()).collect::<SiteSet>()
-            };
-            Table::of_sets("walk", board.iter().map(from))
-        });
-        table.at(from)
-    };
-    cx.bind("from", from.unwrap_or(cx.get(Register::From)), |cx, from| {
-        cx.branch(
-            &rotations.unwrap_or(true.into()),
-            |cx| ends(cx, &headings, from),
-            |cx| ends(cx, &headings[..headings.len().min(1)], from),
-        )
-    })
+    cx.walk_ends(kind, &walks, &rotations.unwrap_or(true.into()), &from.unwrap_or(cx.get(Register::From)))
 }
 
 /// For each way of setting out from a site, whether the pieces along a walk are as listed, and its sites.
@@ -56,7 +34,7 @@ fn fittings(
 ) -> Vec<(Expr, Expr)> {
     let pieces = pieces.filter(|pieces| !pieces.is_empty()).unwrap_or_else(|| vec![cx.what(kind, from)]);
     let length = walk.iter().filter(|&&step| step == StepType::F).count() + 1;
-    let headings = start_headings(cx, kind);
+    let headings = cx.equipment.board.sites(cx.kind(kind)).supported_directions(Relation::Orthogonal).to_vec();
     let fitting = |heading| {
         cx.count_work(cx.board(kind).len() * walk.len() / 4);
         let paths: Vec<_> = cx.board(kind).iter().map(|site| cx.walk(cx.kind(kind), site, heading, walk)).collect();
