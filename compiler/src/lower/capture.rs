@@ -55,7 +55,11 @@ impl Splitter<'_> {
     fn effect(&mut self, offer: &Offer, guard: &Expr, is_forced: bool) -> Expr {
         let mut label = offer.label.clone();
         label[0] = Expr::from(offer.decision).choose(&label[0], MoveKind::Other);
-        let body = if self.cx.features.simultaneous { self.cx.settle(&offer.actions) } else { self.cx.played(offer, is_forced) };
+        let body = if self.cx.features.simultaneous {
+            self.cx.settle(&offer.actions)
+        } else {
+            self.cx.played(offer, is_forced)
+        };
         let mut effect = Effect { source: offer.source, captures: Vec::new(), guard: guard.clone(), label, body };
         let mut needed: Vec<Var> = effect.bodies_mut().flat_map(|body| free_variables(body)).collect();
         needed.sort_unstable();

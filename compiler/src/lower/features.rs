@@ -98,9 +98,12 @@ impl Features {
         self.marks[2] |= (is(&["set Value"]) && has("at")) || (is(&["place"]) && has("value"));
         self.hidden |= is(&["set Hidden"]);
         self.puzzle |= is(&["satisfy"]);
-        let has_mode = |mode: &str| is(&["game"]) && call.arg("mode").and_then(|clause| clause.arg("mode")?.as_name()) == Some(mode);
+        let has_mode = |mode: &str| {
+            is(&["game"]) && call.arg("mode").and_then(|clause| clause.arg("mode")?.as_name()) == Some(mode)
+        };
         self.simultaneous |= has_mode("Simultaneous");
-        self.simulation |= has_mode("Simulation") || (is(&["players"]) && call.arg("count").and_then(Arg::as_int) == Some(0));
+        self.simulation |=
+            has_mode("Simulation") || (is(&["players"]) && call.arg("count").and_then(Arg::as_int) == Some(0));
         self.passes_go_on |= self.simultaneous;
         self.teams |= is(&["set Team"]);
         self.scores |= is(&["score", "byScore", "set Score", "addScore"]);

@@ -147,7 +147,10 @@ impl Lowering {
 
     /// Enters the scope that holds once a move's actions have been applied.
     pub fn enter_consequence(&mut self) {
-        self.scope = Scope { purpose: Purpose { in_play: true, late_consequences: false, ..self.scope.purpose }, ..self.ambient.clone() };
+        self.scope = Scope {
+            purpose: Purpose { in_play: true, late_consequences: false, ..self.scope.purpose },
+            ..self.ambient.clone()
+        };
     }
 
     /// The chance that holds here, unless it is drawn on the spot. The legal moves use what the position holds, so that

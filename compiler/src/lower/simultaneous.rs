@@ -22,7 +22,9 @@ impl Lowering {
     fn numbered_moves(&mut self, mut change: impl FnMut(&mut Self, Offer, &Expr) -> Expr) -> Expr {
         let moves = self.legal_moves();
         self.local("place", 0, |cx, place| {
-            consume(&moves, &mut |offer| Expr::seq([place.increase(1), cx.bind("place", place, |cx, place| change(cx, offer, place))]))
+            consume(&moves, &mut |offer| {
+                Expr::seq([place.increase(1), cx.bind("place", place, |cx, place| change(cx, offer, place))])
+            })
         })
     }
 
@@ -51,7 +53,8 @@ impl Lowering {
         let forgotten = Expr::seq((1..=players).map(|player| state.choices.store(player, 0)));
         let played = Expr::seq([self.played(&together, false), forgotten, finish]);
         self.bind("next", self.next(), |cx, next| {
-            next.greater(cx.mover()).choose(Expr::seq([state.mover.set(next), state.next.set(cx.successor(next))]), played)
+            next.greater(cx.mover())
+                .choose(Expr::seq([state.mover.set(next), state.next.set(cx.successor(next))]), played)
         })
     }
 

@@ -114,7 +114,9 @@ fn ordered(cx: &mut Lowering, left: Int, right: Int) -> Bool {
         _ => left.at_least(right),
     };
     // Ludii would take a count for a site too.
-    let has_count = cx.call().is_some_and(|call| call.args.iter().any(|arg| arg.as_call().is_some_and(|call| call.head() == "count")));
+    let has_count = cx
+        .call()
+        .is_some_and(|call| call.args.iter().any(|arg| arg.as_call().is_some_and(|call| call.head() == "count")));
     if cx.features.puzzle && !has_count { compare_values(cx, [left, right], compare) } else { compare(&left, &right) }
 }
 

@@ -62,7 +62,8 @@ fn cost(
     #[named] at: Option<Int>,
     #[named("in")] region: Option<Sites>,
 ) -> Int {
-    let (costs, sites) = (cx.site_numbers("cost", kind.or(Some(SiteType::Cell))), at_or_in(cx, at, region, "`at:` or `in:`"));
+    let (costs, sites) =
+        (cx.site_numbers("cost", kind.or(Some(SiteType::Cell))), at_or_in(cx, at, region, "`at:` or `in:`"));
     cx.sum_over("site", sites, |_, site| costs.load(site))
 }
 

@@ -8,7 +8,11 @@ use crate::ludemes::sites::{family, parts_of, set_of};
 
 /// Whether `test` holds for each set of the declared regions that are `wanted`. It is given the set, and its index
 /// within its family.
-fn for_every_region(cx: &mut Lowering, wanted: impl Fn(&Region) -> bool, mut test: impl FnMut(&mut Lowering, &Expr, &Expr) -> Expr) -> Expr {
+fn for_every_region(
+    cx: &mut Lowering,
+    wanted: impl Fn(&Region) -> bool,
+    mut test: impl FnMut(&mut Lowering, &Expr, &Expr) -> Expr,
+) -> Expr {
     let equipment = cx.equipment.clone();
     let (mut known, mut tests) = (Vec::<(SiteSet, i32, i32)>::new(), Vec::new());
     for region in equipment.regions.iter().filter(|region| wanted(region)) {
@@ -70,7 +74,9 @@ fn all_different(
 
 /// Whether a total has reached its goal, or may yet.
 fn may_reach(cx: &mut Lowering, sites: &Expr, total: Expr, goal: Expr) -> Expr {
-    cx.bind_all("total", [total, goal], |cx, [total, goal]| total.equals(goal).or(total.less(goal).and(sites.without(cx.state.resolved).any())))
+    cx.bind_all("total", [total, goal], |cx, [total, goal]| {
+        total.equals(goal).or(total.less(goal).and(sites.without(cx.state.resolved).any()))
+    })
 }
 
 /// True when the values of a region add up to a number.
@@ -93,11 +99,16 @@ fn is_sum(
         let goal = cx.lower(&sum);
         return cx.bind("region", region, |cx, sites| adds_up(cx, sites, goal));
     }
-    let (name, hints) = (name.unwrap_or_default(), Table::of_ints("hints", cx.equipment.hints.iter().map(|hint| hint.value), -1));
-    for_every_region(cx, |region| region.name.contains(&name), |cx, sites, index| {
-        let goal = cx.bind("hint", hints.at(index), |cx, hint| cx.given(&[(Register::Hint, hint)], &sum));
-        adds_up(cx, sites, goal)
-    })
+    let (name, hints) =
+        (name.unwrap_or_default(), Table::of_ints("hints", cx.equipment.hints.iter().map(|hint| hint.value), -1));
+    for_every_region(
+        cx,
+        |region| region.name.contains(&name),
+        |cx, sites, index| {
+            let goal = cx.bind("hint", hints.at(index), |cx, hint| cx.given(&[(Register::Hint, hint)], &sum));
+            adds_up(cx, sites, goal)
+        },
+    )
 }
 
 /// True when so many sites of a region have some value.
@@ -121,19 +132,24 @@ fn is_count(
 #[ludeme("is Unique")]
 fn is_unique(cx: &mut Lowering, kind: Option<SiteType>) -> Bool {
     let equipment = cx.equipment.clone();
-    let families = equipment.regions.iter().flat_map(|region| if let Contents::Static(families) = &region.contents { &families[..] } else { &[] });
+    let families = equipment
+        .regions
+        .iter()
+        .flat_map(|region| if let Contents::Static(families) = &region.contents { &families[..] } else { &[] });
     Expr::all_of(families.map(|&members| {
         let members = family(cx, members);
         let (count, longest) = (members.len(), members.iter().map(Vec::len).max().unwrap_or(0));
         let sets = Table::of_sets("members", members.iter().map(|sites| set_of(sites)));
-        let padded = members.iter().flat_map(|sites| (0..longest).map(|at| sites.get(at).map_or(-1, |&site| site as i32)));
+        let padded =
+            members.iter().flat_map(|sites| (0..longest).map(|at| sites.get(at).map_or(-1, |&site| site as i32)));
         let (sites, resolved) = (Table::of_ints("in_order", padded, -1), cx.state.resolved);
         let is_complete = |member: &Expr| sets.at(member).without(resolved).any().negated();
         cx.block(|cx, settled| {
             let search = cx.range("first", 0, count, |cx, first| {
                 is_complete(first).then(cx.range("second", first.plus(1), count, |cx, second| {
                     let differ = cx.exists("place", Expr::ints(0..longest as i32), |cx, place| {
-                        let [one, other] = [first, second].map(|member| cx.what(kind, &sites.at(member.times(longest).plus(place))));
+                        let [one, other] =
+                            [first, second].map(|member| cx.what(kind, &sites.at(member.times(longest).plus(place))));
                         one.differs(other)
                     });
                     is_complete(second).and(differ.negated()).then(settled.break_with(false))

@@ -34,12 +34,18 @@ fn hint_sites(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
 #[ludeme("forAll")]
 fn for_all(cx: &mut Lowering, over: Either<SiteType, Clues>, condition: Lazy<Bool>) -> Bool {
     if let Either::Left(kind) = over {
-        return cx.exists("from", cx.board(Some(kind)), |cx, from| cx.given(&[(Register::From, from)], &condition).negated()).negated();
+        return cx
+            .exists("from", cx.board(Some(kind)), |cx, from| cx.given(&[(Register::From, from)], &condition).negated())
+            .negated();
     }
     let (equipment, board) = (cx.equipment.clone(), cx.board(None));
     let hints: Vec<&Hint> = equipment.hints.iter().filter(|hint| hint.kind == cx.kind(None)).collect();
-    let column = |name: &str, value: fn(&Hint) -> Option<i32>| Table::of_ints(name, hints.iter().map(|hint| value(hint).unwrap_or(-1)), -1);
-    let on_board = |hint: &&Hint| hint.sites.iter().filter(|&&site| board.contains(site.into())).map(|&site| site as usize).collect::<SiteSet>();
+    let column = |name: &str, value: fn(&Hint) -> Option<i32>| {
+        Table::of_ints(name, hints.iter().map(|hint| value(hint).unwrap_or(-1)), -1)
+    };
+    let on_board = |hint: &&Hint| {
+        hint.sites.iter().filter(|&&site| board.contains(site.into())).map(|&site| site as usize).collect::<SiteSet>()
+    };
     let any_fails = cx.exists("index", Expr::ints(0..hints.len() as i32), |cx, index| {
         let facts = [
             column("hint_from", |hint| hint.sites.first().copied()).at(index),
@@ -50,7 +56,13 @@ fn for_all(cx: &mut Lowering, over: Either<SiteType, Clues>, condition: Lazy<Boo
         cx.bind_all("hint", facts, |cx, [from, to, value, sites]| {
             let edges = if condition.mentions("edge") { drawn_edges(cx, sites, value) } else { (-1).into() };
             cx.bind("edges", edges, |cx, edges| {
-                let registers = [(Register::From, from), (Register::To, to), (Register::Hint, value), (Register::Region, sites), (Register::Edge, edges)];
+                let registers = [
+                    (Register::From, from),
+                    (Register::To, to),
+                    (Register::Hint, value),
+                    (Register::Region, sites),
+                    (Register::Edge, edges),
+                ];
                 cx.given(&registers, &condition).negated()
             })
         })

@@ -13,7 +13,7 @@ use ludc_ir::{MoveKind, SiteSet, Type};
 use crate::check::Call;
 use crate::equipment::{Equipment, MAX_PIECES, Piece};
 use crate::lower::build::insert;
-use crate::lower::{Added, Place};
+use crate::lower::{Added, Offer, Place, Purpose};
 use crate::ludemes::prelude::*;
 use crate::ludemes::rules::StartRule;
 use crate::ludemes::sites::parts_of;
@@ -21,7 +21,9 @@ use crate::signature::marker;
 
 /// The least and the greatest value of the board's own kind of site.
 fn values(cx: &mut Lowering, equipment: &Equipment) -> (i32, i32) {
-    let Some(values) = equipment.values.iter().find(|values| values.kind == equipment.board.default_type()) else { return (0, 0) };
+    let Some(values) = equipment.values.iter().find(|values| values.kind == equipment.board.default_type()) else {
+        return (0, 0);
+    };
     let range = cx.lower(&values.range);
     match range.min.as_int().zip(range.max.as_int()) {
         Some((min, max)) if 0 <= min && max < MAX_PIECES as i64 => (min as i32, max as i32),
@@ -35,7 +37,9 @@ fn values(cx: &mut Lowering, equipment: &Equipment) -> (i32, i32) {
 
 /// The pieces that stand for a puzzle's values, in place of any that it declares.
 pub fn pieces_for_values(cx: &mut Lowering, equipment: &Equipment) -> Vec<Piece> {
-    (0..=values(cx, equipment).1.max(1)).map(|value| Piece { owner: usize::from(value > 0), ..Piece::named(&value.to_string(), Origin::default()) }).collect()
+    (0..=values(cx, equipment).1.max(1))
+        .map(|value| Piece { owner: usize::from(value > 0), ..Piece::named(&value.to_string(), Origin::default()) })
+        .collect()
 }
 
 fn assign(cx: &mut Lowering, kind: Option<SiteType>, site: &Expr, value: &Expr) -> Expr {
@@ -54,7 +58,9 @@ fn givens(cx: &mut Lowering, kind: Option<SiteType>, pairs: Vec<Vec<i32>>) -> St
             Expr::seq([cx.settle(&assigned), insert(cx.state.given, &site.into())])
         }
         _ => {
-            cx.invalid(format!("each pair must be a site of the board and one of the puzzle's values, and {pair:?} is not"));
+            cx.invalid(format!(
+                "each pair must be a site of the board and one of the puzzle's values, and {pair:?} is not"
+            ));
             Expr::unit()
         }
     });
@@ -71,7 +77,7 @@ fn constraints(cx: &Lowering) -> Vec<Lazy<Expr>> {
 
 fn all_hold(cx: &mut Lowering) -> Expr {
     cx.call_function("constraints", (), &[], Type::Bool, |cx, _| {
-        cx.scope = crate::lower::Scope { mover: 1, ..Default::default() };
+        cx.enter_turn(1, Purpose::default());
         Expr::all_of(constraints(cx).iter().map(|constraint| cx.lower(constraint)))
     })
 }
@@ -105,8 +111,13 @@ fn satisfy(cx: &mut Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
     let open = unknowns(cx).without(cx.state.given);
     cx.each("site", open, |cx, site| {
         cx.range("value", min, max + 1, |cx, value| {
-            let actions = cx.for_purpose(crate::lower::Purpose { effects: true, ..cx.scope.purpose }, |cx| assign(cx, None, site, value));
-            let offer = crate::lower::Offer { decision: true, ..cx.offer_at(None, site, actions).reading(MoveKind::Piece, value) };
+            let actions = cx.for_purpose(Purpose { effects: true, ..cx.scope.purpose }, |cx| {
+                assign(cx, None, site, value)
+            });
+            let offer = Offer {
+                decision: true,
+                ..cx.offer_at(None, site, actions).reading(MoveKind::Piece, value)
+            };
             cx.afterwards(&offer, all_hold).unary(ludc_ir::Op::Deferred).then(offer.done())
         })
     })
@@ -119,7 +130,9 @@ fn is_solved(cx: &mut Lowering) -> Bool {
         cx.invalid("`(is Solved)` needs a game that is played with `(satisfy …)`");
         return false.into();
     }
-    if cx.calls.enclosing().any(|call| call.is("satisfy")) || cx.calls.enclosing().filter(|call| call.is("is Solved")).count() > 1 {
+    if cx.calls.enclosing().any(|call| call.is("satisfy"))
+        || cx.calls.enclosing().filter(|call| call.is("is Solved")).count() > 1
+    {
         cx.invalid("a puzzle's constraints cannot ask whether it is solved");
         return false.into();
     }
@@ -131,6 +144,10 @@ fn is_solved(cx: &mut Lowering) -> Bool {
 pub fn compare_values(cx: &mut Lowering, sites: [Expr; 2], compare: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
     cx.bind_all("site", sites, |cx, [left, right]| {
         let resolved = cx.state.resolved.get();
-        resolved.contains(left).and(resolved.contains(right)).negated().or(compare(&cx.what(None, left), &cx.what(None, right)))
+        resolved
+            .contains(left)
+            .and(resolved.contains(right))
+            .negated()
+            .or(compare(&cx.what(None, left), &cx.what(None, right)))
     })
 }
