@@ -62,6 +62,9 @@ state! {
     /// `(last From afterConsequence:True)`
     last_action_from: Int = -1,
     last_action_to: Int = -1,
+    /// The same for the move under way. Its consequences do not see those of one another here.
+    action_from: Int = -1,
+    action_to: Int = -1,
     /// `(sites LastFrom)` and `(sites LastTo)`
     last_departures: Sites,
     last_arrivals: Sites,
@@ -89,6 +92,8 @@ state! {
     /// The pieces that the move under way has taken, and the sum of their values.
     captures: Int,
     captured_value: Int,
+    /// That sum with the value at each removal's level, where the other has the value on top of its site.
+    captured_level_value: Int,
 
     /// By player.
     scores: Array[players + 2],

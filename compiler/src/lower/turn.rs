@@ -25,8 +25,12 @@ impl Lowering {
     pub fn played(&mut self, offer: &Offer, is_forced: bool) -> Expr {
         let (state, bit) = (self.state, 1 << (self.scope.mover - 1));
         let others = state.stalemated.get().bit_and(!bit);
+        // Ludii looks for a move again when a player passes, and with fresh dice it may find one.
+        let looks_again = is_forced && self.features.stalemates && self.has_dice();
+        let is_stuck =
+            if looks_again { self.could_move(self.scope.mover, self.prev(), true).negated() } else { is_forced.into() };
         let opening = Expr::seq([
-            state.stalemated.set(others.bit_or(if is_forced { bit } else { 0 })),
+            state.stalemated.set(others.bit_or(is_stuck.choose(bit, 0))),
             state.decided.set(-1),
             state.pending.set(Expr::no_sites()),
             state.pending_count.set(0),
@@ -42,9 +46,14 @@ impl Lowering {
             maybe(features.late_removals.then(|| state.chose_next.set(false))),
             maybe(features.between.then(|| state.last_between.set(Expr::no_sites()))),
             maybe(features.last_levels.then(|| Expr::seq([state.last_level_from.set(0), state.last_level_to.set(0)]))),
-            maybe(features.counts_captures.then(|| Expr::seq([state.captures.set(0), state.captured_value.set(0)]))),
+            maybe(features.counts_captures.then(|| {
+                Expr::seq([state.captures, state.captured_value, state.captured_level_value].map(|tally| tally.set(0)))
+            })),
             self.note_action(&(-1).into(), &(-1).into()),
         ]);
+        let shown = maybe(features.last_actions.then(|| {
+            Expr::seq([state.last_action_from.set(state.action_from), state.last_action_to.set(state.action_to)])
+        }));
         let kind_of = |label: &Expr| if features.last_kinds { label.shift_right(KIND_SHIFT).max(0) } else { 0.into() };
         let facts = [
             offer.label[0].clone(),
@@ -64,11 +73,12 @@ impl Lowering {
                 state.last_was_pass.set(&is_pass),
                 state.last_was_swap.set(kind.equals(MoveKind::Swap)),
                 state.moves.increase(1),
+                shown.clone(),
                 cx.extend_turn(from, &is_pass),
             ])
         });
         let late = maybe(features.late_removals.then(|| state.chose_next.get().negated().then(self.clear_sites())));
-        Expr::seq([acted, offer.then.clone(), late])
+        Expr::seq([acted, offer.then.clone(), shown, late])
     }
 
     /// Keeps what is known about the latest turns.

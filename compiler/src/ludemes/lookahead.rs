@@ -19,6 +19,24 @@ impl Lowering {
         }
     }
 
+    /// Whether a player would have a move if it were their turn, after that of `previous`.
+    pub fn could_move(&mut self, player: usize, previous: Int, in_play: bool) -> Bool {
+        let purpose = Purpose {
+            testing_stalemate: true,
+            testing_threats: self.scope.purpose.testing_threats,
+            in_play,
+            ..Purpose::default()
+        };
+        self.call_function("can_move", (player, purpose), &[previous], Type::Bool, |cx, previous| {
+            cx.enter_turn(player, purpose);
+            let next = cx.successor(&cx.mover());
+            cx.bind("next", next, |cx, next| {
+                (cx.scope.prev, cx.scope.next) = (Some(previous[0].clone()), Some(next.clone()));
+                cx.may_swap().or(cx.has_allowed_move(Lowering::phase_moves))
+            })
+        })
+    }
+
     /// Whether the meta rules allow any of these moves.
     fn has_allowed_move(&mut self, moves: impl FnOnce(&mut Self) -> Moves) -> Bool {
         let effects = self.meta_rules_look_ahead();
@@ -63,22 +81,8 @@ fn no_moves(cx: &mut Lowering, role: Role) -> Bool {
     if outer.testing_stalemate {
         return false.into();
     }
-    let purpose = Purpose {
-        testing_stalemate: true,
-        testing_threats: outer.testing_threats,
-        in_play: outer.in_play,
-        ..Purpose::default()
-    };
     let is_stuck = cx.cases(&cx.next().minus(1), cx.players(), false, |cx, index| {
-        let can_move = cx.call_function("can_move", (index, purpose), &[mover.into()], Type::Bool, |cx, previous| {
-            cx.enter_turn(index + 1, purpose);
-            let next = cx.successor(&cx.mover());
-            cx.bind("next", next, |cx, next| {
-                (cx.scope.prev, cx.scope.next) = (Some(previous[0].clone()), Some(next.clone()));
-                cx.may_swap().or(cx.has_allowed_move(Lowering::phase_moves))
-            })
-        });
-        can_move.negated()
+        cx.could_move(index + 1, mover.into(), outer.in_play).negated()
     });
     let is_stuck = cx.goes_on().and(is_stuck);
     let is_end_rule =

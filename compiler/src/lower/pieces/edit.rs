@@ -142,7 +142,9 @@ impl Lowering {
                     )
                 }),
             };
-            Expr::seq([placed, cx.track_added(piece, site, count)])
+            // Ludii counts a piece twice along a track when it goes on top of a stack, and Chaupar shows it.
+            let times = Expr::from(plane.stack.is_some()).and(level.less(0)).choose(2, 1);
+            Expr::seq([placed, cx.track_added(piece, site, &count.times(times))])
         })
     }
 
@@ -179,16 +181,23 @@ impl Lowering {
                 maybe(stacks.then(|| counts.store(site, counts.load(site).plus(1)))),
             ])
         });
-        Expr::seq([self.tally_capture(from), noted])
+        Expr::seq([self.tally_capture(&from.clone().at_level(None)), noted])
     }
 
     fn tally_capture(&mut self, from: &Place) -> Expr {
         if !self.features.counts_captures {
             return Expr::unit();
         }
-        let value = self.mark(Mark::Value, from.kind, &from.site);
-        self.act([value], |cx, [value]| {
-            Expr::seq([cx.state.captures.increase(1), cx.state.captured_value.increase(value)])
+        let level = from.level_operand().max(0);
+        let values =
+            [self.mark(Mark::Value, from.kind, &from.site), self.mark_at(Mark::Value, from.kind, &from.site, &level)];
+        self.act(values, |cx, [on_top, at_level]| {
+            let state = cx.state;
+            Expr::seq([
+                state.captures.increase(1),
+                state.captured_value.increase(on_top),
+                state.captured_level_value.increase(at_level),
+            ])
         })
     }
 
@@ -204,9 +213,16 @@ impl Lowering {
             ]),
             None => cx.take_away(plane, site, None),
         });
-        let counted =
-            maybe(self.features.counts_captures.then(|| state.captures.increase(state.to_clear.get().count())));
-        Expr::seq([cleared, counted, state.to_clear.set(Expr::no_sites())])
+        // Ludii counts such a capture twice: when it is noted, and when it is made.
+        let counted = self.each("site", state.to_clear, |cx, site| {
+            let count =
+                if plane.stack.is_some() { state.to_clear_counts.load(site).min(plane.height(site)) } else { 1.into() };
+            let tally = cx.range("level", 0, count, |cx, level| {
+                cx.tally_capture(&Place::new(None, site).at_level(Some(level.clone())))
+            });
+            cx.settle(&tally)
+        });
+        Expr::seq([counted, cleared, state.to_clear.set(Expr::no_sites())])
     }
 
     pub fn transfer(&mut self, from: &Place, to: &Place, transfer: &Transfer) -> Expr {

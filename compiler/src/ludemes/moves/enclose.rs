@@ -1,7 +1,10 @@
 //! The capture of whole groups, as in Go.
 
+use ludc_ir::{Rays, Table};
+
 use super::capture::{is_victim, taken};
 use super::prelude::*;
+use crate::lower::build::delete;
 
 /// Takes each group beside a site that has no empty site next to it.
 ///
@@ -46,7 +49,14 @@ fn enclose(
                                 steps.around(group).intersect(gaps).any().negated(),
                             );
                             let is_ringed = if needs_ring {
-                                is_one_ring(cx, kind, &steps.around(group).without(group))
+                                is_ringed(
+                                    cx,
+                                    kind,
+                                    &headings.compasses[0],
+                                    from,
+                                    group,
+                                    steps.around(group).without(group),
+                                )
                             } else {
                                 true.into()
                             };
@@ -66,10 +76,60 @@ fn enclose(
     followed_by(moves, then)
 }
 
-/// When empty sites can be enclosed, the pieces round them must all touch one another.
-fn is_one_ring(cx: &mut Lowering, kind: Option<SiteType>, ring: &Sites) -> Bool {
-    let touching = cx.neighbours(&Compass::of([Direction::All]), kind);
-    cx.bind("ring", ring, |_, ring| {
-        ring.any().and(ring.without(touching.flood(ring.nth(0).single(), ring)).any().negated())
+/// For each site, those one step away in Ludii's order, each as a ray of its own.
+fn ordered_steps(cx: &mut Lowering, compass: &Compass, kind: Option<SiteType>) -> Table<Rays> {
+    cx.cached(("ordered steps", compass.clone(), cx.kind(kind)), |cx| {
+        let sites = cx.equipment.board.sites(cx.kind(kind));
+        let fan = |site| {
+            compass.at(site).iter().flat_map(|&heading| sites.steps(site, heading)).map(|&to| vec![to as u16]).collect()
+        };
+        Table::new(compass.name(), Rays((0..sites.len()).map(fan).collect()))
+    })
+}
+
+/// When empty sites can be enclosed, the pieces round a group must form a chain.
+///
+/// Ludii walks from the first such piece that it meets, always to the first neighbour that is left, and never turns back.
+/// So it misses some chains, and Mig Mang depends on which.
+fn is_ringed(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    compass: &Compass,
+    from: &Expr,
+    group: &Sites,
+    ring: Sites,
+) -> Bool {
+    let (steps, touching) = (ordered_steps(cx, compass, kind), ordered_steps(cx, &Compass::of([Direction::All]), kind));
+    let first_in = |cx: &mut Lowering, steps: &Table<Rays>, site: &Expr, sites: &Sites| {
+        cx.block(|cx, found| {
+            let search =
+                cx.each_ray_of(steps, site, |_, ray| sites.contains(ray.site(1)).then(found.break_with(ray.site(1))));
+            Expr::seq([search, (-1).into()])
+        })
+    };
+    let seed = first_in(cx, &steps, from, group);
+    cx.local("ring", ring, |cx, ring| {
+        let start = cx.local("met", Expr::ints([]).push(seed), |cx, met| {
+            cx.block(|cx, found| {
+                let search = cx.range("index", 0, group.count(), |cx, index| {
+                    cx.each_ray_of(&steps, &met.get().item(index), |cx, ray| {
+                        cx.bind("site", ray.site(1), |_, site| {
+                            let is_new = group.contains(site).and(met.get().find(site).less(0));
+                            ring.get()
+                                .contains(site)
+                                .choose(found.break_with(site), is_new.then(met.set(met.get().push(site))))
+                        })
+                    })
+                });
+                Expr::seq([search, (-1).into()])
+            })
+        });
+        cx.local("walker", start, |cx, walker| {
+            let walk = cx.repeat(|cx, stuck| {
+                let onward = first_in(cx, &touching, &walker.get(), &ring.get());
+                Expr::seq([walker.get().less(0).then(stuck.leave()), delete(ring, &walker.get()), walker.set(onward)])
+            });
+            Expr::seq([walk, ring.get().any().negated()])
+        })
     })
 }

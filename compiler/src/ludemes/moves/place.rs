@@ -75,8 +75,8 @@ impl Adding<'_> {
                 let is_doubled = cx.scope.purpose.all_at_once
                     && to.apply.effect.is_some()
                     && matches!(to.location, Some(Either::Left(_)));
-                let offer =
-                    cx.offer_at(to.kind, site, added).after(&side_effects).reading(MoveKind::Piece, piece).done();
+                let kind = if to.level.is_some() { MoveKind::Sites } else { MoveKind::Piece };
+                let offer = cx.offer_at(to.kind, site, added).after(&side_effects).reading(kind, piece).done();
                 let again = maybe(is_doubled.then(|| cx.holds(&[], &to.apply.condition).then(&offer)));
                 cx.holds(&[], &to.condition).then(Expr::seq([offer, again]))
             })

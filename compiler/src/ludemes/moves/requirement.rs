@@ -40,7 +40,8 @@ fn turn_length(cx: &mut Lowering, offer: &Offer, by_value: bool) -> Int {
         let longest = cx.highest(&moves, i32::from(!by_value), |cx, offer| turn_length(cx, offer, by_value));
         Expr::seq([cx.finish(), cx.goes_on().choose(longest, 0)]).tried()
     });
-    let own = if by_value { state.captured_value.get() } else { 1.into() };
+    let value = if cx.scope.purpose.measuring_chain { state.captured_value } else { state.captured_level_value };
+    let own = if by_value { value.get() } else { 1.into() };
     let goes_on = Expr::from(cx.features.changes_next).and(state.next.get().equals(mover));
     Expr::seq([cx.store_turn(), cx.played(offer, false), own.plus(goes_on.choose(rest, 0))]).tried()
 }

@@ -41,7 +41,7 @@ fn sow(
     include_self: Option<bool>,
     /// The first seed stays on the first site.
     #[named]
-    origin: Option<Bool>,
+    origin: Option<Lazy<Bool>>,
     /// Sites, as `(to)`, that get no seed.
     #[named]
     skip_if: Option<Lazy<Bool>>,
@@ -72,7 +72,8 @@ fn sow(
     let moves = cx.bind("start", start.unwrap_or(cx.state.last_to.get()), |cx, start| {
         let count = count.unwrap_or_else(|| cx.count(None, start));
         let first = tracks.first.at(track.times(equipment.total_sites).plus(start));
-        let (keeps_first, skips_start) = (origin.unwrap_or(false.into()), include_self == Some(false));
+        let (keeps_first, skips_start) =
+            (cx.with(&[(Register::From, start)], |cx| cx.lower_or(&origin, false)), include_self == Some(false));
         cx.bind_all("sowing", [count, start.at_least(0).choose(first, -1)], |cx, [count, first]| {
             let outer = [Register::To, Register::Value].map(|register| cx.get(register));
             let actions = cx.local("step", first, |cx, step| {

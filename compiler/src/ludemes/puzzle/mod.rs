@@ -111,13 +111,9 @@ fn satisfy(cx: &mut Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
     let open = unknowns(cx).without(cx.state.given);
     cx.each("site", open, |cx, site| {
         cx.range("value", min, max + 1, |cx, value| {
-            let actions = cx.for_purpose(Purpose { effects: true, ..cx.scope.purpose }, |cx| {
-                assign(cx, None, site, value)
-            });
-            let offer = Offer {
-                decision: true,
-                ..cx.offer_at(None, site, actions).reading(MoveKind::Piece, value)
-            };
+            let actions =
+                cx.for_purpose(Purpose { effects: true, ..cx.scope.purpose }, |cx| assign(cx, None, site, value));
+            let offer = Offer { decision: true, ..cx.offer_at(None, site, actions).reading(MoveKind::Piece, value) };
             cx.afterwards(&offer, all_hold).unary(ludc_ir::Op::Deferred).then(offer.done())
         })
     })
