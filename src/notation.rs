@@ -27,7 +27,8 @@ impl Notation {
                 None => {}
             }
         }
-        let prefix = if is_usual { "" } else { &kind.name()[..1] };
+        let is_in_hand = kind == SiteType::Cell && index >= equipment.containers[0].sites as i64;
+        let prefix = if is_usual || is_in_hand { "" } else { &kind.name()[..1] };
         format!("{}{index}", prefix.to_lowercase())
     }
 

@@ -27,6 +27,8 @@ pub struct Features {
     pub simultaneous: bool,
     /// Nobody chooses: every move that the rules give is played.
     pub simulation: bool,
+    /// What is pending may be a number that is no site.
+    pub pends_numbers: bool,
     pub teams: bool,
     pub scores: bool,
     /// The next player need not be the one whose turn it would be.
@@ -105,6 +107,11 @@ impl Features {
         self.simulation |=
             has_mode("Simulation") || (is(&["players"]) && call.arg("count").and_then(Arg::as_int) == Some(0));
         self.passes_go_on |= self.simultaneous;
+        self.pends_numbers |= is(&["set Pending"])
+            && call.arg("pending").is_some_and(|pending| {
+                pending.as_int().is_some()
+                    || pending.any(|call| ["+", "*", "count", "var", "score", "value"].contains(&call.head()))
+            });
         self.teams |= is(&["set Team"]);
         self.scores |= is(&["score", "byScore", "set Score", "addScore"]);
         self.swaps |= is(&["swap Players", "move Swap Players"]) || (call.spelling == "swap" && !is_move);
@@ -123,7 +130,7 @@ impl Features {
         self.luck |= call.spelling.ends_with("Random") || is(&["random", "take Domino"]);
         self.sows |= is(&["sow"]);
         self.cycles |= is(&["is Cycle"]);
-        self.stalemates |= is(&["no Moves"]) && !matches!(call.args[0].as_name(), Some("Mover" | "Next"));
+        self.stalemates |= is(&["no Moves"]) && call.args[0].as_name() != Some("Next");
         if is(&["no Repeat", "is Repeat"]) {
             let repetition = call.args[0].as_name().and_then(Repetition::from_name).unwrap_or(Repetition::Positional);
             self.repetitions[repetition as usize] = true;

@@ -79,7 +79,13 @@ impl Lowering {
             let exchange = cx.bind("agent", seats.load(first), |_, agent| {
                 Expr::seq([seats.store(first, seats.load(second)), seats.store(second, agent)])
             });
-            Expr::seq([exchange, cx.choose_next(&mover)])
+            // A pass that leads to a swap is no pass.
+            let unpassed = [cx.state.last_was_pass, cx.state.turn_opened_with_pass].map(|flag| flag.set(false));
+            Expr::seq([
+                exchange,
+                cx.choose_next(&mover),
+                maybe(cx.scope.purpose.all_at_once.then(|| Expr::seq(unpassed))),
+            ])
         });
         Offer { decision: true, ..self.offer(swapped).reading(MoveKind::Swap, 0) }
     }

@@ -109,6 +109,8 @@ state! {
     triggered: Int,
     /// The pending values that are sites.
     pending: Sites,
+    /// The others.
+    pending_numbers: Ints,
     /// How many different values are pending: 0, 1, or 2 for more.
     pending_count: Int,
     /// The latest pending value.

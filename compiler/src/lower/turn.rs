@@ -33,6 +33,7 @@ impl Lowering {
             state.stalemated.set(others.bit_or(is_stuck.choose(bit, 0))),
             state.decided.set(-1),
             state.pending.set(Expr::no_sites()),
+            maybe(self.features.pends_numbers.then(|| state.pending_numbers.set(Expr::ints([])))),
             state.pending_count.set(0),
         ]);
         let applied = self.applied(&offer.clone().after(&opening.unary(Op::Act)));

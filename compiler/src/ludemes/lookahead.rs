@@ -87,7 +87,7 @@ fn no_moves(cx: &mut Lowering, role: Role) -> Bool {
     let is_stuck = cx.goes_on().and(is_stuck);
     let is_end_rule =
         cx.calls.enclosing().any(|call| call.is("end")) && !cx.calls.enclosing().any(|call| call.returns() == "Moves");
-    if !(cx.features.stalemates && is_end_rule) {
+    if !(cx.features.stalemates && (is_end_rule || (outer.in_play && outer.all_at_once))) {
         return is_stuck;
     }
     // Ludii keeps the answer, and gives it to a later rule that asks about that player by name.

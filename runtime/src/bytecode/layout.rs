@@ -85,7 +85,7 @@ impl Layout {
         let mut layout = Self {
             sites,
             set_words,
-            list_capacity: (2 * sites).max(1024),
+            list_capacity: (16 * sites).max(1024),
             captures,
             dice: 0..0,
             position: 0..0,

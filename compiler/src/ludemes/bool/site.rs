@@ -68,6 +68,12 @@ fn has_site(cx: &mut Lowering, region: &Expr, site: &Expr) -> Expr {
             _ => region.contains(site),
         }
     }
+    if cx.features.pends_numbers && region.as_var() == Some(cx.state.pending) {
+        return cx.share("site", site, |cx, site| {
+            site.less(cx.equipment.total_sites)
+                .choose(region.contains(site), cx.state.pending_numbers.get().find(site).at_least(0))
+        });
+    }
     if is_listed(region) { cx.share("site", site, |_, site| test(region, site)) } else { region.contains(site) }
 }
 

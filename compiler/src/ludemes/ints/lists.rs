@@ -57,33 +57,34 @@ fn union_of(cx: &mut Lowering, lists: Vec<Ints>) -> Ints {
     lists.into_iter().reduce(|left, right| union(cx, left, right)).unwrap_or_else(|| Expr::ints([]))
 }
 
-/// The items of `list` that `other` holds, or that it lacks.
-fn sifted(cx: &mut Lowering, list: &Expr, other: &Expr, held: bool) -> Expr {
+/// The items of `list` that `other` holds.
+fn sifted(cx: &mut Lowering, list: &Expr, other: &Expr) -> Expr {
     cx.bind("other", other, |cx, other| {
-        cx.collect(|cx, kept| {
-            cx.each_item(list, |cx, item| cx.list_holds(other, item).equals(held).then(append(kept, item)))
-        })
+        cx.collect(|cx, kept| cx.each_item(list, |cx, item| cx.list_holds(other, item).then(append(kept, item))))
     })
 }
 
 /// The items of the second list that the first holds.
 #[ludeme("intersection")]
 fn intersection(cx: &mut Lowering, left: Ints, right: Ints) -> Ints {
-    sifted(cx, &right, &left, true)
+    sifted(cx, &right, &left)
 }
 
 /// The items of the first list that all the others hold.
 #[ludeme("intersection")]
 fn intersection_of(cx: &mut Lowering, lists: Vec<Ints>) -> Ints {
-    lists.into_iter().reduce(|left, right| sifted(cx, &left, &right, true)).unwrap_or_else(|| Expr::ints([]))
+    lists.into_iter().reduce(|left, right| sifted(cx, &left, &right)).unwrap_or_else(|| Expr::ints([]))
 }
 
-/// A list without any of the numbers of another, or without the first copy of one number.
+/// A list without the first copy of a number, or of each number of another list in turn.
 #[ludeme("difference")]
 fn difference(cx: &mut Lowering, list: Ints, left_out: Either<Ints, Int>) -> Ints {
+    let without = |list: &Expr, number: &Expr| list.remove_item(list.find(number));
     match left_out {
-        Either::Left(other) => sifted(cx, &list, &other, false),
-        Either::Right(number) => cx.bind("list", list, |_, list| list.remove_item(list.find(number))),
+        Either::Left(other) => cx.accumulate("rest", list, |cx, rest| {
+            cx.each_item(&other, |_, number| rest.set(without(&rest.get(), number)))
+        }),
+        Either::Right(number) => cx.bind("list", list, |_, list| without(list, &number)),
     }
 }
 

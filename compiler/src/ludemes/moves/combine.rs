@@ -161,7 +161,10 @@ fn in_order(
         None => cx.lower(&prior),
     };
     let Some(condition) = if_afterwards else { return maybe(next.is_some().then(|| followed_by(moves(cx), then))) };
-    let holds = cx.once_played(|cx| cx.lower(&condition));
+    let holds = cx.once_played(|cx| {
+        cx.scope.next = cx.scope.next.as_ref().map(|next| next.equals(cx.mover()).choose(cx.prev(), next));
+        cx.lower(&condition)
+    });
     if holds.is_constant() {
         return holds.then(followed_by(moves(cx), then));
     }

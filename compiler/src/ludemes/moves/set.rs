@@ -61,10 +61,12 @@ fn set_pending(cx: &mut Lowering, pending: Option<Either<Int, Sites>>, then: Opt
     cx.drop_then(&then);
     let state = cx.state;
     let mark = |cx: &mut Lowering, value: &Expr| {
-        cx.act([value.equals(-1).choose(1, value)], |_, [value]| {
+        cx.act([value.equals(-1).choose(1, value)], |cx, [value]| {
+            let is_number = Expr::from(cx.features.pends_numbers).and(value.at_least(cx.equipment.total_sites));
+            let listed = is_number.then(state.pending_numbers.set(state.pending_numbers.get().push(value)));
             let is_new = state.pending_count.get().equals(0).or(state.pending_value.get().differs(value));
             let counted = is_new.then(state.pending_count.set(state.pending_count.get().plus(1).min(2)));
-            Expr::seq([counted, state.pending_value.set(value), insert(state.pending, value)])
+            Expr::seq([counted, state.pending_value.set(value), insert(state.pending, value), listed])
         })
     };
     let (is_any, marked) = match pending.unwrap_or(Either::Left(1.into())) {

@@ -249,14 +249,22 @@ fn shoot(
                 let added = cx.add(&Place::new(kind, to), &Added::one(piece));
                 cx.offer_at(kind, to, added).reading(MoveKind::Piece, piece).done()
             };
-            piece.at_least(0).then(match cx.passing(kind, is_open) {
+            let looks_back =
+                to.as_ref().and_then(|to| to.condition.as_ref()).is_some_and(|test| test.mentions("between"));
+            piece.at_least(0).then(match cx.passing(kind, is_open).filter(|_| !looks_back) {
                 Some(open) => cx.each(
                     "to",
                     Expr::intrinsic(Intrinsic::Slide(rays), [from.clone(), open.clone()]).intersect(open),
                     shot,
                 ),
                 None => cx.each_ray_of(&rays, from, |cx, ray| {
-                    cx.along(ray, &FAR.into(), |cx, _, to, stop| is_open(cx, to).choose(shot(cx, to), stop.leave()))
+                    cx.along(ray, &FAR.into(), |cx, steps, to, stop| {
+                        let previous = steps.equals(1).choose(cx.get(Register::Between), ray.site(steps.minus(1)));
+                        let is_open = cx.bind("between", previous, |cx, previous| {
+                            cx.with(&[(Register::Between, previous)], |cx| is_open(cx, to))
+                        });
+                        is_open.choose(shot(cx, to), stop.leave())
+                    })
                 }),
             })
         })
