@@ -116,8 +116,8 @@ impl Lowering {
         };
         maybe(self.features.last_actions.then(|| {
             Expr::seq([
-                note(state.last_action_from, state.last_departures, from),
-                note(state.last_action_to, state.last_arrivals, to),
+                note(state.action_from, state.last_departures, from),
+                note(state.action_to, state.last_arrivals, to),
             ])
         }))
     }
