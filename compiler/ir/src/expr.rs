@@ -208,7 +208,7 @@ impl Hash for Expr {
 
 fn result_type(op: &Op, args: &[Expr]) -> Type {
     match op {
-        Op::Bool(_) | Op::Not | Op::And | Op::Or | Op::Contains | Op::Any | Op::Deferred => Type::Bool,
+        Op::Bool(_) | Op::IsNative | Op::Not | Op::And | Op::Or | Op::Contains | Op::Any | Op::Deferred => Type::Bool,
         Op::Binary(binary) if binary.is_comparison() => Type::Bool,
         Op::Int(_) | Op::Binary(_) | Op::Lookup(_) | Op::Random | Op::Roll(_) | Op::Count | Op::Nth => Type::Int,
         Op::Within(_) | Op::Pick | Op::Draw | Op::Drawn(_) => Type::Int,

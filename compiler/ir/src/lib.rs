@@ -23,7 +23,7 @@ mod verify;
 pub use bounds::Bounds;
 pub use expr::Expr;
 pub use op::{Binary, Fault, Intrinsic, LineRule, MoveField, Op};
-pub use program::{Effect, Entry, Function, FunctionId, MAX_CAPTURES, MoveKind, Program, Tally, Turn};
+pub use program::{Effect, Entry, Function, FunctionId, Law, MAX_CAPTURES, MoveKind, Program, Tally, Turn};
 pub use site_set::SiteSet;
 pub use table::{Connection, IntTable, Line, Lines, Ray, Rays, Relation, Shift, Table};
 pub use var::{Class, Source, Type, Var, VarInfo, VarSet, Vars};

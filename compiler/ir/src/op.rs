@@ -51,6 +51,8 @@ pub enum Op {
     /// Stops play with an error.
     Fault(Arc<Fault>),
 
+    /// Whether the code runs as machine code. It may only choose between ways to get the same result.
+    IsNative,
     /// `[bool]`
     Not,
     /// `[bool, bool]`; the second is evaluated only if it matters.
@@ -226,6 +228,8 @@ pub enum Intrinsic {
     Neighbours(Table<Relation>),
     /// `[seeds, within]`: the seeds, and all that can be reached from them by steps to sites of `within`.
     Flood(Table<Relation>),
+    /// `[seeds, within, targets]`: whether a target is one step from what `Flood` finds.
+    Reaches(Table<Relation>),
     /// `[sites]`: the size of each connected group, in the order of their lowest sites.
     GroupSizes(Table<Relation>),
     /// `[sites]`: the size of the largest connected group, or zero.
@@ -277,6 +281,7 @@ impl Intrinsic {
         match self {
             Self::Neighbours(_) => ("neighbours", &[Sites], Sites),
             Self::Flood(_) => ("flood", &[Sites, Sites], Sites),
+            Self::Reaches(_) => ("reaches", &[Sites, Sites, Sites], Bool),
             Self::GroupSizes(_) => ("group_sizes", &[Sites], Ints),
             Self::LargestGroup(_) => ("largest_group", &[Sites], Int),
             Self::Cascade => ("cascade", &[Ints, Ints], Int),
@@ -304,9 +309,11 @@ impl Intrinsic {
     /// The name and fingerprint of the table that the operation reads.
     pub(crate) fn table(&self) -> Option<(&str, u64)> {
         match self {
-            Self::Neighbours(table) | Self::Flood(table) | Self::GroupSizes(table) | Self::LargestGroup(table) => {
-                Some((table.name(), table.fingerprint()))
-            }
+            Self::Neighbours(table)
+            | Self::Reaches(table)
+            | Self::Flood(table)
+            | Self::GroupSizes(table)
+            | Self::LargestGroup(table) => Some((table.name(), table.fingerprint())),
             Self::Slide(table) | Self::Flank(table) | Self::Flankers(table) => {
                 Some((table.name(), table.fingerprint()))
             }

@@ -27,8 +27,21 @@ pub struct Program {
     pub ranks: Vec<Expr>,
     /// What else is known to hold at the start of each player's moves.
     pub invariants: Vec<Vec<(Var, i64)>>,
+    pub laws: Vec<Law>,
     pub turns: Vec<Turn>,
     pub functions: Vec<Function>,
+}
+
+/// What follows from a site being in one set of the position, or not. It is a promise to the optimiser, and holds
+/// wherever a body starts.
+#[derive(Clone, Debug)]
+pub struct Law {
+    pub sites: Expr,
+    pub is_member: bool,
+    /// Other sets, and whether the site is then in each.
+    pub sets: Vec<(Expr, bool)>,
+    /// An array, and what it then holds for the site.
+    pub element: Option<(Var, i64)>,
 }
 
 /// The rules for one move of the game.

@@ -1,6 +1,6 @@
 //! What every pass knows of the game.
 
-use ludc_ir::{Bounds, Class, Expr, Op, SiteSet, Type, Var, Vars};
+use ludc_ir::{Bounds, Class, Expr, Law, Op, SiteSet, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
 /// The constants that each variable holds in some position: one for each element of an array, else one.
@@ -13,13 +13,19 @@ pub(crate) struct Context<'a> {
     pub all: SiteSet,
     /// A first position. It only guides guesses at what pays.
     pub start: &'a Snapshot,
+    /// They hold where a body starts, so only a pass that starts there may use them.
+    pub laws: &'a [Law],
     /// The [`population`](Self::population) of sets that a pass has named.
     pub populations: FxHashMap<Var, usize>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(vars: &'a mut Vars, sites: usize, start: &'a Snapshot) -> Self {
-        Self { vars, sites, all: SiteSet::first(sites), start, populations: FxHashMap::default() }
+        Self { vars, sites, all: SiteSet::first(sites), start, laws: &[], populations: FxHashMap::default() }
+    }
+
+    pub fn with_laws(self, laws: &'a [Law]) -> Self {
+        Self { laws, ..self }
     }
 
     pub fn bounds(&self, expr: &Expr) -> Bounds {

@@ -29,6 +29,7 @@ pub fn evaluate(vars: &Vars, sites: usize, expr: &Expr) -> Option<Expr> {
         over: true.into(),
         ranks: Vec::new(),
         invariants: Vec::new(),
+        laws: Vec::new(),
         turns: Vec::new(),
         functions: vec![start],
     };

@@ -33,8 +33,10 @@ impl Hoister<'_, '_> {
             if let Some(known) = self.found.iter().find(|known| known.0 == *expr) {
                 return known.1.get();
             }
+            // A variable holds only sites, which a shift does not until it has been masked.
+            let is_masked = expr.ty() != Type::Sites || self.cx.extent(expr).is_subset(&self.cx.all);
             // A call may recurse for ever, or fail, where the loop would not have made it.
-            if (is_certain && !expr.uses(Var::ANY_STATE)) || is_quick(expr) {
+            if is_masked && ((is_certain && !expr.uses(Var::ANY_STATE)) || is_quick(expr)) {
                 let var = self.cx.vars.add("same", expr.ty(), Class::Bound);
                 self.found.push((expr.clone(), var));
                 return var.get();

@@ -6,7 +6,9 @@ use crate::context::{Context, Snapshot};
 use crate::inline::Inliner;
 use crate::propagate::propagate;
 use crate::split::Splitter;
-use crate::{constants, dead, hoist, invariants, lift, premises, ranges, rename, searches, sink, tries, unroll};
+use crate::{
+    constants, dead, hoist, invariants, lift, planes, premises, ranges, rename, searches, sink, tries, unroll,
+};
 
 /// A larger program would take seconds to optimise in full.
 pub(crate) const MOST_NODES: usize = 80_000;
@@ -26,7 +28,7 @@ pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
     }
     pipeline.stage("propagate", Pipeline::tidy_all);
     pipeline.stage("unroll", |this| this.each_body(|cx, body, known| then_tidy(unroll::unroll, cx, body, known)));
-    pipeline.stage("split", Pipeline::split);
+    pipeline.stage("split", |this| this.split(false));
     pipeline.stage("ranges", |this| {
         this.drop_dead_state();
         ranges::infer(this.program);
@@ -35,15 +37,30 @@ pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
     });
     pipeline.stage("premises", |this| {
         let program = &mut *this.program;
-        let mut cx = Context::new(&mut program.vars, program.sites, &this.start);
+        let mut cx = Context::new(&mut program.vars, program.sites, &this.start).with_laws(&program.laws);
         for turn in &mut program.turns {
             let known = known_at(program.mover, &program.invariants, turn);
             premises::apply_premises(&mut cx, turn, &known);
         }
+        this.each_body(|cx, body, _| dead::drop_dead_stores(cx, body));
+    });
+    pipeline.stage("split", |this| {
+        this.drop_dead_state();
+        this.split(true);
         this.drop_dead_state();
         this.tidy_all();
     });
     pipeline.stage("lift", |this| this.each_body(lift_and_tidy));
+    pipeline.stage("planes", |this| {
+        let before = this.program.vars.count();
+        planes::keep_as_sets(this.program, &mut this.start);
+        if this.program.vars.count() > before {
+            this.each_body(|cx, body, known| {
+                let body = tidy(cx, body, known);
+                lift_and_tidy(cx, &body, known)
+            });
+        }
+    });
     pipeline.stage("hoist", |this| {
         this.drop_dead_state();
         this.each_body(|cx, body, _| hoist::hoist(cx, body));
@@ -97,7 +114,7 @@ impl Pipeline<'_> {
 
     fn each_body(&mut self, mut change: impl FnMut(&mut Context, &Expr, Known) -> Expr) {
         let program = &mut *self.program;
-        let mut cx = Context::new(&mut program.vars, program.sites, &self.start);
+        let mut cx = Context::new(&mut program.vars, program.sites, &self.start).with_laws(&program.laws);
         for turn in &mut program.turns {
             let mut known = known_at(program.mover, &program.invariants, turn);
             turn.moves = change(&mut cx, &turn.moves, &known);
@@ -146,11 +163,20 @@ impl Pipeline<'_> {
         drop_dead_state(self.program, &self.start);
     }
 
-    fn split(&mut self) {
+    /// The arrays that the laws speak of can wait until those have done their work.
+    fn split(&mut self, is_last: bool) {
         let program = &mut *self.program;
         let entries = || program.functions.iter().filter(|function| function.entry.is_some()).map(|entry| &entry.body);
         let hot = program.bodies().filter(|&body| !entries().any(|entry| std::ptr::eq(entry, body)));
-        let mut splitter = Splitter::new(hot, entries().chain(&program.ranks).chain([&program.over]));
+        let mut splitter = Splitter::new(&program.vars, hot, entries().chain(&program.ranks).chain([&program.over]));
+        if is_last {
+            program.laws.clear();
+        }
+        program
+            .laws
+            .iter()
+            .flat_map(|law| law.sites.reads().iter().chain(law.element.map(|element| element.0)))
+            .for_each(|var| splitter.keep_whole(var));
         let turns = program.turns.iter_mut().flat_map(|turn| turn.bodies_mut());
         let bodies = turns.chain(program.functions.iter_mut().map(|function| &mut function.body));
         let mut cx = Context::new(&mut program.vars, program.sites, &self.start);

@@ -4,18 +4,16 @@ use ludc_ir::{Expr, Op, Type, Var};
 
 use crate::context::{Context, steps};
 use crate::rename::replace;
+use crate::shortcuts::shortcut;
 
 pub(crate) fn searches(cx: &mut Context, expr: &Expr) -> Expr {
-    if expr.is_speculable() && expr.size() < 4 {
-        return expr.clone();
-    }
     let expr = expr.map(|arg| searches(cx, arg));
     match expr.parts() {
         (&Op::Block(label), [body]) => label.block(tail(cx, label, steps(body))),
         (Op::For(_) | Op::Seq | Op::Let(_), _) => {
             only_deed(&expr).and_then(|deed| Some(reaches(&expr, deed)?.then(deed))).unwrap_or(expr)
         }
-        _ => expr,
+        _ => shortcut(cx, &expr).unwrap_or(expr),
     }
 }
 

@@ -1,30 +1,57 @@
 //! Splits an array whose indexes are all known into one variable for each element, which can live in a register and
 //! be dropped on its own.
 
-use ludc_ir::{Class, Expr, Op, Type, Var, VarSet};
+use ludc_ir::{Bounds, Expr, Op, Type, Var, VarSet, Vars};
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
 
 const LONGEST: usize = 40;
+const FEW: usize = 3;
 
 pub(crate) struct Splitter {
     /// The arrays that must stay whole.
     whole: VarSet,
+    copies: Vec<(Var, Var)>,
     pub elements: FxHashMap<Var, Vec<Var>>,
 }
 
 impl Splitter {
-    /// An index that is not a constant becomes a `switch`, so the arrays that `hot` code indexes like that stay whole.
-    pub fn new<'a>(hot: impl Iterator<Item = &'a Expr>, cold: impl Iterator<Item = &'a Expr>) -> Self {
-        let (mut whole, mut copies) = (VarSet::default(), Vec::new());
-        hot.for_each(|body| survey(body, true, &mut whole, &mut copies));
-        cold.for_each(|body| survey(body, false, &mut whole, &mut copies));
-        while let Some(&(a, b)) = copies.iter().find(|&&(a, b)| whole.contains(a) != whole.contains(b)) {
-            whole.insert(a);
-            whole.insert(b);
+    /// An index that is not a constant becomes a test for each element, so `hot` code may only choose among a few.
+    pub fn new<'a>(vars: &Vars, hot: impl Iterator<Item = &'a Expr>, cold: impl Iterator<Item = &'a Expr>) -> Self {
+        let mut splitter = Self { whole: VarSet::default(), copies: Vec::new(), elements: FxHashMap::default() };
+        hot.for_each(|body| splitter.survey(body, Some(vars)));
+        cold.for_each(|body| splitter.survey(body, None));
+        splitter.keep_whole(Var::MOVES);
+        splitter
+    }
+
+    /// Its copies stay whole too.
+    pub fn keep_whole(&mut self, array: Var) {
+        self.whole.insert(array);
+        while let Some(&(a, b)) = self.copies.iter().find(|&&(a, b)| self.whole.contains(a) != self.whole.contains(b)) {
+            self.whole.insert(a);
+            self.whole.insert(b);
         }
-        Self { whole, elements: FxHashMap::default() }
+    }
+
+    /// Hot code comes with the variables.
+    fn survey(&mut self, expr: &Expr, hot: Option<&Vars>) {
+        let mut args = expr.args();
+        match expr.parts() {
+            (&(Op::Let(copy) | Op::Set(copy)), [source, rest @ ..]) if is_array(copy) => {
+                self.copies.extend(source.as_var().map(|source| (copy, source)));
+                args = rest;
+            }
+            (&(Op::Load(array) | Op::Store(array)), [index, ..]) if !index.is_constant() => {
+                if hot.is_some_and(|vars| reached(Bounds::of(index, vars, 1 << 16), vars[array].len).len() > FEW) {
+                    self.whole.insert(array);
+                }
+            }
+            (&(Op::Get(array) | Op::SitesWith(array)), _) if is_array(array) => self.whole.insert(array),
+            _ => {}
+        }
+        args.iter().for_each(|arg| self.survey(arg, hot));
     }
 
     fn splits(&self, cx: &Context, var: Var) -> bool {
@@ -62,20 +89,26 @@ impl Splitter {
         }
         let args: Vec<_> = args.iter().map(|arg| self.split(cx, arg)).collect();
         let width = cx.vars[array].width;
+        let reached = reached(cx.bounds(&args[0]), elements.len());
         cx.named("index", &args[0], |cx, index| match args.get(1) {
-            None => index.switch(elements.iter().map(|element| element.get()).chain([Expr::zero(expr.ty())])),
+            None => reached.fold(Expr::zero(expr.ty()), |other, at| index.equals(at).choose(elements[at], other)),
             Some(value) => cx.named("value", &narrowed(cx, value, width), |_, value| {
-                index.switch(elements.iter().map(|element| element.set(value)).chain([Expr::unit()]))
+                Expr::seq(reached.map(|at| elements[at].set(index.equals(at).choose(value, elements[at]))))
             }),
         })
     }
+}
+
+/// The elements that an index can name.
+fn reached(index: Bounds, len: usize) -> std::ops::Range<usize> {
+    index.low.clamp(0, len as i64) as usize..index.high.saturating_add(1).clamp(0, len as i64) as usize
 }
 
 /// The value as an element of this width keeps it.
 fn narrowed(cx: &Context, value: &Expr, width: usize) -> Expr {
     match value.ty() {
         // An element of full width would only cut a hash, which may as well keep all of its bits.
-        Type::Int if width < 4 && !cx.bounds(value).is_within(ludc_ir::Bounds::of_width(width)) => {
+        Type::Int if width < 4 && !cx.bounds(value).is_within(Bounds::of_width(width)) => {
             value.shift_left(32 - 8 * width).shift_right(32 - 8 * width)
         }
         _ => value.clone(),
@@ -84,21 +117,4 @@ fn narrowed(cx: &Context, value: &Expr, width: usize) -> Expr {
 
 fn is_array(var: Var) -> bool {
     matches!(var.ty, Type::Array | Type::SitesArray)
-}
-
-fn survey(expr: &Expr, is_hot: bool, whole: &mut VarSet, copies: &mut Vec<(Var, Var)>) {
-    let mut args = expr.args();
-    match expr.parts() {
-        (&(Op::Let(copy) | Op::Set(copy)), [source, rest @ ..]) if is_array(copy) => {
-            copies.extend(source.as_var().map(|source| (copy, source)));
-            args = rest;
-        }
-        (&(Op::Load(array) | Op::Store(array)), [index, ..]) if is_hot && !index.is_constant() => whole.insert(array),
-        (&(Op::Get(array) | Op::SitesWith(array)), _) if is_array(array) => whole.insert(array),
-        _ => {}
-    }
-    if let Some(port) = expr.op().var().filter(|var| var.class == Class::Port) {
-        whole.insert(port);
-    }
-    args.iter().for_each(|arg| survey(arg, is_hot, whole, copies));
 }

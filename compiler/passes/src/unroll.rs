@@ -1,6 +1,6 @@
 //! Writes out short loops over constants, such as those over directions or players, so that each round can be folded.
 
-use ludc_ir::{Expr, Op};
+use ludc_ir::{Expr, Op, Var};
 
 use crate::context::Context;
 use crate::rename::freshen;
@@ -22,8 +22,28 @@ pub(crate) fn unroll(cx: &mut Context, expr: &Expr) -> Expr {
             let round = |&value: &i64| freshen(cx.vars, &body.substitute(var, &value.into()));
             Expr::seq(rounds.iter().map(round).collect::<Vec<_>>())
         }
-        _ => expr,
+        _ => at_most_a_few(cx, var, items, body).unwrap_or(expr),
     }
+}
+
+/// A loop that runs a varying but small number of times, such as one along the rays of a pawn.
+fn at_most_a_few(cx: &mut Context, var: Var, items: &[Expr], body: &Expr) -> Option<Expr> {
+    const FEW: i64 = 4;
+    const SMALL: usize = 400;
+    let [start, end] = items else { return None };
+    let most = match (start.parts(), end.parts()) {
+        ((Op::Lookup(starts), index), (Op::Lookup(ends), same)) if index == same => {
+            (-1..starts.values.len().max(ends.values.len()) as i64)
+                .map(|at| i64::from(ends.get(at)) - i64::from(starts.get(at)))
+                .max()?
+        }
+        _ => cx.bounds(end).high.saturating_sub(cx.bounds(start).low),
+    };
+    if !(0..=FEW).contains(&most) || most as usize * body.size() > SMALL || !start.is_stable() || !end.is_stable() {
+        return None;
+    }
+    let round = |at: i64| freshen(cx.vars, &var.bind(start.plus(at), var.get().less(end).then(body)));
+    Some(Expr::seq((0..most).map(round).collect::<Vec<_>>()))
 }
 
 fn rounds(items: &[Expr]) -> Option<Vec<i64>> {

@@ -192,6 +192,7 @@ impl Lowering {
             over: self.goes_on().negated(),
             ranks: (1..=players).map(|player| state.ranks.load(player)).collect(),
             invariants: (1..=players).map(invariants).collect(),
+            laws: self.laws(),
             turns,
             functions: std::mem::take(&mut self.functions).into_iter().chain([start, observe]).collect(),
         };

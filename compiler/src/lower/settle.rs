@@ -11,13 +11,13 @@ use super::offer::yields;
 use super::queue::{Queue, operands, restored};
 
 /// Follows marked code in the order that it runs.
-#[derive(Default)]
-struct Scan {
+struct Scan<'a> {
+    cx: &'a mut Lowering,
     written: VarSet,
     is_stale: bool,
 }
 
-impl Scan {
+impl Scan<'_> {
     fn note_writes(&mut self, code: &Expr) {
         match code.parts() {
             (Op::Act, [change, ..]) => {
@@ -25,6 +25,18 @@ impl Scan {
             }
             (_, parts) => parts.iter().filter(|part| yields(part)).for_each(|part| self.note_writes(part)),
         }
+    }
+
+    /// A loop whose body ends behind a test of the position, with that test made for all the sites beforehand.
+    fn with_test_first(&mut self, site: Var, sites: &Expr, body: &Expr) -> Option<Expr> {
+        let (Op::Seq, [first @ .., last]) = body.parts() else { return None };
+        let is_plain = sites.ty() == Type::Sites && first.iter().all(|step| *step.op() == Op::Act) && is_guarded(last);
+        if !is_plain || last.args()[0].is_stable() {
+            return None;
+        }
+        let [all, passed] = ["sites", "passed"].map(|name| self.cx.fresh(name, Type::Sites, Class::Bound));
+        let body = Expr::seq(first.iter().cloned().chain([passed.get().contains(site).then(&last.args()[1])]));
+        Some(all.bind(sites, passed.bind(site.filter(all, &last.args()[0]), site.for_each(all, body))))
     }
 
     /// Also picks one form of each action that has two.
@@ -52,6 +64,9 @@ impl Scan {
             }
             (&Op::For(site), [sites, body]) if sites.ty() == Type::Sites && is_guarded(body) => {
                 self.follow(&site.for_each(site.filter(sites, &body.args()[0]), &body.args()[1]))
+            }
+            (&Op::For(site), [sites, body]) if let Some(tested) = self.with_test_first(site, sites, body) => {
+                self.follow(&tested)
             }
             (op, [bounds @ .., body]) if op.is_loop() => {
                 let bounds: Vec<_> = bounds.iter().map(|bound| self.follow(bound)).collect();
@@ -152,7 +167,7 @@ impl Postponer<'_> {
 impl Lowering {
     /// Turns marked code into plain code.
     pub fn settle(&mut self, marked: &Expr) -> Expr {
-        let mut scan = Scan::default();
+        let mut scan = Scan { cx: self, written: VarSet::default(), is_stale: false };
         let marked = scan.follow(marked);
         if !scan.is_stale {
             return unmarked(&marked);

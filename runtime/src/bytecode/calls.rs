@@ -3,7 +3,7 @@
 //! Each function has one fixed frame, so that an operand is always a plain slot. Only a call that may come back to
 //! the caller pays for recursion: it sets aside the slots that are in use, and brings them back afterwards.
 
-use ludc_ir::{Expr, FunctionId, SiteSet, Table, Type, Var};
+use ludc_ir::{Expr, FunctionId, Op, SiteSet, Table, Type, Var};
 
 use super::frame::Shape;
 use super::lower::{Lowering, NOWHERE};
@@ -39,18 +39,21 @@ impl Lowering<'_> {
     fn function(&mut self, index: usize) {
         self.current = self.members[index];
         let function = &self.program.functions[self.current.0];
+        let is_native = Expr::from(self.backend == crate::Backend::Jit);
+        let body =
+            &function.body.rewrite(&mut |expr| if *expr.op() == Op::IsNative { is_native.clone() } else { expr });
         let (start, result) = (self.unit.code.len(), self.unit.functions[index].result);
         // The arguments move to the frame if another call could overwrite them, or if the JIT can hold them there.
         let moves_in = self.backend == crate::Backend::Jit || self.may_return_here(self.current);
         self.briefly(|this| {
             for (&param, mut slot) in function.params.iter().zip(this.unit.functions[index].params.clone()) {
-                if moves_in && function.body.uses(param) {
+                if moves_in && body.uses(param) {
                     let mailbox = std::mem::replace(&mut slot, this.temporary_of(this.shape_of(param)));
                     this.pass(param, slot, mailbox);
                 }
                 this.bindings.insert(param, slot);
             }
-            this.scoped(|this| this.compute(&function.body, result));
+            this.scoped(|this| this.compute(body, result));
         });
         self.emit(Instr::Return);
         self.frame.end_function();

@@ -94,6 +94,7 @@ impl Linker {
     /// `backend` is the one that the code is tuned for. The VM can run either kind.
     pub fn lower(&mut self, program: &Program, layout: &Layout, root: FunctionId, backend: Backend) -> Unit {
         let unit = lower::Lowering::new(program, layout, &mut self.tables, self.end, backend).unit(root);
+        self.tables.end_unit();
         self.end += unit.image.len();
         unit
     }

@@ -52,6 +52,20 @@ impl<const W: usize> Graph<W> {
         reached
     }
 
+    /// Follows the lowest site first, which heads straight for an edge rather than spreading out.
+    #[inline(always)]
+    fn reaches(&self, seeds: Bits<W>, within: Bits<W>, targets: Bits<W>) -> bool {
+        let (mut waiting, mut open) = (seeds, within - seeds);
+        while let Some(site) = waiting.lowest() {
+            let row = self.rows[site];
+            if (row & targets).any() {
+                return true;
+            }
+            (waiting, open) = ((waiting - Bits::single(site)) | (row & open), open - row);
+        }
+        false
+    }
+
     /// Shows the size of each group to `see`, in the order of their lowest sites.
     #[inline(always)]
     pub fn measure_groups(&self, mut sites: Bits<W>, mut see: impl FnMut(usize)) {
@@ -88,4 +102,13 @@ pub(super) fn flood<const W: usize>(call: &mut CallSite, relation: &Relation) ->
         },
     );
     routine.writing(dst)
+}
+
+pub(super) fn reaches<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
+    let (graph, [seeds, within, targets]) = (call.prepared(|| Graph::<W>::of(relation)), call.operands());
+    Routine::new(
+        call.operands,
+        #[inline(always)]
+        move |memory, _, _| graph.reaches(memory.set(seeds), memory.set(within), memory.set(targets)).into(),
+    )
 }

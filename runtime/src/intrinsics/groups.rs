@@ -3,7 +3,7 @@
 //! Code is specialised for each mover, so in a playout a call site sees one player's stones, one more each time. When
 //! a stone has gone, the cache starts again.
 
-use ludc_ir::{Connection, Relation};
+use ludc_ir::{Connection, Relation, Table};
 
 use super::graph::Graph;
 use super::{Bits, CallSite};
@@ -29,7 +29,7 @@ pub(super) fn sizes<const W: usize>(call: &mut CallSite, relation: &Relation) ->
     )
 }
 
-pub(super) fn largest<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
+pub(super) fn largest<const W: usize>(call: &mut CallSite, relation: &Table<Relation>) -> Routine {
     let (graph, [sites]) = (call.prepared(|| Graph::<W>::of(relation)), call.operands());
     if !graph.is_symmetric {
         return Routine::plain(call.operands, move |memory, _, _| {
@@ -38,7 +38,7 @@ pub(super) fn largest<const W: usize>(call: &mut CallSite, relation: &Relation) 
             largest as i64
         });
     }
-    let forest = Forest::<W>::reserve(call);
+    let forest = Forest::<W>::reserve(call, relation);
     Routine::new(
         call.operands,
         #[inline(always)]
@@ -80,7 +80,7 @@ pub(super) fn connects<const W: usize>(call: &mut CallSite, connection: &Connect
             goal.is_met_from(memory.int(site) as usize, memory.set(sites)).into()
         });
     }
-    let forest = Forest::<W>::reserve(call);
+    let forest = Forest::<W>::reserve(call, &connection.neighbours);
     Routine::new(
         call.operands,
         #[inline(always)]
@@ -107,9 +107,11 @@ struct Forest<const W: usize> {
 }
 
 impl<const W: usize> Forest<W> {
-    fn reserve(call: &mut CallSite) -> Self {
-        let (sites, reserve) = (call.layout.sites, &mut call.reserve);
-        Self { seen: reserve(W), largest: reserve(1), parents: reserve(sites), groups: reserve(sites * W) }
+    /// The call's last operand is the set.
+    fn reserve(call: &mut CallSite, steps: &Table<Relation>) -> Self {
+        let sites = call.layout.sites;
+        let seen = call.cache(steps, &call.args[call.args.len() - 1], W + 1 + sites * (W + 1));
+        Self { seen, largest: seen.plus(W), parents: seen.plus(W + 1), groups: seen.plus(W + 1 + sites) }
     }
 
     #[inline(always)]

@@ -18,7 +18,7 @@ pub(crate) mod stack;
 use std::any::Any;
 use std::sync::Arc;
 
-use ludc_ir::{Expr, Intrinsic, Shift};
+use ludc_ir::{Expr, Intrinsic, Relation, Shift, Table};
 use rustc_hash::FxHashMap;
 
 pub(crate) use bits::{Bits, SET_WIDTHS, for_width};
@@ -28,7 +28,17 @@ use crate::vm::Routine;
 
 /// The prepared form of each intrinsic's table, shared by all of its call sites.
 #[derive(Default)]
-pub(crate) struct Tables(FxHashMap<Intrinsic, Arc<dyn Any + Send + Sync>>);
+pub(crate) struct Tables {
+    prepared: FxHashMap<Intrinsic, Arc<dyn Any + Send + Sync>>,
+    /// The caches of the unit being made. Calls that ask about the same set share one.
+    caches: FxHashMap<(Table<Relation>, Expr), Slot>,
+}
+
+impl Tables {
+    pub fn end_unit(&mut self) {
+        self.caches.clear();
+    }
+}
 
 /// The same number of one-word masks for each site, and then for every number that is no site.
 #[derive(Clone)]
@@ -77,8 +87,13 @@ pub(crate) struct CallSite<'a> {
 
 impl CallSite<'_> {
     fn prepared<T: Any + Send + Sync>(&mut self, prepare: impl FnOnce() -> T) -> Arc<T> {
-        let table = self.tables.0.entry(self.intrinsic.clone()).or_insert_with(|| Arc::new(prepare()));
+        let table = self.tables.prepared.entry(self.intrinsic.clone()).or_insert_with(|| Arc::new(prepare()));
         Arc::clone(table).downcast().expect("an intrinsic always prepares the same type")
+    }
+
+    /// Some words for all the calls that ask about the groups of these sites.
+    fn cache(&mut self, steps: &Table<Relation>, sites: &Expr, words: usize) -> Slot {
+        *self.tables.caches.entry((steps.clone(), sites.clone())).or_insert_with(|| (self.reserve)(words))
     }
 
     fn operands<const N: usize>(&self) -> [Slot; N] {
@@ -95,6 +110,7 @@ fn on_board_of_width<const W: usize>(call: &mut CallSite) -> Routine {
     match call.intrinsic {
         Intrinsic::Neighbours(relation) => graph::neighbours::<W>(call, relation),
         Intrinsic::Flood(relation) => graph::flood::<W>(call, relation),
+        Intrinsic::Reaches(relation) => graph::reaches::<W>(call, relation),
         Intrinsic::GroupSizes(relation) => groups::sizes::<W>(call, relation),
         Intrinsic::LargestGroup(relation) => groups::largest::<W>(call, relation),
         Intrinsic::Connects(goal) => groups::connects::<W>(call, goal),

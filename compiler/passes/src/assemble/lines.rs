@@ -15,7 +15,8 @@ pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) ->
     game.visit(&mut |expr| {
         asked.extend(line_test(expr).map(|(lines, _, set, _)| (lines.clone(), set)).filter(|new| !asked.contains(new)))
     });
-    let mut game = game.clone();
+    // On the VM the upkeep would cost more than it saves.
+    let (mut game, is_native) = (game.clone(), Expr::new(Op::IsNative, []));
     // A board of one word is tested against masks, which needs no upkeep.
     for (lines, set) in asked.into_iter().filter(|_| cx.sites > 64).collect::<Vec<_>>() {
         let is_other_change = |expr: &Expr| *expr.op() == Op::Set(set) && edit(expr, set).is_none();
@@ -28,9 +29,9 @@ pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) ->
         upkeep.once.extend([cleared, site.for_each(set, tracker.change(&site.get(), true)), first.set(tracker.words)]);
         upkeep.each_game.push(tracker.words.set(first));
         game = game.rewrite(&mut |expr| match (edit(&expr, set), line_test(&expr)) {
-            (Some((site, is_added)), _) => Expr::seq([tracker.change(site, is_added), expr.clone()]),
+            (Some((site, is_added)), _) => Expr::seq([is_native.then(tracker.change(site, is_added)), expr.clone()]),
             (_, Some((same, site, asked, length))) if *same == lines && asked == set => {
-                tracker.may_hold(cx, site, length).and(&expr)
+                is_native.negated().or(tracker.may_hold(cx, site, length)).and(&expr)
             }
             _ => expr,
         });

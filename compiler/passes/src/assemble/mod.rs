@@ -1,5 +1,6 @@
 //! Builds the entries that the host calls from a program's turns.
 
+mod blend;
 mod choice;
 mod connections;
 mod lines;

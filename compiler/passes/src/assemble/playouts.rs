@@ -3,8 +3,9 @@
 //! A playout shows nobody its positions, so it keeps up only the state that decides the game, and keeps that in local
 //! variables if there is little of it.
 
-use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Turn, Type, Var, VarSet};
+use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Op, Program, Tally, Turn, Type, Var, VarSet};
 
+use super::blend::blend;
 use super::choice::Chooser;
 use super::pool::Pool;
 use super::{connections, entry, lines, most_captures, with_captures};
@@ -133,7 +134,7 @@ impl Builder<'_, '_> {
 
     fn ply(&mut self, turn: &Turn, finish: &Expr, pool: Option<&mut Pool>) -> Expr {
         let (played, pass) = (self.label("played"), self.label("pass"));
-        let repeats_finish = self.level == Level::Full && finish.size() <= SMALL_FINISH;
+        let repeats_finish = self.level == Level::Full && turn.finish.size() <= SMALL_FINISH;
         let (inside, outside) =
             if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
         let mut chooser = Chooser::new(self.cx, most_captures(std::slice::from_ref(turn)), pass, pool);
@@ -146,11 +147,14 @@ impl Builder<'_, '_> {
 
         let applied = self.label("applied");
         let capture = |at: usize, var: Var| captures[at].get().unary(Op::Within(self.cx.vars[var].bounds));
-        let case = |effect: &ludc_ir::Effect| {
+        let case = |effect: &Effect| {
             let leave = if has_guards { applied.leave() } else { Expr::unit() };
             with_captures(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), capture)
         };
-        let mut attempt = Expr::seq([choose, effect.get().minus(1).switch(turn.effects[1..].iter().map(case))]);
+        let (index, cases) = (effect.get().minus(1), turn.effects[1..].iter().map(case).collect::<Vec<_>>());
+        let blended =
+            (self.level == Level::Full && !has_guards).then(|| self.blended(turn, &index, &captures)).flatten();
+        let mut attempt = Expr::seq([choose, blended.unwrap_or_else(|| index.switch(cases))]);
         attempt = captures.iter().chain([&effect]).fold(attempt, |code, var| var.bind(0, code));
         if has_guards {
             // Drawing until a move passes its guard leaves the legal moves equally likely.
@@ -159,6 +163,24 @@ impl Builder<'_, '_> {
         let forced = with_captures(&turn.effects[0], turn.effects[0].body.clone(), |_, _| 0.into());
         let chosen = pass.block(Expr::seq([generate, attempt, inside.clone(), played.leave()]));
         Expr::seq([played.block(Expr::seq([chosen, forced, inside])), outside])
+    }
+
+    fn blended(&mut self, turn: &Turn, index: &Expr, captures: &[Var]) -> Option<Expr> {
+        let effects = &turn.effects[1..];
+        let names: Vec<Var> = captures.iter().map(|&capture| self.cx.vars.add_like(capture, Class::Bound)).collect();
+        let cases: Vec<Expr> =
+            effects.iter().map(|effect| with_captures(effect, effect.body.clone(), |at, _| names[at].get())).collect();
+        // A capture that an effect does not have is zero.
+        let bounds = |at: usize| {
+            let of =
+                |effect: &Effect| effect.captures.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
+            effects.iter().map(of).reduce(Bounds::join).unwrap_or(Bounds::ANY)
+        };
+        let values: Vec<Expr> =
+            captures.iter().enumerate().map(|(at, capture)| capture.get().unary(Op::Within(bounds(at)))).collect();
+        Some(
+            names.iter().zip(values).fold(blend(self.cx, index, &cases)?, |code, (name, value)| name.bind(value, code)),
+        )
     }
 
     /// The winners are those of the best rank, unless everyone shares it.

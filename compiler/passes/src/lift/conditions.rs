@@ -9,40 +9,7 @@ use ludc_ir::{Binary, Expr, Intrinsic, Op, Rays, Relation, SiteSet, Table, Type}
 
 use super::{Lifter, MOST_SHIFTS};
 use crate::statics::{self, depends_only_on};
-
-/// A set, or all that is not in it.
-#[derive(Clone)]
-pub(super) struct Truth {
-    sites: Expr,
-    is_outside: bool,
-}
-
-impl Truth {
-    fn inside(sites: impl Into<Expr>) -> Self {
-        Self { sites: sites.into(), is_outside: false }
-    }
-
-    pub fn negated(self) -> Self {
-        Self { is_outside: !self.is_outside, ..self }
-    }
-
-    /// Those of the sites for which it holds.
-    pub fn among(&self, sites: &Expr) -> Expr {
-        if self.is_outside { sites.without(&self.sites) } else { sites.intersect(&self.sites) }
-    }
-
-    fn and(self, other: Self) -> Self {
-        match (self.is_outside, other.is_outside) {
-            (true, true) => Self::inside(self.sites.union(other.sites)).negated(),
-            (false, _) => Self::inside(other.among(&self.sites)),
-            (true, false) => other.and(self),
-        }
-    }
-
-    fn or(self, other: Self) -> Self {
-        self.negated().and(other.negated()).negated()
-    }
-}
+use crate::truth::Truth;
 
 fn conjuncts<'a>(test: &'a Expr, found: &mut Vec<&'a Expr>) {
     match test.parts() {
@@ -246,6 +213,14 @@ impl Lifter<'_, '_> {
             _ => {}
         }
         let (near, targets) = self.factored(sites);
+        if let (Op::Intrinsic(Intrinsic::Flank(_)), [_, between, _]) = near.parts()
+            && near != sites
+            && let Some(flanks) = self.existence(near, extent)
+        {
+            // The narrower set seldom leaves out anything between. `nth` keeps that case from being lifted again.
+            let one_by_one = site.filter(extent.clone(), sites.nth(0).at_least(0));
+            return Some(Truth::inside(between.without(targets).any().choose(one_by_one, flanks.alone(&self.cx.all))));
+        }
         if let Some(steps) = self.steps(near, extent) {
             return self.leading_into(&targets, &steps, extent);
         }

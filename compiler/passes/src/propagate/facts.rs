@@ -1,9 +1,9 @@
 //! What is known at one point of the code.
 
-use ludc_ir::{Bounds, Expr, Op, Var, VarSet};
+use ludc_ir::{Bounds, Expr, Var};
 
 /// Keeping more would make long functions slow to compile.
-const MOST_FACTS: usize = 64;
+const MOST_FACTS: usize = 96;
 
 #[derive(Clone, Default)]
 pub(super) struct Facts {
@@ -11,6 +11,8 @@ pub(super) struct Facts {
     values: Vec<(Expr, Expr)>,
     bounds: Vec<(Var, Bounds)>,
     pub is_unreachable: bool,
+    /// Whether the laws still hold.
+    pub is_lawful: bool,
 }
 
 impl Facts {
@@ -28,7 +30,7 @@ impl Facts {
 
     pub fn learn(&mut self, expr: Expr, value: Expr) {
         if self.values.len() == MOST_FACTS {
-            self.values.remove(0);
+            self.values.remove(self.values.iter().position(|fact| fact.0.as_var().is_none()).unwrap_or(0));
         }
         self.values.push((expr, value));
     }
@@ -50,26 +52,12 @@ impl Facts {
         self.bounds.retain(|fact| fact.0 != var);
     }
 
-    pub fn forget_all(&mut self, written: &VarSet) {
-        written.iter().for_each(|var| self.forget(var));
-    }
-
-    /// One element of an array has changed.
-    pub fn forget_element(&mut self, array: Var, index: &Expr) {
-        let is_another = |expr: &Expr| {
-            *expr.op() == Op::Load(array)
-                && index.is_constant()
-                && expr.args()[0].is_constant()
-                && expr.args()[0] != *index
-        };
-        self.values.retain(|(expr, _)| is_another(expr) || !expr.reads().depends_on(array));
-    }
-
     /// Keeps what holds on both ways here.
     pub fn join(&mut self, other: Self) {
         if self.is_unreachable {
             *self = other;
         } else if !other.is_unreachable {
+            self.is_lawful &= other.is_lawful;
             self.values.retain(|fact| other.values.contains(fact));
             self.bounds
                 .retain_mut(|(var, bounds)| other.bounds(*var).map(|other| *bounds = bounds.join(other)).is_some());

@@ -10,7 +10,18 @@ impl Propagator<'_, '_> {
         if expr.is_constant() {
             return expr;
         }
-        self.facts.value(&expr).cloned().or_else(|| self.by_bounds(&expr)).unwrap_or(expr)
+        self.facts
+            .value(&expr)
+            .cloned()
+            .or_else(|| self.by_bounds(&expr))
+            .or_else(|| self.by_algebra(&expr))
+            .unwrap_or(expr)
+    }
+
+    fn by_algebra(&self, expr: &Expr) -> Option<Expr> {
+        let laws = if self.facts.is_lawful { self.cx.laws } else { &[] };
+        matches!(expr.op(), Op::Union | Op::Intersect | Op::Without)
+            .then(|| super::algebra::shorten(expr, &self.cx.all, laws))?
     }
 
     pub(super) fn extent(&self, sites: &Expr) -> SiteSet {
@@ -27,11 +38,9 @@ impl Propagator<'_, '_> {
                 let [least, most] = [[a, b], [b, a]].into_iter().find(|[a, b]| is_ordered(a, b))?;
                 Some(if op == Binary::Min { least } else { most }.clone())
             }
-            (Op::Contains, [sites, site]) => {
-                let (sites, site) = (sites.as_sites()?, self.bounds(site));
-                let members = sites.iter().filter(|&member| site.holds(member as i64)).count() as i64;
-                let is_whole = site.high.checked_sub(site.low) == Some(members - 1);
-                (members == 0 || is_whole).then(|| is_whole.into())
+            (Op::Contains, [sites, site]) => self.is_member(sites, site).map(Expr::from),
+            (op @ (Op::Union | Op::Without), [sites, single]) if *single.op() == Op::Single => {
+                (self.is_member(sites, &single.args()[0])? == (*op == Op::Union)).then(|| sites.clone())
             }
             (Op::Intersect, [sites, mask]) => {
                 let (mask, extent) = (mask.as_sites()?, self.extent(sites));

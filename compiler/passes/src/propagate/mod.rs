@@ -3,10 +3,12 @@
 //! This is what specialises the rules on the mover, and what removes the checks that a front end puts round every
 //! site. The code holds no `try`, and no variable is bound again inside its own scope.
 
+mod algebra;
 mod facts;
 mod fold;
+mod members;
 
-use ludc_ir::{Binary, Bounds, Class, Expr, Op, Type, Var};
+use ludc_ir::{Binary, Bounds, Class, Expr, Law, Op, Type, Var};
 use rustc_hash::FxHashMap;
 
 use crate::context::Context;
@@ -36,6 +38,7 @@ pub(crate) fn propagate_given(cx: &mut Context, expr: &Expr, known: &[(Var, i64)
 /// The code as it runs when a test holds.
 pub(crate) fn propagate_if(cx: &mut Context, test: &Expr, expr: &Expr) -> Expr {
     let mut pass = Propagator::new(cx, &[]);
+    pass.facts.is_lawful = false;
     pass.assume(test, true);
     // What is promised of the variables may be about a game that goes on.
     pass.facts.is_unreachable = false;
@@ -78,6 +81,7 @@ impl<'a, 'b> Propagator<'a, 'b> {
     fn new(cx: &'a mut Context<'b>, known: &[(Var, i64)]) -> Self {
         let (facts, exits, fixed) = Default::default();
         let mut pass = Self { cx, facts, exits, fixed, stretched: 0, witness: None };
+        pass.facts.is_lawful = true;
         known.iter().for_each(|&(var, value)| pass.assume_value(var, value));
         pass
     }
@@ -112,6 +116,9 @@ impl<'a, 'b> Propagator<'a, 'b> {
             (Op::Seq, steps) => self.sequence(steps),
             (Op::If, [test, then, otherwise]) => {
                 let test = self.expr(test);
+                if otherwise.is_unit() && self.is_needless(&test, then) {
+                    return self.expr(then);
+                }
                 let [then, otherwise] = self.either(&test, then, otherwise);
                 expr.with_args([test, then, otherwise])
             }
@@ -198,61 +205,65 @@ impl<'a, 'b> Propagator<'a, 'b> {
     }
 
     fn assign(&mut self, var: Var, value: Expr, original: &Expr) -> Expr {
-        if value.is_atom() && self.facts.value(&var.get()) == Some(&value) {
+        if value.as_var() == Some(var) || (value.is_atom() && self.facts.value(&var.get()) == Some(&value)) {
             return Expr::unit();
         }
         let bounds = self.bounds(&value);
-        let Some(members) = self.members_after(var, &value) else { return Expr::unit() };
-        self.facts.forget(var);
-        members.into_iter().for_each(|(test, outcome)| self.facts.learn(test, outcome));
+        let members = self.known_members(&value, var);
+        self.changed(var);
+        self.learn_members(&var.get(), members);
         self.learn_value(var, &value, bounds);
         original.with_args([value])
-    }
-
-    /// What is known of a set's members once it has been given the value. There is no answer if nothing changes.
-    fn members_after(&self, set: Var, value: &Expr) -> Option<Vec<Fact>> {
-        let (op @ (Op::Union | Op::Without), [old, change]) = value.parts() else { return Some(Vec::new()) };
-        if old.as_var() != Some(set) || !change.is_pure() {
-            return Some(Vec::new());
-        }
-        let outcome = Expr::from(*op == Op::Union);
-        let survives = |(test, value): &&Fact| {
-            *value == outcome
-                && matches!(test.parts(), (Op::Contains, [sites, site]) if sites == old && !site.reads().depends_on(set))
-        };
-        let mut members: Vec<Fact> = self.facts.values().iter().filter(survives).cloned().collect();
-        if let (Op::Single, [site]) = change.parts()
-            && !site.reads().depends_on(set)
-        {
-            if members.iter().any(|member| member.0.args()[1] == *site) {
-                return None;
-            }
-            if *op == Op::Without || self.bounds(site).is_within(Bounds::below(self.cx.sites)) {
-                members.push((old.contains(site), outcome));
-            }
-        }
-        Some(members)
     }
 
     fn store(&mut self, array: Var, expr: &Expr) -> Expr {
         let expr = expr.map(|arg| self.expr(arg));
         let (index, value, info) = (&expr.args()[0], &expr.args()[1], &self.cx.vars[array]);
         let fits = array.ty == Type::SitesArray || self.bounds(value).is_within(Bounds::of_width(info.width));
-        let is_known =
-            index.is_atom() && value.is_atom() && fits && self.bounds(index).is_within(Bounds::below(info.len));
-        if is_known && self.facts.value(&array.load(index)) == Some(value) {
+        let is_kept = index.is_atom() && fits && self.bounds(index).is_within(Bounds::below(info.len));
+        let place = array.load(index);
+        if index.is_pure() && (*value == place || (value.is_atom() && self.facts.value(&place) == Some(value))) {
             return Expr::unit();
         }
-        self.facts.forget_element(array, index);
-        if is_known {
-            self.facts.learn(array.load(index), value.clone());
+        let members = if is_kept { self.known_members(value, array) } else { Vec::new() };
+        let is_elsewhere = |(known, _): &&Fact| {
+            let element =
+                if *known.op() == Op::Contains && !known.args()[1].uses(array) { &known.args()[0] } else { known };
+            *element.op() == Op::Load(array)
+                && element.args()[0].is_atom()
+                && index.is_atom()
+                && self.are_distinct(&element.args()[0], index)
+        };
+        let elsewhere: Vec<Fact> = self.facts.values().iter().filter(is_elsewhere).cloned().collect();
+        self.changed(array);
+        elsewhere.into_iter().for_each(|(known, value)| self.facts.learn(known, value));
+        self.learn_members(&place, members);
+        if is_kept && value.is_atom() {
+            self.facts.learn(place, value.clone());
         }
         expr
+    }
+
+    fn changed(&mut self, var: Var) {
+        self.facts.forget(var);
+        let is_ruled = |law: &Law| law.sites.uses(var) || law.element.is_some_and(|element| element.0 == var);
+        self.facts.is_lawful = self.facts.is_lawful && !self.cx.laws.iter().any(is_ruled);
     }
 
     /// Works on the body of a `let`.
     fn scope(&mut self, var: Var, value: &Expr, is_assigned: bool, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let bounds = if var.ty == Type::Int { self.bounds(value) } else { Bounds::ANY };
+        if !value.is_atom() {
+            self.learn_members(&var.get(), self.known_members(value, var));
+        }
+        if let Some(source) = value.as_var().filter(|_| is_array(var)) {
+            let names = [(source, var)].into_iter().collect();
+            let copied = |(known, value): &Fact| {
+                known.uses(source).then(|| (crate::rename::replace(known, &names), value.clone()))
+            };
+            let copies: Vec<Fact> = self.facts.values().iter().filter_map(copied).collect();
+            copies.into_iter().for_each(|(known, value)| self.facts.learn(known, value));
+        }
         if is_assigned || is_array(var) {
             self.learn_value(var, value, bounds);
         } else {
@@ -308,6 +319,20 @@ impl<'a, 'b> Propagator<'a, 'b> {
         }
     }
 
+    /// Whether a short statement does nothing anyway when its test fails, such as taking a piece off an empty site.
+    fn is_needless(&mut self, test: &Expr, statement: &Expr) -> bool {
+        const SHORT: usize = 48;
+        let is_plain = statement.writes().iter().all(|var| var.class != Class::Marker);
+        if *test.op() != Op::Contains || !test.is_speculable() || !is_plain || statement.size() > SHORT {
+            return false;
+        }
+        let before = self.facts.clone();
+        self.assume(test, false);
+        let is_idle = self.expr(statement).is_unit();
+        self.facts = before;
+        is_idle
+    }
+
     fn either(&mut self, test: &Expr, then: &Expr, otherwise: &Expr) -> [Expr; 2] {
         let before = self.facts.clone();
         self.assume(test, true);
@@ -345,7 +370,7 @@ impl<'a, 'b> Propagator<'a, 'b> {
             [start, end] if end.is_pure() => Bounds::between(self.bounds(start), self.bounds(end)),
             _ => Bounds::ANY,
         };
-        self.facts.forget_all(body.writes());
+        body.writes().iter().for_each(|var| self.changed(var));
         let before = self.facts.clone();
         let var = expr.op().binder();
         self.fixed.extend(var.map(|var| (var, Fixed::Within(bounds))));
@@ -379,23 +404,6 @@ impl<'a, 'b> Propagator<'a, 'b> {
             }
             (Op::Contains, [sites, site]) => self.assume_member(sites, site, outcome),
             _ => self.facts.learn(test.clone(), outcome.into()),
-        }
-    }
-
-    fn assume_member(&mut self, sites: &Expr, site: &Expr, outcome: bool) {
-        self.facts.learn(sites.contains(site), outcome.into());
-        if let Some(var) = site.as_var().filter(|_| outcome) {
-            self.facts.limit(var, self.bounds_of(var).meet(statics::span(&self.extent(sites))));
-        }
-        match (sites.parts(), outcome) {
-            ((Op::Intersect, parts), true) | ((Op::Union, parts), false) => {
-                parts.iter().for_each(|part| self.assume(&part.contains(site), outcome));
-            }
-            ((Op::Without, [a, b]), true) => {
-                self.assume(&a.contains(site), true);
-                self.assume(&b.contains(site), false);
-            }
-            _ => {}
         }
     }
 

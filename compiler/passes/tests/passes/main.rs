@@ -46,6 +46,7 @@ fn noughts_and_crosses() -> Program {
         over: over.get(),
         ranks: vec![rank(1), rank(2)],
         invariants: Vec::new(),
+        laws: Vec::new(),
         turns: vec![turn(1), turn(2)],
         functions: vec![Function {
             name: "start".into(),

@@ -7,6 +7,7 @@
 mod edit;
 mod flat;
 mod large;
+mod laws;
 mod read;
 mod stack;
 mod tests_as_sets;

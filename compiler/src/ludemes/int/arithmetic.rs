@@ -101,12 +101,22 @@ fn lesser(_: &mut Lowering, left: Int, right: Int) -> Int {
 /// ```
 #[ludeme("max")]
 fn greatest(cx: &mut Lowering, numbers: Ints) -> Int {
-    if let (Op::Intrinsic(Intrinsic::GroupSizes(neighbours)), [sites]) = numbers.parts() {
-        let largest = Expr::intrinsic(Intrinsic::LargestGroup(neighbours.clone()), [sites.clone()]);
+    if let Some(largest) = largest_group(&numbers) {
         return or_else_off(cx, largest, 0);
     }
     let greatest = cx.fold(&numbers, i32::MIN, |best, number| best.max(number));
     or_else_off(cx, greatest, i32::MIN)
+}
+
+/// The greatest number, or zero, if the list only holds the sizes of groups.
+fn largest_group(numbers: &Ints) -> Option<Int> {
+    match numbers.parts() {
+        (Op::Intrinsic(Intrinsic::GroupSizes(steps)), [sites]) => {
+            Some(Expr::intrinsic(Intrinsic::LargestGroup(steps.clone()), [sites.clone()]))
+        }
+        (Op::Intrinsic(Intrinsic::Merge), [left, right]) => Some(largest_group(left)?.max(largest_group(right)?)),
+        _ => None,
+    }
 }
 
 /// The least number of a list, or -1 if it is empty.

@@ -46,7 +46,8 @@ fn enclose(
                         let group = cx.bind("group", steps.flood(seed.single(), &within), |cx, group| {
                             let is_shut = allowed.greater(0).choose(
                                 group.intersect(gaps).count().at_most(&allowed),
-                                steps.around(group).intersect(gaps).any().negated(),
+                                // Written out, so that the search can stop at the first gap.
+                                steps.around(steps.flood(seed.single(), &within)).intersect(gaps).any().negated(),
                             );
                             let is_ringed = if needs_ring {
                                 is_ringed(

@@ -1,0 +1,85 @@
+//! Answers a question about a set without working the whole set out.
+
+use ludc_ir::{Class, Expr, Intrinsic, Op, Relation, Table, Type};
+
+use crate::context::Context;
+
+/// A search from each of so few sites beats one fill of the whole board.
+const FEW_SITES: usize = 8;
+
+/// Looks at one operation, whose operands have had their turn.
+pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
+    match expr.parts() {
+        _ if !expr.is_inert() => None,
+        (Op::Any, [sites]) => only_site(cx, sites).or_else(|| first_steps(sites)).or_else(|| search(sites)),
+        (Op::Without, [near, around]) if cx.population(near) <= FEW_SITES => {
+            let (steps, seeds, within) = filled_and_around(around)?;
+            let site = cx.vars.add("site", Type::Int, Class::Bound);
+            let back = Table::new(steps.name(), steps.inverse());
+            let reaches =
+                Expr::intrinsic(Intrinsic::Reaches(back), [site.get().single(), within.clone(), seeds.clone()]);
+            Some(site.filter(near, reaches.negated()))
+        }
+        (Op::Lookup(outer), [index]) => {
+            let (Op::Lookup(inner), [index]) = index.parts() else { return None };
+            let through = |value: i32| outer.get(value.into());
+            Some(
+                Table::of_ints(outer.name(), inner.values.iter().copied().map(through), through(inner.default))
+                    .at(index),
+            )
+        }
+        (Op::Row(outer), [index]) => {
+            let (Op::Lookup(inner), [index]) = index.parts() else { return None };
+            let rows = inner.values.iter().map(|&value| outer.row(value.into()));
+            outer.row(inner.default.into()).is_empty().then(|| Table::of_sets(outer.name(), rows).at(index))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a set that can hold only one site does.
+fn only_site(cx: &Context, sites: &Expr) -> Option<Expr> {
+    fn split(sites: &Expr, all: &Expr) -> Option<(Expr, Expr)> {
+        match sites.parts() {
+            (Op::Single, [site]) => Some((site.clone(), all.clone())),
+            (Op::Intersect, [a, b]) => [(a, b), (b, a)]
+                .into_iter()
+                .find_map(|(a, b)| split(a, all).map(|(site, rest)| (site, b.intersect(rest)))),
+            (Op::Without, [a, b]) => split(a, all).map(|(site, rest)| (site, rest.without(b))),
+            _ => None,
+        }
+    }
+    split(sites, &cx.all.clone().into()).map(|(site, rest)| rest.contains(site))
+}
+
+/// A slide that may stop wherever it may pass can go somewhere just if it can take one step.
+fn first_steps(sites: &Expr) -> Option<Expr> {
+    let (Op::Intersect, [slide, stops]) = sites.parts() else { return None };
+    let (Op::Intrinsic(Intrinsic::Slide(rays)), [from, open]) = slide.parts() else { return None };
+    let steps =
+        rays.0.iter().map(|rays| rays.iter().filter_map(|ray| ray.first()).map(|&to| usize::from(to)).collect());
+    (stops == open).then(|| Table::of_sets(rays.name(), steps).at(from).intersect(stops).any())
+}
+
+/// Whether a group touches something is known at the first touch.
+fn search(sites: &Expr) -> Option<Expr> {
+    let (around, targets) = match sites.parts() {
+        (Op::Intersect, [a, b]) => [(a, b), (b, a)]
+            .into_iter()
+            .find(|(around, _)| filled_and_around(around).is_some())
+            .map(|(a, b)| (a, b.clone()))?,
+        (Op::Without, [inner, taken]) if *inner.op() == Op::Intersect => {
+            return search(&inner.args()[0].intersect(inner.args()[1].without(taken)));
+        }
+        _ => return None,
+    };
+    let (steps, seeds, within) = filled_and_around(around)?;
+    Some(Expr::intrinsic(Intrinsic::Reaches(steps.clone()), [seeds.clone(), within.clone(), targets]))
+}
+
+/// The steps, the seeds and the bounds of a fill, if the set is what lies one step from that fill.
+fn filled_and_around(sites: &Expr) -> Option<(&Table<Relation>, &Expr, &Expr)> {
+    let (Op::Intrinsic(Intrinsic::Neighbours(steps)), [group]) = sites.parts() else { return None };
+    let (Op::Intrinsic(Intrinsic::Flood(same)), [seeds, within]) = group.parts() else { return None };
+    (steps == same).then_some((steps, seeds, within))
+}
