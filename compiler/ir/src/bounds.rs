@@ -100,12 +100,18 @@ impl Bounds {
         match op {
             Binary::Min => Self::new(a.low.min(b.low), a.high.min(b.high)),
             Binary::Max => Self::new(a.low.max(b.low), a.high.max(b.high)),
-            Binary::BitAnd if b.low >= 0 => Self::new(0, b.high),
+            Binary::BitAnd if b.low >= 0 => Self::new(0, if a.low >= 0 { a.high.min(b.high) } else { b.high }),
+            Binary::BitAnd if a.low >= 0 => Self::new(0, a.high),
+            Binary::BitOr if a.low >= 0 && b.low >= 0 => {
+                Self::new(0, (u64::MAX >> (a.high | b.high | 1).leading_zeros()) as i64)
+            }
             Binary::BitAnd | Binary::BitOr | Binary::Mix => Self::ANY,
             _ if !a.is_within(Self::INT) || !b.is_within(Self::INT) => Self::INT,
             Binary::Add => corners(|a, b| a + b),
             Binary::Sub => corners(|a, b| a - b),
             Binary::Mul => corners(|a, b| a * b),
+            Binary::Shl if b.is_within(Self::below(31)) => corners(|a, b| a << b),
+            Binary::Shr if b.is_within(Self::below(32)) => corners(|a, b| a >> b),
             Binary::Div if b.low > 0 => corners(|a, b| a / b),
             Binary::Rem if b.low > 0 => Self::new(if a.low < 0 { 1 - b.high } else { 0 }, b.high - 1),
             _ => Self::INT,

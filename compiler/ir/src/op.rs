@@ -228,7 +228,7 @@ pub enum Intrinsic {
     Neighbours(Table<Relation>),
     /// `[seeds, within]`: the seeds, and all that can be reached from them by steps to sites of `within`.
     Flood(Table<Relation>),
-    /// `[seeds, within, targets]`: whether a target is one step from what `Flood` finds.
+    /// `[seeds, within, targets]`: the seeds for which a target is one step from what `Flood` finds from that seed.
     Reaches(Table<Relation>),
     /// `[sites]`: the size of each connected group, in the order of their lowest sites.
     GroupSizes(Table<Relation>),
@@ -281,7 +281,7 @@ impl Intrinsic {
         match self {
             Self::Neighbours(_) => ("neighbours", &[Sites], Sites),
             Self::Flood(_) => ("flood", &[Sites, Sites], Sites),
-            Self::Reaches(_) => ("reaches", &[Sites, Sites, Sites], Bool),
+            Self::Reaches(_) => ("reaches", &[Sites, Sites, Sites], Sites),
             Self::GroupSizes(_) => ("group_sizes", &[Sites], Ints),
             Self::LargestGroup(_) => ("largest_group", &[Sites], Int),
             Self::Cascade => ("cascade", &[Ints, Ints], Int),

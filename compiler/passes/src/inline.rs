@@ -7,7 +7,7 @@ use crate::rename::freshen;
 /// A body of this many nodes is copied wherever it is called.
 const SMALL: usize = 250;
 /// A larger one is copied only if all the copies together have no more nodes than this.
-const GROWTH: usize = 3000;
+const GROWTH: usize = 2000;
 
 pub(crate) struct Inliner {
     calls: Vec<usize>,

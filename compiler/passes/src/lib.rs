@@ -15,6 +15,7 @@ mod hoist;
 mod inline;
 mod invariants;
 mod lift;
+mod outline;
 mod pipeline;
 mod planes;
 mod premises;

@@ -7,7 +7,7 @@ use crate::inline::Inliner;
 use crate::propagate::propagate;
 use crate::split::Splitter;
 use crate::{
-    constants, dead, hoist, invariants, lift, planes, premises, ranges, rename, searches, sink, tries, unroll,
+    constants, dead, hoist, invariants, lift, outline, planes, premises, ranges, rename, searches, sink, tries, unroll,
 };
 
 /// A larger program would take seconds to optimise in full.
@@ -20,6 +20,7 @@ pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
     let start = constants::first_position(program);
     let is_settled = constants::settle_start(program, &start);
     let mut pipeline = Pipeline { program, start, watch };
+    pipeline.stage("outline", |this| outline::outline(this.program));
     pipeline.stage("inline", Pipeline::inline);
     pipeline.stage("dead_state", Pipeline::drop_dead_state);
     pipeline.stage("constants", |this| constants::fold_constant_state(this.program, &this.start, is_settled));
@@ -163,24 +164,21 @@ impl Pipeline<'_> {
         drop_dead_state(self.program, &self.start);
     }
 
-    /// The arrays that the laws speak of can wait until those have done their work.
+    /// The arrays whose elements the laws give can wait until those have done their work.
     fn split(&mut self, is_last: bool) {
         let program = &mut *self.program;
         let entries = || program.functions.iter().filter(|function| function.entry.is_some()).map(|entry| &entry.body);
         let hot = program.bodies().filter(|&body| !entries().any(|entry| std::ptr::eq(entry, body)));
         let mut splitter = Splitter::new(&program.vars, hot, entries().chain(&program.ranks).chain([&program.over]));
-        if is_last {
-            program.laws.clear();
-        }
-        program
-            .laws
-            .iter()
-            .flat_map(|law| law.sites.reads().iter().chain(law.element.map(|element| element.0)))
-            .for_each(|var| splitter.keep_whole(var));
+        let elements = program.laws.iter().filter_map(|law| law.element).filter(|_| !is_last);
+        elements.for_each(|(array, _)| splitter.keep_whole(array));
+        let laws =
+            program.laws.iter_mut().flat_map(|law| law.sets.iter_mut().map(|set| &mut set.0).chain([&mut law.sites]));
         let turns = program.turns.iter_mut().flat_map(|turn| turn.bodies_mut());
         let bodies = turns.chain(program.functions.iter_mut().map(|function| &mut function.body));
         let mut cx = Context::new(&mut program.vars, program.sites, &self.start);
         bodies
+            .chain(laws)
             .chain(&mut program.ranks)
             .chain([&mut program.over])
             .for_each(|body| *body = splitter.split(&mut cx, body));

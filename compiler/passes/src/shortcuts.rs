@@ -1,6 +1,6 @@
 //! Answers a question about a set without working the whole set out.
 
-use ludc_ir::{Class, Expr, Intrinsic, Op, Relation, Table, Type};
+use ludc_ir::{Expr, Intrinsic, Op, Relation, Table};
 
 use crate::context::Context;
 
@@ -14,11 +14,10 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
         (Op::Any, [sites]) => only_site(cx, sites).or_else(|| first_steps(sites)).or_else(|| search(sites)),
         (Op::Without, [near, around]) if cx.population(near) <= FEW_SITES => {
             let (steps, seeds, within) = filled_and_around(around)?;
-            let site = cx.vars.add("site", Type::Int, Class::Bound);
-            let back = Table::new(steps.name(), steps.inverse());
-            let reaches =
-                Expr::intrinsic(Intrinsic::Reaches(back), [site.get().single(), within.clone(), seeds.clone()]);
-            Some(site.filter(near, reaches.negated()))
+            let back = Intrinsic::Reaches(Table::new(steps.name(), steps.inverse()));
+            Some(cx.named("near", near, |_, near| {
+                near.without(Expr::intrinsic(back, [near.clone(), within.clone(), seeds.clone()]))
+            }))
         }
         (Op::Lookup(outer), [index]) => {
             let (Op::Lookup(inner), [index]) = index.parts() else { return None };
@@ -74,7 +73,7 @@ fn search(sites: &Expr) -> Option<Expr> {
         _ => return None,
     };
     let (steps, seeds, within) = filled_and_around(around)?;
-    Some(Expr::intrinsic(Intrinsic::Reaches(steps.clone()), [seeds.clone(), within.clone(), targets]))
+    Some(Expr::intrinsic(Intrinsic::Reaches(steps.clone()), [seeds.clone(), within.clone(), targets]).any())
 }
 
 /// The steps, the seeds and the bounds of a fill, if the set is what lies one step from that fill.

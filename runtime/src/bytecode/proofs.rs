@@ -26,6 +26,15 @@ impl Lowering<'_> {
             (Instr::Insert { .. } | Instr::Remove { .. }, _) => self.adds_site(expr),
             (_, (Op::Contains, [_, site])) => self.is_site(site),
             (_, (Op::Binary(Binary::Add | Binary::Sub), args)) => args.iter().all(|arg| self.lies_in(arg, SMALL)),
+            (_, (Op::Binary(Binary::Mul), _)) => self.lies_in(expr, SMALL),
+            (_, (Op::Binary(op @ (Binary::Shl | Binary::Shr)), [value, by])) => {
+                let room = if *op == Binary::Shl {
+                    by.as_int().map_or(0, |by| i64::from(i32::MAX) >> (by & 31))
+                } else {
+                    i32::MAX.into()
+                };
+                self.lies_in(by, Bounds::below(32)) && self.lies_in(value, Bounds::new(0, room))
+            }
             (_, (Op::Random, [count])) => self.lies_in(count, Bounds::new(0, i64::MAX)),
             (_, (op, _)) => *op == Op::Pick,
         }

@@ -52,18 +52,31 @@ impl<const W: usize> Graph<W> {
         reached
     }
 
-    /// Follows the lowest site first, which heads straight for an edge rather than spreading out.
     #[inline(always)]
-    fn reaches(&self, seeds: Bits<W>, within: Bits<W>, targets: Bits<W>) -> bool {
-        let (mut waiting, mut open) = (seeds, within - seeds);
-        while let Some(site) = waiting.lowest() {
-            let row = self.rows[site];
-            if (row & targets).any() {
-                return true;
+    fn reaches(&self, seeds: Bits<W>, within: Bits<W>, mut targets: Bits<W>) -> Bits<W> {
+        let mut found = Bits::EMPTY;
+        for some in [seeds & within, seeds - within] {
+            for seed in some.sites() {
+                if let Some(met) = self.search(seed, within, targets) {
+                    found = found | Bits::single(seed);
+                    // Whatever touches the seed's group gets as far as the seed does.
+                    targets = targets | met.only_if(self.is_symmetric && within.contains(seed));
+                }
             }
-            (waiting, open) = ((waiting - Bits::single(site)) | (row & open), open - row);
         }
-        false
+        found
+    }
+
+    /// The sites met on the way to a target. It follows the lowest first, which heads for an edge rather than spreading.
+    #[inline(always)]
+    fn search(&self, seed: usize, within: Bits<W>, targets: Bits<W>) -> Option<Bits<W>> {
+        let (mut site, mut waiting, mut open) = (seed, Bits::EMPTY, within - Bits::single(seed));
+        while !(self.rows[site] & targets).any() {
+            (waiting, open) = (waiting | (self.rows[site] & open), open - self.rows[site]);
+            site = waiting.lowest()?;
+            waiting = waiting - Bits::single(site);
+        }
+        Some(within - open)
     }
 
     /// Shows the size of each group to `see`, in the order of their lowest sites.
@@ -84,7 +97,7 @@ pub(super) fn neighbours<const W: usize>(call: &mut CallSite, relation: &Relatio
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            *memory.set_mut(dst) = graph.around(memory.set(sites));
+            *memory.set_mut(dst) = graph.around(memory.operand(sites));
             0
         },
     );
@@ -97,7 +110,7 @@ pub(super) fn flood<const W: usize>(call: &mut CallSite, relation: &Relation) ->
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            *memory.set_mut(dst) = graph.flood(memory.set(seeds), memory.set(within));
+            *memory.set_mut(dst) = graph.flood(memory.operand(seeds), memory.operand(within));
             0
         },
     );
@@ -105,10 +118,16 @@ pub(super) fn flood<const W: usize>(call: &mut CallSite, relation: &Relation) ->
 }
 
 pub(super) fn reaches<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
-    let (graph, [seeds, within, targets]) = (call.prepared(|| Graph::<W>::of(relation)), call.operands());
-    Routine::new(
+    let (graph, [seeds, within, targets], dst) =
+        (call.prepared(|| Graph::<W>::of(relation)), call.operands(), call.dst);
+    let routine = Routine::new(
         call.operands,
         #[inline(always)]
-        move |memory, _, _| graph.reaches(memory.set(seeds), memory.set(within), memory.set(targets)).into(),
-    )
+        move |mut memory, _, _| {
+            *memory.set_mut(dst) =
+                graph.reaches(memory.operand(seeds), memory.operand(within), memory.operand(targets));
+            0
+        },
+    );
+    routine.writing(dst)
 }

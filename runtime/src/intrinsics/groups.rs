@@ -17,7 +17,7 @@ pub(super) fn sizes<const W: usize>(call: &mut CallSite, relation: &Relation) ->
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            let (sites, mut groups) = (memory.set(sites), 0);
+            let (sites, mut groups) = (memory.operand(sites), 0);
             let room = memory.list_room(dst, capacity);
             graph.measure_groups(sites, |size| {
                 room[groups] = size as i32;
@@ -34,7 +34,7 @@ pub(super) fn largest<const W: usize>(call: &mut CallSite, relation: &Table<Rela
     if !graph.is_symmetric {
         return Routine::plain(call.operands, move |memory, _, _| {
             let mut largest = 0;
-            graph.measure_groups(memory.set(sites), |size| largest = size.max(largest));
+            graph.measure_groups(memory.operand(sites), |size| largest = size.max(largest));
             largest as i64
         });
     }
@@ -43,7 +43,7 @@ pub(super) fn largest<const W: usize>(call: &mut CallSite, relation: &Table<Rela
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            let sites = memory.set(sites);
+            let sites = memory.operand(sites);
             forest.update(&mut memory, &graph, sites);
             memory.int(forest.largest)
         },
@@ -77,7 +77,7 @@ pub(super) fn connects<const W: usize>(call: &mut CallSite, connection: &Connect
     let [site, sites] = call.operands();
     if !goal.graph.is_symmetric {
         return Routine::plain(call.operands, move |memory, _, _| {
-            goal.is_met_from(memory.int(site) as usize, memory.set(sites)).into()
+            goal.is_met_from(memory.int(site) as usize, memory.operand(sites)).into()
         });
     }
     let forest = Forest::<W>::reserve(call, &connection.neighbours);
@@ -85,7 +85,7 @@ pub(super) fn connects<const W: usize>(call: &mut CallSite, connection: &Connect
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            let (site, sites) = (memory.int(site) as usize, memory.set::<W>(sites));
+            let (site, sites) = (memory.int(site) as usize, memory.operand::<W>(sites));
             if !sites.contains(site) {
                 return 0;
             }

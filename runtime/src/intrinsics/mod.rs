@@ -40,11 +40,12 @@ impl Tables {
     }
 }
 
-/// The same number of one-word masks for each site, and then for every number that is no site.
+/// The same number of words of masks for each site, and then for every number that is no site.
 #[derive(Clone)]
 pub(crate) struct MaskTable {
     pub masks: Arc<[u64]>,
     pub per_site: usize,
+    pub sites: usize,
 }
 
 impl MaskTable {
@@ -52,12 +53,12 @@ impl MaskTable {
     fn new(rows: &[Vec<u64>], per_site: usize, spare: u64) -> Self {
         let row =
             |site: usize| rows.get(site).into_iter().flatten().copied().chain(std::iter::repeat(spare)).take(per_site);
-        Self { masks: (0..=64).flat_map(row).collect(), per_site }
+        Self { masks: (0..=rows.len()).flat_map(row).collect(), per_site, sites: rows.len() }
     }
 
     #[inline(always)]
     fn row(&self, site: usize) -> &[u64] {
-        &self.masks[site.min(64) * self.per_site..][..self.per_site]
+        &self.masks[site.min(self.sites) * self.per_site..][..self.per_site]
     }
 }
 

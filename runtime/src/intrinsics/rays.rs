@@ -30,10 +30,9 @@ impl<const W: usize> Masks<W> {
         Self { masks, per_site }
     }
 
-    /// For a board of one word.
     fn table(&self) -> MaskTable {
-        let rows = self.masks.chunks(self.per_site.max(1)).map(|row| row.iter().map(|mask| mask.0[0]).collect());
-        MaskTable::new(&rows.collect::<Vec<_>>(), self.per_site, 0)
+        let rows = self.masks.chunks(self.per_site.max(1)).map(|row| row.iter().flat_map(|mask| mask.0).collect());
+        MaskTable::new(&rows.collect::<Vec<_>>(), W * self.per_site, 0)
     }
 
     #[inline(always)]
@@ -126,13 +125,13 @@ impl<const W: usize> Fan<W> {
 
 pub(super) fn slide<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
     let (fan, [site, open], dst) = (call.prepared(|| Fan::<W>::of(rays)), call.operands(), call.dst);
-    let is_short = W == 1 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
+    let is_short = W <= 2 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
     let recipe = is_short.then(|| Recipe::Slide { rising: fan.rising.table(), falling: fan.falling.table() });
     let routine = Routine::new(
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            *memory.set_mut(dst) = fan.slide(memory.int(site) as usize, memory.set(open));
+            *memory.set_mut(dst) = fan.slide(memory.int(site) as usize, memory.operand(open));
             0
         },
     );
@@ -148,7 +147,7 @@ pub(super) fn flank<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            *memory.set_mut(dst) = fan.flank(memory.int(site) as usize, memory.set(between), memory.set(ends));
+            *memory.set_mut(dst) = fan.flank(memory.int(site) as usize, memory.operand(between), memory.operand(ends));
             0
         },
     );
@@ -175,7 +174,7 @@ pub(super) fn flankers<const W: usize>(call: &mut CallSite, rays: &Rays) -> Rout
         call.operands,
         #[inline(always)]
         move |mut memory, _, _| {
-            let (between, ends, mut found) = (memory.set::<W>(between), memory.set::<W>(ends), Bits::EMPTY);
+            let (between, ends, mut found) = (memory.operand::<W>(between), memory.operand::<W>(ends), Bits::EMPTY);
             match &*search {
                 Search::Lanes(lanes) => {
                     for &(from, by) in lanes {

@@ -37,8 +37,13 @@ impl Translator<'_> {
                 let index = self.get(index);
                 let index = self.clamped(index, array.len as usize);
                 let (address, access) = (self.indexed(index, width.into()), self.access(array));
-                let element = self.ins().load(element_type(width), access, address, offset(array.start));
-                (dst, self.ins().sextend(types::I64, element))
+                let (start, ins) = (offset(array.start), self.ins());
+                let element = match width {
+                    1 => ins.sload8(types::I64, access, address, start),
+                    2 => ins.sload16(types::I64, access, address, start),
+                    _ => ins.sload32(access, address, start),
+                };
+                (dst, element)
             }
             Instr::Store { width, array, index, a } => {
                 let (address, value) = (self.writable(array, index, width.into()), self.get(a));
@@ -82,6 +87,9 @@ impl Translator<'_> {
         let condition = match op {
             Binary::Add if self.proven => return self.ins().iadd(a, b),
             Binary::Sub if self.proven => return self.ins().isub(a, b),
+            Binary::Mul if self.proven => return self.ins().imul(a, b),
+            Binary::Shl if self.proven => return self.ins().ishl(a, b),
+            Binary::Shr if self.proven => return self.ins().ushr(a, b),
             Binary::Min => return self.ins().smin(a, b),
             Binary::Max => return self.ins().smax(a, b),
             Binary::BitAnd => return self.ins().band(a, b),

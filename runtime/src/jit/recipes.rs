@@ -19,9 +19,9 @@ impl Translator<'_> {
                 self.put_set(dst, &reached);
             }
             Recipe::Slide { rising, falling } => {
-                let (site, open) = (self.get(operands[0]), self.get(operands[1]));
-                let reached = self.slide(rising, falling, site, open);
-                self.put(dst, reached);
+                let (site, open) = (self.get(operands[0]), self.get_set(operands[1]));
+                let reached = self.slide(rising, falling, site, &open);
+                self.put_set(dst, &reached);
             }
             Recipe::Windows(windows) => {
                 let (site, sites) = (self.get(operands[0]), self.get(operands[1]));
@@ -47,22 +47,28 @@ impl Translator<'_> {
 
     /// The address of the site's masks.
     fn masks(&mut self, table: &MaskTable, site: Value) -> Value {
-        let (start, end) = (self.address(table.masks.as_ptr().cast()), self.constant(64));
+        let (start, end) = (self.address(table.masks.as_ptr().cast()), self.constant(table.sites as i64));
         let row = self.ins().umin(site, end);
         let distance = self.ins().imul_imm_s(row, 8 * table.per_site as i64);
         self.ins().iadd(start, distance)
     }
 
-    fn slide(&mut self, rising: &MaskTable, falling: &MaskTable, site: Value, open: Value) -> Value {
-        let mut reached = self.constant(0);
+    fn slide(&mut self, rising: &MaskTable, falling: &MaskTable, site: Value, open: &[Value]) -> Words {
+        let zero = self.constant(0);
+        let mut reached = Words::from_elem(zero, self.words);
         for (table, rises) in [(rising, true), (falling, false)] {
             let masks = self.masks(table, site);
-            for at in 0..table.per_site as i32 {
-                let ray = self.ins().load(types::I64, TABLE, masks, 8 * at);
-                let obstacles = self.ins().band_not(ray, open);
-                let in_reach = if rises { self.up_to_lowest(obstacles) } else { self.down_to_highest(obstacles) };
-                let part = self.ins().band(ray, in_reach);
-                reached = self.ins().bor(reached, part);
+            for first in (0..table.per_site).step_by(self.words) {
+                // The obstacles in the words that the ray has already crossed.
+                let mut earlier = zero;
+                for at in (0..open.len()).map(|at| if rises { at } else { open.len() - 1 - at }) {
+                    let ray = self.ins().load(types::I64, TABLE, masks, 8 * (first + at) as i32);
+                    let obstacles = self.ins().band_not(ray, open[at]);
+                    let in_reach = if rises { self.up_to_lowest(obstacles) } else { self.down_to_highest(obstacles) };
+                    let part = self.ins().band(ray, in_reach);
+                    let part = self.ins().select(earlier, zero, part);
+                    (reached[at], earlier) = (self.ins().bor(reached[at], part), self.ins().bor(earlier, obstacles));
+                }
             }
         }
         reached

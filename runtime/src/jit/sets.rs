@@ -53,6 +53,7 @@ impl Translator<'_> {
                 let count = self.count(&words);
                 return self.put(dst, count);
             }
+            Instr::Nth { dst, a, n } if self.known(n) == Some(0) => return self.lowest(dst, a),
             Instr::Nth { dst, a, n } => return self.nth(dst, a, n),
             _ => unreachable!("{instr:?} does not work on sets"),
         };
@@ -171,6 +172,16 @@ impl Translator<'_> {
         };
         let (rest, one) = (self.ins().ushr(word, site), self.one_if_site(site));
         self.ins().band(rest, one)
+    }
+
+    fn lowest(&mut self, dst: Slot, set: Slot) {
+        let mut site = self.constant(-1);
+        for (at, word) in self.get_set(set).into_iter().enumerate().rev() {
+            let within = self.ins().ctz(word);
+            let found = self.ins().iadd_imm_s(within, 64 * at as i64);
+            site = if self.proven && at + 1 == self.words { found } else { self.ins().select(word, found, site) };
+        }
+        self.put(dst, site);
     }
 
     fn nth(&mut self, dst: Slot, set: Slot, n: Slot) {

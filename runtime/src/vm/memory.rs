@@ -51,6 +51,15 @@ impl<'a> Memory<'a> {
         *self.set_ref(slot)
     }
 
+    /// A set that machine code may just have written a word at a time. One wide read of it would stall.
+    #[inline(always)]
+    pub fn operand<const W: usize>(&self, slot: Slot) -> Bits<W> {
+        if W == 1 || W > 6 {
+            return self.set(slot);
+        }
+        Bits(std::array::from_fn(|at| unsafe { self.at::<u64>(slot.plus(at)).read_volatile() }))
+    }
+
     #[inline(always)]
     pub fn set_ref<const W: usize>(&self, slot: Slot) -> &Bits<W> {
         unsafe { &*self.at(slot) }

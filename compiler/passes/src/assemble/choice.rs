@@ -73,7 +73,13 @@ impl<'a, 'b> Chooser<'a, 'b> {
         match self.hold(moves, &mut held, &mut locals) {
             Some(code) if held.len() == 1 || held.len() * self.cx.sites.div_ceil(64) <= MOST_WORDS => {
                 let code = Expr::seq([code, self.pick(&held)]);
-                locals.iter().fold(code, |code, local: &Var| local.bind(Expr::zero(local.ty), code))
+                let code = locals.iter().fold(code, |code, local: &Var| local.bind(Expr::zero(local.ty), code));
+                // Both ways pick the same move. On the VM, each selection would be an instruction of its own.
+                if held.len() == 1 {
+                    code
+                } else {
+                    Expr::new(Op::IsNative, []).choose(code, self.through_buffer(moves))
+                }
             }
             _ => self.through_buffer(moves),
         }

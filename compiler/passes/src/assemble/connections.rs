@@ -34,14 +34,15 @@ pub(super) fn track_connections(cx: &mut Context, game: &Expr, upkeep: &mut Upke
             tracked.push((op.clone(), stones.clone(), kept));
             kept
         });
-        let (done, wave) =
-            (cx.vars.add("filled", Type::Unit, Class::Marker), cx.vars.add("wave", Type::Sites, Class::Bound));
+        let (done, stone) =
+            (cx.vars.add("filled", Type::Unit, Class::Marker), cx.vars.add("stone", Type::Int, Class::Bound));
         let fill = Expr::seq([
-            joined.set(joined.get().union(wave)),
-            shore.set(shore.get().union(goal.neighbours.around(wave)).without(joined)),
+            joined.set(joined.get().union(stone.get().single())),
+            shore.set(shore.get().union(goal.neighbours.at(stone)).without(joined)),
             stones.intersect(shore).any().negated().then(done.leave()),
         ]);
-        let fill = done.block(wave.bind(stones.intersect(shore), fill).unary(Op::Loop));
+        let fill =
+            done.block(stone.bind(Expr::new(Op::Pick, [stones.intersect(shore), 0.into()]), fill).unary(Op::Loop));
         let update = Expr::seq([fill, touches(&joined.get(), &goal.regions[1..]).then(is_close.set(true))]);
         Expr::seq([stones.intersect(shore).any().then(update), is_close.get().and(in_full(cx, goal, site, stones))])
     })

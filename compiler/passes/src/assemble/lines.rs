@@ -1,6 +1,6 @@
 //! Keeps each line of a large board as one integer, so that a run shows after a few shifts.
 //!
-//! A line that holds no run of the length rules one out. Only otherwise is the real test made.
+//! If the lines through the newest piece hold no run of the length, it makes none. Only otherwise is the real test made.
 
 use ludc_ir::{Class, Expr, IntTable, Intrinsic, Lines, Op, Table, Type, Var};
 
@@ -11,32 +11,22 @@ const LONGEST_LINE: usize = 31;
 const MOST_LINES_THROUGH: usize = 4;
 
 pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) -> Expr {
-    let mut asked: Vec<(Table<Lines>, Var)> = Vec::new();
-    game.visit(&mut |expr| {
-        asked.extend(line_test(expr).map(|(lines, _, set, _)| (lines.clone(), set)).filter(|new| !asked.contains(new)))
-    });
-    // On the VM the upkeep would cost more than it saves.
-    let (mut game, is_native) = (game.clone(), Expr::new(Op::IsNative, []));
+    let mut asked: Vec<(Table<Lines>, Var, i64)> = Vec::new();
     // A board of one word is tested against masks, which needs no upkeep.
-    for (lines, set) in asked.into_iter().filter(|_| cx.sites > 64).collect::<Vec<_>>() {
-        let is_other_change = |expr: &Expr| *expr.op() == Op::Set(set) && edit(expr, set).is_none();
-        let Some(tracker) = (!mentions(&game, &is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() else {
-            continue;
-        };
-        let (first, site) =
-            (cx.vars.add_like(tracker.words, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
-        let cleared = site.for_range(0, cx.vars[first].len, tracker.words.store(site, 0));
-        upkeep.once.extend([cleared, site.for_each(set, tracker.change(&site.get(), true)), first.set(tracker.words)]);
-        upkeep.each_game.push(tracker.words.set(first));
-        game = game.rewrite(&mut |expr| match (edit(&expr, set), line_test(&expr)) {
-            (Some((site, is_added)), _) => Expr::seq([is_native.then(tracker.change(site, is_added)), expr.clone()]),
-            (_, Some((same, site, asked, length))) if *same == lines && asked == set => {
-                is_native.negated().or(tracker.may_hold(cx, site, length)).and(&expr)
-            }
-            _ => expr,
+    if cx.sites > 64 {
+        game.visit(&mut |expr| {
+            asked.extend(line_test(expr).map(|(lines, _, set, length)| (lines.clone(), set, length)))
         });
     }
-    game
+    asked.sort_by_key(|&(_, set, length)| (set, length));
+    asked.dedup_by_key(|(_, set, _)| *set);
+    asked.into_iter().fold(game.clone(), |game, (lines, set, shortest)| {
+        let is_other_change = |expr: &Expr| *expr.op() == Op::Set(set) && edit(expr, set).is_none();
+        match (!mentions(&game, &is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() {
+            Some(tracker) => tracker.serve(cx, &game, (&lines, set, shortest), upkeep),
+            None => game,
+        }
+    })
 }
 
 /// The lines, the site, the set and the length.
@@ -58,6 +48,7 @@ fn edit(statement: &Expr, set: Var) -> Option<(&Expr, bool)> {
 struct Tracker {
     /// A bit for each site of each line. The first is a spare, for the sites that lie on fewer lines than others.
     words: Var,
+    is_short: bool,
     /// For each line through a site: its index, and the site's bit in it.
     through: Vec<[Table<IntTable>; 2]>,
 }
@@ -87,7 +78,7 @@ impl Tracker {
             return None;
         }
         let words = cx.vars.add("lines", Type::Array, Class::Port);
-        (cx.vars[words].len, cx.vars[words].width) = (all.len(), if longest < 16 { 2 } else { 4 });
+        (cx.vars[words].len, cx.vars[words].width) = (all.len(), 4);
         let table = |nth: usize, part: usize| {
             Table::of_ints(
                 ["line", "bit"][part],
@@ -95,23 +86,65 @@ impl Tracker {
                 0,
             )
         };
-        Some(Self { words, through: (0..most).map(|nth| [table(nth, 0), table(nth, 1)]).collect() })
+        Some(Self {
+            words,
+            is_short: longest < 16,
+            through: (0..most).map(|nth| [table(nth, 0), table(nth, 1)]).collect(),
+        })
     }
 
-    fn change(&self, site: &Expr, is_added: bool) -> Expr {
+    fn serve(
+        &self,
+        cx: &mut Context,
+        game: &Expr,
+        (lines, set, shortest): (&Table<Lines>, Var, i64),
+        upkeep: &mut Upkeep,
+    ) -> Expr {
+        let (first, site) = (cx.vars.add_like(self.words, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
+        let [newest, runs] = ["newest", "runs"].map(|name| cx.vars.add(name, Type::Int, Class::Port));
+        let cleared = site.for_range(0, cx.vars[first].len, self.words.store(site, 0));
+        let added = self.add(cx, &site.get(), &mut |_, _| Expr::unit());
+        upkeep.once.extend([cleared, site.for_each(set, added), first.set(self.words)]);
+        upkeep.each_game.extend([self.words.set(first), newest.set(-1), runs.set(1)]);
+        // On the VM the upkeep would cost more than it saves.
+        let is_native = Expr::new(Op::IsNative, []);
+        game.rewrite(&mut |expr| match (edit(&expr, set), line_test(&expr)) {
+            (Some((site, true)), _) => {
+                let found = self.add(cx, site, &mut |cx, words| self.runs_in(cx, words, shortest));
+                Expr::seq([runs.set(is_native.choose(found, 1)), newest.set(site), expr.clone()])
+            }
+            (Some((site, false)), _) => Expr::seq([is_native.then(self.remove(site)), expr.clone()]),
+            (_, Some((same, site, asked, _))) if same == lines && asked == set => {
+                site.differs(newest).or(runs.get().differs(0)).and(&expr)
+            }
+            _ => expr,
+        })
+    }
+
+    /// Marks the site, and hands the lines through it to `then`.
+    fn add(&self, cx: &mut Context, site: &Expr, then: &mut dyn FnMut(&mut Context, &[Var]) -> Expr) -> Expr {
+        let names: Vec<Var> = self.through.iter().map(|_| cx.vars.add("line", Type::Int, Class::Bound)).collect();
+        self.through.iter().zip(&names).rev().fold(then(cx, &names), |rest, ([line, bit], &name)| {
+            name.bind(
+                self.words.load(line.at(site)).bit_or(bit.at(site)),
+                Expr::seq([self.words.store(line.at(site), name), rest]),
+            )
+        })
+    }
+
+    fn remove(&self, site: &Expr) -> Expr {
         Expr::seq(self.through.iter().map(|[line, bit]| {
-            let with = self.words.load(line.at(site)).bit_or(bit.at(site));
-            self.words.store(line.at(site), if is_added { with } else { with.minus(bit.at(site)) })
+            self.words.store(line.at(site), self.words.load(line.at(site)).bit_and(Expr::from(-1).minus(bit.at(site))))
         }))
     }
 
-    /// The site itself counts, whether or not it is in the set.
-    fn may_hold(&self, cx: &mut Context, site: &Expr, length: i64) -> Expr {
-        let runs = self
-            .through
-            .iter()
-            .map(|[line, bit]| runs(cx, &self.words.load(line.at(site)).bit_or(bit.at(site)), 1, length));
-        runs.reduce(|a, b| a.bit_or(b)).map_or(false.into(), |runs| runs.differs(0))
+    /// Zero unless one of the lines holds a run. Two short lines fit in one integer, with a gap between them.
+    fn runs_in(&self, cx: &mut Context, lines: &[Var], length: i64) -> Expr {
+        let together = lines.chunks(if self.is_short { 2 } else { 1 }).map(|pair| match *pair {
+            [low, high] => high.get().shift_left(16).bit_or(low),
+            _ => pair[0].get(),
+        });
+        together.map(|bits| runs(cx, &bits, 1, length)).reduce(|a, b| a.bit_or(b)).unwrap_or(0.into())
     }
 }
 

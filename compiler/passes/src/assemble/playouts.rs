@@ -15,15 +15,19 @@ use crate::rename::{freshen, replace};
 use crate::{Level, dead, endings, propagate, sink};
 
 /// With more words of state than this, the registers would not hold them anyway.
-const MOST_LOCAL_WORDS: usize = 12;
+const MOST_LOCAL_WORDS: usize = 20;
 /// A `finish` of this many nodes is written out again for the forced pass.
 const SMALL_FINISH: usize = 300;
+/// In a larger game, one more variable to keep up makes no difference.
+const SMALL_GAME: usize = 2000;
 
 /// Code that a faster way of playing needs, round the games themselves.
 #[derive(Default)]
 pub(super) struct Upkeep {
     pub once: Vec<Expr>,
     pub each_game: Vec<Expr>,
+    /// What one game leaves for the next.
+    pub lasting: Vec<Var>,
 }
 
 /// The entries `Playouts` and `Tally`.
@@ -87,12 +91,21 @@ impl Builder<'_, '_> {
 
     fn speed_up(&mut self, game: &Expr) -> Expr {
         let game = freshen(self.cx.vars, game);
-        let game = propagate::propagate(self.cx, &game, &[]);
-        let ports = game.writes().iter().filter(|var| var.class == Class::Port).collect();
-        let game = dead::drop_stores_unless_read(self.cx, &game, ports);
-        let game = sink::sink(self.cx, &game);
-        let game = lines::track_lines(self.cx, &game, &mut self.upkeep);
-        connections::track_connections(self.cx, &game, &mut self.upkeep)
+        let game = self.tidy(&game);
+        let tracked = lines::track_lines(self.cx, &game, &mut self.upkeep);
+        let tracked = if tracked == game { tracked } else { self.tidy(&tracked) };
+        connections::track_connections(self.cx, &tracked, &mut self.upkeep)
+    }
+
+    fn tidy(&mut self, game: &Expr) -> Expr {
+        let game = propagate::propagate(self.cx, game, &[]);
+        let lasting = self.totals.iter().chain(&self.upkeep.lasting).copied().collect();
+        let mut game = dead::drop_stores_unless_read(self.cx, &game, lasting);
+        if game.size() <= SMALL_GAME {
+            let needed = read_by_callees(self.program, [&game]);
+            dead::drop_unread_state(self.cx, &mut [&mut game], needed);
+        }
+        sink::sink(self.cx, &game)
     }
 
     fn fit_for_registers(&self, game: &Expr) -> VarSet {
@@ -178,9 +191,10 @@ impl Builder<'_, '_> {
         };
         let values: Vec<Expr> =
             captures.iter().enumerate().map(|(at, capture)| capture.get().unary(Op::Within(bounds(at)))).collect();
-        Some(
-            names.iter().zip(values).fold(blend(self.cx, index, &cases)?, |code, (name, value)| name.bind(value, code)),
-        )
+        Some(names.iter().zip(values).fold(
+            Expr::new(Op::IsNative, []).choose(blend(self.cx, index, &cases)?, index.switch(cases.clone())),
+            |code, (name, value)| name.bind(value, code),
+        ))
     }
 
     /// The winners are those of the best rank, unless everyone shares it.

@@ -14,7 +14,8 @@ pub(super) struct Pool {
     /// The batches that it can stand for.
     batches: Vec<Expr>,
     board: SiteSet,
-    taken: Var,
+    /// The sites that are not free, unless every move that takes one is drawn from the list.
+    taken: Option<Var>,
     /// A drawn site goes to the end of the list, so a new game has only to restore the length.
     list: Var,
     length: Var,
@@ -38,11 +39,18 @@ impl Pool {
         let [length, first_length] = ["free", "free_at_first"].map(|name| cx.vars.add(name, Type::Int, Class::Port));
         let (list, site) =
             (cx.vars.add("pool", Type::Array, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
-        (cx.vars[list].len, cx.vars[list].width) = (board.len(), 2);
+        (cx.vars[list].len, cx.vars[list].width) = (board.len(), 4);
         let fill = site.for_each(&free, Expr::seq([list.store(first_length, site), first_length.increase(1)]));
         upkeep.once.extend([first_length.set(0), fill]);
+        upkeep.lasting.push(list);
         upkeep.each_game.push(length.set(first_length));
-        Some(Self { batches, board, taken, list, length })
+        let is_exact = turns.iter().zip(&batches).all(|(turn, batch)| {
+            let changes = |code: &Expr| steps(code).iter().filter(|step| step.writes().contains(taken)).count();
+            turn.moves == *batch
+                && turn.effects.iter().all(|effect| effect.guard.is_constant())
+                && turn.effects.iter().map(|effect| changes(&effect.body)).sum::<usize>() + changes(&turn.finish) == 1
+        });
+        Some(Self { batches, board, taken: (!is_exact).then_some(taken), list, length })
     }
 
     pub fn serves(&self, batch: &Expr) -> bool {
@@ -58,14 +66,16 @@ impl Pool {
             self.list.store(at, self.list.load(last)),
             self.list.store(last, site),
             self.length.set(last),
-            self.taken.get().contains(site).negated().then(found.break_with(site)),
+            self.taken.map_or(site.get(), |taken| taken.get().contains(site).negated().then(found.break_with(site))),
         ]);
         let drawn = at.bind(last.get().plus(1).unary(Op::Random), site.bind(self.list.load(at), swap));
         let attempt = Expr::seq([
             self.length.get().equals(0).then(none.leave()),
             last.bind(index(self.length.get().minus(1)), drawn),
         ]);
-        found.block(Expr::seq([attempt.unary(Op::Loop), 0.into()])).unary(Op::Within(crate::statics::span(&self.board)))
+        let site =
+            if self.taken.is_some() { found.block(Expr::seq([attempt.unary(Op::Loop), 0.into()])) } else { attempt };
+        site.unary(Op::Within(crate::statics::span(&self.board)))
     }
 }
 

@@ -13,6 +13,10 @@ impl Propagator<'_, '_> {
             ((Op::Intersect, parts), true) | ((Op::Union, parts), false) => {
                 parts.iter().for_each(|part| self.assume(&part.contains(site), outcome));
             }
+            ((Op::Union, [a, b]), true) if sites.size() <= 24 => {
+                self.assume_either(&a.contains(site), &b.contains(site), true);
+                self.learn_member(sites, site, true);
+            }
             ((Op::Without, [a, b]), true) => {
                 self.assume(&a.contains(site), true);
                 self.assume(&b.contains(site), false);

@@ -395,6 +395,10 @@ impl<'a, 'b> Propagator<'a, 'b> {
             (op @ (Op::And | Op::Or), args) if outcome == (*op == Op::And) => {
                 args.iter().for_each(|arg| self.assume(arg, outcome));
             }
+            (Op::And | Op::Or, [a, b]) if test.size() <= 32 => {
+                self.assume_either(a, b, outcome);
+                self.facts.learn(test.clone(), outcome.into());
+            }
             (Op::Binary(Binary::Ne | Binary::Lt | Binary::Le), _) if !outcome => self.assume(&test.negated(), true),
             (Op::Binary(Binary::Eq), [a, b]) if !outcome => self.assume(&a.differs(b), true),
             (&Op::Binary(op), [a, b]) => {
@@ -405,6 +409,16 @@ impl<'a, 'b> Propagator<'a, 'b> {
             (Op::Contains, [sites, site]) => self.assume_member(sites, site, outcome),
             _ => self.facts.learn(test.clone(), outcome.into()),
         }
+    }
+
+    /// Takes note of what follows both from one test coming out this way, and from only the other doing so.
+    fn assume_either(&mut self, a: &Expr, b: &Expr, outcome: bool) {
+        let before = self.facts.clone();
+        self.assume(a, outcome);
+        let first = std::mem::replace(&mut self.facts, before);
+        self.assume(a, !outcome);
+        self.assume(b, outcome);
+        self.facts.join(first);
     }
 
     /// Takes note of a comparison that holds.
