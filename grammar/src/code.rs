@@ -59,7 +59,7 @@ codes! {
     InvalidValue "E0207" "A value is of the right kind but cannot be used.",
     NotConstant "E0208" "A value must be known before play starts.",
     Unsupported "E0209" "This is valid Ludii that ludc cannot run yet.",
-    NoSuchItem "E0210" "A rule misspells a piece, region, track, map or variable.",
+    NoSuchItem "E0210" "A rule names a piece, region, track, map or variable that the game lacks.",
     NoSuchSite "E0211" "A piece starts on a site that the board lacks.",
     NoSuchPlayer "E0212" "A score or a result is for a player who is not in the game.",
     RuleFailed "E0301" "A rule could not be carried out during play.",

@@ -141,7 +141,7 @@ impl<'e, 'a, 't> Expander<'e, 'a, 't> {
             message += &format!(", through `\"{first}\"`");
         }
         let error = Diagnostic::error(Code::RecursiveDefine, message)
-            .help("a define is pasted in where it is used, so it cannot be recursive");
+            .help("a define cannot be recursive, and any string that reads like its name is a call of it");
         Err(self.locate(error, call, "this call would never end"))
     }
 

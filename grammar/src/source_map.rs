@@ -140,11 +140,6 @@ impl SourceMap {
         self.hops(self.entry(origin).1).any(|hop| !matches!(hop, Hop::Option { .. }))
     }
 
-    /// Whether an option supplied the text.
-    pub fn is_from_option(&self, origin: Origin) -> bool {
-        self.hops(self.entry(origin).1).any(|hop| matches!(hop, Hop::Option { .. }))
-    }
-
     pub(crate) fn add_origin(&mut self, span: Span, trail: Trail) -> Origin {
         self.origins.push((span, trail));
         Origin(self.origins.len() as u32)

@@ -128,7 +128,7 @@ fn exercise(bytes: &[u8], number: u64, is_new: &mut impl FnMut(&str) -> bool) ->
         let spans = found.primary.iter().chain(&found.secondary).map(|(span, _)| span).chain(found.suggestion.as_ref().map(|edit| &edit.span));
         spans.for_each(|span| assert!(text.get(span.range()).is_some(), "{found:?} is not in the text"));
     }
-    assert_eq!(review.rules.is_none() && !review.diagnostics.iter().any(|found| found.is_error()), false, "refused in silence");
+    assert!(review.rules.is_some() || review.diagnostics.iter().any(|found| found.is_error()), "refused in silence");
     Cursor::at(&written(&text), text.floor_char_boundary(number as usize * 31 % (text.len() + 1))).choices();
     if let Ok(formatted) = format(&text) {
         assert_eq!(format(&formatted).unwrap(), formatted, "formatting is not stable");

@@ -16,8 +16,8 @@ use crate::signature::Role;
 pub const MAX_PLAYERS: usize = 16;
 /// The most kinds of piece, counting each owner's apart.
 pub const MAX_PIECES: usize = 4_000;
-/// The most sites, hands and dice included.
-pub const MAX_SITES: usize = 32_000;
+/// The most sites, hands and dice included. The runtime's sets hold no more.
+pub const MAX_SITES: usize = 4_096;
 
 /// Fills `cx.equipment`. After a mistake it is still whole, but rules should not be lowered against it.
 pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: Items) {

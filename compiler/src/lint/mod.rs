@@ -91,12 +91,18 @@ impl<'l> Linter<'l> {
     fn depends_on_options(&self, words: &[&str]) -> bool {
         self.calls_of(words)
             .iter()
-            .any(|call| self.map.is_from_option(call.origin) || call.args.iter().any(|arg| self.has_option(arg)))
+            .any(|call| self.is_from_option(call.origin) || call.args.iter().any(|arg| self.has_option(arg)))
+    }
+
+    fn is_from_option(&self, origin: Origin) -> bool {
+        let span = self.map.in_game(origin);
+        let next = self.written.partition_point(|form| form.range.end <= span.start as usize);
+        self.written.get(next).is_some_and(|form| form.head() == Some("option"))
     }
 
     fn has_option(&self, arg: &Arg) -> bool {
         let inner = arg.as_call().map_or(if arg.is_list() { arg.items() } else { &[] }, |call| &call.args);
-        self.map.is_from_option(arg.origin()) || inner.iter().any(|arg| self.has_option(arg))
+        self.is_from_option(arg.origin()) || inner.iter().any(|arg| self.has_option(arg))
     }
 
     fn extensions(&mut self) {

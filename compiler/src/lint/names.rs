@@ -93,7 +93,7 @@ impl<'l> Linter<'l> {
                     && judged.insert((family as usize, name))
                     && !self.is_found_anyway(family, call, name, &declared[family as usize])
                 {
-                    self.unknown(family, arg, name, &declared[family as usize]);
+                    self.unknown(family, call, arg, name, &declared[family as usize]);
                 }
             }
         }
@@ -140,7 +140,21 @@ impl<'l> Linter<'l> {
         is_optional || is_container || (by_part && declared.iter().any(|known| known.contains(name)))
     }
 
-    fn unknown(&mut self, family: Family, arg: &Arg, name: &str, declared: &BTreeSet<&str>) {
+    /// Ludii refuses a string that is unlike any in the equipment or in a few other places, and so that is an error
+    /// here too. It lets the rest pass, and games that it plays, such as its Pachisi, must get no error.
+    fn is_fatal(&self, family: Family, call: &Call, name: &str, is_slip: bool) -> bool {
+        const GIVEN: [&str; 6] = ["Player", "Board", "Hand", "Ball", "Bag", "Domino"];
+        let is_like = |known: &str| (known.contains(name) || name.contains(known)) && known.len().abs_diff(name.len()) <= 2;
+        let holds_like = |call: &Call| literals(call).any(|(.., arg)| arg.as_str().is_some_and(is_like));
+        let is_known_in = |words: &[&str]| self.calls_of(words).iter().any(|call| holds_like(call) || call.args.iter().any(|arg| arg.any(holds_like)));
+        if !family.is_equipment() || call.is("trackSite") {
+            return is_slip && !self.calls_of(&["equipment"]).iter().any(|items| items.args[0].any(|inner| inner.origin == call.origin));
+        }
+        let is_titled = self.calls_of(&["game", "phase", "note", "trigger", "vote", "move Vote", "is Proposed", "is Decided"]).into_iter().any(holds_like);
+        !(is_titled || is_coordinate(name) || GIVEN.into_iter().any(is_like) || is_known_in(&["equipment", "trackSite", "set Var", "var", "remember", "set RememberValue", "values Remembered"]))
+    }
+
+    fn unknown(&mut self, family: Family, call: &Call, arg: &Arg, name: &str, declared: &BTreeSet<&str>) {
         let noun = family.noun();
         let guess = nearest(name, declared.iter().copied());
         // `"Score2"` beside `"Score1"` is one of a series, and no slip of the fingers.
@@ -153,7 +167,7 @@ impl<'l> Linter<'l> {
             true => format!("the game has no {noun} called \"{name}\""),
             false => format!("no rule sets the {noun} \"{name}\""),
         };
-        let mut diagnostic = match (is_slip, family.is_equipment()) {
+        let mut diagnostic = match (self.is_fatal(family, call, name, is_slip), family.is_equipment()) {
             (true, _) => Diagnostic::error(Code::NoSuchItem, message),
             (false, true) => Diagnostic::warning(Code::DoubtfulName, message),
             (false, false) => Diagnostic::warning(Code::NeverSet, message),

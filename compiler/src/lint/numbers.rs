@@ -8,18 +8,29 @@ use crate::check::{Arg, Call};
 use crate::equipment::{ContainerKind, is_coordinate};
 use crate::signature::Role;
 
+fn kind_named_in(call: &Call) -> Option<SiteType> {
+    call.args.iter().find_map(|arg| SiteType::from_name(arg.as_name()?))
+}
+
 impl Linter<'_> {
     pub(super) fn numbers(&mut self) {
         // A game for a choice of players declares all of them, and leaves some idle.
         let has_fixed_players = !self.depends_on_options(&["players"]);
+        let mut kinds: Vec<SiteType> = self.calls.iter().filter_map(|call| kind_named_in(call)).collect();
+        kinds.push(self.equipment.board.default_type());
+        kinds.sort_unstable();
+        kinds.dedup();
         for call in self.calls.clone() {
+            let kind = kind_named_in(call).or((!call.is("sites")).then(|| self.equipment.board.default_type()));
+            // A bare list of numbers takes its kind from the ludeme that it is given to.
+            let kinds = kind.map_or_else(|| kinds.clone(), |kind| vec![kind]);
             let mut has_reported = false;
             for (label, _, arg) in literals(call) {
                 if has_fixed_players {
                     self.player(call, arg);
                 }
                 // A range that runs off the board is one slip.
-                has_reported = has_reported || self.site(call, label, arg);
+                has_reported = has_reported || self.site(call, label, arg, &kinds);
             }
         }
         self.needs();
@@ -41,7 +52,7 @@ impl Linter<'_> {
         self.report(arg.origin(), "not in the game", diagnostic.help(format!("the last player is P{players}")));
     }
 
-    fn site(&mut self, call: &Call, label: Option<&str>, arg: &Arg) -> bool {
+    fn site(&mut self, call: &Call, label: Option<&str>, arg: &Arg, kinds: &[SiteType]) -> bool {
         let is_site = match (call.spelling, label) {
             (_, Some("at" | "coord" | "through")) => true,
             ("place" | "place Stack", None) => {
@@ -50,16 +61,13 @@ impl Linter<'_> {
             ("sites" | "regions" | "coord" | "to" | "from" | "is Empty" | "is Occupied", None) => {
                 arg.as_int().is_some() || !call.is("regions")
             }
-            ("track", None) => {
-                call.arg("route").is_some_and(|route| route.items().iter().any(|item| item.origin() == arg.origin()))
-            }
+            ("track", None) => call.arg("route").is_some_and(Arg::is_list) && call.arg("owner").is_none_or(|owner| owner.origin() != arg.origin()),
             _ => false,
         };
         let (board, usual) = (&self.equipment.board, self.equipment.board.default_type());
-        let kind = literals(call).find_map(|(.., arg)| SiteType::from_name(arg.as_name()?)).unwrap_or(usual);
         // Hands are cells, whatever the board is played on.
-        let count =
-            if kind == usual || kind == SiteType::Cell { self.equipment.total_sites } else { board.sites(kind).len() };
+        let count = |&kind| if kind == usual || kind == SiteType::Cell { self.equipment.total_sites } else { board.sites(kind).len() };
+        let count = kinds.iter().map(count).max().unwrap_or(0);
         let (message, help) = match (arg.as_int(), arg.as_str()) {
             _ if !is_site => return false,
             (Some(site), _) if site >= count as i32 && arg.as_name().is_none() => (
@@ -68,7 +76,7 @@ impl Linter<'_> {
             ),
             (_, Some(text))
                 if (is_coordinate(text) || label == Some("coord"))
-                    && board.sites(kind).find(text).is_none()
+                    && kinds.iter().all(|&kind| board.sites(kind).find(text).is_none())
                     && !self.names_something(text) =>
             {
                 (format!("the board has no site \"{text}\""), "`ludc board` draws its coordinates".to_owned())

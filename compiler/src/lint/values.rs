@@ -20,7 +20,11 @@ enum Fact {
 
 /// What holds of each ludeme wherever it was lowered.
 #[derive(Default)]
-pub(super) struct Facts(FxHashMap<Origin, Fact>);
+pub(super) struct Facts {
+    facts: FxHashMap<Origin, Fact>,
+    /// A bit for each mover that it was lowered for.
+    movers: FxHashMap<Origin, u32>,
+}
 
 /// The register that a call reads, what gives that a value, and what is often meant instead.
 fn register(call: &Call) -> Option<(Register, &'static str, Option<&'static str>)> {
@@ -45,7 +49,8 @@ impl Watcher for Facts {
             None if call.returns() == "Bool" => value.as_bool().map_or(Fact::Varies, Fact::Always),
             None => return,
         };
-        self.0.entry(call.origin).and_modify(|known| *known = known.and(fact)).or_insert(fact);
+        *self.movers.entry(call.origin).or_default() |= 1 << cx.scope.mover;
+        self.facts.entry(call.origin).and_modify(|known| *known = known.and(fact)).or_insert(fact);
     }
 }
 
@@ -59,14 +64,14 @@ impl Linter<'_> {
     pub(super) fn values(&mut self, facts: &Facts) {
         // The uses of a define are judged together, since it need not do something in each.
         let mut by_text: FxHashMap<Span, Fact> = FxHashMap::default();
-        for (&origin, &fact) in &facts.0 {
+        for (&origin, &fact) in &facts.facts {
             by_text.entry(self.map.span(origin)).and_modify(|known| *known = known.and(fact)).or_insert(fact);
         }
         for call in self.calls.clone() {
             let span = self.map.span(call.origin);
             match by_text
                 .get(&span)
-                .filter(|_| span.file == FileId::Game && !self.is_full() && facts.0.contains_key(&call.origin))
+                .filter(|_| span.file == FileId::Game && !self.is_full() && facts.facts.contains_key(&call.origin))
             {
                 Some(Fact::Unbound) => self.unbound(call),
                 Some(&Fact::Always(truth)) if self.is_constant_by_itself(call, facts) => {
@@ -99,9 +104,14 @@ impl Linter<'_> {
 
     /// Whether nothing inside is to blame, and the author has no switch here: no option, parameter, define or literal.
     fn is_constant_by_itself(&self, call: &Call, facts: &Facts) -> bool {
-        let is_blamed = |inner: &Call| facts.0.get(&inner.origin).is_some_and(|&fact| fact != Fact::Varies);
+        let is_blamed = |inner: &Call| facts.facts.get(&inner.origin).is_some_and(|&fact| fact != Fact::Varies);
         let is_borrowed = |inner: &Call| self.map.calls(inner.origin) != self.map.calls(call.origin);
-        !self.typed(call.origin).contains(['#', '"'])
+        // The last test of a chain such as `(if (is Mover P1) … (if (is Mover P2) …))` is only thorough.
+        let is_for_all = facts.movers[&call.origin].count_ones() as usize >= self.equipment.players;
+        let asks_about_board = call.args.iter().any(|arg| arg.mentions("count"));
+        is_for_all
+            && !(asks_about_board && self.depends_on_options(&["board", "players"]))
+            && !self.typed(call.origin).contains(['#', '"'])
             && !literals(call).any(|(.., arg)| arg.as_bool().is_some())
             && !call
                 .args
