@@ -83,12 +83,12 @@ impl<'t> Printer<'t> {
 
     /// Whether two neighbours are written with no space between them, and must stay so.
     fn touches(&self, group: &Written, before: &Written, after: &Written) -> bool {
-        let is_head =
-            group.kind == Lexeme::Open && before.range == group.inside[0].range && before.kind == Lexeme::Word;
+        // Only the arguments of a define are told apart by spaces, and these two forms can hold some.
+        let is_ludeme = group.head().is_some_and(|head| !matches!(head, "define" | "item"));
         let may_part = match (before.kind.opens(), after.kind.opens()) {
             _ if after.kind == Lexeme::Comment => true,
             (true, _) => !after.text.starts_with(['*', '>']),
-            (false, true) => before.kind == Lexeme::Str || (is_head && !before.text.ends_with(':')),
+            (false, true) => before.kind == Lexeme::Str || (is_ludeme && before.kind == Lexeme::Word && !before.text.ends_with(':')),
             (false, false) => false,
         };
         self.gap(before, after).is_empty() && !may_part

@@ -41,8 +41,13 @@ pub(crate) fn unclosed(texts: &Texts, tokens: &[Token]) -> Option<Diagnostic> {
     })?;
     let line = texts.of(string).split(['\r', '\n']).next().unwrap_or_default();
     let span = Span { end: string.span.start + line.len() as u32, ..string.span };
-    let help =
-        if line.contains(['”', '“']) { "close it with a straight `\"`, not a curly quote" } else { "add a `\"`" };
+    let help = if line.contains(['”', '“']) {
+        "close it with a straight `\"`, not a curly quote"
+    } else if string.span.end == span.end {
+        "the file ends first: add a `\"`, or check whether the file was cut short"
+    } else {
+        "add a `\"`"
+    };
     let error = Diagnostic::error(Code::UnclosedString, "this string has no closing quote");
     Some(error.primary(span, "it starts here").help(help))
 }

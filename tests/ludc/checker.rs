@@ -15,9 +15,17 @@ const FIXABLE: &[(&str, &str, &str)] = &[
     ("(play (move Add (to (sites Board) if:\"Vacant\")))", "\"Vacant\"", "Vacant"),
     ("(play (move Add (to (sites Board) if:\"Vacant\")))", "Vacant", "Vacnat"),
     ("(play (move Add (to (sites Board) if:(\"Vacant\"))))", "\"Vacant\"", "Vacant"),
-    ("(play (or {(move Pass) (move Add (to 1)) (move Add (to 2))}))", "{(move Pass) (move Add (to 1)) (move Add (to 2))}", "(move Pass) (move Add (to 1)) (move Add (to 2))"),
+    (
+        "(play (or {(move Pass) (move Add (to 1)) (move Add (to 2))}))",
+        "{(move Pass) (move Add (to 1)) (move Add (to 2))}",
+        "(move Pass) (move Add (to 1)) (move Add (to 2))",
+    ),
     ("(play (move Step (directions {N E}) (to if:True)))", "{N E}", "N E"),
-    ("(start {(place \"Disc1\" 0) (place \"Disc2\" 1)})", "{(place \"Disc1\" 0) (place \"Disc2\" 1)}", "(place \"Disc1\" 0) (place \"Disc2\" 1)"),
+    (
+        "(start {(place \"Disc1\" 0) (place \"Disc2\" 1)})",
+        "{(place \"Disc1\" 0) (place \"Disc2\" 1)}",
+        "(place \"Disc1\" 0) (place \"Disc2\" 1)",
+    ),
     ("(end (if (is Line 3) (result Mover Win)))", "Mover Win", "Win Mover"),
     ("(end (if (is Line 3) (result Mover Win)))", "Mover", "\"Mover\""),
     ("(end (if (is Line 3) (result Mover Win)))", "Mover", "(Mover)"),
@@ -46,7 +54,14 @@ fn separate_mistakes_are_found_in_one_run() {
     let parts = "(equipment {(board (sqare 3)) (piece \"Disc\" Eahc)})\n\
                  (play (move Add (to (sites Emtpy) (is Empty (to)))))\n\
                  (end (if (count Moves) (result Mover)))";
-    let expected = ["E0201 sqare", "E0203 Eahc", "E0203 Emtpy", "E0205 (is Empty (to))", "E0206 (count Moves)", "E0204 (result Mover)"];
+    let expected = [
+        "E0201 sqare",
+        "E0203 Eahc",
+        "E0203 Emtpy",
+        "E0205 (is Empty (to))",
+        "E0206 (count Moves)",
+        "E0204 (result Mover)",
+    ];
     assert_eq!(found(parts), expected);
 }
 
@@ -89,7 +104,9 @@ fn messages() {
     ];
     let said = |parts: &&str| {
         let errors = diagnostics(&game(parts)).into_iter().filter(|found| found.is_error());
-        errors.fold(format!("{parts}\n"), |text, error| format!("{text}  {}: {}\n    {}\n", error.code, error.message, error.help.unwrap_or_default()))
+        errors.fold(format!("{parts}\n"), |text, error| {
+            format!("{text}  {}: {}\n    {}\n", error.code, error.message, error.help.unwrap_or_default())
+        })
     };
     assert_snapshot("diagnostics", "forms", &parts.iter().map(said).collect::<Vec<_>>().join("\n"));
 }

@@ -24,7 +24,7 @@ fn check_prints_json_with_columns_in_characters() {
 fn the_status_tells_a_bad_game_from_bad_usage() {
     let folder = Folder::with(example("Bridges"));
     folder.write("Empty.lud", "");
-    folder.write("Cut.lud", &example("Bridges")[..200]);
+    folder.write("Cut.lud", example("Bridges").split("(rules").next().unwrap());
     for command in ["check", "expand", "ir", "play", "board", "bench", "test"] {
         for (arguments, status, words) in [
             ("Absent.lud", 2, "cannot read Absent.lud"),
@@ -63,7 +63,10 @@ fn the_engine_plays_undoes_and_outlives_bad_requests() {
     let failed: Vec<bool> = replies.iter().map(|reply| reply.get("error").is_some()).collect();
     assert_eq!(failed, [true, true, false, false, true, true, false, false, false]);
     let position = json!({ "0": "Camel1", "1": "Camel2", "2": "Camel2", "3": "Camel1" });
-    assert_eq!(replies[3], json!({ "mover": 1, "legal": ["3-5"], "position": position, "scores": [0, 0], "ranks": null }));
+    assert_eq!(
+        replies[3],
+        json!({ "mover": 1, "legal": ["3-5"], "position": position, "scores": [0, 0], "ranks": null })
+    );
     assert_eq!((&replies[6]["legal"], &replies[7]), (&json!(["2-11"]), &replies[3]));
     assert_eq!(replies[8]["sites"][0], json!({ "orthogonal": [6, 1], "diagonal": [7] }));
 }
@@ -91,7 +94,10 @@ fn board_draws_numbers_regions_and_tracks() {
 #[test]
 fn test_shows_what_changed_and_update_accepts_it() {
     let folder = Folder::with(game(""));
-    assert_eq!(["test", "test --update", "test"].map(|command| folder.run(&format!("{command} Demo.lud")).status), [1, 0, 0]);
+    assert_eq!(
+        ["test", "test --update", "test"].map(|command| folder.run(&format!("{command} Demo.lud")).status),
+        [1, 0, 0]
+    );
     folder.write("Demo.lud", game("(play (move Add (to (difference (sites Empty) 4))))"));
     let run = folder.run("test Demo.lud");
     assert_eq!(run.status, 1);
@@ -103,7 +109,18 @@ fn test_shows_what_changed_and_update_accepts_it() {
 #[test]
 fn each_step_of_a_script_can_fail() {
     let folder = Folder::with(game(""));
-    let steps = ["play B2", "legal B2", "illegal A1", "moves 9", "mover 1", "winner 1", "draw", "scores 1 0", "at B2 empty", "at Z9 empty"];
+    let steps = [
+        "play B2",
+        "legal B2",
+        "illegal A1",
+        "moves 9",
+        "mover 1",
+        "winner 1",
+        "draw",
+        "scores 1 0",
+        "at B2 empty",
+        "at Z9 empty",
+    ];
     for step in steps {
         folder.write("Demo.test", format!("ludc test 1\ntest Centre\nplay B2\n{step}\n"));
         let run = folder.run("test --update Demo.lud");

@@ -34,9 +34,14 @@ fn every_ludeme_has_a_comment_whose_examples_fit_the_grammar() {
         for (_, example) in blocks(form.ludeme.doc).filter(|(language, _)| *language == "lud") {
             let parsed = parse(&format!("(game {example})"), PRELUDE, &Selection::default());
             let fits = |node: &ludc_grammar::Node| {
-                table().forms(node.head().unwrap_or_default()).iter().any(|form| check::fits(node, &Shape::Kind(form.ludeme.returns)))
+                table()
+                    .forms(node.head().unwrap_or_default())
+                    .iter()
+                    .any(|form| check::fits(node, &Shape::Kind(form.ludeme.returns)))
             };
-            faults.extend((!parsed.game.is_some_and(|game| game.children().iter().all(fits))).then(|| example.to_owned()));
+            faults.extend(
+                (!parsed.game.is_some_and(|game| game.children().iter().all(fits))).then(|| example.to_owned()),
+            );
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
@@ -57,7 +62,11 @@ fn the_tutorial_works_step_by_step() {
         match info.split_once(' ') {
             Some(("diff", file)) => {
                 let side = |mark: char| -> String {
-                    block.lines().filter(|line| line.starts_with([mark, ' '])).map(|line| format!("{}\n", &line[1..])).collect()
+                    block
+                        .lines()
+                        .filter(|line| line.starts_with([mark, ' ']))
+                        .map(|line| format!("{}\n", &line[1..]))
+                        .collect()
                 };
                 assert_has(&folder.read(file), &side('-'));
                 folder.write(file, folder.read(file).replacen(&side('-'), &side('+'), 1));
@@ -66,10 +75,15 @@ fn the_tutorial_works_step_by_step() {
             None => {
                 assert_eq!(info, "console", "the test would skip this block");
                 for (line, shown) in block.split("$ ludc ").skip(1).filter_map(|step| step.split_once('\n')) {
-                    let typed: String = shown.lines().filter_map(|line| line.split_once("to move> ")).map(|(_, typed)| format!("{typed}\n")).collect();
+                    let typed: String = shown
+                        .lines()
+                        .filter_map(|line| line.split_once("to move> "))
+                        .map(|(_, typed)| format!("{typed}\n"))
+                        .collect();
                     let run = folder.feed(line, &typed);
                     let output = run.out + &run.err;
-                    let shown = shown.lines().map(|line| line.split_inclusive("to move>").next().unwrap_or_default().trim());
+                    let shown =
+                        shown.lines().map(|line| line.split_inclusive("to move>").next().unwrap_or_default().trim());
                     shown.filter(|line| *line != "…").for_each(|line| assert_has(&output, line));
                     commands += 1;
                 }

@@ -19,7 +19,8 @@ fn pieces(items: &str) -> Vec<(String, usize)> {
 
 #[test]
 fn dice_come_first_and_only_players_and_neutral_are_numbered() {
-    let found = pieces(r#"(piece "Pawn") (piece "Seed" Shared) (piece "Rock" Neutral) (board (square 3)) (dice num:2)"#);
+    let found =
+        pieces(r#"(piece "Pawn") (piece "Seed" Shared) (piece "Rock" Neutral) (board (square 3)) (dice num:2)"#);
     let expected = [("Die1", 3), ("Die2", 3), ("Pawn1", 1), ("Pawn2", 2), ("Seed", 3), ("Rock0", 0)];
     assert_eq!(found, expected.map(|(name, owner)| (name.to_owned(), owner)));
 }
@@ -31,9 +32,14 @@ fn a_game_without_pieces_gets_balls() {
 
 #[test]
 fn hands_follow_the_board_and_dice_follow_the_hands() {
-    let equipment = equipment("(dice num:2) (hand Each size:2) (board (square 3) use:Vertex) (dice d:2 num:1) (hand Shared)");
-    let containers: Vec<_> = equipment.containers.iter().map(|container| (&*container.name, container.range())).collect();
-    assert_eq!(containers, [("Board", 0..9), ("Hand1", 9..11), ("Hand2", 11..13), ("Hand0", 13..14), ("Dice0", 14..17)]);
+    let equipment =
+        equipment("(dice num:2) (hand Each size:2) (board (square 3) use:Vertex) (dice d:2 num:1) (hand Shared)");
+    let containers: Vec<_> =
+        equipment.containers.iter().map(|container| (&*container.name, container.range())).collect();
+    assert_eq!(
+        containers,
+        [("Board", 0..9), ("Hand1", 9..11), ("Hand2", 11..13), ("Hand0", 13..14), ("Dice0", 14..17)]
+    );
 }
 
 #[test]
@@ -50,9 +56,12 @@ fn a_track_follows_directions_to_the_edge_or_for_a_count() {
 
 #[test]
 fn a_map_takes_players_coordinates_pieces_and_landmarks() {
-    let map = r#"(map {(pair P1 LastSite) (pair P2 "B2") (pair 3 "Disc2") (pair "B2" P1) (pair 5 (+ 1 2)) (pair 5 6)})"#;
+    let map =
+        r#"(map {(pair P1 LastSite) (pair P2 "B2") (pair 3 "Disc2") (pair "B2" P1) (pair 5 (+ 1 2)) (pair 5 6)})"#;
     let entries = "{(mapEntry P1) (mapEntry P2) (mapEntry 3) (mapEntry 4) (mapEntry 5)}";
-    let parts = format!("(equipment {{(board (square 3)) (piece \"Disc\" Each) {map}}})\n(play (move Select (from (sites {entries}))))");
+    let parts = format!(
+        "(equipment {{(board (square 3)) (piece \"Disc\" Each) {map}}})\n(play (move Select (from (sites {entries}))))"
+    );
     let state = ludc::Game::compile(&game(&parts)).unwrap().start(0).unwrap();
     let mut moves: Vec<String> = state.legal_moves().iter().map(|&legal| state.describe(legal)).collect();
     moves.sort();

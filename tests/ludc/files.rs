@@ -31,7 +31,8 @@ fn each_compiles_to_the_same_game_without_a_warning() {
 
 #[test]
 fn a_fix_keeps_the_way_that_the_file_was_saved() {
-    let [broken, mended] = ["Emtpy", "Empty"].map(|word| saved(&game(&format!("// Café\n(play (move Add (to (sites {word}))))"))));
+    let [broken, mended] =
+        ["Emtpy", "Empty"].map(|word| saved(&game(&format!("// Café\n(play (move Add (to (sites {word}))))"))));
     for ((way, broken), (_, mended)) in broken.into_iter().zip(mended).filter(|((way, _), _)| *way != "CR") {
         let folder = Folder::with(broken);
         folder.run("check --fix Demo.lud");

@@ -26,8 +26,28 @@ const PLIES: usize = 12;
 /// Not a measure of speed: a case that is silent for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-const NUMBERS: &[&str] = &["0", "1", "2", "3", "-1", "-2", "7", "17", "64", "999", "65536", "2147483647", "-2147483648", "99999999999", "0.5", "1e38"];
-const SCRAPS: &[&str] = &["(", ")", "{", "}", "\"", "//", "#1", "#9", "~", "<", ">", "..", ":", "*", "“", "\u{A0}", "é", "\r", "\"\"", "{}", "()", "0..9", "if:"];
+const NUMBERS: &[&str] = &[
+    "0",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "-2",
+    "7",
+    "17",
+    "64",
+    "999",
+    "65536",
+    "2147483647",
+    "-2147483648",
+    "99999999999",
+    "0.5",
+    "1e38",
+];
+const SCRAPS: &[&str] = &[
+    "(", ")", "{", "}", "\"", "//", "#1", "#9", "~", "<", ">", "..", ":", "*", "“", "\u{A0}", "é", "\r", "\"\"", "{}",
+    "()", "0..9", "if:",
+];
 
 struct Mutator {
     games: Vec<String>,
@@ -40,7 +60,9 @@ struct Mutator {
 /// The bytes of each lexeme, and of each pair of brackets.
 fn pieces(text: &str) -> (Vec<(Lexeme, Range<usize>)>, Vec<Range<usize>>) {
     let mut groups = Vec::new();
-    written(text).iter().for_each(|top| top.visit(&mut |item| groups.extend(item.kind.opens().then(|| item.range.clone()))));
+    written(text)
+        .iter()
+        .for_each(|top| top.visit(&mut |item| groups.extend(item.kind.opens().then(|| item.range.clone()))));
     (lex(text).filter(|(kind, _)| *kind != Lexeme::Comment).collect(), groups)
 }
 
@@ -85,7 +107,11 @@ impl Mutator {
     fn mutate(&mut self, text: &mut String) {
         let (lexemes, groups) = pieces(text);
         let starting = |test: fn(char) -> bool| -> Vec<Range<usize>> {
-            lexemes.iter().map(|(_, range)| range.clone()).filter(|range| text[range.clone()].starts_with(test)).collect()
+            lexemes
+                .iter()
+                .map(|(_, range)| range.clone())
+                .filter(|range| text[range.clone()].starts_with(test))
+                .collect()
         };
         let (lexeme, group, other) = (self.pick(&starting(|_| true)), self.pick(&groups), self.pick(&groups));
         let (place, replacement) = match self.below(12) {
@@ -108,11 +134,13 @@ impl Mutator {
         let kinds = |form: &str| {
             let mut words = form.split(['(', ' ', ')', '\n']).skip(1);
             let (head, keyword) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-            let forms = table().forms(head).iter().filter(|form| form.keywords.first().is_none_or(|first| *first == keyword));
+            let forms =
+                table().forms(head).iter().filter(|form| form.keywords.first().is_none_or(|first| *first == keyword));
             forms.map(|form| form.ludeme.returns).next()
         };
         let tries: Vec<usize> = (0..40).map(|_| self.below(self.forms.len())).collect();
-        self.forms[tries.iter().copied().find(|&index| kinds(&self.forms[index]) == kinds(old)).unwrap_or(tries[0])].clone()
+        self.forms[tries.iter().copied().find(|&index| kinds(&self.forms[index]) == kinds(old)).unwrap_or(tries[0])]
+            .clone()
     }
 }
 
@@ -125,7 +153,12 @@ fn exercise(bytes: &[u8], number: u64, is_new: &mut impl FnMut(&str) -> bool) ->
     let review = review(&text, &Selection::default(), true);
     for found in &review.diagnostics {
         assert_ne!(found.code, Code::Internal, "{}", found.message);
-        let spans = found.primary.iter().chain(&found.secondary).map(|(span, _)| span).chain(found.suggestion.as_ref().map(|edit| &edit.span));
+        let spans = found
+            .primary
+            .iter()
+            .chain(&found.secondary)
+            .map(|(span, _)| span)
+            .chain(found.suggestion.as_ref().map(|edit| &edit.span));
         spans.for_each(|span| assert!(text.get(span.range()).is_some(), "{found:?} is not in the text"));
     }
     assert!(review.rules.is_some() || review.diagnostics.iter().any(|found| found.is_error()), "refused in silence");
@@ -158,8 +191,10 @@ fn play(text: &str, seed: u64) -> Result<(), ludc::Error> {
 
 #[test]
 fn mutants_cause_no_panic_and_no_hang() {
-    let range = |text: String| text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
-    let cases = std::env::var("LUDC_FUZZ").map_or(QUICK_CASES, |text| range(text).expect("LUDC_FUZZ is a range, such as 0..1000"));
+    let range =
+        |text: String| text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    let cases = std::env::var("LUDC_FUZZ")
+        .map_or(QUICK_CASES, |text| range(text).expect("LUDC_FUZZ is a range, such as 0..1000"));
     let (progress, watched) = channel();
     let worker = std::thread::spawn(move || {
         on_large_stack(move || {
@@ -168,7 +203,9 @@ fn mutants_cause_no_panic_and_no_hang() {
             for number in cases.clone() {
                 let bytes = mutator.case(number);
                 progress.send(number).unwrap();
-                let run = std::panic::AssertUnwindSafe(|| exercise(&bytes, number, &mut |text| seen.insert(hasher.hash_one(text))));
+                let run = std::panic::AssertUnwindSafe(|| {
+                    exercise(&bytes, number, &mut |text| seen.insert(hasher.hash_one(text)))
+                });
                 played += usize::from(std::panic::catch_unwind(run).unwrap_or_else(|_| {
                     eprintln!("case {number}:\n{}", String::from_utf8_lossy(&bytes));
                     failed.push(number);
@@ -184,7 +221,9 @@ fn mutants_cause_no_panic_and_no_hang() {
         match watched.recv_timeout(PATIENCE) {
             Ok(number) => latest = number,
             Err(RecvTimeoutError::Disconnected) => break,
-            Err(RecvTimeoutError::Timeout) => panic!("case {latest} hangs:\n{}", String::from_utf8_lossy(&Mutator::new().case(latest))),
+            Err(RecvTimeoutError::Timeout) => {
+                panic!("case {latest} hangs:\n{}", String::from_utf8_lossy(&Mutator::new().case(latest)))
+            }
         }
     }
     assert_eq!(worker.join().unwrap(), [0; 0], "these cases failed");

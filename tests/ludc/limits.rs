@@ -4,7 +4,8 @@ use crate::support::{Folder, assert_has, game};
 
 #[test]
 fn each_refusal_names_its_limit() {
-    let doubling: String = (1..40).map(|level| format!("(define \"D{level}\" (+ \"D{0}\" \"D{0}\"))\n", level - 1)).collect();
+    let doubling: String =
+        (1..40).map(|level| format!("(define \"D{level}\" (+ \"D{0}\" \"D{0}\"))\n", level - 1)).collect();
     let equipment = |items: &str| format!("(equipment {{{items}}})");
     let cases = [
         (" ".repeat(3 << 20), "2097152 bytes"),
@@ -15,7 +16,11 @@ fn each_refusal_names_its_limit() {
         (equipment("(board (square 70))"), "4096"),
         (equipment("(board (square 3)) (hand Each size:3000)"), "4096"),
         (equipment(&format!("(board (square 3)) {}", "(piece \"Disc\")".repeat(2_100))), "4000 kinds"),
-        (equipment("(board (square 3)) (regions \"Loop\" (sites \"Loop\"))") + "\n(play (move Add (to (sites \"Loop\"))))", "1000 levels"),
+        (
+            equipment("(board (square 3)) (regions \"Loop\" (sites \"Loop\"))")
+                + "\n(play (move Add (to (sites \"Loop\"))))",
+            "1000 levels",
+        ),
     ];
     for (parts, limit) in cases {
         let run = Folder::with(game(&parts)).run("check Demo.lud");
@@ -29,7 +34,9 @@ fn each_refusal_names_its_limit() {
 fn a_rule_that_never_ends_is_an_error_at_its_line_and_the_position_survives() {
     let text = game("(play (or (move Add (to 0)) (move Pass (then (while (< (count Moves) 5) (set Counter 1))))))");
     let mut state = ludc::Game::compile(&text).unwrap().start(0).unwrap();
-    let Err(ludc::Error::Game(problems)) = state.play(state.find_move("pass").unwrap()) else { panic!("the loop ended") };
+    let Err(ludc::Error::Game(problems)) = state.play(state.find_move("pass").unwrap()) else {
+        panic!("the loop ended")
+    };
     assert_eq!((problems[0].code(), problems[0].place()), ("E0301", Some((5, 54))));
     state.play(state.find_move("A1").unwrap()).unwrap();
     assert_eq!(state.mover(), Some(2));

@@ -45,7 +45,10 @@ fn a_phase_is_reached_by_name_by_order_or_by_starting_in_it() {
         let end = "(end (if (is Full) (result Mover Win)))";
         found(&format!("(rules phases:{{(phase \"A\" P1 {play} {first}) (phase \"B\" {second} {play})}} {end})")).len()
     };
-    assert_eq!([phases("(nextPhase \"B\")", "P1"), phases("(nextPhase)", "P1"), phases("", "P2"), phases("", "P1")], [0, 0, 0, 1]);
+    assert_eq!(
+        [phases("(nextPhase \"B\")", "P1"), phases("(nextPhase)", "P1"), phases("", "P2"), phases("", "P1")],
+        [0, 0, 0, 1]
+    );
 }
 
 #[test]

@@ -25,7 +25,14 @@ impl Editor {
         let folder = Folder::new();
         let mut server = folder.command("lsp").spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self { server, replies, text: String::new(), cursor: Value::Null, diagnostics: Value::Null, _folder: folder };
+        let mut editor = Self {
+            server,
+            replies,
+            text: String::new(),
+            cursor: Value::Null,
+            diagnostics: Value::Null,
+            _folder: folder,
+        };
         editor.request("initialize", json!({ "capabilities": {} }));
         editor.notify("initialized", json!({}));
         editor.notify("textDocument/didOpen", json!({ "textDocument": { "uri": URI, "version": 0, "text": "" } }));
@@ -35,17 +42,25 @@ impl Editor {
     }
 
     fn notify(&mut self, method: &str, parameters: Value) {
-        Message::from(Notification::new(method.to_owned(), parameters)).write(self.server.stdin.as_mut().unwrap()).unwrap();
+        Message::from(Notification::new(method.to_owned(), parameters))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
     }
 
     fn await_diagnostics(&mut self) {
-        let Some(Message::Notification(published)) = Message::read(&mut self.replies).unwrap() else { panic!("no diagnostics") };
+        let Some(Message::Notification(published)) = Message::read(&mut self.replies).unwrap() else {
+            panic!("no diagnostics")
+        };
         self.diagnostics = published.params["diagnostics"].clone();
     }
 
     fn request(&mut self, method: &str, parameters: Value) -> Response {
-        Message::from(Request::new(1.into(), method.to_owned(), parameters)).write(self.server.stdin.as_mut().unwrap()).unwrap();
-        let Some(Message::Response(response)) = Message::read(&mut self.replies).unwrap() else { panic!("no response") };
+        Message::from(Request::new(1.into(), method.to_owned(), parameters))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
+        let Some(Message::Response(response)) = Message::read(&mut self.replies).unwrap() else {
+            panic!("no response")
+        };
         response
     }
 
@@ -54,13 +69,17 @@ impl Editor {
         let character = before.rsplit('\n').next().unwrap_or_default().encode_utf16().count();
         self.cursor = json!({ "line": before.matches('\n').count(), "character": character });
         self.text = text.replace('¦', "");
-        self.notify("textDocument/didChange", json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": [{ "text": self.text }] }));
+        self.notify(
+            "textDocument/didChange",
+            json!({ "textDocument": { "uri": URI, "version": 1 }, "contentChanges": [{ "text": self.text }] }),
+        );
         self.await_diagnostics();
     }
 
     fn ask_with(&mut self, feature: &str, name: &str) -> Response {
         let range = json!({ "start": self.cursor, "end": self.cursor });
-        let parameters = json!({ "textDocument": { "uri": URI }, "position": self.cursor, "range": range, "newName": name });
+        let parameters =
+            json!({ "textDocument": { "uri": URI }, "position": self.cursor, "range": range, "newName": name });
         self.request(&format!("textDocument/{feature}"), parameters)
     }
 
@@ -72,17 +91,26 @@ impl Editor {
         let mut units: Vec<u16> = self.text.encode_utf16().collect();
         let offset = |position: &Value| {
             let lines = self.text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize);
-            lines.map(|line| line.encode_utf16().count()).sum::<usize>() + position["character"].as_u64().unwrap() as usize
+            lines.map(|line| line.encode_utf16().count()).sum::<usize>()
+                + position["character"].as_u64().unwrap() as usize
         };
         for edit in edits.as_array().unwrap().iter().rev() {
-            units.splice(offset(&edit["range"]["start"])..offset(&edit["range"]["end"]), edit["newText"].as_str().unwrap().encode_utf16());
+            units.splice(
+                offset(&edit["range"]["start"])..offset(&edit["range"]["end"]),
+                edit["newText"].as_str().unwrap().encode_utf16(),
+            );
         }
         String::from_utf16(&units).unwrap()
     }
 
     fn completions(&mut self, parts: &str) -> Vec<String> {
         self.retype(&game(parts));
-        self.ask("completion").as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+        self.ask("completion")
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["label"].as_str().unwrap().to_owned())
+            .collect()
     }
 }
 
@@ -100,7 +128,10 @@ impl Drop for Editor {
 fn diagnostics_follow_edits_and_a_quick_fix_mends_them() {
     let parts = |word: &str| game(&format!("(equipment {{(board (square 3)) (piece \"🎲\" {word})}})"));
     let mut editor = Editor::open(&parts("¦Eahc"));
-    assert_eq!((&editor.diagnostics[0]["code"], &editor.diagnostics[0]["range"]["start"]), (&json!("E0203"), &editor.cursor));
+    assert_eq!(
+        (&editor.diagnostics[0]["code"], &editor.diagnostics[0]["range"]["start"]),
+        (&json!("E0203"), &editor.cursor)
+    );
     let fixes = editor.ask("codeAction");
     let mended = editor.edited(&fixes[0]["edit"]["changes"][URI]);
     assert_eq!(mended, parts("Each"));
@@ -145,7 +176,11 @@ fn hover_and_signature_help_tell_overloads_apart() {
 
 #[test]
 fn a_define_can_be_found_and_renamed_in_a_broken_file() {
-    let parts = |name: &str, mark: &str| game(&format!("// Adds a disc.\n(define \"{name}\" (move Add (to 0))\n(play (or (\"{mark}{name}\") \"{name}\"))"));
+    let parts = |name: &str, mark: &str| {
+        game(&format!(
+            "// Adds a disc.\n(define \"{name}\" (move Add (to 0))\n(play (or (\"{mark}{name}\") \"{name}\"))"
+        ))
+    };
     let mut editor = Editor::open(&parts("Put", "¦"));
     assert_eq!(editor.diagnostics[0]["code"], "E0101");
     assert_eq!(editor.ask("definition")["range"]["start"], json!({ "line": 1, "character": 8 }));
@@ -161,7 +196,8 @@ fn a_define_can_be_found_and_renamed_in_a_broken_file() {
 fn outline_and_formatting() {
     let mut editor = Editor::open(&game("(define \"Three\"   3)"));
     let outline = editor.ask("documentSymbol");
-    let names = |symbols: &Value| symbols.as_array().unwrap().iter().map(|symbol| symbol["name"].clone()).collect::<Vec<_>>();
+    let names =
+        |symbols: &Value| symbols.as_array().unwrap().iter().map(|symbol| symbol["name"].clone()).collect::<Vec<_>>();
     assert_eq!(names(&outline), ["Three", "Demo"]);
     assert_eq!(names(&outline[1]["children"][0]["children"]), ["board", "Disc"]);
     let edits = editor.ask("formatting");

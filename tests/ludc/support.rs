@@ -49,9 +49,13 @@ pub fn found(parts: &str) -> Vec<String> {
 /// Each example's name and text.
 pub fn examples() -> Vec<(String, String)> {
     let files = std::fs::read_dir(Path::new(ROOT).join("examples")).unwrap().map(|entry| entry.unwrap().path());
-    let mut games: Vec<PathBuf> = files.filter(|file| file.extension().is_some_and(|extension| extension == "lud")).collect();
+    let mut games: Vec<PathBuf> =
+        files.filter(|file| file.extension().is_some_and(|extension| extension == "lud")).collect();
     games.sort();
-    games.iter().map(|file| (file.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(file).unwrap())).collect()
+    games
+        .iter()
+        .map(|file| (file.file_stem().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(file).unwrap()))
+        .collect()
 }
 
 pub fn example(name: &str) -> String {
@@ -112,9 +116,15 @@ impl Folder {
     /// `line` is split at spaces, except between double quotes.
     pub fn command(&self, line: &str) -> Command {
         let parts = line.split('"').enumerate();
-        let words = parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+        let words =
+            parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
         let mut command = Command::new(env!("CARGO_BIN_EXE_ludc"));
-        command.args(words).current_dir(self.0.path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(words)
+            .current_dir(self.0.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -127,7 +137,11 @@ impl Folder {
         child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().expect("ludc was killed"), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            status: output.status.code().expect("ludc was killed"),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 

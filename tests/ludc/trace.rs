@@ -11,14 +11,15 @@ fn a_move_shows_its_actions_its_then_and_the_end_rules() {
 
 #[test]
 fn a_move_that_is_not_legal_shows_what_stopped_it() {
-    let guarded = game("(play (do (move Add (to (sites Empty))) ifAfterwards:(not (is In (last To) (sites Corners)))))");
+    let guarded =
+        game("(play (do (move Add (to (sites Empty))) ifAfterwards:(not (is In (last To) (sites Corners)))))");
     let cases = [
         (example("Lancers"), "C1-C2 A5-A4 B1-C2", "(is Empty (to)) is False"),
         (example("Lancers"), "C1-C3", "(is Enemy (who at:(between))) is False"),
         (example("Lancers"), "C3-C4", "There is no piece at C3"),
         (example("Lancers"), "C5-C4", "not the mover's"),
         (example("Lancers"), "C1-E4", "No rule in force leads Lancer1 from C1 to E4"),
-        (example("Harvest"), "1 5 1", "(is Occupied (from)) is False"),
+        (example("Harvest"), "1 8 1", "(is Occupied (from)) is False"),
         (game(""), "B2 B2", "so it does not give B2"),
         (game(""), "Z9", "does not name sites"),
         (game(""), "A1 A2 B1 B2 C1 C3", "The game is over: P1 wins"),

@@ -21,12 +21,15 @@ struct Step<'n> {
 }
 
 impl<'n> Mender<'n> {
-    pub fn align(&mut self, node: &'n Node, form: &'static Form) -> Repair<'n> {
+    /// The repair that makes `node` this form, if it costs less than `to_beat`.
+    pub fn align(&mut self, node: &'n Node, form: &'static Form, to_beat: u32) -> Option<Repair<'n>> {
         let (mut repair, args) = keywords(node, form);
         let parameters = form.ludeme.parameters;
-        // The arguments of some other form are not worth explaining against this one.
-        if repair.cost > WRONG && !self.afford(100) || !self.afford((args.len() + 1) * (parameters.len() + 1)) {
-            return Repair { cost: 2 * WRONG, ..Repair::of(node, Slip::Unexplained) };
+        if repair.cost >= to_beat {
+            return None;
+        }
+        if !self.afford((args.len() + 1) * (parameters.len() + 1)) {
+            return Some(Repair::of(node, Slip::Unexplained)).filter(|repair| repair.cost < to_beat);
         }
         let steps = self.cheapest_steps(node, args, parameters);
         let mut path = Vec::new();
@@ -50,7 +53,7 @@ impl<'n> Mender<'n> {
             repair =
                 repair.with(Rc::new(Repair { place: Some(place), ..Repair::default() }.with(Rc::clone(&step.repair))));
         }
-        repair
+        Some(repair).filter(|repair| repair.cost < to_beat)
     }
 
     /// For each number of arguments and of parameters already taken, the first step of the cheapest way to the end.
@@ -87,7 +90,13 @@ impl<'n> Mender<'n> {
     /// What is wrong with taking `arg` for `parameter`, unless that is too far-fetched.
     fn place(&mut self, arg: &'n Node, parameter: &'static Parameter, all: &[Parameter]) -> Option<Rc<Repair<'n>>> {
         let slip = match (label_of(arg), parameter.label) {
-            (written, wanted) if written == wanted => return Some(self.mend(arg, parameter.shape)),
+            (written, wanted) if written == wanted => {
+                let value = self.mend(arg, parameter.shape);
+                // What suits another parameter is one too many of those, and no mistaken value for a spare place.
+                let mut others = all.iter().filter(|other| other.label == written);
+                let is_spare = value.cost >= WRONG && parameter.is_optional() && others.any(|other| self.matcher.fit(arg, other.shape).is_some());
+                return Some(value).filter(|_| !is_spare);
+            }
             (None, Some(wanted)) => Slip::MissingLabel(wanted),
             // A label that the form does have is more likely out of order or repeated.
             (written, _) if all.iter().any(|other| other.label == written) => return None,

@@ -7,10 +7,8 @@ use super::matcher::label_of;
 use super::mistake::{Place, Repair, Slip};
 use super::repair::word;
 use super::vocabulary::is_ludiis;
-use crate::signature::{Parameter, one_of, table};
-
-/// A longer list of choices is cut short.
-const MAX_CHOICES: usize = 12;
+use super::wording::{choices, did_you_mean, expected, is_close, keywords, literal_kind, outline};
+use crate::signature::{one_of, table};
 
 pub(super) fn explain(repair: &Repair, map: &SourceMap, text: &str) -> Vec<Diagnostic> {
     let mut explainer = Explainer { map, text, errors: Vec::new() };
@@ -34,7 +32,7 @@ impl Explainer<'_> {
                 (_, None) => self.unexplained(node),
             };
             self.add(error);
-            if matches!(slip, Slip::Unsupported(_) | Slip::UnknownHead(_)) {
+            if matches!(slip, Slip::UnknownHead(_)) {
                 self.look_inside(node);
             }
         }
@@ -112,12 +110,9 @@ impl Explainer<'_> {
                 self.edit(error, node, format!("write `{quoted}`"), |text| text.replacen(name, &quoted, 1))
             }
             Slip::BareString => {
-                let error =
-                    written(Code::UnknownName, format!("{it} is not {}", expected(node, place)), "unknown name");
-                self.edit(error, node, "if it is a string, put it in double quotes".to_owned(), |text| {
-                    format!("\"{text}\"")
-                })
-                .doubtful()
+                let error = written(Code::UnknownName, format!("{it} is not a word of the language"), "unknown name");
+                let help = "a name of your own is a string: put it in double quotes".to_owned();
+                self.edit(error, node, help, |text| format!("\"{text}\"")).doubtful()
             }
             Slip::QuotedName => {
                 let error = written(
@@ -274,12 +269,14 @@ impl Explainer<'_> {
             return error.or_help(|| "`ludc doc` lists the ludemes; a define is called with its quotes".to_owned());
         };
         let error = error.help(did_you_mean(head, guess));
-        self.verbatim(*head_origin, head).into_iter().fold(error, |error, span| error.suggest(span, guess))
+        let error = self.verbatim(*head_origin, head).into_iter().fold(error, |error, span| error.suggest(span, guess));
+        if is_close(head, guess) { error } else { error.doubtful() }
     }
 
     fn guess(&self, error: Diagnostic, node: &Node, guess: Option<&str>) -> Diagnostic {
         let (NodeKind::Name(name), Some(guess)) = (&node.kind, guess) else { return error };
-        self.edit(error, node, did_you_mean(name, guess), |_| guess.to_owned())
+        let error = self.edit(error, node, did_you_mean(name, guess), |_| guess.to_owned());
+        if is_close(name, guess) { error } else { error.doubtful() }
     }
 
     /// Adds help, and an edit of the node's text if the author typed it in one piece.
@@ -352,73 +349,3 @@ impl Explainer<'_> {
     }
 }
 
-/// A node in a few words, in backquotes.
-fn outline(node: &Node) -> String {
-    let text = match (&node.kind, node.children()) {
-        (NodeKind::Form { head, .. }, []) => format!("({head})"),
-        (NodeKind::Form { head, .. }, [first, rest @ ..]) => match word(first) {
-            Some(keyword) => format!("({head} {keyword}{})", if rest.is_empty() { "" } else { " …" }),
-            None => format!("({head} …)"),
-        },
-        (NodeKind::List(_), _) => "{…}".to_owned(),
-        (kind, _) => Node { kind: kind.clone(), label: None, origin: node.origin }.to_string(),
-    };
-    let label = label_of(node).map(|label| format!("{label}:")).unwrap_or_default();
-    let text = label + &text;
-    format!("`{}{}`", &text[..text.floor_char_boundary(60)], if text.len() > 60 { "…" } else { "" })
-}
-
-fn literal_kind(node: &Node) -> Option<&'static str> {
-    match node.kind {
-        NodeKind::Int(_) => Some("a number"),
-        NodeKind::Float(_) => Some("a decimal number"),
-        NodeKind::Str(_) => Some("a string"),
-        NodeKind::List(_) => Some("a list"),
-        _ => None,
-    }
-}
-
-/// What could stand where `node` does.
-fn expected(node: &Node, place: Place) -> String {
-    let arg = place.parent.children().iter().find(|arg| std::ptr::eq(*arg, node));
-    let same_label = place.parameters.iter().filter(|parameter| arg.is_none_or(|arg| parameter.label == label_of(arg)));
-    let shapes: Vec<_> = match arg {
-        Some(_) => same_label.map(|parameter| parameter.shape).collect(),
-        None => same_label.flat_map(|parameter| parameter.shape.lists()).collect(),
-    };
-    let shapes =
-        if shapes.is_empty() { place.parameters.iter().map(|parameter| parameter.shape).collect() } else { shapes };
-    one_of(shapes.into_iter().flat_map(|shape| shape.descriptions()))
-}
-
-fn listed(words: &[&str]) -> String {
-    let more = (words.len() > MAX_CHOICES).then(|| "more".to_owned());
-    one_of(words.iter().take(MAX_CHOICES).map(|word| format!("`{word}`")).chain(more))
-}
-
-/// The names that these parameters take, if they take nothing else.
-fn choices(parameters: &[Parameter]) -> Option<String> {
-    let shapes = || {
-        parameters
-            .iter()
-            .filter(|parameter| parameters.len() == 1 || parameter.label.is_none())
-            .map(|parameter| parameter.shape)
-    };
-    let names: Vec<&str> = shapes().flat_map(|shape| shape.names()).collect();
-    (!names.is_empty() && shapes().all(|shape| shape.forms().is_empty()))
-        .then(|| format!("it can be {}", listed(&names)))
-}
-
-fn keywords(place: Place) -> String {
-    let kin = table().forms(place.form.head).iter().filter(|form| form.ludeme.returns == place.form.ludeme.returns);
-    let mut words: Vec<&str> =
-        std::iter::once(place.form).chain(kin).filter_map(|form| form.keywords.first().copied()).collect();
-    words[1..].sort_unstable();
-    words.dedup();
-    format!("it can be {}; `ludc doc {}` lists them all", listed(&words), place.form.head)
-}
-
-fn did_you_mean(written: &str, guess: &str) -> String {
-    let case = if written.eq_ignore_ascii_case(guess) { " Upper and lower case differ" } else { "" };
-    format!("did you mean `{guess}`?{case}")
-}

@@ -109,8 +109,8 @@ impl<'n> Repair<'n> {
     /// The same repair as its parent weighs it. However much is wrong inside a form, it stays likelier to be in its
     /// right place than a form of another kind is.
     pub fn damped(mut self) -> Self {
-        let cost = u64::from(self.cost);
-        self.cost = (cost * u64::from(WRONG) / (cost + u64::from(WRONG))) as u32;
+        let (half, excess) = (u64::from(WRONG / 2), self.cost.saturating_sub(WRONG / 2));
+        self.cost = self.cost - excess + (half * u64::from(excess) / (half + u64::from(excess))) as u32;
         self
     }
 

@@ -11,6 +11,7 @@ mod regroup;
 mod repair;
 mod tree;
 mod vocabulary;
+mod wording;
 
 use std::ops::Deref;
 

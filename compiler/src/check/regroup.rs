@@ -21,7 +21,8 @@ impl<'n> Mender<'n> {
     pub fn regroup(&mut self, node: &'n Node, forms: &[&'static Form]) -> Option<Repair<'n>> {
         let (args, size) = (node.children(), size(node));
         let mut attempt = |at: &'n Node, slip: Slip<'n>, change: &dyn Fn(&mut Vec<Node>)| {
-            let mut copy = self.afford(size / 2 + 1).then(|| node.clone())?;
+            self.copies = self.copies.checked_sub(size)?;
+            let mut copy = node.clone();
             change(children(&mut copy));
             let mut matcher = Matcher::default();
             let form = forms.iter().find(|form| matcher.fit_form(&copy, form).is_some())?;

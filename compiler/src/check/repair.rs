@@ -3,6 +3,7 @@
 //! Every slip has a cost, and the explanation is the cheapest set of them that would make the tree fit. So one slip
 //! gives one error even where it defeats every overload, and slips in separate places are all found in one run.
 
+use std::any::TypeId;
 use std::rc::Rc;
 
 use ludc_grammar::limits::MAX_DIAGNOSTICS;
@@ -20,13 +21,15 @@ const BUDGET: usize = 500_000;
 pub(super) struct Mender<'n> {
     pub matcher: Matcher,
     defines: &'n [String],
-    known: FxHashMap<(*const Node, *const Shape), Rc<Repair<'n>>>,
+    known: FxHashMap<(*const Node, Result<TypeId, *const Shape>), Rc<Repair<'n>>>,
     budget: usize,
+    /// How many more nodes may be copied to try a regrouping. Running out costs only a better message.
+    pub copies: usize,
 }
 
 impl<'n> Mender<'n> {
     pub fn new(matcher: Matcher, defines: &'n [String]) -> Self {
-        Self { matcher, defines, known: FxHashMap::default(), budget: BUDGET }
+        Self { matcher, defines, known: FxHashMap::default(), budget: BUDGET, copies: BUDGET }
     }
 
     pub fn root(&mut self, game: &'n Node) -> Repair<'n> {
@@ -45,7 +48,11 @@ impl<'n> Mender<'n> {
 
     /// The cheapest way to make `node` fit `shape`, leaving its label aside.
     pub fn mend(&mut self, node: &'n Node, shape: &'static Shape) -> Rc<Repair<'n>> {
-        let key = (std::ptr::from_ref(node), std::ptr::from_ref(shape));
+        let key = match shape {
+            Shape::Optional(inner) => return self.mend(node, inner),
+            Shape::Kind(kind) => (std::ptr::from_ref(node), Ok(kind.id)),
+            _ => (std::ptr::from_ref(node), Err(std::ptr::from_ref(shape))),
+        };
         if let Some(known) = self.known.get(&key) {
             return Rc::clone(known);
         }
@@ -89,7 +96,12 @@ impl<'n> Mender<'n> {
     }
 
     fn nearest_form(&mut self, node: &'n Node, forms: &[&'static Form]) -> Option<Repair<'n>> {
-        let repair = cheapest(forms.iter().map(|form| self.align(node, form)).collect())?;
+        let mut best: Option<Repair> = None;
+        for form in forms {
+            let to_beat = best.as_ref().map_or(u32::MAX, |best| best.cost);
+            best = self.align(node, form, to_beat).or(best);
+        }
+        let repair = best?;
         let regrouped = repair.is_misshapen(2).then(|| self.regroup(node, forms)).flatten();
         Some(regrouped.unwrap_or(repair))
     }
@@ -139,7 +151,11 @@ impl<'n> Mender<'n> {
             return Slip::BracketedName;
         }
         let forms = if self.afford(200) { shape.forms() } else { Vec::new() };
-        Slip::UnknownHead(nearest(head, forms.iter().map(|form| form.head)))
+        // `(Empty)` and `(isEmpty …)` are both attempts at a head and a keyword.
+        let is_meant = |form: &&&Form| form.spelling.replace(' ', "").eq_ignore_ascii_case(head) || form.keywords.last().is_some_and(|last| last.eq_ignore_ascii_case(head));
+        let guess = nearest(head, forms.iter().map(|form| form.head));
+        let exact = guess.filter(|guess| guess.eq_ignore_ascii_case(head));
+        Slip::UnknownHead(exact.or(forms.iter().find(is_meant).map(|form| form.spelling)).or(guess))
     }
 
     fn misread_name(&mut self, name: &str, shape: &'static Shape) -> Slip<'n> {

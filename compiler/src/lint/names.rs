@@ -144,14 +144,35 @@ impl<'l> Linter<'l> {
     /// here too. It lets the rest pass, and games that it plays, such as its Pachisi, must get no error.
     fn is_fatal(&self, family: Family, call: &Call, name: &str, is_slip: bool) -> bool {
         const GIVEN: [&str; 6] = ["Player", "Board", "Hand", "Ball", "Bag", "Domino"];
-        let is_like = |known: &str| (known.contains(name) || name.contains(known)) && known.len().abs_diff(name.len()) <= 2;
+        let is_like =
+            |known: &str| (known.contains(name) || name.contains(known)) && known.len().abs_diff(name.len()) <= 2;
         let holds_like = |call: &Call| literals(call).any(|(.., arg)| arg.as_str().is_some_and(is_like));
-        let is_known_in = |words: &[&str]| self.calls_of(words).iter().any(|call| holds_like(call) || call.args.iter().any(|arg| arg.any(holds_like)));
+        let is_known_in = |words: &[&str]| {
+            self.calls_of(words).iter().any(|call| holds_like(call) || call.args.iter().any(|arg| arg.any(holds_like)))
+        };
         if !family.is_equipment() || call.is("trackSite") {
-            return is_slip && !self.calls_of(&["equipment"]).iter().any(|items| items.args[0].any(|inner| inner.origin == call.origin));
+            return is_slip
+                && !self
+                    .calls_of(&["equipment"])
+                    .iter()
+                    .any(|items| items.args[0].any(|inner| inner.origin == call.origin));
         }
-        let is_titled = self.calls_of(&["game", "phase", "note", "trigger", "vote", "move Vote", "is Proposed", "is Decided"]).into_iter().any(holds_like);
-        !(is_titled || is_coordinate(name) || GIVEN.into_iter().any(is_like) || is_known_in(&["equipment", "trackSite", "set Var", "var", "remember", "set RememberValue", "values Remembered"]))
+        let is_titled = self
+            .calls_of(&["game", "phase", "note", "trigger", "vote", "move Vote", "is Proposed", "is Decided"])
+            .into_iter()
+            .any(holds_like);
+        !(is_titled
+            || is_coordinate(name)
+            || GIVEN.into_iter().any(is_like)
+            || is_known_in(&[
+                "equipment",
+                "trackSite",
+                "set Var",
+                "var",
+                "remember",
+                "set RememberValue",
+                "values Remembered",
+            ]))
     }
 
     fn unknown(&mut self, family: Family, call: &Call, arg: &Arg, name: &str, declared: &BTreeSet<&str>) {

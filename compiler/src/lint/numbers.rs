@@ -61,12 +61,17 @@ impl Linter<'_> {
             ("sites" | "regions" | "coord" | "to" | "from" | "is Empty" | "is Occupied", None) => {
                 arg.as_int().is_some() || !call.is("regions")
             }
-            ("track", None) => call.arg("route").is_some_and(Arg::is_list) && call.arg("owner").is_none_or(|owner| owner.origin() != arg.origin()),
+            ("track", None) => {
+                call.arg("route").is_some_and(Arg::is_list)
+                    && call.arg("owner").is_none_or(|owner| owner.origin() != arg.origin())
+            }
             _ => false,
         };
         let (board, usual) = (&self.equipment.board, self.equipment.board.default_type());
         // Hands are cells, whatever the board is played on.
-        let count = |&kind| if kind == usual || kind == SiteType::Cell { self.equipment.total_sites } else { board.sites(kind).len() };
+        let count = |&kind| {
+            if kind == usual || kind == SiteType::Cell { self.equipment.total_sites } else { board.sites(kind).len() }
+        };
         let count = kinds.iter().map(count).max().unwrap_or(0);
         let (message, help) = match (arg.as_int(), arg.as_str()) {
             _ if !is_site => return false,
