@@ -94,7 +94,9 @@ impl<'t> Defines<'t> {
         let mut is_pasted_together = false;
         for (index, token) in written.iter().enumerate() {
             let text = if token.kind == Lexeme::Str { texts.unquoted(token) } else { texts.of(token) };
-            *mentions.entry(text).or_default() += 1;
+            // An option may paste a bare word into a string.
+            let may_name = token.kind == Lexeme::Str || written[..index].last().is_some_and(|before| before.kind == Lexeme::Less);
+            *mentions.entry(text).or_default() += usize::from(may_name);
             is_pasted_together |= token.kind == Lexeme::Str
                 && text.contains(['#', '<'])
                 && index > 0

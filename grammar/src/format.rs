@@ -88,7 +88,9 @@ impl<'t> Printer<'t> {
         let may_part = match (before.kind.opens(), after.kind.opens()) {
             _ if after.kind == Lexeme::Comment => true,
             (true, _) => !after.text.starts_with(['*', '>']),
-            (false, true) => before.kind == Lexeme::Str || (is_ludeme && before.kind == Lexeme::Word && !before.text.ends_with(':')),
+            (false, true) => {
+                before.kind == Lexeme::Str || (is_ludeme && before.kind == Lexeme::Word && !before.text.ends_with(':'))
+            }
             (false, false) => false,
         };
         self.gap(before, after).is_empty() && !may_part

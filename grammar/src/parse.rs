@@ -50,6 +50,11 @@ pub fn parse(text: &str, prelude: &str, selection: &Selection) -> Parsed {
 
 fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallible<()> {
     let written = read_tokens(texts, parsed)?;
+    let misspelt = misspelt_declarations(texts, &written);
+    if !misspelt.is_empty() {
+        parsed.diagnostics.extend(misspelt);
+        return Ok(());
+    }
     let mut tokens = written.clone();
     let option_forms = texts.extract(&mut tokens, "option");
     let ruleset_forms = texts.extract(&mut tokens, "rulesets");
@@ -75,6 +80,30 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
     parsed.diagnostics.extend(defines.unsupplied_parameters(texts, &written).into_iter().take(MAX_DIAGNOSTICS));
     parsed.diagnostics.extend([defines.unused(texts, &written), defines.spare_arguments(texts, &written)].concat());
     Ok(())
+}
+
+/// A slip in one of these words would otherwise show only where the define or the option is used.
+fn misspelt_declarations(texts: &Texts, tokens: &[Token]) -> Vec<Diagnostic> {
+    let (mut errors, mut depth, mut outer) = (Vec::new(), 0, "");
+    for (index, token) in tokens.iter().enumerate() {
+        let head = texts.head(&tokens[index..]).filter(|_| tokens.get(index + 2).is_some_and(|name| name.kind == Lexeme::Str));
+        if depth == 0 && token.kind.opens() {
+            outer = head.unwrap_or_default();
+        }
+        let words: &[&str] = match depth {
+            0 => &["define", "option"],
+            2 if outer == "option" => &["item"],
+            _ => &[],
+        };
+        if let Some(head) = head.filter(|head| !words.contains(head) && errors.len() < MAX_DIAGNOSTICS)
+            && let Some(guess) = nearest(head, words.iter().copied())
+        {
+            let (error, span) = (Diagnostic::error(Code::UnknownLudeme, format!("there is no ludeme called `{head}`")), tokens[index + 1].span);
+            errors.push(error.primary(span, "unknown ludeme").suggest(span, guess));
+        }
+        depth += i32::from(token.kind.opens()) - i32::from(token.kind.closes());
+    }
+    errors
 }
 
 /// A define inside another's body is declared only once that body is pasted in, with the outer call's arguments in

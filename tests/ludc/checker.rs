@@ -8,6 +8,10 @@ const DEFINES: &str = "(define \"Vacant\" (is Empty (to)))\n";
 const FIXABLE: &[(&str, &str, &str)] = &[
     ("(play (forEach Site (sites Empty) (move Add (to (site)))))", "forEach", "foreach"),
     ("(play (move Add (to (sites Empty))))", "Add", "add"),
+    ("(play (move Add (to (sites Empty))))", "(to", "to"),
+    ("(play (move Add (to (sites Empty)))) // anywhere", ")) // anywhere", "// anywhere))"),
+    ("(end (if (is Line 3) (result Mover Win)))", "is Line", "isLine"),
+    ("(define \"Put\" (move Add (to 0)))\n(play \"Put\")", "define", "Define"),
     ("(play (move Add (to (sites Empty))))", "Empty", "Emtpy"),
     ("(play (move Add (to (sites Board) if:(is Empty (to)))))", "if:", ""),
     ("(play (move Add (to (sites Board) if:(is Empty (to)))))", "if:", "If:"),

@@ -52,6 +52,18 @@ fn a_phase_is_reached_by_name_by_order_or_by_starting_in_it() {
 }
 
 #[test]
+fn a_region_misspelt_for_one_player_is_found_where_it_is_declared() {
+    let items = r#"(board (square 3)) (piece "Disc") (regions "Home" P1 (sites Top)) (regions "Hoem" P2 {0})"#;
+    let parts = format!("(equipment {{{items}}})\n(play (move Add (to (sites Mover \"Home\"))))");
+    assert_eq!(found(&parts), [r#"W0202 (regions "Hoem" P2 {0})"#]);
+}
+
+#[test]
+fn an_end_rule_needs_a_result() {
+    assert_eq!(found("(end (if (is Full)))"), ["W0209 (if (is Full))"]);
+}
+
+#[test]
 fn warnings_fail_only_when_denied() {
     let folder = Folder::with(game("(define \"Spare\" 1)"));
     assert_eq!([folder.run("check Demo.lud").status, folder.run("check --deny-warnings Demo.lud").status], [0, 1]);

@@ -94,7 +94,9 @@ impl<'n> Mender<'n> {
                 let value = self.mend(arg, parameter.shape);
                 // What suits another parameter is one too many of those, and no mistaken value for a spare place.
                 let mut others = all.iter().filter(|other| other.label == written);
-                let is_spare = value.cost >= WRONG && parameter.is_optional() && others.any(|other| self.matcher.fit(arg, other.shape).is_some());
+                let is_spare = value.cost >= WRONG
+                    && parameter.is_optional()
+                    && others.any(|other| self.matcher.fit(arg, other.shape).is_some());
                 return Some(value).filter(|_| !is_spare);
             }
             (None, Some(wanted)) => Slip::MissingLabel(wanted),

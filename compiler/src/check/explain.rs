@@ -348,4 +348,3 @@ impl Explainer<'_> {
         Some((first.to(last), if before { format!("{mover}{gap}{kept}") } else { format!("{kept}{gap}{mover}") }))
     }
 }
-

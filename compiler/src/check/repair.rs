@@ -152,7 +152,10 @@ impl<'n> Mender<'n> {
         }
         let forms = if self.afford(200) { shape.forms() } else { Vec::new() };
         // `(Empty)` and `(isEmpty …)` are both attempts at a head and a keyword.
-        let is_meant = |form: &&&Form| form.spelling.replace(' ', "").eq_ignore_ascii_case(head) || form.keywords.last().is_some_and(|last| last.eq_ignore_ascii_case(head));
+        let is_meant = |form: &&&Form| {
+            form.spelling.replace(' ', "").eq_ignore_ascii_case(head)
+                || form.keywords.last().is_some_and(|last| last.eq_ignore_ascii_case(head))
+        };
         let guess = nearest(head, forms.iter().map(|form| form.head));
         let exact = guess.filter(|guess| guess.eq_ignore_ascii_case(head));
         Slip::UnknownHead(exact.or(forms.iter().find(is_meant).map(|form| form.spelling)).or(guess))

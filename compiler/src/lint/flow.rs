@@ -14,7 +14,10 @@ impl Linter<'_> {
     pub(super) fn flow(&mut self) {
         self.phases();
         let ends = self.calls_of(&["end"]);
-        ends.iter().for_each(|end| self.shadowed_rules(end));
+        for end in &ends {
+            self.shadowed_rules(end);
+            end.args.iter().flat_map(Arg::items).filter_map(Arg::as_call).for_each(|rule| self.idle_rule(rule));
+        }
         if let Some(rules) = self.calls_of(&["rules"]).first().filter(|_| ends.is_empty()) {
             let warning = Diagnostic::warning(Code::NoEndRule, "the game has no `(end …)` rule, so nobody can win")
                 .help("add one, such as `(end (if (no Moves Next) (result Mover Win)))`");
@@ -59,6 +62,13 @@ impl Linter<'_> {
                     warning.help(format!("add `(nextPhase … \"{name}\")` to an earlier phase")),
                 );
             }
+        }
+    }
+
+    fn idle_rule(&mut self, rule: &Call) {
+        if rule.is("if") && rule.args.iter().filter(|arg| arg.is_present()).count() == 1 && !self.typed(rule.origin).contains(['#', '<']) {
+            let warning = Diagnostic::warning(Code::NoEndRule, "this end rule has no result, so it ends nothing");
+            self.report(rule.origin, "only a condition", warning.help("add one, such as `(result Mover Win)`"));
         }
     }
 

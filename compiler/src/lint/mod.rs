@@ -39,6 +39,7 @@ pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation 
         if let (Some(checked), Some(rules), Some(facts)) = (&checked, &rules, facts) {
             let mut linter = Linter::new(text, &written, &parsed.map, checked, &rules.equipment);
             linter.names();
+            linter.lone_regions();
             linter.numbers();
             linter.flow();
             linter.values(&facts);

@@ -77,6 +77,12 @@ impl Family {
     }
 }
 
+/// Whether two names are a slip of the fingers apart. `"Score2"` beside `"Score1"` is only one of a series.
+fn is_slip(name: &str, other: &str) -> bool {
+    let digitless = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
+    name.len() < 100 && digitless(name) != digitless(other) && strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()) <= 1
+}
+
 impl<'l> Linter<'l> {
     pub(super) fn names(&mut self) {
         let declared = Family::ALL.map(|family| self.declared(family));
@@ -95,6 +101,20 @@ impl<'l> Linter<'l> {
                 {
                     self.unknown(family, call, arg, name, &declared[family as usize]);
                 }
+            }
+        }
+    }
+
+    /// One player's region may be misspelt where it is declared, and the name is then still found for the others.
+    pub(super) fn lone_regions(&mut self) {
+        let regions = &self.equipment.regions[..self.equipment.regions.len().min(200)];
+        let used: BTreeSet<&str> = self.calls_of(&["sites"]).into_iter().flat_map(literals).filter_map(|(.., arg)| arg.as_str()).collect();
+        for region in regions.iter().filter(|region| region.owner > 0 && !used.iter().any(|name| region.name.contains(name))) {
+            let lacks = |name: &str| regions.iter().all(|other| other.owner != region.owner || other.name != name);
+            let others = regions.iter().map(|other| &*other.name);
+            if let Some(meant) = others.filter(|name| used.contains(name) && is_slip(&region.name, name)).find(|name| lacks(name)) {
+                let message = format!("no rule uses the region \"{}\", and P{} has none called \"{meant}\"", region.name, region.owner);
+                self.report(region.origin, "never used", Diagnostic::warning(Code::DoubtfulName, message).help(format!("did you mean `\"{meant}\"`?")));
             }
         }
     }
@@ -178,12 +198,7 @@ impl<'l> Linter<'l> {
     fn unknown(&mut self, family: Family, call: &Call, arg: &Arg, name: &str, declared: &BTreeSet<&str>) {
         let noun = family.noun();
         let guess = nearest(name, declared.iter().copied());
-        // `"Score2"` beside `"Score1"` is one of a series, and no slip of the fingers.
-        let digitless = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
-        let is_slip = guess.is_some_and(|guess| {
-            digitless(guess) != digitless(name)
-                && strsim::osa_distance(&guess.to_lowercase(), &name.to_lowercase()) <= 1
-        });
+        let is_slip = guess.is_some_and(|guess| is_slip(name, guess));
         let message = match family.is_equipment() {
             true => format!("the game has no {noun} called \"{name}\""),
             false => format!("no rule sets the {noun} \"{name}\""),

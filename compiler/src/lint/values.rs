@@ -35,10 +35,11 @@ fn register(call: &Call) -> Option<(Register, &'static str, Option<&'static str>
         "site" => (Register::Site, "a loop such as `(forEach Site …)`", None),
         "value" => (Register::Value, "`(forEach Value …)`", None),
         "player" => (Register::Player, "`(forEach Player …)`", None),
+        "sites" if call.ludeme.parameters.is_empty() => (Register::Region, "a ludeme that loops over groups", None),
         "pips" => (Register::Pips, "`(forEach Die …)`", None),
         _ => return None,
     };
-    (call.returns() == "Int" && call.args.iter().all(|arg| !arg.is_present())).then_some(found)
+    (matches!(call.returns(), "Int" | "Sites") && call.args.iter().all(|arg| !arg.is_present())).then_some(found)
 }
 
 impl Watcher for Facts {
@@ -90,7 +91,7 @@ impl Linter<'_> {
 
     fn unbound(&mut self, call: &Call) {
         let Some((_, binder, meant)) = register(call) else { return };
-        let message = format!("`({})` has no value here, so it is -1", call.spelling);
+        let message = format!("`({})` has no value here, so it is {}", call.spelling, if call.is("sites") { "empty" } else { "-1" });
         let warning = Diagnostic::warning(Code::Unbound, message);
         let warning = match meant {
             Some(meant) => {
