@@ -68,28 +68,35 @@ pub(crate) fn mistake(texts: &Texts, tokens: &[Token]) -> Option<Diagnostic> {
         let reading = read(tokens, &places, Some(repair));
         (Reverse(reading.stopped_at), reading.left_open, reading.doubts.len())
     })?;
-    let unopened = if let Repair::Delete { closer } = repair { missing_opener(texts, tokens, &places, closer) } else { None };
+    let unopened =
+        if let Repair::Delete { closer } = repair { missing_opener(texts, tokens, &places, closer) } else { None };
     Some(unopened.unwrap_or_else(|| describe(texts, tokens, repair)))
 }
 
 /// A comment that ends with the very brackets that the file lacks.
 fn hidden_by_comment(texts: &Texts, tokens: &[Token]) -> Option<Diagnostic> {
     let text = texts.file(FileId::Game);
-    let comments = lex(text).filter(|(kind, range)| *kind == Lexeme::Comment && text[range.clone()].trim_end().ends_with([')', '}']));
+    let comments = lex(text)
+        .filter(|(kind, range)| *kind == Lexeme::Comment && text[range.clone()].trim_end().ends_with([')', '}']));
     comments.take(MAX_TOKENS_REREAD / tokens.len() / 10).find_map(|(_, range)| {
         let comment = text[range.clone()].trim_end();
         let surplus = comment.matches([')', '}']).count().checked_sub(comment.matches(['(', '{']).count())?;
         let words = comment.trim_end_matches([')', '}', ' ']);
         let cut = comment.rmatch_indices([')', '}']).take(surplus).last().filter(|(cut, _)| *cut >= words.len())?.0;
-        let (before, after) = tokens.split_at(tokens.partition_point(|token| (token.span.start as usize) < range.start));
+        let (before, after) =
+            tokens.split_at(tokens.partition_point(|token| (token.span.start as usize) < range.start));
         let brackets: Vec<Token> = lex(&comment[cut..]).map(|(kind, _)| Token { kind, ..tokens[0] }).collect();
         first_unpaired(&[before, &brackets, after].concat()).is_none().then(|| {
-            let span = Span { file: FileId::Game, start: range.start as u32, end: (range.start + comment.len()) as u32 };
+            let span =
+                Span { file: FileId::Game, start: range.start as u32, end: (range.start + comment.len()) as u32 };
             let hidden = &comment[cut..];
-            Diagnostic::error(Code::UnclosedBracket, format!("a closing `{hidden}` is missing, because it is inside a comment"))
-                .primary(span, format!("this comment hides `{hidden}`"))
-                .help("a comment runs to the end of its line: move the bracket before the `//`")
-                .suggest(span, format!("{hidden} {}", comment[..cut].trim_end()))
+            Diagnostic::error(
+                Code::UnclosedBracket,
+                format!("a closing `{hidden}` is missing, because it is inside a comment"),
+            )
+            .primary(span, format!("this comment hides `{hidden}`"))
+            .help("a comment runs to the end of its line: move the bracket before the `//`")
+            .suggest(span, format!("{hidden} {}", comment[..cut].trim_end()))
         })
     })
 }
@@ -101,24 +108,33 @@ fn missing_opener(texts: &Texts, tokens: &[Token], places: &[Place], closer: usi
         let is_bare_ludeme = |&index: &usize| {
             let (word, before) = (texts.of(&tokens[index]), tokens[..index].last().map(|before| before.kind));
             let is_alone = tokens[index].spaced || index == 0 || texts.of(&tokens[index - 1]).ends_with(':');
-            word.starts_with(char::is_lowercase) && word.chars().all(char::is_alphabetic) && is_alone
-                && !matches!(before, Some(Lexeme::Open | Lexeme::Less)) && tokens[index + 1].kind != Lexeme::Greater
+            word.starts_with(char::is_lowercase)
+                && word.chars().all(char::is_alphabetic)
+                && is_alone
+                && !matches!(before, Some(Lexeme::Open | Lexeme::Less))
+                && tokens[index + 1].kind != Lexeme::Greater
         };
-        let top = (0..closer).rfind(|&index| places[index].starts_line && places[index].indent == 0 && !tokens[index].kind.closes());
+        let top = (0..closer)
+            .rfind(|&index| places[index].starts_line && places[index].indent == 0 && !tokens[index].kind.closes());
         let word = tokens[(top.unwrap_or(0)..closer).rfind(is_bare_ludeme)?].span;
         (word, "(", Span { end: word.start, ..word })
     } else {
         let lines_up = |&index: &usize| places[index].starts_line && places[index].indent <= places[closer].indent;
-        let first = (0..closer).rfind(lines_up).filter(|&first| places[closer].starts_line && places[first].indent == places[closer].indent)?;
+        let first = (0..closer)
+            .rfind(lines_up)
+            .filter(|&first| places[closer].starts_line && places[first].indent == places[closer].indent)?;
         let line = (first..closer).take_while(|&index| places[index].line == places[first].line);
         let last = line.last().filter(|&last| !tokens[last].kind.closes() && tokens[last].kind != Lexeme::OpenList)?;
         let span = tokens[first].span.to(tokens[last].span);
         (span, "{", Span { start: span.end, ..span })
     };
     let place = if bracket == "(" { "before" } else { "after" };
-    let error = Diagnostic::error(Code::ExtraBracket, format!("an opening `{bracket}` is missing, so a closing one is unmatched"))
-        .primary(at, format!("it seems to belong {place} this"))
-        .secondary(tokens[closer].span, "one closing bracket too many by this point");
+    let error = Diagnostic::error(
+        Code::ExtraBracket,
+        format!("an opening `{bracket}` is missing, so a closing one is unmatched"),
+    )
+    .primary(at, format!("it seems to belong {place} this"))
+    .secondary(tokens[closer].span, "one closing bracket too many by this point");
     let spaced = if bracket == "{" && !texts.written(at).ends_with(':') { " {" } else { bracket };
     Some(error.help(format!("add `{bracket}`, or remove the extra closing bracket")).suggest(edit, spaced))
 }

@@ -95,7 +95,8 @@ impl<'t> Defines<'t> {
         for (index, token) in written.iter().enumerate() {
             let text = if token.kind == Lexeme::Str { texts.unquoted(token) } else { texts.of(token) };
             // An option may paste a bare word into a string.
-            let may_name = token.kind == Lexeme::Str || written[..index].last().is_some_and(|before| before.kind == Lexeme::Less);
+            let may_name =
+                token.kind == Lexeme::Str || written[..index].last().is_some_and(|before| before.kind == Lexeme::Less);
             *mentions.entry(text).or_default() += usize::from(may_name);
             is_pasted_together |= token.kind == Lexeme::Str
                 && text.contains(['#', '<'])

@@ -86,7 +86,8 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
 fn misspelt_declarations(texts: &Texts, tokens: &[Token]) -> Vec<Diagnostic> {
     let (mut errors, mut depth, mut outer) = (Vec::new(), 0, "");
     for (index, token) in tokens.iter().enumerate() {
-        let head = texts.head(&tokens[index..]).filter(|_| tokens.get(index + 2).is_some_and(|name| name.kind == Lexeme::Str));
+        let head =
+            texts.head(&tokens[index..]).filter(|_| tokens.get(index + 2).is_some_and(|name| name.kind == Lexeme::Str));
         if depth == 0 && token.kind.opens() {
             outer = head.unwrap_or_default();
         }
@@ -98,7 +99,10 @@ fn misspelt_declarations(texts: &Texts, tokens: &[Token]) -> Vec<Diagnostic> {
         if let Some(head) = head.filter(|head| !words.contains(head) && errors.len() < MAX_DIAGNOSTICS)
             && let Some(guess) = nearest(head, words.iter().copied())
         {
-            let (error, span) = (Diagnostic::error(Code::UnknownLudeme, format!("there is no ludeme called `{head}`")), tokens[index + 1].span);
+            let (error, span) = (
+                Diagnostic::error(Code::UnknownLudeme, format!("there is no ludeme called `{head}`")),
+                tokens[index + 1].span,
+            );
             errors.push(error.primary(span, "unknown ludeme").suggest(span, guess));
         }
         depth += i32::from(token.kind.opens()) - i32::from(token.kind.closes());

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use ludc_grammar::lexer::Lexeme;
 use ludc_grammar::written::Written;
-use ludc_grammar::{Code, Diagnostic};
+use ludc_grammar::Diagnostic;
 
-pub(super) fn apply(text: &str, top: &[Written], diagnostics: &mut Vec<Diagnostic>) {
+/// An error in a game that `compiles` is a lint's, and may be allowed too.
+pub(super) fn apply(text: &str, top: &[Written], diagnostics: &mut Vec<Diagnostic>, compiles: bool) {
     let mut allowed = Vec::new();
     collect(text, top, &mut allowed);
     diagnostics.retain(|diagnostic| {
-        let is_lint = !diagnostic.is_error()
-            || matches!(diagnostic.code, Code::NoSuchItem | Code::NoSuchSite | Code::NoSuchPlayer);
+        let is_lint = compiles || !diagnostic.is_error();
         let mut places = diagnostic.primary.iter().chain(&diagnostic.secondary).map(|(span, _)| span.start as usize);
         let is_allowed =
             |place| allowed.iter().any(|(code, scope)| *code == diagnostic.code.as_str() && scope.contains(&place));

@@ -66,7 +66,10 @@ impl Linter<'_> {
     }
 
     fn idle_rule(&mut self, rule: &Call) {
-        if rule.is("if") && rule.args.iter().filter(|arg| arg.is_present()).count() == 1 && !self.typed(rule.origin).contains(['#', '<']) {
+        if rule.is("if")
+            && rule.args.iter().filter(|arg| arg.is_present()).count() == 1
+            && !self.typed(rule.origin).contains(['#', '<'])
+        {
             let warning = Diagnostic::warning(Code::NoEndRule, "this end rule has no result, so it ends nothing");
             self.report(rule.origin, "only a condition", warning.help("add one, such as `(result Mover Win)`"));
         }

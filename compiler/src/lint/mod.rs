@@ -48,7 +48,7 @@ pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation 
             }
             diagnostics.extend(linter.found);
         }
-        allow::apply(text, &written, diagnostics);
+        allow::apply(text, &written, diagnostics, rules.is_some());
         diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
     });
     compilation

@@ -80,7 +80,9 @@ impl Family {
 /// Whether two names are a slip of the fingers apart. `"Score2"` beside `"Score1"` is only one of a series.
 fn is_slip(name: &str, other: &str) -> bool {
     let digitless = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
-    name.len() < 100 && digitless(name) != digitless(other) && strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()) <= 1
+    name.len() < 100
+        && digitless(name) != digitless(other)
+        && strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()) <= 1
 }
 
 impl<'l> Linter<'l> {
@@ -108,13 +110,25 @@ impl<'l> Linter<'l> {
     /// One player's region may be misspelt where it is declared, and the name is then still found for the others.
     pub(super) fn lone_regions(&mut self) {
         let regions = &self.equipment.regions[..self.equipment.regions.len().min(200)];
-        let used: BTreeSet<&str> = self.calls_of(&["sites"]).into_iter().flat_map(literals).filter_map(|(.., arg)| arg.as_str()).collect();
-        for region in regions.iter().filter(|region| region.owner > 0 && !used.iter().any(|name| region.name.contains(name))) {
+        let used: BTreeSet<&str> =
+            self.calls_of(&["sites"]).into_iter().flat_map(literals).filter_map(|(.., arg)| arg.as_str()).collect();
+        for region in
+            regions.iter().filter(|region| region.owner > 0 && !used.iter().any(|name| region.name.contains(name)))
+        {
             let lacks = |name: &str| regions.iter().all(|other| other.owner != region.owner || other.name != name);
             let others = regions.iter().map(|other| &*other.name);
-            if let Some(meant) = others.filter(|name| used.contains(name) && is_slip(&region.name, name)).find(|name| lacks(name)) {
-                let message = format!("no rule uses the region \"{}\", and P{} has none called \"{meant}\"", region.name, region.owner);
-                self.report(region.origin, "never used", Diagnostic::warning(Code::DoubtfulName, message).help(format!("did you mean `\"{meant}\"`?")));
+            if let Some(meant) =
+                others.filter(|name| used.contains(name) && is_slip(&region.name, name)).find(|name| lacks(name))
+            {
+                let message = format!(
+                    "no rule uses the region \"{}\", and P{} has none called \"{meant}\"",
+                    region.name, region.owner
+                );
+                self.report(
+                    region.origin,
+                    "never used",
+                    Diagnostic::warning(Code::DoubtfulName, message).help(format!("did you mean `\"{meant}\"`?")),
+                );
             }
         }
     }

@@ -89,7 +89,7 @@ impl Linter<'_> {
             _ => return false,
         };
         let diagnostic = match call.head() {
-            "place" => Diagnostic::error(Code::NoSuchSite, message),
+            "place" if arg.as_int().is_some() => Diagnostic::error(Code::NoSuchSite, message),
             _ => Diagnostic::warning(Code::OffBoard, message),
         };
         self.report(arg.origin(), "off the board", diagnostic.help(help));

@@ -91,7 +91,11 @@ impl Linter<'_> {
 
     fn unbound(&mut self, call: &Call) {
         let Some((_, binder, meant)) = register(call) else { return };
-        let message = format!("`({})` has no value here, so it is {}", call.spelling, if call.is("sites") { "empty" } else { "-1" });
+        let message = format!(
+            "`({})` has no value here, so it is {}",
+            call.spelling,
+            if call.is("sites") { "empty" } else { "-1" }
+        );
         let warning = Diagnostic::warning(Code::Unbound, message);
         let warning = match meant {
             Some(meant) => {
@@ -110,7 +114,10 @@ impl Linter<'_> {
         // The last test of a chain such as `(if (is Mover P1) … (if (is Mover P2) …))` is only thorough.
         let is_for_all = facts.movers[&call.origin].count_ones() as usize >= self.equipment.players;
         let asks_about_board = call.args.iter().any(|arg| arg.mentions("count"));
+        let bytes = self.map.in_game(call.origin).range();
+        let mut findings = self.found.iter().filter_map(|found| found.primary.as_ref());
         is_for_all
+            && !findings.any(|(span, _)| bytes.contains(&(span.start as usize)))
             && !(asks_about_board && self.depends_on_options(&["board", "players"]))
             && !self.typed(call.origin).contains(['#', '"'])
             && !literals(call).any(|(.., arg)| arg.as_bool().is_some())

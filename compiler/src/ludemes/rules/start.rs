@@ -38,12 +38,10 @@ impl Lowering {
     /// The site with a coordinate. If there is none, that is an error at a parameter.
     fn site_at(&mut self, kind: Option<SiteType>, label: &str, parameter: &str) -> Option<usize> {
         let site = self.equipment.board.sites(self.kind(kind)).find(label);
-        if site.is_none() {
-            let message = format!("there is no site \"{label}\" on the board");
-            // Ludii stops at a single coordinate that is wrong, but passes over one in a list.
-            let diagnostic =
-                if parameter == "coord" { Diagnostic::error } else { Diagnostic::warning }(Code::InvalidValue, message);
-            self.report_at(self.origin_of(parameter), diagnostic);
+        // Ludii stops at a single coordinate that is wrong, but passes over one in a list.
+        if site.is_none() && parameter == "coord" {
+            let error = Diagnostic::error(Code::NoSuchSite, format!("the board has no site \"{label}\""));
+            self.report_at(self.origin_of(parameter), error.help("`ludc board` draws its coordinates"));
         }
         site
     }
