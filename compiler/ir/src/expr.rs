@@ -3,6 +3,7 @@
 //! A node is immutable and cheap to clone. It knows its type, its free variables and its hash from the moment it is
 //! made, so "may I move this?" and "have I seen this?" never walk the tree.
 
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
@@ -30,7 +31,14 @@ struct Node {
     faults: bool,
 }
 
+thread_local!(static NODES_MADE: Cell<usize> = const { Cell::new(0) });
+
 impl Expr {
+    /// How many nodes this thread has made, which bounds the time and memory that it has spent on them.
+    pub fn nodes_made() -> usize {
+        NODES_MADE.get()
+    }
+
     /// Applies an operation, folding whatever can be folded.
     pub fn new(op: Op, args: impl IntoIterator<Item = Expr>) -> Self {
         let args: Operands = args.into_iter().collect();
@@ -38,6 +46,7 @@ impl Expr {
     }
 
     pub(crate) fn verbatim(op: Op, args: Operands) -> Self {
+        NODES_MADE.set(NODES_MADE.get().wrapping_add(1));
         let (reads, writes) = effects(&op, &args);
         let mut hasher = FxHasher::default();
         op.hash(&mut hasher);

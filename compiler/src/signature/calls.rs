@@ -11,7 +11,10 @@ use crate::check::{Arg, Call, Value};
 use crate::lower::Lowering;
 
 /// How many ludemes and list items may be lowered for one game. One that is used in many places counts each time.
-pub const MAX_LOWERED_CALLS: usize = 5_000_000;
+pub const MAX_LOWERED_CALLS: usize = 1_000_000;
+
+/// How many operations of the IR lowering may make, and how many one rule may have with its shared parts written out.
+pub const MAX_OPERATIONS: usize = 3_000_000;
 
 /// How deep ludemes may nest once the rules of pieces and regions are put where they are used.
 pub const MAX_LOWERING_DEPTH: usize = 1_000;
@@ -34,13 +37,15 @@ pub struct Calls {
     map: SourceMap,
     stack: Vec<Arg>,
     work: usize,
+    /// [`Expr::nodes_made`] when lowering began.
+    earlier_nodes: usize,
     diagnostics: Vec<Diagnostic>,
     pub watcher: Option<Box<dyn Watcher>>,
 }
 
 impl Calls {
     pub fn new(map: &SourceMap) -> Self {
-        Self { map: map.clone(), stack: Vec::new(), work: 0, diagnostics: Vec::new(), watcher: None }
+        Self { map: map.clone(), stack: Vec::new(), work: 0, earlier_nodes: Expr::nodes_made(), diagnostics: Vec::new(), watcher: None }
     }
 
     pub fn map(&self) -> &SourceMap {
@@ -153,6 +158,10 @@ impl Lowering {
         let mut value = (call.ludeme.run)(self, &call.args);
         if let Some(value) = value.downcast_mut().filter(|_| !call.ludeme.is_coercion()) {
             self.tell_watcher(|watcher, cx| watcher.lowered(cx, call, value));
+        }
+        let made = Expr::nodes_made().wrapping_sub(self.calls.earlier_nodes);
+        if made.max(value.downcast_ref().map_or(0, Expr::size)) > MAX_OPERATIONS {
+            self.abandon(format!("the rules exceed the limit of {MAX_OPERATIONS} operations once compiled"));
         }
         self.calls.stack.pop();
         value
