@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use ludc_grammar::Diagnostic;
 use ludc_grammar::lexer::Lexeme;
 use ludc_grammar::written::Written;
-use ludc_grammar::Diagnostic;
 
 /// An error in a game that `compiles` is a lint's, and may be allowed too.
 pub(super) fn apply(text: &str, top: &[Written], diagnostics: &mut Vec<Diagnostic>, compiles: bool) {

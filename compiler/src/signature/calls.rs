@@ -13,8 +13,11 @@ use crate::lower::Lowering;
 /// How many ludemes and list items may be lowered for one game. One that is used in many places counts each time.
 pub const MAX_LOWERED_CALLS: usize = 1_000_000;
 
-/// How many operations of the IR lowering may make, and how many one rule may have with its shared parts written out.
-pub const MAX_OPERATIONS: usize = 3_000_000;
+/// How many operations of the IR lowering may make.
+pub const MAX_OPERATIONS: usize = 4_000_000;
+
+/// How many one rule may have with its shared parts written out, which is what each pass has to walk.
+pub const MAX_RULE_SIZE: usize = 20_000_000;
 
 /// How deep ludemes may nest once the rules of pieces and regions are put where they are used.
 pub const MAX_LOWERING_DEPTH: usize = 1_000;
@@ -45,7 +48,14 @@ pub struct Calls {
 
 impl Calls {
     pub fn new(map: &SourceMap) -> Self {
-        Self { map: map.clone(), stack: Vec::new(), work: 0, earlier_nodes: Expr::nodes_made(), diagnostics: Vec::new(), watcher: None }
+        Self {
+            map: map.clone(),
+            stack: Vec::new(),
+            work: 0,
+            earlier_nodes: Expr::nodes_made(),
+            diagnostics: Vec::new(),
+            watcher: None,
+        }
     }
 
     pub fn map(&self) -> &SourceMap {
@@ -160,8 +170,11 @@ impl Lowering {
             self.tell_watcher(|watcher, cx| watcher.lowered(cx, call, value));
         }
         let made = Expr::nodes_made().wrapping_sub(self.calls.earlier_nodes);
-        if made.max(value.downcast_ref().map_or(0, Expr::size)) > MAX_OPERATIONS {
-            self.abandon(format!("the rules exceed the limit of {MAX_OPERATIONS} operations once compiled"));
+        let size = value.downcast_ref().map_or(0, Expr::size);
+        if let Some((_, limit)) =
+            [(made, MAX_OPERATIONS), (size, MAX_RULE_SIZE)].iter().find(|(count, limit)| count > limit)
+        {
+            self.abandon(format!("the rules exceed the limit of {limit} operations once compiled"));
         }
         self.calls.stack.pop();
         value

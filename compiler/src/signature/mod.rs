@@ -14,7 +14,7 @@ use std::any::{Any, TypeId};
 
 use ludc_grammar::NodeKind;
 
-pub use calls::{Abandoned, Calls, MAX_LOWERED_CALLS, MAX_LOWERING_DEPTH, MAX_OPERATIONS, Watcher};
+pub use calls::{Abandoned, Calls, MAX_LOWERED_CALLS, MAX_LOWERING_DEPTH, MAX_OPERATIONS, MAX_RULE_SIZE, Watcher};
 pub use describe::one_of;
 pub use kinds::{Bool, Dim, Float, Int, Ints, Moves, Role, Sites, marker, named_bool, named_number};
 pub(crate) use kinds::{choice, kind, names};
