@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Once};
 
 use ludc_compiler::{Compilation, Rules, compile, guarded, on_large_stack};
-use ludc_grammar::{Code, Diagnostic, Origin, Selection, SourceMap};
+use ludc_grammar::{Code, Diagnostic, OptionGroup, Origin, Selection, SourceMap};
 use ludc_ir::{Entry, Fault, Program};
 use ludc_passes::Level;
 use ludc_runtime::Executable;
@@ -69,6 +69,7 @@ pub(crate) struct Lowered {
     pub source: Arc<Source>,
     pub map: SourceMap,
     pub rules: Rules,
+    pub options: Vec<OptionGroup>,
     pub warnings: Vec<Problem>,
 }
 
@@ -82,7 +83,13 @@ impl Lowered {
         let source = Arc::new(source);
         let problems = Problem::all(compilation.diagnostics, &source);
         match compilation.rules {
-            Some(rules) => Ok(Self { source, map: compilation.parsed.map, rules, warnings: problems }),
+            Some(rules) => Ok(Self {
+                source,
+                map: compilation.parsed.map,
+                rules,
+                options: compilation.parsed.options,
+                warnings: problems,
+            }),
             None => Err(Error::Game(problems)),
         }
     }
@@ -122,6 +129,7 @@ impl Lowered {
 pub struct Game {
     pub(crate) lowered: Arc<Lowered>,
     pub(crate) executable: Arc<Executable>,
+    pub(crate) selection: Selection,
     prepared: Arc<Once>,
 }
 
@@ -152,7 +160,12 @@ impl Game {
             Executable::new(&program, options.backend)
         };
         match on_large_stack(|| guarded(build)).map_err(|bug| lowered.error(*bug))? {
-            Ok(executable) => Ok(Self { lowered: Arc::new(lowered), executable, prepared: Arc::new(Once::new()) }),
+            Ok(executable) => Ok(Self {
+                lowered: Arc::new(lowered),
+                executable,
+                selection: options.selection.clone(),
+                prepared: Arc::new(Once::new()),
+            }),
             Err(error @ ludc_runtime::Error::NoJit) => Err(Error::Backend(error.to_string())),
             Err(error) => Err(lowered.error(Diagnostic::error(Code::LimitExceeded, error.to_string()))),
         }
@@ -185,10 +198,11 @@ impl Game {
 
     /// Translating recurses over the rules, so it is not left to the caller's stack.
     pub(crate) fn prepare_for_play(&self) {
-        use Entry::{Allowed, Apply, Label, Moves, Observe, Standing, Start};
+        use Entry::{Agent, Allowed, Apply, Label, Moves, Observe, Standing, Start};
         self.prepared.call_once(|| {
             on_large_stack(|| {
-                [Start, Moves, Allowed, Apply, Label, Standing, Observe].map(|entry| self.executable.prepare(entry))
+                [Start, Agent, Moves, Allowed, Apply, Label, Standing, Observe]
+                    .map(|entry| self.executable.prepare(entry))
             });
         });
     }

@@ -29,14 +29,22 @@
 #![warn(missing_docs)]
 
 #[cfg(feature = "cli")]
+mod analysis;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod error;
 mod game;
 mod notation;
+mod player;
+#[cfg(feature = "cli")]
+mod record;
 mod source;
 mod state;
+#[cfg(feature = "cli")]
+mod svg;
 
 pub use error::{Error, Problem};
 pub use game::{Backend, Game, Options};
+pub use player::{Budget, Player, Strategy};
 pub use state::{Move, Piece, State};

@@ -3,8 +3,10 @@
 use std::fmt;
 
 use ludc_compiler::observe::View;
-use ludc_ir::Fault;
+use ludc_ir::{Fault, MoveKind};
 use ludc_runtime::{Machine, Position};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::notation::{Notation, could_mean, piece_name};
 use crate::{Error, Game};
@@ -15,6 +17,21 @@ pub struct Move {
     pub(crate) raw: ludc_runtime::Move,
     /// Read when the move is listed, because it depends on the position.
     pub(crate) label: [i64; 4],
+}
+
+impl Move {
+    /// The site of the board that it goes to, if any.
+    pub(crate) fn destination(self, rules: &ludc_compiler::Rules) -> Option<usize> {
+        let site = self.label[2] - ((rules.equipment.board.default_type() as i64) << 16);
+        let has_site =
+            matches!(MoveKind::from_index(self.label[0]), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation);
+        usize::try_from(site).ok().filter(|&site| has_site && site < rules.program.site_names.len())
+    }
+}
+
+/// A seed of its own for each index. Saved games depend on this function staying as it is.
+pub(crate) fn scrambled(seed: u64, index: u64) -> u64 {
+    SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ index).next_u64()
 }
 
 /// One piece, or a pile of like pieces, on the board or in a hand.
@@ -38,12 +55,15 @@ struct Ply {
     legal: Vec<Move>,
     mover: Option<usize>,
     ranks: Vec<f64>,
+    /// The move that led on from here.
+    played: Option<Move>,
 }
 
 /// A position of a game, and the positions that led to it.
 pub struct State {
     pub(crate) game: Game,
     pub(crate) machine: Machine,
+    pub(crate) seed: u64,
     now: Ply,
     earlier: Vec<Ply>,
 }
@@ -52,13 +72,23 @@ impl State {
     /// It has no position until [`restart`](Self::restart).
     pub(crate) fn new(game: &Game, seed: u64) -> Self {
         game.prepare_for_play();
-        let mut machine = Machine::new(&game.executable);
-        machine.seed(seed);
-        Self { game: game.clone(), machine, now: Ply::default(), earlier: Vec::new() }
+        Self {
+            game: game.clone(),
+            machine: Machine::new(&game.executable),
+            seed,
+            now: Ply::default(),
+            earlier: Vec::new(),
+        }
+    }
+
+    /// Gives each move chance of its own, so that it depends only on the seed and on how many moves came before.
+    fn reseed(&mut self, moves: usize) {
+        self.machine.seed(scrambled(self.seed, moves as u64));
     }
 
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
         (self.now, self.earlier) = (Ply::default(), Vec::new());
+        self.reseed(0);
         self.now = self.machine.start().and_then(|()| self.arrive()).map_err(|fault| self.game.lowered.fault(fault))?;
         Ok(())
     }
@@ -73,7 +103,7 @@ impl State {
         let players = (1..=self.game.players()).filter(|_| mover.is_none());
         let ranks =
             players.map(|player| Ok(machine.doubled_rank(player)? as f64 / 2.0)).collect::<Result<_, Fault>>()?;
-        Ok(Ply { position: machine.position(), legal, mover, ranks })
+        Ok(Ply { position: machine.position(), legal, mover, ranks, played: None })
     }
 
     /// The moves that the mover may make. There are none only when the game is over: a player who is stuck must pass.
@@ -99,8 +129,9 @@ impl State {
         if !self.now.legal.contains(&chosen) {
             return Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen))));
         }
+        self.reseed(self.earlier.len() + 1);
         let next = self.machine.apply(chosen.raw).and_then(|()| self.arrive()).map_err(|fault| self.recover(fault))?;
-        self.earlier.push(std::mem::replace(&mut self.now, next));
+        self.earlier.push(Ply { played: Some(chosen), ..std::mem::replace(&mut self.now, next) });
         Ok(())
     }
 
@@ -108,10 +139,11 @@ impl State {
     #[cfg(feature = "cli")]
     pub(crate) fn play_logged<T>(&mut self, chosen: Move, read: impl FnOnce(&Machine) -> T) -> Result<T, Error> {
         self.machine.clear_ports();
+        self.reseed(self.earlier.len() + 1);
         self.machine.apply(chosen.raw).map_err(|fault| self.recover(fault))?;
         let log = read(&self.machine);
         let next = self.arrive().map_err(|fault| self.recover(fault))?;
-        self.earlier.push(std::mem::replace(&mut self.now, next));
+        self.earlier.push(Ply { played: Some(chosen), ..std::mem::replace(&mut self.now, next) });
         Ok(log)
     }
 
@@ -126,6 +158,33 @@ impl State {
     /// A move as people write it: `A1-B2`, `C3`, `C3=Disc1`, `pass`.
     pub fn describe(&self, chosen: Move) -> String {
         self.write(chosen, Notation::Coordinates)
+    }
+
+    /// A legal move in words that [`find_move`](Self::find_move) takes to mean just that one.
+    pub(crate) fn spell(&self, chosen: Move) -> String {
+        self.spell_among(chosen, &self.now.legal)
+    }
+
+    fn spell_among(&self, chosen: Move, legal: &[Move]) -> String {
+        let written = self.describe(chosen);
+        match legal.iter().filter(|&&other| other.raw < chosen.raw && self.describe(other) == written).count() {
+            0 => written,
+            earlier => format!("{written}#{}", earlier + 1),
+        }
+    }
+
+    /// The moves so far, each written so that [`find_move`](Self::find_move) finds it again.
+    pub fn moves_played(&self) -> Vec<String> {
+        self.earlier.iter().filter_map(|ply| Some(self.spell_among(ply.played?, &ply.legal))).collect()
+    }
+
+    pub(crate) fn position(&self) -> &Position {
+        &self.now.position
+    }
+
+    /// The seat that whoever now plays as this player started in.
+    pub(crate) fn seat_of(&mut self, player: usize) -> Result<usize, Error> {
+        self.machine.agent(player).map_err(|fault| self.recover(fault))
     }
 
     pub(crate) fn write(&self, chosen: Move, notation: Notation) -> String {

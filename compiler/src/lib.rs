@@ -2,6 +2,7 @@
 //!
 //! **Internal to `ludc`**: depend on that crate, because this one's API changes without notice.
 
+mod advice;
 pub mod assist;
 pub mod check;
 mod compile;

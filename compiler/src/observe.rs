@@ -3,7 +3,7 @@
 //! Passes are free to change how a position is stored, so the program itself answers questions about it.
 
 use ludc_board::SiteType;
-use ludc_ir::{Class, Entry, Expr, Fault, Function, Type};
+use ludc_ir::{Class, Entry, Expr, Fault, Function, Source, Type, Var};
 use ludc_runtime::Machine;
 
 use crate::lower::{HiddenData, Lowering, Mark, Rules};
@@ -42,7 +42,7 @@ enum Question {
     HiddenFrom,
     Score,
     Pips,
-    Seat,
+    Endings,
 }
 
 /// The kinds of site that a game can put pieces on.
@@ -77,7 +77,7 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
     let dice = cx.dice().into_iter().map(|die| die.pips(&cx.mark(Mark::State, None, &die.site.into())));
     let pips = index.switch(dice.chain([0.into()]));
     let score = if cx.features.scores { cx.state.scores.load(&index) } else { 0.into() };
-    answers.extend([score, pips, if cx.features.swaps { cx.state.seats.load(&index) } else { index }]);
+    answers.extend([score, pips, cx.state.endings.get().times(2).plus(cx.state.reached_limit.get().to_int())]);
     Function {
         name: "observe".to_owned(),
         entry: Some(Entry::Observe),
@@ -125,8 +125,26 @@ impl Rules {
         Ok(view)
     }
 
-    /// Which of the agents, numbered by the seats that they started in, now plays as this player.
-    pub fn agent_of(&self, machine: &mut Machine, player: usize) -> Result<usize, Fault> {
-        Ok(ask(machine, Question::Seat, [player, 0, 0])? as usize)
+    /// Whether one move can lead to several positions.
+    pub fn has_chance(&self) -> bool {
+        let turns = self.program.turns.iter();
+        turns
+            .flat_map(|turn| turn.effects.iter().map(|effect| &effect.body).chain([&turn.finish]))
+            .any(|code| code.writes().contains(Var::CHANCE))
+    }
+
+    /// The rule that gives one of a player's moves, unless it is the forced pass.
+    pub fn move_rule(&self, mover: usize, effect: u32) -> Option<Source> {
+        let turn = self.program.turns.iter().find(|turn| turn.mover.is_none_or(|own| own == mover))?;
+        turn.effects.get(effect as usize).filter(|_| effect > 0).map(|effect| effect.source)
+    }
+
+    /// The end rules that have given a result so far, and whether the limit on a game's length was reached.
+    pub fn endings(&self, machine: &mut Machine) -> Result<(Vec<Source>, bool), Fault> {
+        let bits = ask(machine, Question::Endings, [0; 3])?;
+        Ok((
+            (1..).zip(&self.end_rules).filter(|(bit, _)| bits >> bit & 1 == 1).map(|(_, &rule)| rule).collect(),
+            bits & 1 == 1,
+        ))
     }
 }

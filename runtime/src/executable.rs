@@ -85,7 +85,10 @@ impl Executable {
     fn translate(&self, entry: Entry) -> Result<Code, Fault> {
         let root = self.program.entry(entry).ok_or_else(|| fault(format!("the program has no {entry:?} entry")))?;
         // The other entries run too seldom to repay their compilation.
-        let is_hot = matches!(entry, Entry::Moves | Entry::Allowed | Entry::Apply | Entry::Standing | Entry::Playouts);
+        let is_hot = matches!(
+            entry,
+            Entry::Moves | Entry::Allowed | Entry::Apply | Entry::Standing | Entry::Worth | Entry::Playouts
+        );
         let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend } else { Backend::Vm };
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);
         let unit = linker.lower(&self.program, &self.layout, root, backend);

@@ -163,6 +163,28 @@ impl Machine {
         Ok(totals)
     }
 
+    /// Plays one random game from the position, which is lost. Gives a bit for each winner, the first player's lowest.
+    pub fn playout(&mut self) -> Result<u32, Fault> {
+        self.core.call(Entry::Playouts, [1])?;
+        (0..self.executable().program().players)
+            .try_fold(0, |winners, index| Ok(winners | (self.tally(Tally::wins(index + 1))? as u32) << index))
+    }
+
+    /// A rough measure of how well a player stands.
+    pub fn worth(&mut self, player: usize) -> Result<i64, Fault> {
+        self.core.call(Entry::Worth, [player as i64])
+    }
+
+    /// The seat that whoever now plays as this player started in.
+    pub fn agent(&mut self, player: usize) -> Result<usize, Fault> {
+        Ok(self.core.call(Entry::Agent, [player as i64])? as usize)
+    }
+
+    /// Changes at random whatever a player cannot see.
+    pub fn guess(&mut self, player: usize) -> Result<(), Fault> {
+        self.core.call(Entry::Guess, [player as i64]).map(drop)
+    }
+
     fn tally(&mut self, index: usize) -> Result<u64, Fault> {
         Ok(u64::from(self.core.call(Entry::Tally, [index as i64])? as u32))
     }

@@ -94,6 +94,8 @@ impl Engine {
             Request::Reset { dice } => {
                 let game = session.game.as_ref().ok_or_else(|| lacking("load"))?;
                 let mut state = session.state.take().unwrap_or_else(|| State::new(game, self.running.seed));
+                // Each game of a session has chance of its own.
+                state.seed = state.seed.wrapping_add(1);
                 state.machine.force_dice(dice.as_deref());
                 state.restart()?;
                 view(session.state.insert(state))

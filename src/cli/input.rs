@@ -1,6 +1,7 @@
 //! The arguments that commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use ludc_compiler::compile_watched;
@@ -10,7 +11,7 @@ use ludc_passes::Level;
 
 use super::{Outcome, files};
 use crate::game::Lowered;
-use crate::{Backend, Game, Options};
+use crate::{Backend, Budget, Game, Options};
 
 #[derive(Args, Clone, Default)]
 pub(super) struct Variant {
@@ -82,5 +83,42 @@ impl Running {
     pub fn options(&self, default: ludc_runtime::Backend) -> Options {
         let options = Options { backend: default, level: self.passes.level(), ..Options::default() };
         self.backend.into_iter().fold(options, Options::backend)
+    }
+}
+
+/// A length of time from the command line.
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    const LONGEST: f64 = 1e7;
+    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= LONGEST);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("it must be a number of seconds, above 0 and at most {LONGEST}"))
+}
+
+#[derive(Args)]
+pub(super) struct Thinking {
+    /// How long a computer player thinks about each move
+    #[arg(long, value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// Think for this many playouts or positions instead; with --seed, play then repeats exactly
+    #[arg(long, conflicts_with = "seconds", value_parser = clap::value_parser!(u64).range(1..))]
+    iterations: Option<u64>,
+}
+
+impl Thinking {
+    pub fn budget(&self, default: Budget) -> Budget {
+        self.iterations.map(Budget::Iterations).or(self.seconds.map(Budget::Time)).unwrap_or(default)
+    }
+}
+
+impl Input {
+    /// The game and its first position, or else the position at the end of a saved game, whose options are used.
+    pub fn open(&self, options: Options, seed: u64, saved: Option<&PathBuf>) -> Outcome<crate::State> {
+        let Some(path) = saved else { return Ok(self.compile(options)?.start(seed)?) };
+        let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
+        let record = crate::record::Record::parse(&text)
+            .map_err(|reason| super::Failure::Usage(format!("{}: {reason}", path.display())))?;
+        let selection = Selection { options: record.options.clone(), ruleset: record.ruleset.clone() };
+        Ok(record.replay(&Game::from_source(files::read(&self.file)?, &Options { selection, ..options })?)?)
     }
 }

@@ -1,8 +1,11 @@
 //! The command line. It is public only so that the binary can call it.
 
+mod analyze;
 mod bench;
 mod board;
 mod check;
+mod contest;
+mod diff;
 mod doc;
 mod drawing;
 mod engine;
@@ -49,6 +52,12 @@ enum Command {
     Lsp(lsp::Lsp),
     /// Play a game in the terminal
     Play(play::Play),
+    /// Play a game many times, to see whether it is fair and whether thinking pays
+    Analyze(analyze::Analyze),
+    /// Find the shortest line of play after which two games differ
+    Diff(diff::Diff),
+    /// Play two computer players against each other
+    Match(contest::Match),
     /// Show what moves do, rule by rule, or why one is not legal
     Trace(trace::Trace),
     /// Draw the board with its site numbers, coordinates, regions and tracks
@@ -93,6 +102,21 @@ impl From<Error> for Failure {
 }
 
 impl Failure {
+    /// What is wrong in one line, and the exit status.
+    fn summary(self) -> (String, u8) {
+        match self {
+            Self::Usage(reason) => (reason, 2),
+            Self::Reported(status) => (String::new(), status),
+            Self::Output(error) => (error.to_string(), 2),
+            Self::Game(problems) => {
+                let first = problems.iter().find(|problem| problem.is_error());
+                let line =
+                    first.and_then(Problem::place).map(|(line, _)| format!(" (line {line})")).unwrap_or_default();
+                (format!("{}{line}", first.map_or("", Problem::message)), status_of(&problems))
+            }
+        }
+    }
+
     /// Says what is wrong on standard error, and gives the exit status.
     fn report(self) -> u8 {
         let (text, status) = match self {
@@ -147,6 +171,9 @@ pub fn main() -> ExitCode {
         Command::Trace(command) => command.run(),
         Command::Board(command) => command.run(),
         Command::Play(command) => command.run(),
+        Command::Analyze(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Match(command) => command.run(),
         Command::Expand(command) => command.run(),
         Command::Ir(command) => command.run(),
         Command::Perft(command) => command.run(),

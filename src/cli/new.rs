@@ -16,7 +16,8 @@ macro_rules! examples {
 }
 
 /// Each example's name, text and test script.
-const EXAMPLES: &[(&str, &str, &str)] = &examples!("Bridges", "Caravan", "Harvest", "Lancers", "TicTacToe", "Towers");
+const EXAMPLES: &[(&str, &str, &str)] =
+    &examples!("Bridges", "Caravan", "Catchup", "Harvest", "Lancers", "TicTacToe", "Towers");
 
 #[derive(Args)]
 pub(super) struct New {

@@ -1,50 +1,61 @@
-//! `ludc play`: a game in the terminal, against random moves.
+//! `ludc play`: a game in the terminal, against computer players.
 
 use std::io::{BufRead, Read, Write, stdin, stdout};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use ludc_runtime::Backend;
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
-use super::input::{Input, Running};
+use super::input::{Input, Running, Thinking};
 use super::picture::{legal_moves, picture, standing};
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, files};
+use crate::record::Record;
 use crate::source::printable;
-use crate::{Error, State};
+use crate::{Budget, Error, Player, State, Strategy};
 
-const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, random, undo, help, quit.";
+const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, save FILE, help, quit.";
 const MAX_LINE_BYTES: u64 = 4_096;
 
 #[derive(Args)]
 pub(super) struct Play {
     #[command(flatten)]
     input: Input,
-    /// The players whose moves are typed, such as 1,2; the rest move at random, and 0 is nobody
+    /// The players whose moves are typed, such as 1,2; the computer plays the rest, and 0 is nobody
     #[arg(long, value_name = "PLAYERS", value_delimiter = ',', default_value = "1")]
     human: Vec<usize>,
+    /// How the computer plays
+    #[arg(long, default_value = "mcts")]
+    player: Strategy,
+    #[command(flatten)]
+    thinking: Thinking,
+    /// Go on from the end of a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
     #[command(flatten)]
     running: Running,
 }
 
 impl Play {
     pub fn run(self) -> Outcome {
-        let game = self.input.compile(self.running.options(Backend::Vm))?;
+        let mut state =
+            self.input.open(self.running.options(Backend::fastest()), self.running.seed, self.load.as_ref())?;
+        let game = state.game.clone();
         if let Some(player) = self.human.iter().find(|&&player| player > game.players()) {
             return Err(Failure::Usage(format!("there is no player {player}: the game has {}", game.players())));
         }
-        let mut state = game.start(self.running.seed)?;
-        let mut chance = SplitMix64::seed_from_u64(self.running.seed);
+        let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
+        let mut computer = Player::new(&game, self.player, budget, self.running.seed);
         writeln!(stdout(), "{}\n{HELP}", printable(game.name()))?;
         loop {
             while state.mover().is_some() && !self.is_typed(&state) {
-                play_at_random(&mut state, &mut chance)?;
+                play_for_mover(&mut state, &mut computer)?;
             }
             write!(stdout(), "\n{}", picture(&mut state)?)?;
             if state.mover().is_none() && self.human.iter().all(|&player| player == 0) {
                 return Ok(writeln!(stdout(), "{}", standing(&state))?);
             }
-            if !self.take_turn(&mut state, &mut chance)? {
+            if !self.take_turn(&mut state, &mut computer)? {
                 return Ok(());
             }
         }
@@ -55,7 +66,7 @@ impl Play {
     }
 
     /// Reads lines until one changes the position. False if the player leaves.
-    fn take_turn(&self, state: &mut State, chance: &mut SplitMix64) -> Outcome<bool> {
+    fn take_turn(&self, state: &mut State, computer: &mut Player) -> Outcome<bool> {
         loop {
             write!(stdout(), "{}> ", standing(state))?;
             stdout().flush()?;
@@ -72,9 +83,15 @@ impl Play {
                     return Ok(true);
                 }
                 "undo" => "There is no move to undo.".to_owned(),
+                line if line.starts_with("save ") => {
+                    let path = Path::new(line["save ".len()..].trim());
+                    files::write(path, Record::of(state).text().as_bytes())
+                        .map_or_else(|failure| failure.summary().0, |()| "Saved.".to_owned())
+                }
                 _ if state.mover().is_none() => "The game is over: undo or quit.".to_owned(),
                 "moves" => legal_moves(state).join("  "),
-                "random" => return play_at_random(state, chance).map(|()| true),
+                "hint" => format!("Try {}.", state.spell(computer.choose(state)?)),
+                "auto" => return play_for_mover(state, computer).map(|()| true),
                 text => match state.find_move(text).and_then(|chosen| state.play(chosen)) {
                     Ok(()) => return Ok(true),
                     Err(Error::Move(reason)) => format!("{reason}. Type `moves` for the list."),
@@ -86,9 +103,8 @@ impl Play {
     }
 }
 
-fn play_at_random(state: &mut State, chance: &mut SplitMix64) -> Outcome {
-    let legal = state.legal_moves();
-    let Some(&chosen) = legal.get(chance.next_u64() as usize % legal.len().max(1)) else { return Ok(()) };
+fn play_for_mover(state: &mut State, computer: &mut Player) -> Outcome {
+    let chosen = computer.choose(state)?;
     writeln!(stdout(), "P{} plays {}", state.mover().unwrap_or_default(), printable(&state.describe(chosen)))?;
     Ok(state.play(chosen)?)
 }

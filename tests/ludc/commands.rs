@@ -80,7 +80,7 @@ fn play_takes_coordinates_and_undo() {
 #[test]
 fn play_answers_at_random_from_its_seed() {
     let folder = Folder::with(game(""));
-    let played = |seed: u32| folder.run(&format!("play Demo.lud --human 0 --seed {seed}")).out;
+    let played = |seed: u32| folder.run(&format!("play Demo.lud --human 0 --player random --seed {seed}")).out;
     assert_has(&played(1), "P2 plays ");
     assert_eq!(played(1), played(1));
     assert_ne!(played(1), played(2));

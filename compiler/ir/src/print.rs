@@ -29,7 +29,12 @@ impl Program {
             text += &printer.section(&format!("finish{of}"), &[], &turn.finish);
         }
         // The host's questions about a position say nothing of the rules.
-        let shown = |entry: Option<Entry>| !matches!(entry, Some(Entry::Observe | Entry::Standing | Entry::Tally));
+        let shown = |entry: Option<Entry>| {
+            !matches!(
+                entry,
+                Some(Entry::Worth | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Standing | Entry::Tally)
+            )
+        };
         for function in self.functions.iter().filter(|function| shown(function.entry) && !function.body.is_unit()) {
             text += &printer.section(&format!("fn {}", function.name), &function.params, &function.body);
         }

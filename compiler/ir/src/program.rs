@@ -96,6 +96,12 @@ pub enum Entry {
     Standing,
     /// Takes a question and three operands, and answers it. The front end gives the questions their meaning.
     Observe,
+    /// Takes a player, and gives a rough measure of how well they stand.
+    Worth,
+    /// Takes a player, and gives the seat that whoever now plays as them started in. Only a swap parts the two.
+    Agent,
+    /// Takes a player, and changes at random whatever that player cannot see.
+    Guess,
     /// Takes a count, and plays that many random games from the position, which is lost. Then see `Tally`.
     Playouts,
     /// Takes a [`Tally`] index, and gives that total for the last call of `Playouts`.

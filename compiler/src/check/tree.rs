@@ -84,21 +84,18 @@ impl Arg {
         self.0.is_some()
     }
 
-    /// The value as it was written.
-    pub fn written(&self) -> &Value {
+    /// The argument itself, out of any choice or coercion.
+    pub fn bare(&self) -> &Arg {
         match self.value() {
-            Value::Left(inner) | Value::Right(inner) => inner.written(),
-            Value::Call(call) if call.ludeme.is_coercion() => call.args[0].written(),
-            value => value,
+            Value::Left(inner) | Value::Right(inner) => inner.bare(),
+            Value::Call(call) if call.ludeme.is_coercion() => call.args[0].bare(),
+            _ => self,
         }
     }
 
-    /// The argument without the choices that led to it.
-    pub fn bare(&self) -> &Self {
-        match self.value() {
-            Value::Left(inner) | Value::Right(inner) => inner.bare(),
-            _ => self,
-        }
+    /// The value as it was written.
+    pub fn written(&self) -> &Value {
+        self.bare().value()
     }
 
     pub fn as_call(&self) -> Option<&Call> {

@@ -50,14 +50,15 @@ impl Lowering {
 
     /// [`call_function`](Self::call_function) for code that keeps the scope of its caller.
     pub fn call_in_scope(&mut self, name: &str, result: Type, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        let mut args = vec![self.next(), self.prev()];
-        args.extend(self.scope.registers.iter().flatten().cloned());
+        let given = [self.next(), self.prev()].into_iter().chain(self.scope.registers.iter().flatten().cloned());
+        // Who is next decides so much that the function is made anew for each.
+        let (next, args): (Option<i64>, Vec<_>) = (self.next().as_int(), given.collect());
         let is_bound = self.scope.registers.each_ref().map(Option::is_some);
-        let key = (self.origin(), self.scope.mover, self.scope.purpose, is_bound);
+        let key = (self.origin(), self.scope.mover, next, self.scope.purpose, is_bound);
         self.call_function(name, key, &args, result, |cx, names| {
             let scope = &mut cx.scope;
-            (scope.next, scope.prev, scope.occupant) = (Some(names[0].clone()), Some(names[1].clone()), None);
-            scope.chance = None;
+            (scope.next, scope.prev) = (Some(next.map_or(names[0].clone(), Expr::from)), Some(names[1].clone()));
+            (scope.occupant, scope.chance) = (None, None);
             scope.registers.iter_mut().flatten().zip(&names[2..]).for_each(|(register, name)| *register = name.clone());
             cx.play_from_here();
             body(cx)

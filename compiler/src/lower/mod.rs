@@ -65,6 +65,8 @@ pub struct Rules {
     pub texts: Vec<String>,
     /// By the IR's `Source`.
     pub origins: Vec<Origin>,
+    /// The rules that give a result.
+    pub end_rules: Vec<Source>,
     pub keeps_scores: bool,
     pub features: Features,
 }
@@ -94,6 +96,7 @@ pub struct Lowering {
     texts: Vec<String>,
     origins: Vec<Origin>,
     sources: FxHashMap<Origin, Source>,
+    end_rules: Vec<Source>,
     functions: Vec<Function>,
     cache: FxHashMap<u64, Vec<Box<dyn Any>>>,
     /// Whether the moves being lowered are those that a meta rule plays by itself.
@@ -115,9 +118,17 @@ pub fn game(
         cx.tell_watcher(|watcher, cx| watcher.finished(cx));
     }
     *watcher = cx.calls.watcher.take();
-    let Lowering { equipment, texts, origins, features, .. } = cx;
+    let Lowering { equipment, end_rules, texts, origins, features, .. } = cx;
     (
-        program.map(|program| Rules { program, equipment, texts, origins, keeps_scores: features.scores, features }),
+        program.map(|program| Rules {
+            program,
+            end_rules,
+            equipment,
+            texts,
+            origins,
+            keeps_scores: features.scores,
+            features,
+        }),
         diagnostics,
     )
 }
@@ -141,6 +152,7 @@ impl Lowering {
             texts: Vec::new(),
             origins: vec![Origin::default()],
             sources: FxHashMap::default(),
+            end_rules: Vec::new(),
             functions: Vec::new(),
             cache: FxHashMap::default(),
             is_automatic: false,
@@ -173,6 +185,7 @@ impl Lowering {
             Function { name: "start".to_owned(), entry: Some(Entry::Start), params: Vec::new(), body: self.start() };
         let turns = (1..=players).map(|mover| self.turn(mover)).collect();
         let observe = crate::observe::entry(self);
+        let advice = crate::advice::entries(self);
         let board = self.equipment.board.sites(self.kind(None));
         let everyone = (1 << players) - 1;
         let invariants = |mover: usize| {
@@ -194,7 +207,7 @@ impl Lowering {
             invariants: (1..=players).map(invariants).collect(),
             laws: self.laws(),
             turns,
-            functions: std::mem::take(&mut self.functions).into_iter().chain([start, observe]).collect(),
+            functions: std::mem::take(&mut self.functions).into_iter().chain([start, observe]).chain(advice).collect(),
         };
         program.rewrite(|_, body| self.tests_as_sets(body));
         program.sites = self.sites_needed(program.bodies());

@@ -10,6 +10,20 @@ impl Lowering {
         self.state.active.get().differs(0)
     }
 
+    /// Records that the running ludeme has given a result. Only the first thirty such rules are told apart.
+    pub fn note_ending(&mut self) -> Expr {
+        let (source, endings) = (self.source(), self.state.endings);
+        if !self.end_rules.contains(&source) && self.end_rules.len() < 30 {
+            self.end_rules.push(source);
+        }
+        maybe(
+            self.end_rules
+                .iter()
+                .position(|&rule| rule == source)
+                .map(|place| endings.set(endings.get().bit_or(1 << place))),
+        )
+    }
+
     pub fn end_game(&self) -> Expr {
         self.state.active.set(0)
     }

@@ -40,6 +40,9 @@ state! {
     /// By player, doubled.
     ranks: Array[players + 1],
     winners: Int,
+    /// For each end rule that has given a result, the bit of its place in `Rules::end_rules`.
+    endings: Int,
+    reached_limit: Bool,
     /// A bit for each player who has lost.
     losers: Int,
     /// The losses that the end rules have found so far in this move.

@@ -150,7 +150,7 @@ impl Lowering {
             let phase_end = cx.in_phase(&cx.mover(), |cx, phase| maybe(phase.end.as_ref().map(|end| cx.lower(end).0)));
             let game_end = maybe(rules.end.as_ref().map(|end| cx.lower(end).0));
             let game_end = if phase_end.is_unit() { game_end } else { cx.goes_on().then(game_end) };
-            let limit = cx.goes_on().and(cx.is_at_limit()).then(cx.draw());
+            let limit = cx.goes_on().and(cx.is_at_limit()).then(Expr::seq([state.reached_limit.set(true), cx.draw()]));
             let onward =
                 [cx.change_phases(), state.counter.increase(1), cx.extend_history(), cx.pass_turn(), cx.draw_chance()];
             Expr::seq([phase_end, game_end, limit, cx.goes_on().then(Expr::seq(onward))])

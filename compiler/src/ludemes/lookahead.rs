@@ -9,10 +9,14 @@ use crate::ludemes::clauses::PlayerClause;
 use crate::ludemes::prelude::*;
 
 impl Lowering {
-    /// Lowers a question about moves. If those moves ask it again, that inner one becomes a function.
+    /// Lowers a question about moves. It becomes a function if those moves ask it again, or if it tries out the moves of
+    /// every piece, which is too much code to repeat.
     fn look(&mut self, result: Type, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let origin = self.origin();
-        if self.calls.enclosing().filter(|call| call.origin == origin).count() > 1 {
+        let tries_all =
+            |call: &crate::check::Call| call.arg("if_afterwards").is_some() && call.args[0].mentions("forEach Piece");
+        let is_large = self.call().is_some_and(|call| call.args.iter().any(|arg| arg.any(tries_all)));
+        if is_large || self.calls.enclosing().filter(|call| call.origin == origin).count() > 1 {
             self.call_in_scope("look_ahead", result, question)
         } else {
             question(self)

@@ -30,8 +30,12 @@ pub fn assemble(mut program: Program, level: Level) -> Program {
         ranges::infer(&mut program);
         let start = Snapshot::default();
         let mut cx = Context::new(&mut program.vars, program.sites, &start);
-        let is_hot =
-            |function: &&mut Function| !matches!(function.entry, Some(Entry::Start | Entry::Observe | Entry::Label));
+        let is_hot = |function: &&mut Function| {
+            !matches!(
+                function.entry,
+                Some(Entry::Start | Entry::Worth | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Label)
+            )
+        };
         program
             .functions
             .iter_mut()

@@ -9,6 +9,7 @@ mod flat;
 mod large;
 mod laws;
 mod read;
+mod secrets;
 mod stack;
 mod tests_as_sets;
 

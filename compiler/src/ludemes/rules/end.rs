@@ -55,7 +55,7 @@ fn when(
     outcome: Option<Outcome>,
 ) -> Condition {
     let otherwise = match outcome {
-        Some(Outcome::Ranking(ranking)) if cases.is_none() => ranking,
+        Some(Outcome::Ranking(ranking)) if cases.is_none() => Expr::seq([cx.note_ending(), ranking]),
         Some(Outcome::Of(role, result)) => {
             let player = cx.player(role);
             player.equals(cx.shared()).or(player.greater(0).and(cx.is_active(&player))).then(apply(cx, role, result))
@@ -101,7 +101,7 @@ fn for_each(
 }
 
 fn apply(cx: &mut Lowering, role: Role, result: ResultType) -> Expr {
-    cx.bind("player", cx.player(role), |cx, player| match (role, result) {
+    let applied = cx.bind("player", cx.player(role), |cx, player| match (role, result) {
         (_, ResultType::Tie | ResultType::Abandon | ResultType::Crash) => cx.end_game(),
         (Role::Team(_) | Role::TeamMover, ResultType::Win) => cx.team_win(player),
         // Ludii does nothing when a team loses or draws.
@@ -111,7 +111,8 @@ fn apply(cx: &mut Lowering, role: Role, result: ResultType) -> Expr {
         (_, ResultType::Win) => cx.win(player),
         (_, ResultType::Loss) => cx.is_active(player).choose(cx.loss(player), cx.draw()),
         (_, ResultType::Draw) => cx.draw(),
-    })
+    });
+    Expr::seq([cx.note_ending(), applied])
 }
 
 /// A win, a loss or a draw. With more than two players, the others play on after one has won or lost.

@@ -1,0 +1,179 @@
+//! `ludc analyze`: is the game any good?
+
+mod page;
+pub(super) mod table;
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use ludc_grammar::Selection;
+use ludc_runtime::Backend;
+use serde_json::json;
+
+use super::input::{Running, Variant, seconds};
+use super::{Failure, Outcome, files, finish};
+use crate::analysis::{Analysis, Effort, analyse};
+use crate::player::cores;
+use crate::source::printable;
+use crate::{Game, Options};
+
+#[derive(Args)]
+pub(super) struct Analyze {
+    /// The games' .lud files
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    variant: Variant,
+    /// Compare each item of an option, such as "Board Size"
+    #[arg(long, value_name = "OPTION")]
+    sweep: Option<String>,
+    /// About how long to spend on each game
+    #[arg(long, default_value = "6", value_parser = seconds)]
+    seconds: Duration,
+    /// Play exactly this many skilled games, however long they take; the report then repeats exactly
+    #[arg(long, conflicts_with = "seconds", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    games: Option<u64>,
+    /// The playouts for each skilled move [default: as many as there is time for]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    iterations: Option<u64>,
+    /// Print one JSON object a line
+    #[arg(long, conflicts_with = "csv")]
+    json: bool,
+    /// Print one row a game
+    #[arg(long)]
+    csv: bool,
+    /// Also write a page with plots
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the example games into this folder
+    #[arg(long, value_name = "FOLDER")]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// One game with one choice of options.
+pub(super) struct Row {
+    pub file: String,
+    /// The item of the option that is swept.
+    pub item: Option<String>,
+    pub result: Result<(Game, Analysis), String>,
+}
+
+impl Row {
+    pub fn title(&self) -> String {
+        printable(&self.item.as_ref().map_or(self.file.clone(), |item| format!("{}, {item}", self.file)))
+    }
+}
+
+impl Analyze {
+    pub fn run(self) -> Outcome {
+        let is_alone = self.files.len() == 1 && self.sweep.is_none() && !self.json && !self.csv;
+        let (mut rows, mut status) = (Vec::new(), 0);
+        if self.csv {
+            stdout().write_all(&table::csv_line(table::CSV_HEADINGS))?;
+        }
+        for file in &self.files {
+            let items =
+                self.items(file).map_or_else(|failure| vec![Err(failure)], |items| items.into_iter().map(Ok).collect());
+            for item in items {
+                let name = item.as_ref().ok().cloned().flatten();
+                let result = match item.and_then(|item| self.analyse(file, item)) {
+                    Err(failure) if is_alone => return Err(failure),
+                    result => result.map_err(Failure::summary),
+                };
+                status = status.max(result.as_ref().err().map_or(0, |failure| failure.1));
+                rows.push(Row {
+                    file: file.display().to_string(),
+                    item: name,
+                    result: result.map_err(|failure| failure.0),
+                });
+                self.print(&rows[rows.len() - 1], is_alone)?;
+            }
+        }
+        if !is_alone && !self.json && !self.csv {
+            write!(stdout(), "{}", table::comparison(&rows))?;
+        }
+        if let Some(path) = &self.html {
+            files::write(path, page::of(&rows).as_bytes())?;
+        }
+        finish(status)
+    }
+
+    /// The items to compare, or a single `None`.
+    fn items(&self, file: &Path) -> Outcome<Vec<Option<String>>> {
+        let Some(option) = &self.sweep else { return Ok(vec![None]) };
+        let lowered = crate::game::Lowered::new(files::read(file)?, &self.variant.selection())?;
+        let group =
+            lowered.options.iter().find(|group| group.category.eq_ignore_ascii_case(option)).ok_or_else(|| {
+                let names: Vec<_> = lowered.options.iter().map(|group| format!("\"{}\"", group.category)).collect();
+                Failure::Usage(format!(
+                    "the game has no option \"{option}\"; it has {}",
+                    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+                ))
+            })?;
+        Ok(group.items.iter().map(|item| Some(format!("{}/{item}", group.category))).collect())
+    }
+
+    fn analyse(&self, file: &Path, item: Option<String>) -> Outcome<(Game, Analysis)> {
+        let selection = Selection {
+            options: self.variant.options.iter().cloned().chain(item).collect(),
+            ..self.variant.selection()
+        };
+        let game =
+            Game::from_source(files::read(file)?, &Options { selection, ..self.running.options(Backend::fastest()) })?;
+        let effort = Effort {
+            time: self.seconds,
+            games: self.games,
+            iterations: self.iterations,
+            threads: cores(),
+            seed: self.running.seed,
+        };
+        let bar = progress_bar(game.name());
+        let analysis = analyse(&game, effort, &|done| bar.set_position((done * 1e3) as u64));
+        bar.finish_and_clear();
+        Ok((game, analysis?))
+    }
+
+    fn print(&self, row: &Row, is_alone: bool) -> Outcome {
+        if let (Some(folder), Ok((_, analysis))) = (&self.save, &row.result) {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Failure::Usage(format!("cannot make {}: {error}", folder.display())))?;
+            let stem = Path::new(&row.file).file_stem().unwrap_or_default().to_string_lossy();
+            let item = row.item.as_ref().map_or(String::new(), |item| {
+                format!("-{}", item.replace(|letter: char| !letter.is_alphanumeric(), "_"))
+            });
+            for example in &analysis.examples {
+                files::write(
+                    &folder.join(format!("{stem}{item}-{}.json", example.name)),
+                    example.record.text().as_bytes(),
+                )?;
+            }
+        }
+        match &row.result {
+            _ if self.csv => stdout().write_all(&table::csv_line(table::csv_row(row)))?,
+            Ok((_, analysis)) if self.json => {
+                let mut object = json!(analysis);
+                object["file"] = json!(row.file);
+                writeln!(stdout(), "{object}")?;
+            }
+            Err(error) if self.json => writeln!(
+                stdout(),
+                "{}",
+                json!({"file": row.file, "options": Vec::from_iter(&row.item), "error": error})
+            )?,
+            Ok((_, analysis)) if is_alone => write!(stdout(), "{}", printable(&table::report(analysis)))?,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// A bar of a thousand steps, on standard error if that is a terminal.
+pub(super) fn progress_bar(name: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
+    ProgressBar::new(1_000).with_style(style).with_message(printable(name))
+}
