@@ -10,9 +10,14 @@ use crate::notation::{Notation, piece_name};
 use crate::source::printable;
 use crate::{Error, State};
 
-/// The board beside its coordinates, then whatever is off it.
-pub(super) fn picture(state: &mut State) -> Result<String, Error> {
-    let view = state.view()?;
+/// Stands for a piece that the viewer cannot see.
+const HIDDEN: usize = 0;
+
+/// The board beside its coordinates, then whatever is off it. A viewer is shown only what the rules let them see.
+pub(super) fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
+    let mut view = state.view()?;
+    let levels = view.sites.iter_mut().flat_map(|(.., levels)| levels);
+    levels.filter(|level| viewer.is_some_and(|viewer| level.hidden_from >> viewer & 1 == 1)).for_each(|level| level.piece = HIDDEN);
     let rules = &state.game.lowered.rules;
     let equipment = &*rules.equipment;
     let (usual, marks) = (equipment.board.default_type(), marks(equipment));
@@ -44,7 +49,7 @@ pub(super) fn picture(state: &mut State) -> Result<String, Error> {
     }
     seen.sort_unstable();
     seen.dedup();
-    let legend = seen.iter().filter(|&&what| !marks[what].is_empty());
+    let legend = seen.iter().filter(|&&what| what != HIDDEN && !marks[what].is_empty());
     let legend: Vec<String> = legend.map(|&what| format!("{} {}", marks[what], piece_name(equipment, what))).collect();
     notes.splice(0..0, (!legend.is_empty()).then(|| legend.join("   ")));
     let listed = |numbers: &[i32]| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
@@ -57,7 +62,7 @@ pub(super) fn picture(state: &mut State) -> Result<String, Error> {
 }
 
 fn counted(equipment: &Equipment, level: &Level) -> String {
-    let name = piece_name(equipment, level.piece);
+    let name = if level.piece == HIDDEN { "?" } else { piece_name(equipment, level.piece) };
     if level.count > 1 { format!("{name}×{}", level.count) } else { name.to_owned() }
 }
 
@@ -87,7 +92,7 @@ fn marks(equipment: &Equipment) -> Vec<String> {
             }
         }
     };
-    equipment.pieces.iter().map(mark).collect()
+    std::iter::once("?".to_owned()).chain(equipment.pieces[1..].iter().map(mark)).collect()
 }
 
 /// Who has won, or who is to move.

@@ -51,7 +51,8 @@ impl Play {
             while state.mover().is_some() && !self.is_typed(&state) {
                 play_for_mover(&mut state, &mut computer)?;
             }
-            write!(stdout(), "\n{}", picture(&mut state)?)?;
+            let viewer = state.mover();
+            write!(stdout(), "\n{}", picture(&mut state, viewer)?)?;
             if state.mover().is_none() && self.human.iter().all(|&player| player == 0) {
                 return Ok(writeln!(stdout(), "{}", standing(&state))?);
             }

@@ -12,5 +12,7 @@ mod fuzz;
 mod limits;
 mod lints;
 mod lsp;
+mod modes;
 mod support;
 mod trace;
+mod values;

@@ -59,6 +59,8 @@ pub struct Features {
     pub stalemates: bool,
     /// The kinds of site that the rules name.
     pub kinds: [bool; 3],
+    /// Those that they put pieces on.
+    pub placed_on: [bool; 3],
 }
 
 impl Features {
@@ -136,7 +138,9 @@ impl Features {
             self.repetitions[repetition as usize] = true;
         }
         for kind in SiteType::VALUES {
-            self.kinds[*kind as usize] |= call.args.iter().any(|arg| arg.as_name() == Some(kind.name()));
+            let is_named = call.args.iter().any(|arg| arg.as_name() == Some(kind.name()));
+            self.kinds[*kind as usize] |= is_named;
+            self.placed_on[*kind as usize] |= is_named && is(&["place", "to"]);
         }
     }
 }

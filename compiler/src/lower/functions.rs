@@ -48,6 +48,19 @@ impl Lowering {
         Expr::new(Op::Call(id, result), args.iter().cloned())
     }
 
+    /// Large code that may be copied into many moves, as a call of one function.
+    pub fn outlined(&mut self, name: &str, code: Expr) -> Expr {
+        const LARGEST_COPIED: usize = 600;
+        let free: Vec<_> = code.reads().iter().filter(|var| matches!(var.class, Class::Bound | Class::Local)).collect();
+        if code.size() <= LARGEST_COPIED || !code.is_pure() {
+            return code;
+        }
+        let args: Vec<_> = free.iter().map(|var| var.get()).collect();
+        self.call_function(name, code.clone(), &args, code.ty(), |_, params| {
+            free.iter().zip(params).fold(code.clone(), |code, (&var, param)| code.substitute(var, param))
+        })
+    }
+
     /// [`call_function`](Self::call_function) for code that keeps the scope of its caller.
     pub fn call_in_scope(&mut self, name: &str, result: Type, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let given = [self.next(), self.prev()].into_iter().chain(self.scope.registers.iter().flatten().cloned());

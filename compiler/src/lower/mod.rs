@@ -209,7 +209,8 @@ impl Lowering {
             turns,
             functions: std::mem::take(&mut self.functions).into_iter().chain([start, observe]).chain(advice).collect(),
         };
-        program.rewrite(|_, body| self.tests_as_sets(body));
+        let mut done = FxHashMap::default();
+        program.rewrite(|_, body| self.as_sets_once(body, &mut done));
         program.sites = self.sites_needed(program.bodies());
         program
     }
@@ -219,14 +220,18 @@ impl Lowering {
         let named = SiteType::VALUES.iter().filter(|&&kind| self.features.kinds[kind as usize]);
         let mut sites = named.map(|&kind| self.board(Some(kind)).len()).fold(self.equipment.total_sites, usize::max);
         let mut seen = rustc_hash::FxHashSet::default();
-        for body in bodies {
-            body.visit(&mut |expr| match expr.op() {
+        let (mut pending, mut visited) = (Vec::from_iter(bodies), rustc_hash::FxHashSet::default());
+        while let Some(expr) = pending.pop() {
+            if expr.size() < 16 || visited.insert(expr) {
+                pending.extend(expr.args());
+            }
+            match expr.op() {
                 Op::Sites(known) => sites = sites.max(known.end()),
                 Op::Row(table) | Op::Intrinsic(Intrinsic::Neighbours(table)) if seen.insert(table.fingerprint()) => {
                     sites = table.0.iter().map(|row| row.end()).fold(sites, usize::max)
                 }
                 _ => {}
-            });
+            }
         }
         sites
     }

@@ -119,9 +119,8 @@ state! {
     /// The latest pending value.
     pending_value: Int,
     visited: Sites,
-    /// The sites of a puzzle that have a value, and those that had one from the start.
+    /// The sites of a puzzle that have a value.
     resolved: Sites,
-    given: Sites,
     to_clear: Sites,
     /// In a game with stacks, how many pieces each site of `to_clear` loses.
     to_clear_counts: Array[equipment.total_sites],

@@ -19,7 +19,8 @@ impl Lowering {
         if is_large || self.calls.enclosing().filter(|call| call.origin == origin).count() > 1 {
             self.call_in_scope("look_ahead", result, question)
         } else {
-            question(self)
+            let answer = question(self);
+            if self.scope.purpose.all_at_once { self.outlined("look_ahead", answer) } else { answer }
         }
     }
 

@@ -43,7 +43,7 @@ impl Trace {
                 Ok(chosen) => chosen,
                 Err(_) if state.fitting_moves(text).is_empty() => {
                     let reasons = refusal::explain(&mut state, &tracer, text)?;
-                    write!(stdout(), "{}\n{}", picture(&mut state)?, printable(&format!("{number}. {reasons}")))?;
+                    write!(stdout(), "{}\n{}", picture(&mut state, None)?, printable(&format!("{number}. {reasons}")))?;
                     return finish(1);
                 }
                 Err(error) => return Err(error.into()),
@@ -57,7 +57,7 @@ impl Trace {
                 writeln!(stdout(), "{}", printable(&format!("{heading}\n{story}")))?;
             }
         }
-        Ok(write!(stdout(), "{}", picture(&mut state)?)?)
+        Ok(write!(stdout(), "{}", picture(&mut state, None)?)?)
     }
 }
 

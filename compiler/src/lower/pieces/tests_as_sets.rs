@@ -4,6 +4,8 @@
 
 use ludc_ir::{Binary, Expr, Op};
 
+use rustc_hash::FxHashMap;
+
 use super::Plane;
 use crate::lower::Lowering;
 
@@ -12,15 +14,29 @@ pub(super) const FEW_PIECES: usize = 2;
 
 impl Lowering {
     pub fn tests_as_sets(&self, expr: &Expr) -> Expr {
+        self.as_sets_once(expr, &mut FxHashMap::default())
+    }
+
+    /// One consequence may stand in hundreds of moves, so large code is rewritten once and stays shared.
+    pub fn as_sets_once(&self, expr: &Expr, done: &mut FxHashMap<Expr, Expr>) -> Expr {
         if !self.planes.iter().any(|plane| expr.uses(plane.what)) {
             return expr.clone();
         }
+        if let Some(known) = done.get(expr) {
+            return known.clone();
+        }
+        let rewritten = self.as_sets_anew(expr, done);
+        done.insert(expr.clone(), rewritten.clone());
+        rewritten
+    }
+
+    fn as_sets_anew(&self, expr: &Expr, done: &mut FxHashMap<Expr, Expr>) -> Expr {
         if let (Op::Binary(test @ (Binary::Eq | Binary::Ne)), [asked, answer]) = expr.parts()
             && let Some(same) = self.comparison(asked, answer).or_else(|| self.comparison(answer, asked))
         {
             return if *test == Binary::Eq { same } else { same.negated() };
         }
-        let expr = expr.map(|arg| self.tests_as_sets(arg));
+        let expr = expr.map(|arg| self.as_sets_once(arg, done));
         match self.piece_read(&expr) {
             Some((plane, site))
                 if self.equipment.pieces.len() <= FEW_PIECES + 1 && site.size() <= 3 && site.is_pure() =>

@@ -1,6 +1,6 @@
 //! Arithmetic on whole numbers. Boards' sizes are written with it too, so it must not look at the equipment.
 
-use ludc_ir::{Intrinsic, Op};
+use ludc_ir::{Binary, Intrinsic, Op, Table};
 
 use crate::lower::lists::listed_set;
 use crate::ludemes::prelude::*;
@@ -136,7 +136,42 @@ fn or_else_off(cx: &mut Lowering, best: Expr, of_nothing: i32) -> Expr {
 /// The first number if the condition holds, else the second.
 #[ludeme("if")]
 fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Int>, otherwise: Lazy<Int>) -> Int {
-    cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower(&otherwise))
+    let chosen = cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower(&otherwise));
+    as_look_up(&chosen).unwrap_or(chosen)
+}
+
+/// A chain of tests that turns one small number into another, such as a captured piece into its twin, as one table.
+fn as_look_up(chain: &Expr) -> Option<Expr> {
+    const LARGEST_KEY: i64 = 1 << 10;
+    const FEWEST_TESTS: usize = 3;
+    fn keys<'a>(test: &'a Expr, found: &mut Vec<(&'a Expr, usize)>) -> Option<()> {
+        match test.parts() {
+            (Op::Or, tests) => tests.iter().try_for_each(|test| keys(test, found)),
+            (Op::Binary(Binary::Eq), [subject, key]) => {
+                found.push((subject, key.as_int().filter(|key| (0..LARGEST_KEY).contains(key))? as usize));
+                Some(())
+            }
+            _ => None,
+        }
+    }
+    let (mut rest, mut tests, mut answers) = (chain, Vec::new(), Vec::new());
+    while let (Op::If, [test, answer, otherwise]) = rest.parts() {
+        keys(test, &mut tests)?;
+        answers.resize(tests.len(), answer.as_int()? as i32);
+        rest = otherwise;
+    }
+    let subject = tests.first()?.0;
+    let (mut values, default) = match rest.parts() {
+        (Op::Int(default), _) if tests.len() >= FEWEST_TESTS => (Vec::new(), *default as i32),
+        (Op::Lookup(table), [index]) if index == subject => (table.values.clone(), table.default),
+        _ => return None,
+    };
+    for (&(_, key), answer) in tests.iter().zip(answers).rev() {
+        values.resize(values.len().max(key + 1), default);
+        values[key] = answer;
+    }
+    (subject.is_pure() && tests.iter().all(|(asked, _)| *asked == subject))
+        .then(|| Table::of_ints("cases", values, default).at(subject))
 }
 
 /// 1 if a condition holds and 0 if not; or a decimal number, rounded towards zero.

@@ -74,11 +74,17 @@ fn moves_of(
     let all = &cx.equipment.pieces;
     let owner = all[pieces[0]].owner;
     let is_all_of_owner = (1..all.len()).filter(|&piece| all[piece].owner == owner).eq(pieces.iter().copied());
-    let sites = if is_all_of_owner {
-        cx.owned(kind, &owner.into())
-    } else {
-        Expr::union_of(pieces.iter().map(|&piece| cx.sites_of(kind, &piece.into())))
+    let on = |kind| match is_all_of_owner {
+        true => cx.owned(kind, &owner.into()),
+        false => Expr::union_of(pieces.iter().map(|&piece| cx.sites_of(kind, &piece.into()))),
     };
+    // Unless a kind of site is named, Ludii takes the pieces on every kind.
+    let is_other = |&&other: &&SiteType| {
+        kind.is_none() && other != cx.kind(None) && cx.features.placed_on[other as usize] && !cx.features.stacks
+    };
+    let others =
+        SiteType::VALUES.iter().filter(is_other).map(|&other| on(Some(other)).intersect(cx.board(Some(other))));
+    let sites = others.fold(on(kind), |sites, others| sites.union(others));
     cx.each("from", sites.intersect(area), |cx, from| {
         if !cx.features.stacks {
             cx.scope.occupant = Some(Occupant { site: from.clone(), facing });

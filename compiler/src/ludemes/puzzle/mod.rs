@@ -3,7 +3,8 @@
 //! The value `n` is the piece numbered `n`, so all the ludemes about pieces work on values too. Zero is no piece, and
 //! the position also keeps the sites that have been given a value.
 //!
-//! Ludii offers pencil marks as moves as well. They are left out: they are a matter for the user interface.
+//! Ludii also offers pencil marks and corrections as moves. They are left out, so that every game ends and a search
+//! meets each position once; a move can be taken back instead.
 
 mod constraints;
 mod hints;
@@ -48,14 +49,14 @@ fn assign(cx: &mut Lowering, kind: Option<SiteType>, site: &Expr, value: &Expr) 
     Expr::seq([cx.remove(&place), cx.add(&place, &Added::one(value)), resolved])
 }
 
-/// The values that a puzzle starts with, each as a site and its value. They cannot be changed.
+/// The values that a puzzle starts with, each as a site and its value.
 #[ludeme("set")]
 fn givens(cx: &mut Lowering, kind: Option<SiteType>, pairs: Vec<Vec<i32>>) -> StartRule {
     let (board, most) = (cx.board(kind), cx.equipment.pieces.len() as i32);
     let steps = pairs.iter().map(|pair| match pair[..] {
         [site, value] if board.contains(site.into()) && (0..most).contains(&value) => {
             let assigned = assign(cx, kind, &site.into(), &value.into());
-            Expr::seq([cx.settle(&assigned), insert(cx.state.given, &site.into())])
+            cx.settle(&assigned)
         }
         _ => {
             cx.invalid(format!(
@@ -100,7 +101,7 @@ fn unknowns(cx: &mut Lowering) -> Expr {
     if sites.is_empty() { board } else { sites.intersect(&board) }.into()
 }
 
-/// The moves of a puzzle: each gives a site a value, or a new one, that breaks none of the constraints.
+/// The moves of a puzzle: each gives a blank site a value that breaks none of the constraints.
 #[ludeme("satisfy")]
 fn satisfy(cx: &mut Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
     if cx.players() != 1 || cx.equipment.values.is_empty() {
@@ -108,7 +109,7 @@ fn satisfy(cx: &mut Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
         cx.report(error.help("for example `(board (square 4) (values Cell (range 1 4)))`"));
     }
     let (min, max) = values(cx, &cx.equipment.clone());
-    let open = unknowns(cx).without(cx.state.given);
+    let open = unknowns(cx).without(cx.state.resolved);
     cx.each("site", open, |cx, site| {
         cx.range("value", min, max + 1, |cx, value| {
             let actions =

@@ -31,8 +31,15 @@ fn start(_: &mut Lowering, rules: OneOrMany<StartRule>) -> Start {
 
 impl Lowering {
     fn put(&mut self, kind: Option<SiteType>, site: &Expr, added: &Added) -> Expr {
-        let action = self.add(&Place::new(kind, site), added);
-        self.settle(&action)
+        self.bind("site", site, |cx, site| {
+            let action = cx.add(&Place::new(kind, site), added);
+            Expr::seq([cx.settle(&action), cx.count_as_last_move(site)])
+        })
+    }
+
+    /// Before the first move, Ludii's `(last To)` and `(last From)` are the site of the last step of the set-up.
+    fn count_as_last_move(&self, site: &Expr) -> Expr {
+        Expr::seq([self.state.last_from.set(site), self.state.last_to.set(site)])
     }
 
     /// The site with a coordinate. If there is none, that is an error at a parameter.
@@ -76,7 +83,9 @@ impl Lowering {
 
     /// Plays effects as a start rule.
     fn at_start(&mut self, effects: &Moves) -> StartRule {
-        StartRule(consume(effects, &mut |offer| self.settle(&offer.actions)))
+        StartRule(consume(effects, &mut |offer| {
+            Expr::seq([self.settle(&offer.actions), self.count_as_last_move(&(-1).into())])
+        }))
     }
 }
 
@@ -371,10 +380,11 @@ impl Lowering {
 #[ludeme("set Score", "set Amount")]
 fn set_figure(cx: &mut Lowering, role: Option<Role>, figure: Int) -> StartRule {
     let table = if cx.spelling() == "set Score" { cx.state.scores } else { cx.state.amounts };
-    StartRule(match role {
+    let set = match role {
         None | Some(Role::Each | Role::All) => Expr::seq((1..=cx.players()).map(|player| table.store(player, &figure))),
         Some(role) => table.store(cx.player(role), figure),
-    })
+    };
+    StartRule(Expr::seq([set, cx.count_as_last_move(&(-1).into())]))
 }
 
 /// Puts players in a team.
