@@ -53,6 +53,13 @@ impl Options {
         self
     }
 
+    /// Supplies the text of a game that a `(match …)` names.
+    #[must_use]
+    pub fn subgame(mut self, text: impl Into<String>) -> Self {
+        self.selection.subgames.push(text.into());
+        self
+    }
+
     /// Chooses what runs the rules.
     #[must_use]
     pub fn backend(mut self, backend: Backend) -> Self {
@@ -75,7 +82,7 @@ pub(crate) struct Lowered {
 
 impl Lowered {
     pub fn new(source: Source, selection: &Selection) -> Result<Self, Error> {
-        let compilation = compile(&source.text, selection);
+        let compilation = compile(&source.text, &source.with_subgames(selection));
         Self::of(source, compilation)
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
-use ludc_grammar::{Diagnostic, FileId, Span};
+use ludc_grammar::{Diagnostic, FileId, Selection, Span};
 
 /// A longer line would bury the message, so a diagnostic on one is given without its excerpt.
 const MAX_DRAWN_LINE: usize = 2_000;
@@ -13,6 +13,8 @@ const MAX_DRAWN_LINE: usize = 2_000;
 pub(crate) struct Source {
     pub name: String,
     pub text: String,
+    /// For a match, the texts of the games that it names.
+    pub subgames: Vec<String>,
     line_starts: Vec<usize>,
 }
 
@@ -21,7 +23,11 @@ impl Source {
         let text: String = text.into();
         let ends_line = |&(at, end): &(usize, &str)| end == "\n" || !text[at + 1..].starts_with('\n');
         let breaks = text.match_indices(['\n', '\r']).filter(ends_line).map(|(at, _)| at + 1);
-        Self { name: name.into(), line_starts: std::iter::once(0).chain(breaks).collect(), text }
+        Self { name: name.into(), line_starts: std::iter::once(0).chain(breaks).collect(), text, subgames: Vec::new() }
+    }
+
+    pub fn with_subgames(&self, selection: &Selection) -> Selection {
+        Selection { subgames: [&selection.subgames[..], &self.subgames].concat(), ..selection.clone() }
     }
 
     /// The line that holds a byte, from 0.

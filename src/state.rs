@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use ludc_compiler::Rules;
 use ludc_compiler::observe::View;
 use ludc_ir::{Fault, MoveKind};
 use ludc_runtime::{Machine, Position};
@@ -57,6 +58,8 @@ struct Ply {
     ranks: Vec<f64>,
     /// The move that led on from here.
     played: Option<Move>,
+    /// In a match, which of its games is under way.
+    subgame: Option<usize>,
 }
 
 /// A position of a game, and the positions that led to it.
@@ -103,7 +106,13 @@ impl State {
         let players = (1..=self.game.players()).filter(|_| mover.is_none());
         let ranks =
             players.map(|player| Ok(machine.doubled_rank(player)? as f64 / 2.0)).collect::<Result<_, Fault>>()?;
-        Ok(Ply { position: machine.position(), legal, mover, ranks, played: None })
+        let subgame = self.game.lowered.rules.subgame(machine)?;
+        Ok(Ply { position: machine.position(), legal, mover, ranks, played: None, subgame })
+    }
+
+    /// The rules that name the sites and pieces of this position.
+    pub(crate) fn rules(&self) -> &Rules {
+        self.game.lowered.rules.of_subgame(self.now.subgame)
     }
 
     /// The moves that the mover may make. There are none only when the game is over: a player who is stuck must pass.
@@ -188,7 +197,7 @@ impl State {
     }
 
     pub(crate) fn write(&self, chosen: Move, notation: Notation) -> String {
-        notation.of_move(&self.game.lowered.rules, chosen.label)
+        notation.of_move(self.rules(), chosen.label)
     }
 
     /// The legal move that is written `text`, with coordinates or the sites' numbers, in any case.
@@ -229,7 +238,7 @@ impl State {
 
     #[cfg(feature = "cli")]
     pub(crate) fn has_site(&self, name: &str) -> bool {
-        Notation::Coordinates.find_site(&self.game.lowered.rules.equipment, name).is_some()
+        Notation::Coordinates.find_site(&self.rules().equipment, name).is_some()
     }
 
     /// Each player's score. All are zero in a game that keeps none.
@@ -246,7 +255,7 @@ impl State {
     /// If the rules fail.
     pub fn pieces(&mut self) -> Result<Vec<Piece>, Error> {
         let view = self.view()?;
-        let equipment = &self.game.lowered.rules.equipment;
+        let equipment = &self.rules().equipment;
         let mut pieces = Vec::new();
         for (kind, site, levels) in view.sites {
             pieces.extend(levels.iter().map(|level| {
@@ -266,7 +275,12 @@ impl State {
     }
 
     pub(crate) fn view(&mut self) -> Result<View, Error> {
-        self.game.lowered.rules.view(&mut self.machine).map_err(|fault| self.recover(fault))
+        self.game
+            .lowered
+            .rules
+            .of_subgame(self.now.subgame)
+            .view(&mut self.machine)
+            .map_err(|fault| self.recover(fault))
     }
 
     fn recover(&mut self, fault: Fault) -> Error {

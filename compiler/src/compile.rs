@@ -4,10 +4,10 @@ use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use ludc_grammar::{Code, Diagnostic, Parsed, Selection, parse};
+use ludc_grammar::{Code, Diagnostic, Parsed, Selection, SourceMap, parse};
 
 use crate::check::{Checked, check};
-use crate::lower::{self, Rules};
+use crate::lower::{self, Rules, Subgame};
 use crate::signature::{Abandoned, Watcher};
 
 /// The built-in defines.
@@ -52,13 +52,30 @@ fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>
         checked.map_err(|errors| diagnostics.extend(errors)).ok()
     });
     let rules = checked.as_ref().and_then(|checked| {
-        let (rules, found) =
-            guarded(|| lower::game(checked, &parsed.map, watcher)).unwrap_or_else(|error| (None, vec![*error]));
+        let (rules, found) = guarded(|| lower::game(checked, &parsed.map, &|game| subgame(game, selection), watcher))
+            .unwrap_or_else(|error| (None, vec![*error]));
         diagnostics.extend(found);
         rules
     });
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
     Compilation { parsed, checked, rules, diagnostics }
+}
+
+/// The name in a text's `(game "…"`, without reading the rest.
+pub fn title(text: &str) -> Option<&str> {
+    text.split("(game").skip(1).find_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
+}
+
+fn subgame(game: &Subgame, selection: &Selection) -> Result<(Checked, SourceMap), Diagnostic> {
+    let missing = || Diagnostic::error(Code::UnknownName, "no file beside this one holds that game");
+    let text = selection.subgames.iter().find(|text| title(text) == Some(&game.name)).ok_or_else(missing)?;
+    let mut parsed =
+        parse(text, PRELUDE, &Selection { options: game.option.iter().cloned().collect(), ..Selection::default() });
+    let mistake = std::mem::take(&mut parsed.diagnostics).into_iter().find(Diagnostic::is_error);
+    let root = mistake
+        .map_or_else(|| parsed.game.as_ref().filter(|root| root.head() == Some("game")).ok_or_else(missing), Err)?;
+    let checked = check(root, &parsed, text).map_err(|errors| errors.into_iter().next().unwrap_or_else(missing))?;
+    Ok((checked, parsed.map))
 }
 
 /// Runs work that recurses over a game's tree or its IR, whatever the caller's own stack is.

@@ -14,5 +14,5 @@ pub mod observe;
 pub mod signature;
 pub mod trace;
 
-pub use compile::{Compilation, PRELUDE, compile, compile_watched, guarded, on_large_stack};
+pub use compile::{Compilation, PRELUDE, compile, compile_watched, guarded, on_large_stack, title};
 pub use lower::Rules;

@@ -43,7 +43,10 @@ enum Question {
     Score,
     Pips,
     Endings,
+    Subgame,
 }
+
+const PARAMETERS: [&str; 4] = ["question", "index", "site", "level"];
 
 /// The kinds of site that a game can put pieces on.
 fn kinds_in_use(default: SiteType, named: [bool; 3]) -> impl Iterator<Item = SiteType> {
@@ -51,7 +54,7 @@ fn kinds_in_use(default: SiteType, named: [bool; 3]) -> impl Iterator<Item = Sit
 }
 
 pub(crate) fn entry(cx: &mut Lowering) -> Function {
-    let params = ["question", "index", "site", "level"].map(|name| cx.fresh(name, Type::Int, Class::Bound));
+    let params = PARAMETERS.map(|name| cx.fresh(name, Type::Int, Class::Bound));
     let [question, index, site, level] = params.map(Expr::from);
     let kinds: Vec<_> = kinds_in_use(cx.kind(None), cx.features.kinds).collect();
     let mut about_site = |answer: &dyn Fn(&mut Lowering, Option<SiteType>) -> Expr| {
@@ -86,11 +89,35 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
     }
 }
 
+/// Passes each question on to the game under way.
+pub(crate) fn entry_of_match<'a>(
+    cx: &mut Lowering,
+    current: Var,
+    games: impl Iterator<Item = &'a Function>,
+) -> Function {
+    let params = PARAMETERS.map(|name| cx.fresh(name, Type::Int, Class::Bound));
+    let answers = games.map(|game| {
+        game.params.iter().zip(params).fold(game.body.clone(), |body, (&own, given)| body.substitute(own, &given.get()))
+    });
+    let body = params[0].get().equals(Question::Subgame as i64).choose(current, current.get().switch(answers));
+    Function { name: "observe".to_owned(), entry: Some(Entry::Observe), params: params.into(), body }
+}
+
 fn ask(machine: &mut Machine, question: Question, [a, b, c]: [usize; 3]) -> Result<i32, Fault> {
     Ok(machine.observe(question as i64, a as i64, b as i64, c as i64)? as i32)
 }
 
 impl Rules {
+    /// The index among [`Self::subgames`] of the game under way, if this is a match.
+    pub fn subgame(&self, machine: &mut Machine) -> Result<Option<usize>, Fault> {
+        let is_match = !self.subgames.is_empty();
+        is_match.then(|| Ok(ask(machine, Question::Subgame, [0; 3])? as usize)).transpose()
+    }
+
+    pub fn of_subgame(&self, index: Option<usize>) -> &Self {
+        index.and_then(|index| self.subgames.get(index)).unwrap_or(self)
+    }
+
     pub fn view(&self, machine: &mut Machine) -> Result<View, Fault> {
         let (equipment, mut view) = (&self.equipment, View::default());
         let default = equipment.board.default_type();

@@ -18,6 +18,8 @@ pub struct Selection {
     pub options: Vec<String>,
     /// A ruleset's name, with or without its `Ruleset/` prefix.
     pub ruleset: Option<String>,
+    /// The texts of the games that a match may name.
+    pub subgames: Vec<String>,
 }
 
 /// One option of a game.

@@ -6,7 +6,7 @@ const PRELUDE: &str = r#"(define "Enemy" (is Enemy #1)) (define "Take" (if ("Ene
 
 fn parsed(text: &str, options: &[&str], ruleset: Option<&str>) -> Parsed {
     let options = options.iter().map(|&option| option.to_owned()).collect();
-    parse(text, PRELUDE, &Selection { options, ruleset: ruleset.map(str::to_owned) })
+    parse(text, PRELUDE, &Selection { options, ruleset: ruleset.map(str::to_owned), ..Selection::default() })
 }
 
 fn one_line(parsed: &Parsed) -> String {

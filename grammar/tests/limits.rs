@@ -70,7 +70,7 @@ fn a_huge_file_is_refused() {
 fn any_small_damage_gives_a_game_or_an_error() {
     let game = r#"(define "F" (f P#1 "a#1")) (game "G" ("F" <O>) if:{0..2}) (option "O" <O> args:{<a>} {(item "I" <1> "")*})
         (rulesets {(ruleset "R" {"O/I"})}) (metadata (ai "G_ai"))"#;
-    let selection = Selection { options: Vec::new(), ruleset: Some("R".into()) };
+    let selection = Selection { ruleset: Some("R".into()), ..Selection::default() };
     for position in 0..game.len() {
         for damage in ["", "(", ")", "{", "}", "<", ">", "\"", "\\", "#", "#2", "~", ":", "..", "//", "“", "é", "\n"]
         {

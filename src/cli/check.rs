@@ -111,7 +111,7 @@ impl Check {
             writeln!(stderr(), "Made {} in {}.", counted(count, "change"), printable(&source.name))?;
             source = Source::new(source.name, text);
         }
-        let review = review(&source.text, &selection, self.portable);
+        let review = review(&source.text, &source.with_subgames(&selection), self.portable);
         let mut diagnostics = review.diagnostics;
         for option in review.parsed.options.iter().filter(|_| self.all_options) {
             for (_, item) in option.items.iter().enumerate().filter(|(index, _)| *index != option.chosen) {
@@ -125,7 +125,7 @@ impl Check {
     fn add_problems_of(&self, item: &str, source: &Source, known: &mut Vec<Diagnostic>) {
         let mut selection = self.variant.selection();
         selection.options.push(item.to_owned());
-        for mut found in review(&source.text, &selection, self.portable).diagnostics {
+        for mut found in review(&source.text, &source.with_subgames(&selection), self.portable).diagnostics {
             if !known.iter().any(|known| known.code == found.code && known.primary == found.primary) {
                 found.message += &format!(" (with the option `{item}`)");
                 known.push(found);

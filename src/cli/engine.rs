@@ -85,6 +85,7 @@ impl Engine {
                 let selection = Selection {
                     options: self.variant.options.iter().cloned().chain(options.unwrap_or_default()).collect(),
                     ruleset: ruleset.or_else(|| self.variant.ruleset.clone()),
+                    ..Selection::default()
                 };
                 let options = Options { selection, ..self.running.options(Backend::Vm) };
                 session.game = Some(Game::from_source(files::read(&file)?, &options)?);
@@ -137,7 +138,7 @@ fn explain(failure: Failure) -> String {
 
 fn view(state: &mut State) -> Outcome<Value> {
     let view = state.view()?;
-    let equipment = &state.game.lowered.rules.equipment;
+    let equipment = &state.rules().equipment;
     let mut position = Map::new();
     for (kind, site, levels) in &view.sites {
         let is_die = |level: &&Level| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());

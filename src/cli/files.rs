@@ -32,9 +32,34 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
 pub(super) fn decoded(path: &Path, bytes: &[u8]) -> Outcome<Source> {
     let name = path.display().to_string();
     match decode(bytes) {
-        Ok(text) => Ok(Source::new(name, text)),
+        Ok(text) => {
+            let mut source = Source::new(name, text);
+            source.subgames = subgames(path, &source.text);
+            Ok(source)
+        }
         Err(error) => Err(Failure::Game(Problem::all(vec![error], &Arc::new(Source::new(name, ""))))),
     }
+}
+
+/// The games beside a match that it names, in the order of their files' names.
+fn subgames(path: &Path, text: &str) -> Vec<String> {
+    if !text.contains("(subgame") {
+        return Vec::new();
+    }
+    let entries = folder_of(path).read_dir().into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|file| file.is_file() && file.extension().is_some_and(|extension| extension == "lud"))
+        .collect();
+    files.sort();
+    let texts = files.iter().filter_map(|file| Some(decode(&read_bytes(file).ok()?).ok()?.to_string()));
+    texts
+        .filter(|game| ludc_compiler::title(game).is_some_and(|title| text.contains(&format!("\"{title}\""))))
+        .collect()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 pub(super) fn read(path: &Path) -> Outcome<Source> {
@@ -49,8 +74,7 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
         if permissions.as_ref().is_some_and(|permissions| permissions.readonly()) {
             return Err(io::Error::other("it is read-only"));
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        let mut draft = tempfile::Builder::new().make_in(folder_of(&target), |draft| File::create_new(draft))?;
         draft.write_all(bytes)?;
         permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
         draft.as_file().sync_all()?;

@@ -25,7 +25,7 @@ pub(super) struct Variant {
 
 impl Variant {
     pub fn selection(&self) -> Selection {
-        Selection { options: self.options.clone(), ruleset: self.ruleset.clone() }
+        Selection { options: self.options.clone(), ruleset: self.ruleset.clone(), ..Selection::default() }
     }
 }
 
@@ -44,7 +44,8 @@ impl Input {
 
     pub fn watch<W: Watcher + Send>(&self, watcher: W) -> Outcome<(Lowered, W)> {
         let source = files::read(&self.file)?;
-        let (compilation, watcher) = compile_watched(&source.text, &self.variant.selection(), watcher);
+        let (compilation, watcher) =
+            compile_watched(&source.text, &source.with_subgames(&self.variant.selection()), watcher);
         Ok((Lowered::of(source, compilation)?, watcher.expect("a watcher comes back with the rules")))
     }
 

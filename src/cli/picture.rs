@@ -17,8 +17,10 @@ const HIDDEN: usize = 0;
 pub(super) fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
     let mut view = state.view()?;
     let levels = view.sites.iter_mut().flat_map(|(.., levels)| levels);
-    levels.filter(|level| viewer.is_some_and(|viewer| level.hidden_from >> viewer & 1 == 1)).for_each(|level| level.piece = HIDDEN);
-    let rules = &state.game.lowered.rules;
+    levels
+        .filter(|level| viewer.is_some_and(|viewer| level.hidden_from >> viewer & 1 == 1))
+        .for_each(|level| level.piece = HIDDEN);
+    let rules = state.rules();
     let equipment = &*rules.equipment;
     let (usual, marks) = (equipment.board.default_type(), marks(equipment));
     let sites = equipment.board.sites(usual);

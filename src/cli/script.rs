@@ -107,6 +107,7 @@ impl Case<'_> {
         let selection = Selection {
             options: [&outer.options[..], &self.selection.options].concat(),
             ruleset: self.selection.ruleset.clone().or(outer.ruleset.clone()),
+            ..Selection::default()
         };
         let game = Game::from_source(source.clone(), &Options { selection, ..Options::default() })?;
         let mut state = State::new(&game, self.seed);

@@ -1,6 +1,6 @@
-//! Puzzles, simultaneous moves, simulations and hidden hands.
+//! Puzzles, simultaneous moves, simulations, hidden hands and matches.
 
-use ludc::{Game, State};
+use ludc::{Game, Options, State};
 
 use crate::support::{Folder, assert_has, example};
 
@@ -25,7 +25,8 @@ fn solutions(state: &mut State, sites: &[&str]) -> usize {
         return usize::from(ranks == [1.0]);
     }
     let Some((site, rest)) = sites.split_first() else { return 0 };
-    let moves: Vec<_> = state.legal_moves().iter().copied().filter(|&legal| state.describe(legal).starts_with(site)).collect();
+    let moves: Vec<_> =
+        state.legal_moves().iter().copied().filter(|&legal| state.describe(legal).starts_with(site)).collect();
     let count = |chosen| {
         state.play(chosen).unwrap();
         let found = solutions(state, rest);
@@ -54,7 +55,8 @@ fn there_are_eight_magic_squares_of_order_three() {
 fn four_queens_keep_the_peace_in_two_ways() {
     let equipment = "(board (square 4) (values Cell (range 0 1))) (regions AllDirections)";
     let mut state = puzzle(equipment, "", "(is Count (sites Board) of:1 4) (all Different except:0)");
-    let sites: Vec<String> = (1..=4).flat_map(|row| ["A", "B", "C", "D"].map(|column| format!("{column}{row}"))).collect();
+    let sites: Vec<String> =
+        (1..=4).flat_map(|row| ["A", "B", "C", "D"].map(|column| format!("{column}{row}"))).collect();
     assert_eq!(solutions(&mut state, &sites.iter().map(String::as_str).collect::<Vec<_>>()), 2);
 }
 
@@ -62,7 +64,10 @@ fn four_queens_keep_the_peace_in_two_ways() {
 fn hints_give_sums_and_orders() {
     let equipment = "(board (rectangle 1 3) (values Cell (range 1 4))) (hints {(hint {0 1} 5) (hint {1 2} 7)}) (regions HintRegions)";
     assert_eq!(solutions(&mut puzzle(equipment, "", "(is Sum (hint))"), &THREE_BY_THREE[..3]), 2);
-    assert_eq!(solutions(&mut puzzle(equipment, "", "(is Sum (hint)) (forAll Hint (< (from) (to)))"), &THREE_BY_THREE[..3]), 1);
+    assert_eq!(
+        solutions(&mut puzzle(equipment, "", "(is Sum (hint)) (forAll Hint (< (from) (to)))"), &THREE_BY_THREE[..3]),
+        1
+    );
 }
 
 /// Each player takes a coin from the same row. Two who reach for the same one both miss it.
@@ -116,4 +121,36 @@ fn a_card_player_sees_only_their_own_hand() {
     assert_has(pictures[0], "?×8");
     assert_has(pictures[2], "Hand1.1: Jack");
     assert_has(pictures[3], "Hand1.1: ?");
+}
+
+/// Whoever takes the last site wins.
+fn last_wins(name: &str, sites: usize, piece: &str) -> String {
+    format!(
+        r#"(game "{name}" (players 2) (equipment {{(board (rectangle 1 {sites})) (piece "{piece}" Each)}})
+            (rules (play (move Add (to (sites Empty)))) (end (if (is Full) (result Mover Win)))))"#
+    )
+}
+
+const SERIES: &str = r#"(match "Series" (players 2)
+    (games {(subgame "Three") (subgame "Two" result:(count Pieces))})
+    (end {(if (>= (matchScore P1) 3) (result P1 Win)) (if (>= (matchScore P2) 3) (result P2 Win))}))"#;
+
+#[test]
+fn a_match_goes_round_its_games_and_adds_up_their_points() {
+    let options = Options::default().subgame(last_wins("Two", 2, "Cross")).subgame(last_wins("Three", 3, "Disc"));
+    let mut state = Game::compile_with(SERIES, &options).unwrap().start(0).unwrap();
+    play(&mut state, "A1=Disc1 B1 C1 A1=Cross1 B1 A1=Disc1 B1 C1 B1");
+    assert_eq!((state.mover(), state.legal_moves().len()), (Some(2), 1));
+    play(&mut state, "A1=Cross2");
+    assert_eq!(state.ranks(), Some(&[2.0, 1.0][..]));
+}
+
+#[test]
+fn the_games_of_a_match_are_found_beside_it() {
+    let folder = Folder::with(SERIES);
+    folder.write("first.lud", last_wins("Three", 3, "Disc"));
+    assert_has(&folder.run("check Demo.lud").out, "in \"Two\": no file beside this one holds that game");
+    folder.write("second.lud", last_wins("Two", 2, "Cross"));
+    // Each of the four games can be played in 3! or 2! orders.
+    assert_eq!(folder.run("perft Demo.lud 10").out, "144\n");
 }

@@ -52,13 +52,16 @@ impl Position {
     }
 
     fn conditions(&self, cases: &[(&str, bool)]) {
-        cases.iter().for_each(|(condition, holds)| self.numbers(&[(&format!("(toInt {condition})"), i32::from(*holds))]));
+        cases
+            .iter()
+            .for_each(|(condition, holds)| self.numbers(&[(&format!("(toInt {condition})"), i32::from(*holds))]));
     }
 
     fn regions(&self, cases: &[(&str, &[i32])]) {
         for &(region, expected) in cases {
             let state = self.offering(&format!("(forEach Site {region} (move Bet P1 (exact (site))))"));
-            let bets = state.legal_moves().iter().filter_map(|&bet| state.describe(bet).strip_prefix("bet ")?.parse().ok());
+            let bets =
+                state.legal_moves().iter().filter_map(|&bet| state.describe(bet).strip_prefix("bet ")?.parse().ok());
             let mut sites: Vec<i32> = bets.collect();
             sites.sort_unstable();
             assert_eq!(sites, expected, "{region}");

@@ -24,6 +24,7 @@ mod players;
 mod queue;
 mod rays;
 mod scope;
+mod series;
 mod settle;
 mod simultaneous;
 mod standings;
@@ -49,6 +50,7 @@ pub use pieces::{Added, HiddenData, MAX_LARGE_STACK, MAX_STACK, Mark, Marks, Pla
 pub use rays::Ray;
 use rustc_hash::FxHashMap;
 pub use scope::{Occupant, Purpose, Register, Scope};
+pub use series::{Loader, MAX_MATCH_GAMES, Match, Subgame};
 pub use state::State;
 pub use turn::{MOVE_LIMIT, TURN_LIMIT};
 
@@ -69,6 +71,8 @@ pub struct Rules {
     pub end_rules: Vec<Source>,
     pub keeps_scores: bool,
     pub features: Features,
+    /// In a match, the rules of each of its games. The equipment above is then the first one's.
+    pub subgames: Vec<Rules>,
 }
 
 /// What the `game` ludeme gives: its name and rules, unless its equipment has a mistake.
@@ -89,6 +93,8 @@ pub struct Lowering {
     pub scope: Scope,
     /// The scope in which the moves being lowered will be played.
     pub ambient: Scope,
+    /// The position of the match that this is, or is part of. Its `moves` counts games.
+    pub outer_match: Option<State>,
     planes: [Plane; 3],
     /// By piece.
     owners: Table<IntTable>,
@@ -107,33 +113,34 @@ pub struct Lowering {
 pub fn game(
     checked: &Checked,
     map: &SourceMap,
+    load: Loader,
     watcher: &mut Option<Box<dyn Watcher>>,
 ) -> (Option<Rules>, Vec<Diagnostic>) {
     let mut cx = Lowering::new(checked, map);
     cx.calls.watcher = watcher.take();
-    let Game(game) = cx.lower(&checked.game::<Game>());
-    let program = game.map(|(name, rules)| cx.program(name, rules)).filter(|_| !cx.calls.has_errors());
+    let program = if checked.spelling() == Some("match") {
+        let series = cx.lower(&checked.game::<Match>());
+        cx.series(series, load)
+    } else {
+        let Game(game) = cx.lower(&checked.game::<Game>());
+        game.map(|(name, rules)| (cx.program(name, rules), Vec::new()))
+    };
+    let program = program.filter(|_| !cx.calls.has_errors());
     let diagnostics = cx.calls.take_diagnostics();
     if program.is_some() {
         cx.tell_watcher(|watcher, cx| watcher.finished(cx));
     }
     *watcher = cx.calls.watcher.take();
-    let Lowering { equipment, end_rules, texts, origins, features, .. } = cx;
-    (
-        program.map(|program| Rules {
-            program,
-            end_rules,
-            equipment,
-            texts,
-            origins,
-            keeps_scores: features.scores,
-            features,
-        }),
-        diagnostics,
-    )
+    (program.map(|(program, subgames)| cx.rules_of(program, subgames)), diagnostics)
 }
 
 impl Lowering {
+    fn rules_of(&self, program: Program, subgames: Vec<Rules>) -> Rules {
+        let (equipment, texts, origins, features) =
+            (self.equipment.clone(), self.texts.clone(), self.origins.clone(), self.features);
+        Rules { program, end_rules: self.end_rules.clone(), equipment, texts, origins, keeps_scores: features.scores, features, subgames }
+    }
+
     fn new(tree: &Arg, map: &SourceMap) -> Self {
         let (mut vars, equipment, features) = (Vars::default(), Equipment::default(), Features::of(tree));
         Self {
@@ -147,6 +154,7 @@ impl Lowering {
             features,
             scope: Scope { mover: 1, ..Scope::default() },
             ambient: Scope::default(),
+            outer_match: None,
             owners: Table::of_ints("owner", [], 0),
             named: state::Named::default(),
             texts: Vec::new(),

@@ -30,12 +30,17 @@ pub enum Outcome {
 
 pub struct Score(Int, Int);
 
-pub struct Payoff(Int, Float);
+/// A player, and what the game is worth to them in thousandths.
+pub struct Payoff(Int, Int);
+
+/// A decimal number that may depend on the position, in thousandths.
+pub struct Worth(Int);
 
 kind!(Condition, "an `(if …)` end rule");
 kind!(EndRule, "an end rule");
 kind!(Outcome, "a result");
 kind!(Score, "a `(score …)` of a player");
+kind!(Worth, "a decimal number");
 kind!(Payoff, "a `(payoff …)`");
 
 /// The rules that end the game, tested in order after every move. A round of passes that none of them ends is a draw.
@@ -170,22 +175,32 @@ fn by_cascade(
 
 /// What the game is worth to a player.
 #[ludeme("payoff")]
-fn payoff(cx: &mut Lowering, role: Role, worth: Float) -> Payoff {
-    Payoff(cx.player(role), worth)
+fn payoff(cx: &mut Lowering, role: Role, worth: Worth) -> Payoff {
+    Payoff(cx.player(role), worth.0)
+}
+
+/// A whole number, or a condition as 1 or 0, as a payoff.
+#[ludeme("toFloat")]
+fn whole_worth(_: &mut Lowering, value: Either<Int, Bool>) -> Worth {
+    Worth(match value {
+        Either::Left(number) => number.times(1_000),
+        Either::Right(condition) => condition.choose(1_000, 0),
+    })
+}
+
+#[ludeme(coercion)]
+fn fixed_worth(_: &mut Lowering, worth: Float) -> Worth {
+    Worth(((worth * 1_000.0).round() as i32).into())
 }
 
 /// Ranks the players by their payoffs, the highest first.
 #[ludeme("payoffs")]
 fn payoffs(cx: &mut Lowering, payoffs: Vec<Payoff>) -> Outcome {
-    // Only the order of the payoffs matters, so each stands as the number of those below it.
-    let place = |worth: f64| payoffs.iter().map(|payoff| payoff.1).chain([0.0]).filter(|&other| other < worth).count();
     let of = |player: usize| {
-        payoffs.iter().fold(place(0.0).into(), |earlier: Expr, Payoff(who, worth)| {
-            who.equals(player).choose(place(*worth), earlier)
-        })
+        payoffs.iter().fold(0.into(), |earlier: Expr, Payoff(who, worth)| who.equals(player).choose(worth, earlier))
     };
     Outcome::Ranking(match cx.players() {
-        1 => Expr::seq([cx.state.ranks.store(1, of(1).greater(place(0.0)).choose(2, 0)), cx.end_game()]),
+        1 => Expr::seq([cx.state.ranks.store(1, of(1).greater(0).choose(2, 0)), cx.end_game()]),
         _ => cx.rank_by(|_, a, b| compared(&of(a), &of(b))),
     })
 }

@@ -1,6 +1,7 @@
 //! The outline of a game: its sections, its phases and its meta rules.
 
 mod end;
+mod series;
 mod start;
 
 pub use start::StartRule;
