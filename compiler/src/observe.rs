@@ -46,15 +46,13 @@ enum Question {
     Subgame,
 }
 
-const PARAMETERS: [&str; 4] = ["question", "index", "site", "level"];
-
 /// The kinds of site that a game can put pieces on.
 fn kinds_in_use(default: SiteType, named: [bool; 3]) -> impl Iterator<Item = SiteType> {
     SiteType::VALUES.iter().copied().filter(move |&kind| kind == default || named[kind as usize])
 }
 
 pub(crate) fn entry(cx: &mut Lowering) -> Function {
-    let params = PARAMETERS.map(|name| cx.fresh(name, Type::Int, Class::Bound));
+    let params = ["question", "index", "site", "level"].map(|name| cx.fresh(name, Type::Int, Class::Bound));
     let [question, index, site, level] = params.map(Expr::from);
     let kinds: Vec<_> = kinds_in_use(cx.kind(None), cx.features.kinds).collect();
     let mut about_site = |answer: &dyn Fn(&mut Lowering, Option<SiteType>) -> Expr| {
@@ -89,18 +87,9 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
     }
 }
 
-/// Passes each question on to the game under way.
-pub(crate) fn entry_of_match<'a>(
-    cx: &mut Lowering,
-    current: Var,
-    games: impl Iterator<Item = &'a Function>,
-) -> Function {
-    let params = PARAMETERS.map(|name| cx.fresh(name, Type::Int, Class::Bound));
-    let answers = games.map(|game| {
-        game.params.iter().zip(params).fold(game.body.clone(), |body, (&own, given)| body.substitute(own, &given.get()))
-    });
-    let body = params[0].get().equals(Question::Subgame as i64).choose(current, current.get().switch(answers));
-    Function { name: "observe".to_owned(), entry: Some(Entry::Observe), params: params.into(), body }
+/// A match answers this one question itself.
+pub(crate) fn asks_for_subgame(question: Var) -> Expr {
+    question.get().equals(Question::Subgame as i64)
 }
 
 fn ask(machine: &mut Machine, question: Question, [a, b, c]: [usize; 3]) -> Result<i32, Fault> {

@@ -195,7 +195,7 @@ fn shown(found: &Difference, pair: &mut Pair, names: &[String; 2]) -> Result<Str
     };
     let boards = if found.what == "position" { 2 } else { 1 };
     for state in &mut pair.0[..boards] {
-        text += &format!("\n{}", picture(state)?);
+        text += &format!("\n{}", picture(state, None)?);
     }
     text += &format!("\nThey differ in their {}:\n", found.what);
     let listed = |facts: &[String]| match facts.len() {

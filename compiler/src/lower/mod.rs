@@ -138,7 +138,16 @@ impl Lowering {
     fn rules_of(&self, program: Program, subgames: Vec<Rules>) -> Rules {
         let (equipment, texts, origins, features) =
             (self.equipment.clone(), self.texts.clone(), self.origins.clone(), self.features);
-        Rules { program, end_rules: self.end_rules.clone(), equipment, texts, origins, keeps_scores: features.scores, features, subgames }
+        Rules {
+            program,
+            end_rules: self.end_rules.clone(),
+            equipment,
+            texts,
+            origins,
+            keeps_scores: features.scores,
+            features,
+            subgames,
+        }
     }
 
     fn new(tree: &Arg, map: &SourceMap) -> Self {

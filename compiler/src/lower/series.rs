@@ -46,7 +46,8 @@ struct Leg {
     rules: Rules,
     /// Makes it the game under way, in its first position.
     begin: Expr,
-    observe: Function,
+    /// The other functions that the host calls. Every game has the same ones, in the same order.
+    entries: Vec<Function>,
     /// By mover: adds its result to the scores of the match.
     awards: Vec<Expr>,
 }
@@ -70,7 +71,7 @@ impl Lowering {
             params: Vec::new(),
             body: legs.first()?.begin.clone(),
         };
-        let observe = crate::observe::entry_of_match(self, current, legs.iter().map(|leg| &leg.observe));
+        let entries: Vec<_> = (0..legs[0].entries.len()).map(|index| self.forwarded(current, &legs, index)).collect();
         let mut program = Program {
             name: series.name,
             vars: self.vars.clone(),
@@ -80,7 +81,7 @@ impl Lowering {
             invariants: vec![Vec::new(); series.players],
             laws: Vec::new(),
             turns,
-            functions: take(&mut self.functions).into_iter().chain([start, observe]).collect(),
+            functions: take(&mut self.functions).into_iter().chain([start]).chain(entries).collect(),
             ..legs[0].rules.program.clone()
         };
         program.sites =
@@ -89,8 +90,22 @@ impl Lowering {
         Some((program, legs.into_iter().map(|leg| leg.rules).collect()))
     }
 
+    /// The function that passes a call from the host on to the game under way.
+    fn forwarded(&mut self, current: Var, legs: &[Leg], index: usize) -> Function {
+        let model = &legs[0].entries[index];
+        let params: Vec<Var> = model.params.iter().map(|&param| self.vars.add_like(param, Class::Bound)).collect();
+        let mut body = current.get().switch(legs.iter().map(|leg| {
+            let Function { params: own, body, .. } = &leg.entries[index];
+            own.iter().zip(&params).fold(body.clone(), |body, (&own, given)| body.substitute(own, &given.get()))
+        }));
+        if model.entry == Some(Entry::Observe) {
+            body = crate::observe::asks_for_subgame(params[0]).choose(current, body);
+        }
+        Function { params, body, ..model.clone() }
+    }
+
     /// Hands the parts of the program that all the games share to another lowering, or takes them back.
-    fn exchange(&mut self, other: &mut Self) {
+    fn lend_program(&mut self, other: &mut Self) {
         swap(&mut self.vars, &mut other.vars);
         swap(&mut self.functions, &mut other.functions);
         swap(&mut self.origins, &mut other.origins);
@@ -101,9 +116,9 @@ impl Lowering {
         let lowered = load(game).and_then(|(checked, map)| {
             let mut inner = Self::new(&checked, &map);
             inner.outer_match = self.outer_match;
-            self.exchange(&mut inner);
+            self.lend_program(&mut inner);
             let leg = crate::guarded(|| inner.as_leg(&checked, game, selected, self));
-            self.exchange(&mut inner);
+            self.lend_program(&mut inner);
             let mistake = inner.calls.take_diagnostics().into_iter().find(Diagnostic::is_error);
             mistake.map_or(leg.map_err(|error| *error), Err)
         });
@@ -125,8 +140,10 @@ impl Lowering {
         let (first_var, totals) = (self.vars.count(), outer.state);
         let Game(parts) = self.lower(&checked.game::<Game>());
         let mut program = parts.map(|(name, rules)| self.program(name, rules))?;
-        let (observe, start) = (program.functions.pop()?, program.functions.pop()?);
-        self.functions = take(&mut program.functions);
+        let mut entries: Vec<Function>;
+        (entries, self.functions) =
+            take(&mut program.functions).into_iter().partition(|function| function.entry.is_some());
+        let start = entries.remove(entries.iter().position(|function| function.entry == Some(Entry::Start))?);
 
         // `worth` was written in the match, so that is where its mistakes are reported.
         swap(&mut self.calls, &mut outer.calls);
@@ -137,7 +154,7 @@ impl Lowering {
             self.vars.iter().skip(first_var).map(|info| info.var).filter(|var| var.class == Class::State).collect();
         let reset = Expr::seq(own.into_iter().map(|var| self.reset(var)));
         let begin = Expr::seq([selected, reset, start.body, totals.mover.set(self.state.mover)]);
-        Some(Leg { rules: self.rules_of(program, Vec::new()), begin, observe, awards })
+        Some(Leg { rules: self.rules_of(program, Vec::new()), begin, entries, awards })
     }
 
     fn awards(&mut self, mover: usize, game: &Subgame, scores: Var) -> Expr {
