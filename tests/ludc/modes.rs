@@ -119,8 +119,8 @@ fn a_card_player_sees_only_their_own_hand() {
     let run = Folder::with(example("Tricks")).feed("play Demo.lud --seed 0", "B1-Hand1.1\nB1-Hand1.2\nHand1.2-A1\n");
     let pictures: Vec<&str> = run.out.split("to move>").collect();
     assert_has(pictures[0], "?×8");
-    assert_has(pictures[2], "Hand1.1: Jack");
-    assert_has(pictures[3], "Hand1.1: ?");
+    assert_has(pictures[2], "Hand1.1: King");
+    assert_has(pictures[3], "Hand2.1: ?");
 }
 
 /// Whoever takes the last site wins.

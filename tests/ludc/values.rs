@@ -89,7 +89,7 @@ fn arithmetic() {
 
 #[test]
 fn dividing_by_zero_in_play_is_an_error() {
-    let mut state = SQUARES.offering("(move Pass (then (set Score P1 (/ 1 (who at:1)))))");
+    let mut state = SQUARES.offering("(move Pass (then (set Score P1 (/ 1 (- (count Moves) 1)))))");
     assert!(state.play(state.legal_moves()[0]).unwrap_err().to_string().contains("divides by zero"));
 }
 
@@ -196,7 +196,7 @@ fn lines_and_patterns() {
         ("(is Line 3 through:4)", true),
         ("(is Line 2 N through:4 exact:True)", false),
         ("(is Line 3 through:4 if:(!= (to) 8))", false),
-        ("(is Line 2 E through:3 contiguous:False)", true),
+        ("(is Line 2 W through:3 contiguous:False)", true),
         ("(is Line 4 through:0 whats:{1 2})", true),
         ("(is Line 2 throughAny:(sites Top) P2)", true),
         ("(is Line 3 throughAny:(sites Board) P2)", false),

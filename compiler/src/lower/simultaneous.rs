@@ -43,9 +43,13 @@ impl Lowering {
         let chosen = Expr::seq(rounds.map(|(late_consequences, player)| {
             self.scoped(|cx| {
                 cx.enter_turn(player, Purpose { effects: true, late_consequences, ..Purpose::default() });
-                cx.numbered_moves(|_, offer, place| {
+                cx.numbered_moves(|cx, offer, place| {
                     let offer = if late_consequences { Offer { actions: Expr::unit(), ..offer } } else { offer };
-                    state.choices.load(player).equals(place).then(offer.staged())
+                    // Ludii has no last move here. Each `then` is given its own.
+                    let noted = cx.act([offer.from.clone(), offer.to.clone()], |_, [from, to]| {
+                        Expr::seq([state.last_from.set(from), state.last_to.set(to)])
+                    });
+                    state.choices.load(player).equals(place).then(offer.before(&noted).staged())
                 })
             })
         }));
