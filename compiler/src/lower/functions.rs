@@ -67,7 +67,8 @@ impl Lowering {
         // Who is next decides so much that the function is made anew for each.
         let (next, args): (Option<i64>, Vec<_>) = (self.next().as_int(), given.collect());
         let is_bound = self.scope.registers.each_ref().map(Option::is_some);
-        let key = (self.origin(), self.scope.mover, next, self.scope.purpose, is_bound);
+        // The uses of one define have different origins, but print alike.
+        let key = (format!("{:?}", self.call()), self.scope.mover, next, self.scope.purpose, is_bound);
         self.call_function(name, key, &args, result, |cx, names| {
             let scope = &mut cx.scope;
             (scope.next, scope.prev) = (Some(next.map_or(names[0].clone(), Expr::from)), Some(names[1].clone()));
