@@ -13,6 +13,7 @@ fn each_refusal_names_its_limit() {
         (format!("(define \"D0\" 1)\n{doubling}(play (move Add (to \"D39\")))"), "500000 tokens"),
         ("(play (move Add (to (sites {0..99999}))))".to_owned(), "10000 items"),
         (equipment("(board (square 500))"), "10000 vertices"),
+        (equipment(&format!("(board (union {{{}}}))", "(square 30)".repeat(110))), "100000 vertices"),
         (equipment("(board (square 70))"), "4096"),
         (equipment("(board (square 3)) (hand Each size:3000)"), "4096"),
         (equipment(&format!("(board (square 3)) {}", "(piece \"Disc\")".repeat(2_100))), "4000 kinds"),

@@ -97,7 +97,8 @@ impl<'l> Linter<'l> {
                 if let Some(name) = arg.as_str().filter(|_| label.is_some() || first == Some(index))
                     && let Some(family) = Family::named_by(call, label, name)
                     && !declared[family as usize].contains(name)
-                    && judged.len() < 1_000
+                    && judged.len() < 200
+                    && !self.is_full()
                     && judged.insert((family as usize, name))
                     && !self.is_found_anyway(family, call, name, &declared[family as usize])
                 {

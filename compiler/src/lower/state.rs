@@ -151,6 +151,9 @@ state! {
     stored_hash: Int,
 }
 
+/// Each expression lists the variables that it reads, so their number multiplies the cost of every other.
+const MAX_NAMES: usize = 1_000;
+
 /// The state that a game names itself.
 #[derive(Debug, Default)]
 pub struct Named {
@@ -159,8 +162,15 @@ pub struct Named {
 }
 
 impl Lowering {
+    fn limit_names(&self) {
+        if self.named.variables.len() + self.named.memories.len() > MAX_NAMES {
+            self.abandon(format!("the game exceeds the limit of {MAX_NAMES} variables and remembered lists"));
+        }
+    }
+
     /// The integer behind `(var "name")`.
     pub fn variable(&mut self, name: Option<&str>) -> Var {
+        self.limit_names();
         *self.named.variables.entry(name.map(str::to_owned)).or_insert_with(|| {
             let var = self.vars.add(name.unwrap_or("var"), Type::Int, Class::State);
             self.vars[var].initial = -1;
@@ -170,6 +180,7 @@ impl Lowering {
 
     /// The list behind `(values Remembered "name")`.
     pub fn memory(&mut self, name: Option<&str>) -> Var {
+        self.limit_names();
         let declare = || self.vars.add(name.unwrap_or("remembered"), Type::Ints, Class::State);
         *self.named.memories.entry(name.map(str::to_owned)).or_insert_with(declare)
     }

@@ -11,10 +11,10 @@ use crate::check::{Arg, Call, Value};
 use crate::lower::Lowering;
 
 /// How many ludemes and list items may be lowered for one game. One that is used in many places counts each time.
-pub const MAX_LOWERED_CALLS: usize = 3_000_000;
+pub const MAX_LOWERED_CALLS: usize = 2_000_000;
 
 /// How many operations of the IR lowering may make.
-pub const MAX_OPERATIONS: usize = 16_000_000;
+pub const MAX_OPERATIONS: usize = 4_000_000;
 
 /// How many one rule may have with its shared parts written out, which is what each pass has to walk.
 pub const MAX_RULE_SIZE: usize = 20_000_000;
@@ -43,6 +43,7 @@ pub struct Calls {
     /// [`Expr::nodes_made`] when lowering began.
     earlier_nodes: usize,
     diagnostics: Vec<Diagnostic>,
+    pub(crate) vertices_drawn: usize,
     pub watcher: Option<Box<dyn Watcher>>,
 }
 
@@ -54,6 +55,7 @@ impl Calls {
             work: 0,
             earlier_nodes: Expr::nodes_made(),
             diagnostics: Vec::new(),
+            vertices_drawn: 0,
             watcher: None,
         }
     }

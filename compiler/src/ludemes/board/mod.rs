@@ -9,6 +9,9 @@ use ludc_board::{BoardError, Graph, Polygon, Position};
 
 use crate::ludemes::prelude::*;
 
+/// How many vertices the graphs of one game may have together, counting the result of each operator.
+const MAX_VERTICES_DRAWN: usize = 100_000;
+
 /// A graph, unless a mistake in it has been reported.
 pub struct Drawing(pub Option<Graph>);
 
@@ -23,11 +26,17 @@ type Outcome<T> = Result<T, BoardError>;
 
 impl Drawing {
     pub fn new(cx: &mut Lowering, graph: Outcome<Graph>) -> Self {
+        cx.calls.vertices_drawn += graph.as_ref().map_or(0, |graph| graph.count(SiteType::Vertex));
+        if cx.calls.vertices_drawn > MAX_VERTICES_DRAWN {
+            cx.abandon(format!(
+                "the steps that build the board exceed the limit of {MAX_VERTICES_DRAWN} vertices in all"
+            ));
+        }
         Self(reported(cx, graph))
     }
 
     fn change(self, cx: &mut Lowering, change: impl FnOnce(Graph) -> Outcome<Graph>) -> Self {
-        Self(self.0.and_then(|graph| reported(cx, change(graph))))
+        self.0.map_or(Self(None), |graph| Self::new(cx, change(graph)))
     }
 }
 

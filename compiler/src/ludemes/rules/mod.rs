@@ -55,6 +55,8 @@ fn rules(_: &mut Lowering, meta: Option<Meta>, start: Option<Lazy<Start>>, play:
     Rulebook { meta: meta.unwrap_or_default().0, start, play: None, phases: vec![phase], end: Some(end) }
 }
 
+const MAX_PHASES: usize = 500;
+
 /// The rules of a game that has phases.
 #[ludeme("rules")]
 fn phased_rules(
@@ -68,6 +70,9 @@ fn phased_rules(
 ) -> Rulebook {
     if phases.is_empty() {
         cx.invalid("a game needs at least one phase");
+    }
+    if phases.len() > MAX_PHASES {
+        cx.abandon(format!("the game exceeds the limit of {MAX_PHASES} phases"));
     }
     Rulebook { meta: meta.unwrap_or_default().0, start, play, phases, end }
 }
