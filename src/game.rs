@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Once};
 
 use ludc_compiler::{Compilation, Rules, compile, guarded, on_large_stack};
-use ludc_grammar::{Code, Diagnostic, OptionGroup, Origin, Selection, SourceMap};
+use ludc_grammar::{Code, Diagnostic, Node, OptionGroup, Origin, Selection, SourceMap};
 use ludc_ir::{Entry, Fault, Program};
 use ludc_passes::Level;
 use ludc_runtime::Executable;
@@ -77,6 +77,7 @@ pub(crate) struct Lowered {
     pub map: SourceMap,
     pub rules: Rules,
     pub options: Vec<OptionGroup>,
+    pub metadata: Vec<Node>,
     pub warnings: Vec<Problem>,
 }
 
@@ -95,6 +96,7 @@ impl Lowered {
                 map: compilation.parsed.map,
                 rules,
                 options: compilation.parsed.options,
+                metadata: compilation.parsed.metadata,
                 warnings: problems,
             }),
             None => Err(Error::Game(problems)),

@@ -3,6 +3,7 @@
 use ludc_board::SiteType;
 use ludc_compiler::Rules;
 use ludc_compiler::equipment::Equipment;
+use ludc_compiler::lower::offer::KIND_SHIFT;
 use ludc_ir::MoveKind;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,6 +69,15 @@ impl Notation {
             MoveKind::Other => "other".to_owned(),
         }
     }
+}
+
+/// A site as a move's label has it.
+pub(crate) fn packed(kind: SiteType, site: usize) -> i64 {
+    site as i64 + ((kind as i64) << KIND_SHIFT)
+}
+
+pub(crate) fn unpacked(label: i64) -> Option<(SiteType, usize)> {
+    Some((*SiteType::VALUES.get(usize::try_from(label >> KIND_SHIFT).ok()?)?, usize::try_from(label as i16).ok()?))
 }
 
 pub(crate) fn piece_name(equipment: &Equipment, what: usize) -> &str {

@@ -3,6 +3,7 @@
 //! A saved game holds no position, only the seed and the moves as people write them. So it stays readable, and it does
 //! not depend on how a release lays out positions.
 
+use ludc_grammar::Selection;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Game, State};
@@ -22,7 +23,19 @@ pub(crate) struct Record {
     pub ruleset: Option<String>,
     /// As text, because JavaScript cannot hold every such number.
     seed: String,
+    /// By the seat that each started in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub people: Vec<Person>,
     pub moves: Vec<String>,
+}
+
+/// Who played.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Person {
+    pub name: String,
+    pub rank: String,
+    pub rank_is_certain: bool,
 }
 
 impl Record {
@@ -35,6 +48,7 @@ impl Record {
             options: selection.options.clone(),
             ruleset: selection.ruleset.clone(),
             seed: state.seed.to_string(),
+            people: Vec::new(),
             moves: state.moves_played(),
         }
     }
@@ -56,6 +70,10 @@ impl Record {
             }
             _ => serde_json::from_str(text).map_err(unreadable),
         }
+    }
+
+    pub fn selection(&self) -> Selection {
+        Selection { options: self.options.clone(), ruleset: self.ruleset.clone(), ..Selection::default() }
     }
 
     pub fn text(&self) -> String {

@@ -9,7 +9,7 @@ use ludc_runtime::{Machine, Position};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
-use crate::notation::{Notation, could_mean, piece_name};
+use crate::notation::{Notation, could_mean, piece_name, unpacked};
 use crate::{Error, Game};
 
 /// A move that is legal in one position. [`State::describe`] writes it out.
@@ -21,12 +21,14 @@ pub struct Move {
 }
 
 impl Move {
+    pub(crate) fn has_sites(self) -> bool {
+        matches!(MoveKind::from_index(self.label[0]), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation)
+    }
+
     /// The site of the board that it goes to, if any.
     pub(crate) fn destination(self, rules: &ludc_compiler::Rules) -> Option<usize> {
-        let site = self.label[2] - ((rules.equipment.board.default_type() as i64) << 16);
-        let has_site =
-            matches!(MoveKind::from_index(self.label[0]), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation);
-        usize::try_from(site).ok().filter(|&site| has_site && site < rules.program.site_names.len())
+        let (board, (kind, site)) = (&rules.equipment.board, unpacked(self.label[2]).filter(|_| self.has_sites())?);
+        (kind == board.default_type() && site < board.sites(kind).len()).then_some(site)
     }
 }
 
@@ -185,6 +187,10 @@ impl State {
     /// The moves so far, each written so that [`find_move`](Self::find_move) finds it again.
     pub fn moves_played(&self) -> Vec<String> {
         self.earlier.iter().filter_map(|ply| Some(self.spell_among(ply.played?, &ply.legal))).collect()
+    }
+
+    pub(crate) fn last_move(&self) -> Option<Move> {
+        self.earlier.last()?.played
     }
 
     pub(crate) fn position(&self) -> &Position {

@@ -13,6 +13,8 @@ use crate::lower::{HiddenData, Lowering, Mark, Rules};
 pub struct View {
     /// The sites that hold a piece, each with its pieces from the bottom up. Dice are left out.
     pub sites: Vec<(SiteType, usize, Vec<Level>)>,
+    /// The empty sites of the board that have a state, each with that state.
+    pub marks: Vec<(usize, i32)>,
     pub scores: Vec<i32>,
     /// The pips that each die shows.
     pub dice: Vec<i32>,
@@ -28,6 +30,8 @@ pub struct Level {
     pub rotation: i32,
     /// A bit for each player, from bit 1, who cannot see which piece it is.
     pub hidden_from: u32,
+    /// Likewise for those who cannot see that there is a piece at all.
+    pub unseen_by: u32,
 }
 
 /// Those about a site take its kind, its index and a level; the others take one index.
@@ -40,6 +44,7 @@ enum Question {
     Value,
     Rotation,
     HiddenFrom,
+    UnseenBy,
     Score,
     Pips,
     Endings,
@@ -58,6 +63,9 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
     let mut about_site = |answer: &dyn Fn(&mut Lowering, Option<SiteType>) -> Expr| {
         kinds.iter().fold(Expr::from(0), |other, &kind| index.equals(kind as i32).choose(answer(cx, Some(kind)), other))
     };
+    let blind = |cx: &mut Lowering, data, kind| {
+        Expr::sum_of((1..=cx.players()).map(|player| cx.is_hidden(data, kind, &site, &level, &player.into()).choose(1 << player, 0)))
+    };
     let mut answers = vec![
         about_site(&|cx, kind| {
             if cx.features.stacks { cx.height(kind, &site) } else { cx.what(kind, &site).differs(0).to_int() }
@@ -67,13 +75,8 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
         about_site(&|cx, kind| cx.mark_at(Mark::State, kind, &site, &level)),
         about_site(&|cx, kind| cx.mark_at(Mark::Value, kind, &site, &level)),
         about_site(&|cx, kind| cx.mark_at(Mark::Rotation, kind, &site, &level)),
-        about_site(&|cx, kind| {
-            Expr::sum_of((1..=cx.players()).map(|player| {
-                let hides =
-                    [None, Some(HiddenData::What)].map(|data| cx.is_hidden(data, kind, &site, &level, &player.into()));
-                Expr::any_of(hides).choose(1 << player, 0)
-            }))
-        }),
+        about_site(&|cx, kind| blind(cx, Some(HiddenData::What), kind)),
+        about_site(&|cx, kind| blind(cx, None, kind)),
     ];
     let dice = cx.dice().into_iter().map(|die| die.pips(&cx.mark(Mark::State, None, &die.site.into())));
     let pips = index.switch(dice.chain([0.into()]));
@@ -125,12 +128,16 @@ impl Rules {
                     value: about(Question::Value)?,
                     rotation: about(Question::Rotation)?,
                     hidden_from: about(Question::HiddenFrom)? as u32,
+ unseen_by: about(Question::UnseenBy)? as u32,
                 })
             });
             let mut levels = levels.collect::<Result<Vec<_>, Fault>>()?;
             levels.retain(|level| level.piece != 0);
             if !levels.is_empty() {
                 view.sites.push((kind, site, levels));
+            } else if kind == default && self.features.marks[Mark::State as usize] {
+                let state = ask(machine, Question::State, [kind as usize, site, 0])?;
+                view.marks.extend((state != 0).then_some((site, state)));
             }
         }
         let dice = equipment.containers.iter().map(|container| container.dice.len()).sum();

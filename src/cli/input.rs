@@ -119,8 +119,7 @@ impl Input {
         let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
         let record = crate::record::Record::parse(&text)
             .map_err(|reason| super::Failure::Usage(format!("{}: {reason}", path.display())))?;
-        let selection =
-            Selection { options: record.options.clone(), ruleset: record.ruleset.clone(), ..Selection::default() };
+        let selection = record.selection();
         Ok(record.replay(&Game::from_source(files::read(&self.file)?, &Options { selection, ..options })?)?)
     }
 }

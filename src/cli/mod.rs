@@ -19,7 +19,10 @@ mod new;
 mod perft;
 mod picture;
 mod play;
+mod render;
 mod script;
+#[cfg(feature = "serve")]
+mod serve;
 mod test;
 mod trace;
 
@@ -52,6 +55,11 @@ enum Command {
     Lsp(lsp::Lsp),
     /// Play a game in the terminal
     Play(play::Play),
+    /// Play a game in the browser, beside its source
+    #[cfg(feature = "serve")]
+    Serve(serve::Serve),
+    /// Draw a position as SVG
+    Render(render::Render),
     /// Play a game many times, to see whether it is fair and whether thinking pays
     Analyze(analyze::Analyze),
     /// Find the shortest line of play after which two games differ
@@ -171,6 +179,9 @@ pub fn main() -> ExitCode {
         Command::Trace(command) => command.run(),
         Command::Board(command) => command.run(),
         Command::Play(command) => command.run(),
+        #[cfg(feature = "serve")]
+        Command::Serve(command) => command.run(),
+        Command::Render(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Match(command) => command.run(),

@@ -6,6 +6,7 @@ mod build;
 mod item;
 mod map;
 mod track;
+mod walk;
 
 use ludc_board::{Board, Direction, SiteType, generate};
 use ludc_grammar::Origin;
@@ -82,6 +83,11 @@ impl Equipment {
     /// The `what` of the piece with this full name. Of several, Ludii finds the last.
     pub fn piece_named(&self, name: &str) -> Option<usize> {
         (1..self.pieces.len()).rfind(|&what| self.pieces[what].name == name)
+    }
+
+    /// The first site that belongs to a hand or to dice, or else the number of sites.
+    pub fn first_hand_site(&self) -> usize {
+        self.containers.get(1).map_or(self.total_sites, |hand| hand.first_site)
     }
 
     /// The index of the container that holds a site.

@@ -42,7 +42,7 @@ pub use groups::Adjacency;
 pub use history::Repetition;
 use ludc_board::SiteType;
 use ludc_grammar::{Diagnostic, Origin, SourceMap};
-use ludc_ir::{Entry, Expr, Function, IntTable, Intrinsic, Op, Program, Source, Table, Vars};
+use ludc_ir::{Entry, Expr, Function, IntTable, Intrinsic, Op, Program, SiteSet, Source, Table, Vars};
 pub use offer::Offer;
 pub use owners::Whom;
 pub use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
@@ -69,6 +69,8 @@ pub struct Rules {
     pub origins: Vec<Origin>,
     /// The rules that give a result.
     pub end_rules: Vec<Source>,
+    /// The regions that a player owns and that never change.
+    pub homes: Vec<(usize, SiteSet)>,
     pub keeps_scores: bool,
     pub features: Features,
     /// In a match, the rules of each of its games. The equipment above is then the first one's.
@@ -127,11 +129,12 @@ pub fn game(
     };
     let program = program.filter(|_| !cx.calls.has_errors());
     let diagnostics = cx.calls.take_diagnostics();
+    let homes = if program.is_some() { cx.homes() } else { Vec::new() };
     if program.is_some() {
         cx.tell_watcher(|watcher, cx| watcher.finished(cx));
     }
     *watcher = cx.calls.watcher.take();
-    (program.map(|(program, subgames)| cx.rules_of(program, subgames)), diagnostics)
+    (program.map(|(program, subgames)| Rules { homes, ..cx.rules_of(program, subgames) }), diagnostics)
 }
 
 impl Lowering {
@@ -141,6 +144,7 @@ impl Lowering {
         Rules {
             program,
             end_rules: self.end_rules.clone(),
+            homes: Vec::new(),
             equipment,
             texts,
             origins,
@@ -230,6 +234,12 @@ impl Lowering {
         program.rewrite(|_, body| self.as_sets_once(body, &mut done));
         program.sites = self.sites_needed(program.bodies());
         program
+    }
+
+    fn homes(&mut self) -> Vec<(usize, SiteSet)> {
+        let equipment = self.equipment.clone();
+        let owned = equipment.regions.iter().filter(|region| (1..=equipment.players).contains(&region.owner));
+        owned.filter_map(|region| Some((region.owner, Expr::union_of(crate::ludemes::sites::parts_of(self, region)).as_sites()?.clone()))).collect()
     }
 
     /// How many sites a set must have room for.

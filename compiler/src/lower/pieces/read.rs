@@ -53,7 +53,7 @@ impl Lowering {
 
     /// The first site that belongs to a hand or to dice, or else the number of sites.
     pub fn first_hand_site(&self) -> usize {
-        self.equipment.containers.get(1).map_or(self.equipment.total_sites, |hand| hand.first_site)
+        self.equipment.first_hand_site()
     }
 
     /// Every site of the hands and the dice.

@@ -268,7 +268,7 @@ fn size_large_piece(
         cx.equipment.board.sites(cx.kind(kind)).region(ludc_board::Region::Centre).first().copied().unwrap_or(0);
     let size = |(piece, declared): (usize, &Piece)| match declared.walks.is_empty() {
         true => i32::from(piece > 0),
-        false => cx.cells_covered(piece, 0, centre).len() as i32,
+        false => cx.equipment.cells_covered(piece, 0, centre).len() as i32,
     };
     let sizes = ludc_ir::Table::of_ints("sizes", cx.equipment.pieces.iter().enumerate().map(size), 0);
     cx.sum_over("site", sites, |cx, site| sizes.at(cx.what(kind, site)))

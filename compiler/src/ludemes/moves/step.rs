@@ -126,7 +126,7 @@ impl Lowering {
                     sites.supported_directions(Relation::Orthogonal).iter().take(if rotates { usize::MAX } else { 1 });
                 let ends_from = |from| -> SiteSet {
                     let starts = headings.clone().flat_map(|&heading| walks.iter().map(move |walk| (heading, walk)));
-                    starts.filter_map(|(heading, walk)| cx.walk(kind, from, heading, walk)?.pop()).collect()
+                    starts.filter_map(|(heading, walk)| cx.equipment.walk(kind, from, heading, walk)?.pop()).collect()
                 };
                 Table::of_sets("leaps", (0..sites.len()).map(ends_from))
             });

@@ -1,0 +1,43 @@
+//! `ludc render`: a position as SVG.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use clap::Args;
+use ludc_runtime::Backend;
+
+use super::input::{Input, Running};
+use super::{Outcome, files};
+
+#[derive(Args)]
+pub(super) struct Render {
+    #[command(flatten)]
+    input: Input,
+    /// Moves to play first
+    moves: Vec<String>,
+    /// Start from the end of a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    /// Show only what this player can see
+    #[arg(long, value_name = "PLAYER", value_parser = clap::value_parser!(u8).range(1..=16))]
+    seen_by: Option<u8>,
+    /// Where to write it, in place of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Render {
+    pub fn run(self) -> Outcome {
+        let mut state = self.input.open(self.running.options(Backend::Vm), self.running.seed, self.load.as_ref())?;
+        for written in &self.moves {
+            state.play(state.find_move(written)?)?;
+        }
+        let svg = crate::svg::position(&mut state, self.seen_by.map(usize::from))?;
+        match &self.output {
+            Some(path) => files::write(path, svg.as_bytes()),
+            None => Ok(stdout().write_all(svg.as_bytes())?),
+        }
+    }
+}

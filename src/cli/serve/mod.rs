@@ -1,0 +1,124 @@
+//! `ludc serve`: play a game in the browser, beside its source.
+//!
+//! The server holds one session and the page only shows it. No request names a file, so the only one that is ever read
+//! or written is the game's.
+
+mod session;
+mod snapshot;
+
+use std::io::{Write, stdout};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use clap::Args;
+use ludc_grammar::limits::MAX_FILE_BYTES;
+use ludc_runtime::Backend;
+use serde_json::json;
+use session::{Action, Session};
+
+use super::input::{Input, Running, Thinking};
+use super::{Failure, Outcome};
+use crate::Budget;
+
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
+
+#[derive(Args)]
+pub(super) struct Serve {
+    #[command(flatten)]
+    input: Input,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = 7878)]
+    port: u16,
+    /// The address to listen on. Anybody who can reach it can play, and can change the game's file
+    #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into())]
+    address: IpAddr,
+    /// Go on from the end of a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    #[command(flatten)]
+    thinking: Thinking,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Serve {
+    pub fn run(self) -> Outcome {
+        let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
+        let options =
+            crate::Options { selection: self.input.variant.selection(), ..self.running.options(Backend::fastest()) };
+        let mut session = Session::open(self.input.file.clone(), options.clone(), budget, self.running.seed)?;
+        if self.load.is_some() {
+            session.adopt(self.input.open(options, self.running.seed, self.load.as_ref())?);
+        }
+        let file =
+            |kind: &'static str, text: &'static str| get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
+        let routes = Router::new()
+            .route("/", file("text/html; charset=utf-8", include_str!("page/index.html")))
+            .route("/style.css", file("text/css; charset=utf-8", include_str!("page/style.css")))
+            .route("/app.js", file(SCRIPT, include_str!("page/app.js")))
+            .route("/board.js", file(SCRIPT, include_str!("page/board.js")))
+            .route("/editor.js", file(SCRIPT, include_str!("page/editor.js")))
+            .route("/dom.js", file(SCRIPT, include_str!("page/dom.js")))
+            .route("/session", post(act))
+            .layer(DefaultBodyLimit::max(2 * MAX_FILE_BYTES))
+            .layer(middleware::from_fn(guard))
+            .with_state(Arc::new(Mutex::new(session)));
+        let address = SocketAddr::new(self.address, self.port);
+        tokio::runtime::Builder::new_current_thread().enable_io().enable_time().build()?.block_on(async {
+            let listener = tokio::net::TcpListener::bind(address).await;
+            let listener = listener
+                .map_err(|error| Failure::Usage(format!("cannot listen on {address}: {error}; try another --port")))?;
+            writeln!(stdout(), "Open http://{}/ to play. Ctrl-C stops.", listener.local_addr()?)?;
+            Ok(axum::serve(listener, routes).await?)
+        })
+    }
+}
+
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+/// Whether a request is from ludc's own page, and not one that another site has made a browser send.
+///
+/// A page elsewhere shows in `Origin`. One that has pointed a name of its own at this machine shows in `Host`, which
+/// must therefore be `localhost` or a bare address.
+fn is_from_own_page(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = text(header::HOST).unwrap_or_default();
+    let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
+    let is_direct = name == "localhost" || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+    is_direct && text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
+}
+
+async fn guard(request: Request, next: Next) -> Response {
+    if !is_from_own_page(request.headers()) {
+        return (StatusCode::FORBIDDEN, "ludc answers only its own page, reached as localhost or by address.\n")
+            .into_response();
+    }
+    let mut response = next.run(request).await;
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    response.headers_mut().extend(headers.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+async fn act(State(session): State<Arc<Mutex<Session>>>, Json(action): Json<Action>) -> Response {
+    let answer = move || {
+        let mut session = session.lock().unwrap_or_else(PoisonError::into_inner);
+        session.act(action).unwrap_or_else(|failure| json!({"error": failure.summary().0}))
+    };
+    match tokio::task::spawn_blocking(|| ludc_compiler::on_large_stack(answer)).await {
+        Ok(answer) => Json(answer).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}

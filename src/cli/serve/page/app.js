@@ -1,0 +1,197 @@
+// Shows the server's session, and sends it what the user does.
+import { Board } from "./board.js";
+import { byId, download, make } from "./dom.js";
+import { Editor } from "./editor.js";
+
+/** @typedef {{kind: string, name: string, rank: string, rank_is_certain: boolean}} Seat */
+/** @typedef {{seat: Seat, number: number, colour: string, isToMove: boolean, score: number | null, rank: number | null}} Player */
+/** @typedef {{name: string, items: string[], chosen: number}} Option */
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string} rules
+ * @property {string} standing
+ * @property {string} svg
+ * @property {boolean} isThinking
+ * @property {number | null} seconds
+ * @property {Player[]} players
+ * @property {import("./board.js").Legal[]} legal
+ * @property {string[]} history
+ * @property {number[]} last
+ * @property {Option[]} options
+ */
+/** @typedef {{revision: number, source: import("./editor.js").Source, game: Game | null}} Snapshot */
+/** @typedef {Partial<Snapshot> & {error?: string, hint?: number, download?: string}} Reply */
+
+const KINDS = { person: "A person", mcts: "Tree search", grave: "GRAVE search", "alpha-beta": "Alpha-beta", random: "Random" };
+const POLL_MILLISECONDS = 400;
+
+/** @type {Game | null} */
+let game = null;
+/** @type {number | null} */
+let revision = null;
+/** Requests go one at a time, so that their answers come in order. */
+let queue = Promise.resolve(/** @type {Reply} */ ({}));
+
+const notice = byId("notice", HTMLParagraphElement);
+const board = new Board((index) => ask({ do: "play", index, revision }));
+const editor = new Editor(
+  async (text) => void (await ask({ do: "edit", text })),
+  async () => void (await ask({ do: "write" })),
+);
+
+/**
+ * @param {Record<string, unknown>} action
+ * @returns {Promise<Reply>}
+ */
+function ask(action) {
+  const send = async () => {
+    const body = JSON.stringify(action.do === "look" ? { ...action, revision } : action);
+    const gone = "ludc is not answering.";
+    /** @type {Reply} */
+    const reply = await fetch("session", { method: "POST", headers: { "Content-Type": "application/json" }, body })
+      .then(async (response) => (response.ok ? response.json() : { error: await response.text() }))
+      .catch(() => ({ error: gone }));
+    if (reply.error || action.do !== "look" || notice.textContent === gone) tell(reply.error ?? "");
+    if (reply.source) show(/** @type {Snapshot} */ (reply));
+    return reply;
+  };
+  queue = queue.then(send, send);
+  return queue;
+}
+
+/** @param {string} text @returns {void} */
+function tell(text) {
+  notice.textContent = text;
+  notice.hidden = !text;
+}
+
+/** @param {Snapshot} snapshot @returns {void} */
+function show(snapshot) {
+  ({ game, revision } = snapshot);
+  editor.show(snapshot.source);
+  if (!game) return;
+  document.title = byId("name", HTMLHeadingElement).textContent = game.name;
+  byId("standing", HTMLParagraphElement).textContent = game.standing + (game.isThinking ? ", thinking…" : "");
+  byId("rules", HTMLParagraphElement).textContent = game.rules;
+  byId("about", HTMLDetailsElement).hidden = !game.rules;
+  byId("undo", HTMLButtonElement).disabled = game.history.length === 0;
+  byId("hint", HTMLButtonElement).disabled = game.legal.length === 0;
+  const seconds = byId("seconds", HTMLInputElement);
+  if (document.activeElement !== seconds) seconds.value = String(game.seconds ?? "");
+  board.show(game.svg, game.legal, game.last);
+  showPlayers(game.players);
+  showOptions(game.options);
+  const texts = new Set(game.legal.map((move) => move.text));
+  byId("legal", HTMLDataListElement).replaceChildren(...[...texts].map((value) => make("option", { value })));
+  const history = byId("history", HTMLOListElement);
+  history.replaceChildren(...game.history.map((move) => make("li", {}, move)));
+  history.scrollTop = history.scrollHeight;
+  if (game.isThinking) ask({ do: "think", revision });
+}
+
+/** @param {Player[]} players @returns {void} */
+function showPlayers(players) {
+  const holder = byId("players", HTMLDivElement);
+  // The rows are kept, so that a move does not interrupt somebody who is typing a name.
+  if (holder.children.length !== players.length) holder.replaceChildren(...players.map(playerRow));
+  players.forEach((player, index) => {
+    const row = holder.children[index];
+    const [name, rank, certain] = row.querySelectorAll("input");
+    const [swatch, score] = row.querySelectorAll("span");
+    row.classList.toggle("moving", player.isToMove);
+    swatch.style.background = player.colour;
+    score.textContent = [player.rank === 1 ? "★" : "", player.score ?? ""].join(" ");
+    name.placeholder = `P${player.number}`;
+    if (row.contains(document.activeElement)) return;
+    [name.value, rank.value, certain.checked] = [player.seat.name, player.seat.rank, player.seat.rank_is_certain];
+    row.querySelectorAll("select")[0].value = player.seat.kind;
+  });
+}
+
+/** @returns {HTMLElement} */
+function playerRow() {
+  const kinds = Object.entries(KINDS).map(([value, words]) => make("option", { value }, words));
+  return make(
+    "div",
+    { className: "player" },
+    make("span", { className: "swatch" }),
+    make("input", { className: "name", ariaLabel: "Name", maxLength: 80 }),
+    make("input", { placeholder: "rank", ariaLabel: "Rank", maxLength: 12 }),
+    make("input", { type: "checkbox", title: "The rank is certain", ariaLabel: "The rank is certain" }),
+    make("select", { ariaLabel: "Who plays" }, ...kinds),
+    make("span", { className: "score", title: "Score" }),
+  );
+}
+
+/** @returns {void} */
+function sendSeats() {
+  const seats = [...byId("players", HTMLDivElement).children].map((row) => {
+    const [name, rank, certain] = row.querySelectorAll("input");
+    return { kind: row.querySelector("select")?.value, name: name.value, rank: rank.value, rank_is_certain: certain.checked };
+  });
+  ask({ do: "seats", seats, seconds: byId("seconds", HTMLInputElement).valueAsNumber || null });
+}
+
+/** @param {Option[]} options @returns {void} */
+function showOptions(options) {
+  const holder = byId("options", HTMLDivElement);
+  const shown = JSON.stringify(options);
+  if (holder.dataset.shown === shown) return;
+  holder.dataset.shown = shown;
+  const menus = options.map(({ name, items, chosen }) => {
+    const choices = items.map((item, index) => make("option", { value: `${name}/${item}`, selected: index === chosen }, item));
+    return make("label", { title: "Changing this starts a new game" }, name, make("select", { name }, ...choices));
+  });
+  holder.replaceChildren(...menus);
+}
+
+/**
+ * @param {string} id
+ * @param {string} event
+ * @param {(event: Event) => unknown} handle
+ * @returns {void}
+ */
+function on(id, event, handle) {
+  byId(id, HTMLElement).addEventListener(event, handle);
+}
+
+on("undo", "click", () => ask({ do: "undo" }));
+on("restart", "click", () => ask({ do: "restart" }));
+on("players", "change", sendSeats);
+on("seconds", "change", sendSeats);
+on("load", "click", () => byId("upload", HTMLInputElement).click());
+on("options", "change", () => {
+  const menus = byId("options", HTMLDivElement).querySelectorAll("select");
+  ask({ do: "restart", options: [...menus].map((menu) => menu.value) });
+});
+on("hint", "click", async () => {
+  const { hint } = await ask({ do: "hint" });
+  if (hint !== undefined) board.hint(hint);
+});
+on("save", "click", async () => {
+  const reply = await ask({ do: "save" });
+  if (reply.download) download(`${game?.name}.json`, reply.download);
+});
+on("upload", "change", async () => {
+  const upload = byId("upload", HTMLInputElement);
+  for (const file of upload.files ?? []) await ask({ do: "load", text: await file.text() });
+  upload.value = "";
+});
+on("entry", "submit", (event) => {
+  event.preventDefault();
+  const typed = byId("typed", HTMLInputElement);
+  const wanted = typed.value.trim().toLowerCase();
+  const fits = (/** @type {string} */ text) => text === wanted || text.split(/[=@]/)[0] === wanted;
+  const found = board.legal.flatMap((move, index) => (fits(move.text.toLowerCase()) ? [index] : []));
+  if (found.length === 0) return tell(`${typed.value} is not a legal move.`);
+  typed.value = "";
+  return found.length === 1 ? board.play(found[0]) : board.offer(found);
+});
+
+/** Asks again and again, because the game's file may be saved from an editor at any time. */
+async function watch() {
+  await ask({ do: "look" });
+  setTimeout(watch, POLL_MILLISECONDS);
+}
+watch();

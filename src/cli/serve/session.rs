@@ -1,0 +1,253 @@
+//! The game that is being served, and what the page can do to it.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::ValueEnum;
+use ludc_grammar::Selection;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::cli::{Failure, Outcome, files};
+use crate::record::{Person, Record};
+use crate::source::Source;
+use crate::{Budget, Error, Game, Options, Player, Problem, State, Strategy};
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "lowercase")]
+pub(super) enum Action {
+    /// Asks for a snapshot, unless `revision` is the present one.
+    Look {
+        revision: Option<u64>,
+    },
+    /// `revision` makes sure that the index is into the list which the page showed.
+    Play {
+        index: usize,
+        revision: u64,
+    },
+    /// Lets the computer move, if it is its turn.
+    Think {
+        revision: u64,
+    },
+    Hint,
+    Undo,
+    Restart {
+        options: Option<Vec<String>>,
+    },
+    Seats {
+        seats: Vec<Seat>,
+        seconds: Option<f64>,
+    },
+    Edit {
+        text: String,
+    },
+    /// Writes the edited text to the game's file.
+    Write,
+    Save,
+    Load {
+        text: String,
+    },
+}
+
+#[derive(Clone, Default, Deserialize, serde::Serialize)]
+pub(super) struct Seat {
+    /// The name of a strategy; anything else means a person.
+    pub kind: String,
+    #[serde(flatten)]
+    pub person: Person,
+}
+
+impl Seat {
+    pub fn strategy(&self) -> Option<Strategy> {
+        Strategy::from_str(&self.kind, true).ok()
+    }
+}
+
+pub(super) struct Session {
+    path: PathBuf,
+    /// What the file held when it was last read or written.
+    pub on_disk: String,
+    /// What the page shows. While that has errors, the game is that of the last text which had none.
+    pub text: String,
+    pub problems: Vec<Problem>,
+    options: Options,
+    pub budget: Budget,
+    seed: u64,
+    pub state: Option<State>,
+    /// By the seat that each started in.
+    pub seats: Vec<Seat>,
+    players: HashMap<Strategy, Player>,
+    /// Goes up with every change.
+    pub revision: u64,
+}
+
+impl Session {
+    pub fn open(path: PathBuf, options: Options, budget: Budget, seed: u64) -> Outcome<Self> {
+        let text = files::read(&path)?.text;
+        let (problems, seats, players) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut session = Self {
+            path,
+            on_disk: text.clone(),
+            text,
+            problems,
+            options,
+            budget,
+            seed,
+            state: None,
+            seats,
+            players,
+            revision: 0,
+        };
+        session.reload();
+        match session
+            .problems
+            .iter()
+            .find(|problem| problem.is_error() && problem.code().starts_with("E011") && problem.place().is_none())
+        {
+            Some(_) => Err(Failure::Game(session.problems)),
+            None => Ok(session),
+        }
+    }
+
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    pub fn compile(&self, selection: Selection) -> Result<Game, Error> {
+        Game::from_source(
+            Source::new(self.file_name(), self.text.clone()),
+            &Options { selection, ..self.options.clone() },
+        )
+    }
+
+    pub fn adopt(&mut self, state: State) {
+        let computer = || Seat { kind: "mcts".to_owned(), ..Seat::default() };
+        self.seats.extend(self.seats.is_empty().then(|| Seat { kind: "person".to_owned(), ..Seat::default() }));
+        self.seats.resize_with(state.game.players(), computer);
+        self.options.selection = state.game.selection.clone();
+        self.seed = state.seed;
+        self.players.clear();
+        self.state = Some(state);
+    }
+
+    /// Compiles the text, and plays the moves so far again for as long as they fit.
+    fn reload(&mut self) {
+        let mut compiled = self.compile(self.options.selection.clone());
+        if compiled.is_err() && self.state.is_some() {
+            // The edit may have taken away the option that was chosen.
+            compiled = self.compile(Selection::default()).or(compiled);
+        }
+        match compiled.and_then(|game| game.start(self.seed)) {
+            Ok(mut state) => {
+                let moves = self.state.as_ref().map(State::moves_played).unwrap_or_default();
+                _ = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
+                self.problems = state.game.warnings().to_vec();
+                self.adopt(state);
+            }
+            Err(Error::Game(problems)) => self.problems = problems,
+            Err(_) => self.problems.clear(),
+        }
+        self.revision += 1;
+    }
+
+    pub fn state(&mut self) -> Outcome<&mut State> {
+        self.state.as_mut().ok_or_else(|| Failure::Usage("the game has errors".to_owned()))
+    }
+
+    /// The seat of whoever is to move.
+    pub fn seat_to_move(&mut self) -> Outcome<Option<usize>> {
+        let state = self.state()?;
+        Ok(state.mover().map(|mover| state.seat_of(mover)).transpose()?)
+    }
+
+    pub fn computer_to_move(&mut self) -> Outcome<Option<Strategy>> {
+        Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.strategy()))
+    }
+
+    fn advice(&mut self, strategy: Strategy) -> Outcome<crate::Move> {
+        let (budget, seed) = (self.budget, self.seed);
+        let state = self.state.as_ref().ok_or(Failure::Reported(1))?;
+        let player = self.players.entry(strategy).or_insert_with(|| Player::new(&state.game, strategy, budget, seed));
+        player.set_budget(budget);
+        Ok(player.choose(state)?)
+    }
+
+    pub fn act(&mut self, action: Action) -> Outcome<Value> {
+        match action {
+            Action::Look { revision } => {
+                // While an editor is replacing the file, it may be missing for a moment.
+                if let Some(Source { text, .. }) =
+                    files::read(&self.path).ok().filter(|source| source.text != self.on_disk)
+                {
+                    (self.text, self.on_disk) = (text.clone(), text);
+                    self.reload();
+                }
+                return if revision == Some(self.revision) { Ok(json!({})) } else { self.snapshot() };
+            }
+            Action::Play { revision, .. } | Action::Think { revision } if revision != self.revision => {
+                return self.snapshot();
+            }
+            Action::Play { index, .. } => {
+                let state = self.state()?;
+                state.play(
+                    *state
+                        .legal_moves()
+                        .get(index)
+                        .ok_or_else(|| Failure::Usage("there is no such move".to_owned()))?,
+                )?;
+            }
+            Action::Think { .. } => {
+                if let Some(strategy) = self.computer_to_move()? {
+                    let chosen = self.advice(strategy)?;
+                    self.state()?.play(chosen)?;
+                }
+            }
+            Action::Hint => {
+                let chosen = self.advice(Strategy::Mcts)?;
+                return Ok(json!({"hint": self.state()?.legal_moves().iter().position(|&legal| legal == chosen)}));
+            }
+            Action::Undo => {
+                let has_person = self.seats.iter().any(|seat| seat.strategy().is_none());
+                while self.state()?.undo() && has_person && self.computer_to_move()?.is_some() {}
+            }
+            Action::Restart { options } => {
+                let selection = options.map_or(self.options.selection.clone(), |options| Selection {
+                    options,
+                    ..self.options.selection.clone()
+                });
+                self.adopt(self.compile(selection)?.start(self.seed.wrapping_add(1))?);
+            }
+            Action::Seats { seats, seconds } => {
+                self.seats.iter_mut().zip(seats).for_each(|(seat, chosen)| *seat = chosen);
+                self.budget = seconds
+                    .map_or(self.budget, |seconds| Budget::Time(Duration::from_secs_f64(seconds.clamp(0.01, 60.0))));
+            }
+            Action::Edit { text } => {
+                self.text = text;
+                self.reload();
+            }
+            Action::Write if files::is_standard_input(&self.path) => {
+                return Err(Failure::Usage("the game came from standard input".to_owned()));
+            }
+            Action::Write => {
+                files::write(&self.path, self.text.as_bytes())?;
+                self.on_disk.clone_from(&self.text);
+            }
+            Action::Save => {
+                let mut record = Record::of(self.state()?);
+                record.people = self.seats.iter().map(|seat| seat.person.clone()).collect();
+                return Ok(json!({"download": record.text()}));
+            }
+            Action::Load { text } => self.load(Record::parse(&text).map_err(Failure::Usage)?)?,
+        }
+        self.revision += 1;
+        self.snapshot()
+    }
+
+    pub fn load(&mut self, record: Record) -> Outcome {
+        self.adopt(record.replay(&self.compile(record.selection())?)?);
+        self.seats.iter_mut().zip(record.people).for_each(|(seat, person)| seat.person = person);
+        Ok(())
+    }
+}

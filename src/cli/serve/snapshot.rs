@@ -1,0 +1,61 @@
+//! All that the page shows of a session, as JSON. Only the page reads it, so it may change with any release.
+
+use serde_json::{Value, json};
+
+use super::session::Session;
+use crate::cli::Outcome;
+use crate::cli::picture::standing;
+use crate::svg::{self, Style};
+use crate::{Budget, Move};
+
+fn sites_of(played: Move) -> Value {
+    if played.has_sites() { json!([played.label[1], played.label[2]]) } else { json!([]) }
+}
+
+impl Session {
+    pub fn snapshot(&mut self) -> Outcome<Value> {
+        let problems = self.problems.iter().map(|problem| {
+            json!({"isError": problem.is_error(), "place": problem.place(), "message": problem.message(), "help": problem.help()})
+        });
+        let source = json!({"name": self.file_name(), "text": self.text, "isSaved": self.text == self.on_disk, "problems": Vec::from_iter(problems)});
+        let game = if self.state.is_some() { self.game()? } else { Value::Null };
+        Ok(json!({"revision": self.revision, "source": source, "game": game}))
+    }
+
+    fn game(&mut self) -> Outcome<Value> {
+        let (to_move, is_thinking, seats) =
+            (self.seat_to_move()?, self.computer_to_move()?.is_some(), self.seats.clone());
+        let seconds = if let Budget::Time(time) = self.budget { Some(time.as_secs_f64()) } else { None };
+        let state = self.state()?;
+        let lowered = state.game.lowered.clone();
+        let (style, scores) = (Style::of(&lowered.metadata), state.scores()?);
+        let mut players = vec![Value::Null; seats.len()];
+        let mut viewer = state.mover().filter(|_| !is_thinking);
+        for (player, score) in (1..).zip(scores) {
+            let seat = state.seat_of(player)?;
+            viewer = viewer.or(Some(player).filter(|_| to_move.is_some() && seats[seat - 1].strategy().is_none()));
+            players[seat - 1] = json!({
+                "seat": seats[seat - 1], "number": player, "colour": style.of_player(player).to_string(), "isToMove": to_move == Some(seat),
+                "score": lowered.rules.keeps_scores.then_some(score), "rank": state.ranks().map(|ranks| ranks[player - 1]),
+            });
+        }
+        let legal = state.legal_moves().iter().map(|&legal| {
+            let piece = (legal.label[0] == ludc_ir::MoveKind::Piece as i64).then_some(legal.label[3]);
+            json!({"text": state.describe(legal), "sites": sites_of(legal), "piece": piece})
+        });
+        let legal = Vec::from_iter(legal.filter(|_| !is_thinking));
+        // The moves so far would give away what the rules hide.
+        let features = lowered.rules.features;
+        let is_secret = viewer.is_some() && (features.hidden || features.simultaneous);
+        let history = state.moves_played().into_iter().map(|written| if is_secret { "…".to_owned() } else { written });
+        let options = lowered
+            .options
+            .iter()
+            .map(|group| json!({"name": group.category, "items": group.items, "chosen": group.chosen}));
+        Ok(json!({
+            "name": state.game.name(), "rules": style.rules, "standing": standing(state), "isThinking": is_thinking, "seconds": seconds,
+            "players": players, "legal": legal, "history": Vec::from_iter(history), "options": Vec::from_iter(options),
+            "last": state.last_move().filter(|_| !is_secret).map_or(json!([]), sites_of), "svg": svg::position(state, viewer)?,
+        }))
+    }
+}

@@ -1,0 +1,73 @@
+//! Draws the board itself.
+
+use ludc_board::{Relation, SiteType};
+
+use super::layout::{Layout, UNIT};
+use super::style::{Colour, Style};
+
+const WOOD: Colour = Colour::hex(0xe9c98f);
+const DARK_WOOD: Colour = Colour::hex(0xb98650);
+const LINES: Colour = Colour::hex(0x5b4630);
+
+/// The sites of one player's region, if it is fixed.
+pub(crate) struct Home {
+    pub owner: usize,
+    pub sites: Vec<usize>,
+}
+
+pub(super) fn draw(layout: &Layout, style: &Style, homes: &[Home]) -> String {
+    let (kind, [width, height]) = (layout.kind(), layout.frame.size());
+    let wood = style.of_board("Phase0").unwrap_or(WOOD);
+    let lines = style.of_board("InnerEdges").filter(|&lines| lines != wood).unwrap_or(if wood.is_dark() {
+        WOOD
+    } else {
+        LINES
+    });
+    let shown = |kind: SiteType| layout.all(kind).filter(|(_, at)| layout.frame.contains(*at));
+    let owner_of = |site: usize| {
+        let mut owners = homes.iter().filter(|home| home.sites.contains(&site)).map(|home| home.owner);
+        owners.next().filter(|&first| owners.all(|other| other == first))
+    };
+    let mut svg = String::new();
+    if kind == SiteType::Cell {
+        let (cells, is_checkered) = (layout.equipment.board.sites(kind), style.is_checkered || style.board == "Chess");
+        for (cell, _) in shown(kind) {
+            let phase = if is_checkered || style.of_board("Phase1").is_some() { cells.phase(cell) } else { 1 };
+            let plain = if is_checkered { DARK_WOOD.mixed(WOOD, [0.0, 1.0, 0.5, 0.75][phase % 4]) } else { wood };
+            let fill = style.of_board(&format!("Phase{phase}")).unwrap_or(plain);
+            let fill =
+                owner_of(cell).filter(|_| !is_checkered).map_or(fill, |owner| fill.mixed(style.of_player(owner), 0.4));
+            svg += &format!(
+                "<path d=\"{}\" fill=\"{fill}\" stroke=\"{lines}\" stroke-width=\"2\"/>",
+                layout.outline(kind, cell)
+            );
+        }
+        return svg;
+    }
+    let min = layout.frame.min;
+    svg += &format!(
+        "<rect x=\"{:.1}\" y=\"{:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"30\" fill=\"{wood}\"/>",
+        min.x, min.y
+    );
+    let is_pits = style.board == "Mancala";
+    if !is_pits {
+        let edges: String = shown(SiteType::Edge).map(|(edge, _)| layout.outline(SiteType::Edge, edge)).collect();
+        let opacity = if kind == SiteType::Edge { 0.25 } else { 1.0 };
+        svg += &format!(
+            "<path d=\"{edges}\" stroke=\"{lines}\" stroke-width=\"4\" opacity=\"{opacity}\" stroke-linecap=\"round\"/>"
+        );
+    }
+    let vertices = layout.equipment.board.sites(SiteType::Vertex);
+    for (vertex, at) in shown(SiteType::Vertex) {
+        let is_bare = style.board == "Go" && !vertices.neighbours(vertex, Relation::Orthogonal).is_empty();
+        let (radius, fill) = match owner_of(vertex).filter(|_| kind == SiteType::Vertex) {
+            owner if is_pits => {
+                (0.46 * UNIT, owner.map_or(wood, |owner| wood.mixed(style.of_player(owner), 0.15)).mixed(LINES, 0.3))
+            }
+            Some(owner) => (0.16 * UNIT, style.of_player(owner)),
+            None => (if is_bare { 0.0 } else { 0.09 * UNIT }, lines),
+        };
+        svg += &format!("<circle transform=\"translate({at})\" r=\"{radius:.0}\" fill=\"{fill}\"/>");
+    }
+    svg
+}
