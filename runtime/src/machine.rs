@@ -18,6 +18,16 @@ pub struct Totals {
     pub wins: Vec<u64>,
 }
 
+impl Totals {
+    pub fn add(&mut self, more: &Self) {
+        self.playouts += more.playouts;
+        self.plies += more.plies;
+        self.draws += more.draws;
+        self.wins.resize(self.wins.len().max(more.wins.len()), 0);
+        self.wins.iter_mut().zip(&more.wins).for_each(|(total, wins)| *total += wins);
+    }
+}
+
 /// Plays one game at a time. After a [`Fault`] the position means nothing until the next `start` or `load`.
 pub struct Machine {
     core: Core,

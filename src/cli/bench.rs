@@ -1,15 +1,17 @@
-//! `ludc bench`: plays uniformly random games to their end, for a while.
+//! `ludc bench`: plays uniformly random games to their end.
 
 use std::io::{Write, stdout};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::Args;
-use ludc_ir::{Entry, Fault};
+use cpu_time::ThreadTime;
+use ludc_ir::{Entry, Fault, Var};
 use ludc_runtime::{Backend, Machine, Totals};
 use serde_json::json;
 
 use super::Outcome;
 use super::input::{Input, Running};
+use super::threads::{Tasks, Threads};
 use crate::Game;
 
 #[derive(Args)]
@@ -17,71 +19,103 @@ pub(super) struct Bench {
     #[command(flatten)]
     input: Input,
     /// How long to play
-    #[arg(long, default_value_t = 2.0)]
-    seconds: f64,
-    /// How many threads play
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1_024))]
-    threads: u16,
+    #[arg(long, default_value = "2", value_parser = duration)]
+    seconds: Duration,
+    /// Play exactly this many games instead; one seed then gives the same totals on any number of threads
+    #[arg(long, conflicts_with = "seconds", value_parser = clap::value_parser!(u64).range(1..))]
+    playouts: Option<u64>,
+    #[command(flatten)]
+    threads: Threads,
     /// Print the totals as one JSON object
     #[arg(long)]
     json: bool,
+    /// Play nothing, but say which rules work on whole sets of sites, and why the others visit one at a time
+    #[arg(long, conflicts_with_all = ["seconds", "playouts", "json"])]
+    explain: bool,
     #[command(flatten)]
     running: Running,
 }
 
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("expected a number of seconds, such as 0.5")
+}
+
 impl Bench {
     pub fn run(self) -> Outcome {
+        if self.explain {
+            return self.explain();
+        }
         let began = Instant::now();
         let game = self.input.compile(self.running.options(Backend::fastest()))?;
         [Entry::Start, Entry::Playouts, Entry::Tally].into_iter().for_each(|entry| game.executable.prepare(entry));
         let compile_seconds = began.elapsed().as_secs_f64();
 
-        let runs: Vec<_> = std::thread::scope(|scope| {
-            let (game, seconds) = (&game, self.seconds);
-            let seeds = (0..self.threads).map(|thread| self.running.seed.wrapping_add(thread.into()));
-            let threads: Vec<_> = seeds.map(|seed| scope.spawn(move || play_for(game, seconds, seed))).collect();
-            threads
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        });
-        let (mut totals, mut cpu_seconds) = (Totals::default(), 0.0);
-        for run in runs {
-            let (part, seconds) = run.map_err(|fault| game.lowered.fault(fault))?;
-            add(&mut totals, part);
-            cpu_seconds += seconds;
-        }
-
-        let Totals { playouts, plies, draws, wins } = totals;
+        let began = Instant::now();
+        let runs = self.threads.run(&game, self.running.seed, |machine, tasks| self.play(&game, machine, tasks, began))?;
+        let seconds = began.elapsed().as_secs_f64();
+        let mut totals = Totals::default();
+        runs.iter().for_each(|run| totals.add(&run.0));
+        let (Totals { playouts, plies, draws, wins }, cpu_seconds) = (totals, runs.iter().map(|run| run.1).sum::<f64>());
         if self.json {
             let report = json!({
-                "playouts": playouts, "plies": plies, "cpu_seconds": cpu_seconds, "compile_seconds": compile_seconds,
-                "wins": wins, "draws": draws,
+                "playouts": playouts, "plies": plies, "cpu_seconds": cpu_seconds, "seconds": seconds,
+                "compile_seconds": compile_seconds, "wins": wins, "draws": draws,
             });
             return Ok(writeln!(stdout(), "{report}")?);
         }
-        let (rate, length) = (playouts as f64 / cpu_seconds, plies as f64 / playouts as f64);
-        writeln!(stdout(), "{playouts} playouts, {rate:.0} a second on each thread, {length:.1} moves long")?;
+        let (rate, length) = (playouts as f64 / seconds, plies as f64 / playouts as f64);
+        writeln!(stdout(), "{playouts} playouts, {rate:.0} a second, {length:.1} moves long")?;
         Ok(writeln!(stdout(), "wins {wins:?}, draws {draws}, compiled in {compile_seconds:.3} s")?)
     }
-}
 
-fn play_for(game: &Game, seconds: f64, seed: u64) -> Result<(Totals, f64), Fault> {
-    let mut machine = Machine::new(&game.executable);
-    machine.seed(seed);
-    let (began, mut totals) = (Instant::now(), Totals::default());
-    while totals.playouts == 0 || began.elapsed().as_secs_f64() < seconds {
-        machine.start()?;
-        let part = machine.playouts(totals.playouts / 32 + 1)?;
-        add(&mut totals, part);
+    /// One thread's totals, and the processor time that they took.
+    fn play(&self, game: &Game, machine: &mut Machine, tasks: &Tasks, began: Instant) -> Result<(Totals, f64), Fault> {
+        let (clock, most, mut totals) = (ThreadTime::now(), most_from_one_start(game), Totals::default());
+        while let Some(task) = tasks.next(machine) {
+            let count = match self.playouts {
+                Some(all) => {
+                    let each = (all / 256).clamp(1, most);
+                    all.saturating_sub(task.saturating_mul(each)).min(each)
+                }
+                None if task > 0 && began.elapsed() >= self.seconds => 0,
+                None => (totals.playouts / 64).clamp(1, most),
+            };
+            if count == 0 {
+                break;
+            }
+            machine.start()?;
+            totals.add(&machine.playouts(count)?);
+        }
+        Ok((totals, clock.elapsed().as_secs_f64()))
     }
-    Ok((totals, began.elapsed().as_secs_f64()))
+
+    fn explain(&self) -> Outcome {
+        let lowered = self.input.lower()?;
+        let verdicts = ludc_passes::explain(lowered.rules.program.clone());
+        let placed = verdicts.into_iter().filter_map(|verdict| {
+            let span = lowered.map.in_game(lowered.origin(verdict.source)?);
+            Some((lowered.source.place(span), lowered.source.excerpt(span, 60), verdict.obstacle))
+        });
+        let mut lines: Vec<_> = placed.collect();
+        lines.sort();
+        lines.dedup();
+        // A define may hold several loops, which all stand at its call.
+        let is_outranked = |line: &&(_, _, Option<_>)| line.2.is_none() && lines.iter().any(|other| other.0 == line.0 && other.2.is_some());
+        for ((line, column), rule, obstacle) in lines.iter().filter(|line| !is_outranked(line)) {
+            let verdict = obstacle.as_ref().map_or("set algebra".to_owned(), |obstacle| format!("a loop: {obstacle}"));
+            writeln!(stdout(), "{line}:{column}  {rule}\n    {verdict}")?;
+        }
+        if lines.is_empty() {
+            writeln!(stdout(), "No rule visits sites one at a time.")?;
+        }
+        Ok(())
+    }
 }
 
-fn add(totals: &mut Totals, part: Totals) {
-    totals.playouts += part.playouts;
-    totals.plies += part.plies;
-    totals.draws += part.draws;
-    totals.wins.resize(part.wins.len(), 0);
-    totals.wins.iter_mut().zip(part.wins).for_each(|(total, wins)| *total += wins);
+/// A set-up that involves chance is made again every few games.
+fn most_from_one_start(game: &Game) -> u64 {
+    let program = game.executable.program();
+    let is_random = program.entry(Entry::Start).is_some_and(|id| program.functions[id.0].body.writes().contains(Var::CHANCE));
+    if is_random { 8 } else { 1 << 14 }
 }

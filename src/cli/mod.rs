@@ -24,6 +24,7 @@ mod script;
 #[cfg(feature = "serve")]
 mod serve;
 mod test;
+mod threads;
 mod trace;
 
 use std::io::{self, IsTerminal, Write};

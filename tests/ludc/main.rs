@@ -1,6 +1,7 @@
 //! Tests through the front doors: the library, the command and the language server. They share one binary, because
 //! linking is slow.
 
+mod backends;
 mod checker;
 mod commands;
 mod docs;
@@ -11,8 +12,10 @@ mod formatter;
 mod fuzz;
 mod limits;
 mod lints;
+mod lockstep;
 mod lsp;
 mod modes;
+mod random_ir;
 mod support;
 mod trace;
 mod values;

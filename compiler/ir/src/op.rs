@@ -307,7 +307,7 @@ impl Intrinsic {
     }
 
     /// The name and fingerprint of the table that the operation reads.
-    pub(crate) fn table(&self) -> Option<(&str, u64)> {
+    pub fn table(&self) -> Option<(&str, u64)> {
         match self {
             Self::Neighbours(table)
             | Self::Reaches(table)

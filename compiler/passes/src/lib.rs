@@ -11,6 +11,7 @@ mod context;
 mod dead;
 mod endings;
 mod evaluate;
+mod explain;
 mod hoist;
 mod inline;
 mod invariants;
@@ -36,6 +37,7 @@ use ludc_ir::Program;
 
 pub use assemble::assemble;
 pub use evaluate::evaluate;
+pub use explain::{Verdict, explain};
 
 /// How hard to work on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

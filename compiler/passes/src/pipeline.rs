@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A larger program would take seconds to optimise in full.
-pub(crate) const MOST_NODES: usize = 80_000;
+pub(crate) const MOST_NODES: usize = 60_000;
 
 /// Is shown the program after each stage, with the stage's name.
 pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Program);
@@ -19,27 +19,27 @@ pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Program);
 pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
     let start = constants::first_position(program);
     let is_settled = constants::settle_start(program, &start);
-    let mut pipeline = Pipeline { program, start, watch };
+    let mut pipeline = Pipeline { program, start, watch, largest: usize::MAX };
     pipeline.stage("outline", |this| outline::outline(this.program));
     pipeline.stage("inline", Pipeline::inline);
     pipeline.stage("dead_state", Pipeline::drop_dead_state);
     pipeline.stage("constants", |this| constants::fold_constant_state(this.program, &this.start, is_settled));
-    if pipeline.program.bodies().map(Expr::size).sum::<usize>() > MOST_NODES {
-        return;
-    }
+    pipeline.largest = largest_affordable(pipeline.program);
     pipeline.stage("propagate", Pipeline::tidy_all);
     pipeline.stage("unroll", |this| this.each_body(|cx, body, known| then_tidy(unroll::unroll, cx, body, known)));
     pipeline.stage("split", |this| this.split(false));
     pipeline.stage("ranges", |this| {
         this.drop_dead_state();
         ranges::infer(this.program);
-        invariants::infer(this.program, &this.start);
+        if this.largest == usize::MAX {
+            invariants::infer(this.program, &this.start);
+        }
         this.tidy_all();
     });
     pipeline.stage("premises", |this| {
         let program = &mut *this.program;
         let mut cx = Context::new(&mut program.vars, program.sites, &this.start).with_laws(&program.laws);
-        for turn in &mut program.turns {
+        for turn in program.turns.iter_mut().filter(|_| this.largest == usize::MAX) {
             let known = known_at(program.mover, &program.invariants, turn);
             premises::apply_premises(&mut cx, turn, &known);
         }
@@ -72,6 +72,19 @@ struct Pipeline<'a> {
     program: &'a mut Program,
     start: Snapshot,
     watch: Watcher<'a>,
+    /// A body of more nodes than this is left as it is.
+    largest: usize,
+}
+
+/// In a very large program, only as many of the smallest bodies are optimised as there is time for.
+fn largest_affordable(program: &Program) -> usize {
+    let mut sizes: Vec<usize> = program.bodies().map(Expr::size).collect();
+    sizes.sort_unstable();
+    let mut total = 0;
+    sizes.into_iter().find(|size| {
+        total += size;
+        total > MOST_NODES
+    }).map_or(usize::MAX, |size| size - 1)
 }
 
 /// The variables whose values are known where a body starts.
@@ -114,7 +127,8 @@ impl Pipeline<'_> {
     }
 
     fn each_body(&mut self, mut change: impl FnMut(&mut Context, &Expr, Known) -> Expr) {
-        let program = &mut *self.program;
+        let (program, largest) = (&mut *self.program, self.largest);
+        let mut change = |cx: &mut Context, body: &Expr, known: Known| if body.size() > largest { body.clone() } else { change(cx, body, known) };
         let mut cx = Context::new(&mut program.vars, program.sites, &self.start).with_laws(&program.laws);
         for turn in &mut program.turns {
             let mut known = known_at(program.mover, &program.invariants, turn);

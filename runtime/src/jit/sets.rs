@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value, types};
 
-use super::translator::{MEMORY, Translator, Words, offset};
+use super::translator::{MEMORY, Translator, WIDEST_IN_REGISTERS, Words, offset};
 use crate::bytecode::{Array, Instr, Slot};
 
 impl Translator<'_> {
@@ -137,7 +137,8 @@ impl Translator<'_> {
     }
 
     fn edit(&mut self, present: bool, dst: Slot, a: Slot, site: Slot) {
-        if dst == a && self.words > 2 && self.is_in_memory(dst) {
+        // Until the address of one word is known, every later read of the set would have to wait.
+        if dst == a && self.words > WIDEST_IN_REGISTERS && self.is_in_memory(dst) {
             return self.edit_in_memory(present, self.base, dst, site);
         }
         let site = self.get(site);

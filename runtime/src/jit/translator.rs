@@ -13,7 +13,7 @@ use crate::bytecode::{Array, Layout, Slot, Storage, Unit};
 pub(super) type Words = SmallVec<[Value; 6]>;
 
 /// Wider sets would only be spilled.
-const WIDEST_IN_REGISTERS: usize = 6;
+pub(super) const WIDEST_IN_REGISTERS: usize = 6;
 
 pub(super) const MEMORY: MemFlagsData = MemFlagsData::new().with_notrap();
 

@@ -18,7 +18,6 @@ pub(super) struct Chooser<'a, 'b> {
     pub captures: Vec<Var>,
     /// The block to leave if there is no move.
     none: Var,
-    pool: Option<&'a mut Pool>,
 }
 
 /// A batch whose sites, and whose captures that are no constants, have been put in variables.
@@ -30,9 +29,9 @@ struct Held {
 }
 
 impl<'a, 'b> Chooser<'a, 'b> {
-    pub fn new(cx: &'a mut Context<'b>, captures: usize, none: Var, pool: Option<&'a mut Pool>) -> Self {
+    pub fn new(cx: &'a mut Context<'b>, captures: usize, none: Var) -> Self {
         let mut local = |name| cx.vars.add(name, Type::Int, Class::Local);
-        Self { effect: local("effect"), captures: (0..captures).map(|_| local("chosen")).collect(), cx, none, pool }
+        Self { effect: local("effect"), captures: (0..captures).map(|_| local("chosen")).collect(), cx, none }
     }
 
     pub fn generate(moves: &Expr) -> Expr {
@@ -50,6 +49,14 @@ impl<'a, 'b> Chooser<'a, 'b> {
         Expr::seq([Self::generate(moves), self.draw()])
     }
 
+    /// `batch` is one that the pool serves.
+    pub fn take_from(&mut self, pool: &Pool, batch: &Expr) -> Expr {
+        let (&Op::EmitAll { effect, moving }, [_, bases @ ..]) = batch.parts() else { return self.choose(batch) };
+        let site = self.cx.vars.add("site", Type::Int, Class::Bound);
+        let held = [Held { effect, moving, sites: Expr::no_sites(), bases: bases.to_vec() }];
+        site.bind(pool.draw(self.cx, self.none), self.take(&held, &[], &site.get()))
+    }
+
     pub fn choose(&mut self, moves: &Expr) -> Expr {
         match moves.parts() {
             _ if !emits(moves) => return self.none.leave(),
@@ -58,16 +65,6 @@ impl<'a, 'b> Chooser<'a, 'b> {
                 return moves.with_args(std::iter::once(first.clone()).chain(rest));
             }
             _ => {}
-        }
-        if let Some((test, usual)) = without_rare_move(moves) {
-            return test.choose(self.through_buffer(moves), self.choose(&usual));
-        }
-        if let Some((pool, (&Op::EmitAll { effect, moving }, [_, bases @ ..]))) =
-            self.pool.as_deref().filter(|pool| pool.serves(moves)).map(|pool| (pool.clone(), moves.parts()))
-        {
-            let site = self.cx.vars.add("site", Type::Int, Class::Bound);
-            let held = [Held { effect, moving, sites: Expr::no_sites(), bases: bases.to_vec() }];
-            return site.bind(pool.draw(self.cx, self.none), self.take(&held, &[], &site.get()));
         }
         let (mut held, mut locals) = (Vec::new(), Vec::new());
         match self.hold(moves, &mut held, &mut locals) {

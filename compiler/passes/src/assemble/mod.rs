@@ -5,6 +5,7 @@ mod choice;
 mod connections;
 mod lines;
 mod playouts;
+mod ply;
 mod pool;
 
 use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type, Var};

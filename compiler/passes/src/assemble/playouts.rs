@@ -3,12 +3,11 @@
 //! A playout shows nobody its positions, so it keeps up only the state that decides the game, and keeps that in local
 //! variables if there is little of it.
 
-use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Op, Program, Tally, Turn, Type, Var, VarSet};
+use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Type, Var, VarSet};
 
-use super::blend::blend;
-use super::choice::Chooser;
+use super::ply::ply;
 use super::pool::Pool;
-use super::{connections, entry, lines, most_captures, with_captures};
+use super::{connections, entry, lines};
 use crate::context::{Context, Snapshot};
 use crate::pipeline::{MOST_NODES, drop_dead_state, known_at, read_by_callees};
 use crate::rename::{freshen, replace};
@@ -16,8 +15,6 @@ use crate::{Level, dead, endings, propagate, sink};
 
 /// With more words of state than this, the registers would not hold them anyway.
 const MOST_LOCAL_WORDS: usize = 20;
-/// A `finish` of this many nodes is written out again for the forced pass.
-const SMALL_FINISH: usize = 300;
 /// In a larger game, one more variable to keep up makes no difference.
 const SMALL_GAME: usize = 2000;
 
@@ -127,7 +124,7 @@ impl Builder<'_, '_> {
         let count = self.count_result();
         let (exit, after) =
             if counts_at_exits { (Expr::seq([count, done.leave()]), Expr::unit()) } else { (done.leave(), count) };
-        let mut pool =
+        let pool =
             (self.level == Level::Full).then(|| Pool::for_turns(self.cx, &program.turns, &mut self.upkeep)).flatten();
         let mut plies = Vec::new();
         for turn in &program.turns {
@@ -138,63 +135,11 @@ impl Builder<'_, '_> {
             if self.level == Level::Full {
                 finish = endings::with_exits(self.cx, &finish, &program.over, &exit);
             }
-            let played = self.ply(turn, &Expr::seq([finish, program.over.then(&exit)]), pool.as_mut());
-            let ply = Expr::seq(assumed.chain([self.totals[Tally::PLIES].increase(1), played]));
-            plies.push(turn.mover.map_or(ply.clone(), |player| program.mover.get().equals(player).then(ply)));
+            let played = ply(self.cx, turn, &Expr::seq([finish, program.over.then(&exit)]), pool.as_ref(), self.level);
+            let counted = Expr::seq(assumed.chain([self.totals[Tally::PLIES].increase(1), played]));
+            plies.push(turn.mover.map_or(counted.clone(), |player| program.mover.get().equals(player).then(counted)));
         }
         Expr::seq([done.block(Expr::seq([program.over.then(&exit), Expr::seq(plies).unary(Op::Loop)])), after])
-    }
-
-    fn ply(&mut self, turn: &Turn, finish: &Expr, pool: Option<&mut Pool>) -> Expr {
-        let (played, pass) = (self.label("played"), self.label("pass"));
-        let repeats_finish = self.level == Level::Full && turn.finish.size() <= SMALL_FINISH;
-        let (inside, outside) =
-            if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
-        let mut chooser = Chooser::new(self.cx, most_captures(std::slice::from_ref(turn)), pass, pool);
-        let (effect, captures) = (chooser.effect, chooser.captures.clone());
-        let has_guards = turn.effects[1..].iter().any(|effect| effect.guard.as_bool() != Some(true));
-        let (generate, choose) = match self.level {
-            Level::Full if !has_guards => (Expr::unit(), chooser.choose(&turn.moves)),
-            _ => (Chooser::generate(&turn.moves), chooser.draw()),
-        };
-
-        let applied = self.label("applied");
-        let capture = |at: usize, var: Var| captures[at].get().unary(Op::Within(self.cx.vars[var].bounds));
-        let case = |effect: &Effect| {
-            let leave = if has_guards { applied.leave() } else { Expr::unit() };
-            with_captures(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), capture)
-        };
-        let (index, cases) = (effect.get().minus(1), turn.effects[1..].iter().map(case).collect::<Vec<_>>());
-        let blended =
-            (self.level == Level::Full && !has_guards).then(|| self.blended(turn, &index, &captures)).flatten();
-        let mut attempt = Expr::seq([choose, blended.unwrap_or_else(|| index.switch(cases))]);
-        attempt = captures.iter().chain([&effect]).fold(attempt, |code, var| var.bind(0, code));
-        if has_guards {
-            // Drawing until a move passes its guard leaves the legal moves equally likely.
-            attempt = applied.block(attempt.unary(Op::Loop));
-        }
-        let forced = with_captures(&turn.effects[0], turn.effects[0].body.clone(), |_, _| 0.into());
-        let chosen = pass.block(Expr::seq([generate, attempt, inside.clone(), played.leave()]));
-        Expr::seq([played.block(Expr::seq([chosen, forced, inside])), outside])
-    }
-
-    fn blended(&mut self, turn: &Turn, index: &Expr, captures: &[Var]) -> Option<Expr> {
-        let effects = &turn.effects[1..];
-        let names: Vec<Var> = captures.iter().map(|&capture| self.cx.vars.add_like(capture, Class::Bound)).collect();
-        let cases: Vec<Expr> =
-            effects.iter().map(|effect| with_captures(effect, effect.body.clone(), |at, _| names[at].get())).collect();
-        // A capture that an effect does not have is zero.
-        let bounds = |at: usize| {
-            let of =
-                |effect: &Effect| effect.captures.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
-            effects.iter().map(of).reduce(Bounds::join).unwrap_or(Bounds::ANY)
-        };
-        let values: Vec<Expr> =
-            captures.iter().enumerate().map(|(at, capture)| capture.get().unary(Op::Within(bounds(at)))).collect();
-        Some(names.iter().zip(values).fold(
-            Expr::new(Op::IsNative, []).choose(blend(self.cx, index, &cases)?, index.switch(cases.clone())),
-            |code, (name, value)| name.bind(value, code),
-        ))
     }
 
     /// The winners are those of the best rank, unless everyone shares it.

@@ -9,7 +9,6 @@ use super::choice::without_rare_move;
 use super::playouts::Upkeep;
 use crate::context::{Context, mentions, steps};
 
-#[derive(Clone)]
 pub(super) struct Pool {
     /// The batches that it can stand for.
     batches: Vec<Expr>,

@@ -33,7 +33,7 @@ impl<'a> Update<'a> {
     }
 }
 
-pub(super) fn is_independent(body: &Expr, site: Var) -> bool {
+pub(crate) fn is_independent(body: &Expr, site: Var) -> bool {
     body.writes().iter().all(|var| match var.class {
         Class::Marker => var == Var::MOVES,
         _ => only_gathers(body, var, &mut None) || stays_on_site(body, var, site),

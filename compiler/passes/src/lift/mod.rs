@@ -11,10 +11,14 @@ use std::collections::BTreeMap;
 
 use ludc_ir::{Expr, Op, SiteSet, Type, Var};
 
-use crate::context::Context;
+pub(crate) use independence::is_independent;
+
+use crate::context::{Context, mentions};
 
 /// A step in more directions than this is better taken one site at a time.
 const MOST_SHIFTS: usize = 18;
+/// Limits the directions that one loop is taken apart into, weighted by the size of their tests.
+const BUDGET: usize = 400;
 
 pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
     if expr.is_speculable() {
@@ -26,11 +30,11 @@ pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
         return expr;
     }
     let extent = cx.extent(sites).intersect(&cx.all);
-    let mut lifter = Lifter { cx, site, budget: 400, expands: true };
+    let mut lifter = Lifter { cx, site, budget: 0, expands: false };
     let mut best = expr.clone();
     // Taking each direction apart does not always pay, so the loop is also tried without.
     for expands in [false, true] {
-        (lifter.budget, lifter.expands) = (400, expands);
+        (lifter.budget, lifter.expands) = (BUDGET, expands);
         let lifted = match expr.op() {
             Op::Filter(_) => body.is_pure().then(|| lifter.filter(sites, &extent, body)),
             _ => lifter.for_each(sites, &extent, body),
@@ -38,22 +42,11 @@ pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
         if let Some(lifted) = lifted.filter(|lifted| lifter.cx.cost(lifted) < lifter.cx.cost(&best)) {
             best = lifted;
         }
-        if !best.visits(site) {
+        if !mentions(&best, &|expr| expr.op().binder() == Some(site)) {
             break;
         }
     }
     best
-}
-
-trait Visits {
-    fn visits(&self, site: Var) -> bool;
-}
-
-impl Visits for Expr {
-    /// Whether a loop with this variable is left.
-    fn visits(&self, site: Var) -> bool {
-        crate::context::mentions(self, &|expr| expr.op().binder() == Some(site))
-    }
 }
 
 /// Works on one loop.

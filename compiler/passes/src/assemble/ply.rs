@@ -1,0 +1,131 @@
+//! One move of a playout: choose it, and play it.
+
+use ludc_ir::{Bounds, Class, Effect, Expr, Op, Turn, Type, Var};
+
+use super::blend::blend;
+use super::choice::{Chooser, without_rare_move};
+use super::pool::Pool;
+use super::with_captures;
+use crate::Level;
+use crate::context::Context;
+
+/// Code of this many nodes is written out again wherever more is known about what it will find.
+const SMALL: usize = 300;
+
+/// `finish` is the turn's own, with the ways out of the game.
+pub(super) fn ply(cx: &mut Context, turn: &Turn, finish: &Expr, pool: Option<&Pool>, level: Level) -> Expr {
+    let [played, pass] = ["played", "pass"].map(|name| cx.vars.add(name, Type::Unit, Class::Marker));
+    let repeats_finish = level == Level::Full && turn.finish.size() <= SMALL;
+    let (inside, outside) = if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
+    let mut player = Player { cx, effects: &turn.effects, pass, pool };
+    let chosen = match without_rare_move(&turn.moves) {
+        _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
+        Some((is_rare, usual)) if player.size(&emitted(&usual)) <= SMALL => {
+            let [rare, usual] = [player.play_one(&turn.moves, false), player.play(&usual)];
+            is_rare.choose(Expr::seq([rare, inside.clone()]), Expr::seq([usual, inside.clone()]))
+        }
+        _ => Expr::seq([player.play(&turn.moves), inside.clone()]),
+    };
+    let forced = with_captures(&turn.effects[0], turn.effects[0].body.clone(), |_, _| 0.into());
+    Expr::seq([played.block(Expr::seq([pass.block(Expr::seq([chosen, played.leave()])), forced, inside])), outside])
+}
+
+/// The effects that a generator's moves have, in order.
+fn emitted(moves: &Expr) -> Vec<u32> {
+    let mut effects = Vec::new();
+    moves.visit(&mut |expr| {
+        if let Op::Emit(effect) | Op::EmitAll { effect, .. } = *expr.op() {
+            effects.push(effect);
+        }
+    });
+    effects.sort_unstable();
+    effects.dedup();
+    effects
+}
+
+struct Player<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    effects: &'a [Effect],
+    /// The block to leave if there is no move.
+    pass: Var,
+    pool: Option<&'a Pool>,
+}
+
+impl Player<'_, '_> {
+    fn size(&self, effects: &[u32]) -> usize {
+        effects.iter().map(|&index| &self.effects[index as usize]).map(|effect| effect.guard.size() + effect.body.size()).sum()
+    }
+
+    /// Each phase of a game, or part of a turn, gets a choice of its own among only its own effects.
+    fn play(&mut self, moves: &Expr) -> Expr {
+        match moves.parts() {
+            (Op::If | Op::Switch | Op::Let(_), [first, arms @ ..]) if emitted(first).is_empty() => {
+                let apart: usize = arms.iter().map(|arm| self.size(&emitted(arm))).sum();
+                if apart > self.size(&emitted(moves)) + SMALL {
+                    return self.play_one(moves, true);
+                }
+                let arms: Vec<_> = arms.iter().map(|arm| self.play(arm)).collect();
+                moves.with_args(std::iter::once(first.clone()).chain(arms))
+            }
+            _ => self.play_one(moves, true),
+        }
+    }
+
+    /// `is_hot` says that more code is worth it for more speed.
+    fn play_one(&mut self, moves: &Expr, is_hot: bool) -> Expr {
+        let indexes = emitted(moves);
+        let effects: Vec<&Effect> = indexes.iter().map(|&index| &self.effects[index as usize]).collect();
+        let Some(most_captures) = effects.iter().map(|effect| effect.captures.len()).max() else {
+            return Expr::seq([moves.clone(), self.pass.leave()]);
+        };
+        let has_guards = effects.iter().any(|effect| effect.guard.as_bool() != Some(true));
+        let pool = self.pool.filter(|pool| pool.serves(moves));
+        let moves = renumbered(moves, &indexes);
+        let mut chooser = Chooser::new(self.cx, most_captures, self.pass);
+        let (index, captures) = (chooser.effect, chooser.captures.clone());
+        let (generate, choose) = match pool {
+            _ if has_guards || !is_hot => (Chooser::generate(&moves), chooser.draw()),
+            Some(pool) => (Expr::unit(), chooser.take_from(pool, &moves)),
+            None => (Expr::unit(), chooser.choose(&moves)),
+        };
+
+        let applied = self.cx.vars.add("applied", Type::Unit, Class::Marker);
+        let capture = |at: usize, var: Var| captures[at].get().unary(Op::Within(self.cx.vars[var].bounds));
+        let case = |effect: &&Effect| {
+            let leave = if has_guards { applied.leave() } else { Expr::unit() };
+            with_captures(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), capture)
+        };
+        let cases = index.get().switch(effects.iter().map(case));
+        let blended = (is_hot && !has_guards).then(|| self.blended(&effects, &index.get(), &captures)).flatten();
+        let attempt = Expr::seq([choose, blended.unwrap_or(cases)]);
+        let attempt = captures.iter().chain([&index]).fold(attempt, |code, var| var.bind(0, code));
+        // Drawing until a move passes its guard leaves the legal moves equally likely.
+        Expr::seq([generate, if has_guards { applied.block(attempt.unary(Op::Loop)) } else { attempt }])
+    }
+
+    fn blended(&mut self, effects: &[&Effect], index: &Expr, captures: &[Var]) -> Option<Expr> {
+        let names: Vec<Var> = captures.iter().map(|&capture| self.cx.vars.add_like(capture, Class::Bound)).collect();
+        let case = |effect: &&Effect| with_captures(effect, effect.body.clone(), |at, _| names[at].get());
+        let cases: Vec<Expr> = effects.iter().map(case).collect();
+        let either = Expr::new(Op::IsNative, []).choose(blend(self.cx, index, &cases)?, index.switch(cases));
+        // A capture that an effect does not have is zero.
+        let bounds = |at: usize| {
+            let of = |effect: &&Effect| effect.captures.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
+            effects.iter().map(of).reduce(Bounds::join).unwrap_or(Bounds::ANY)
+        };
+        let bind = |code, (at, name): (usize, &Var)| name.bind(captures[at].get().unary(Op::Within(bounds(at))), code);
+        Some(names.iter().enumerate().fold(either, bind))
+    }
+}
+
+/// The generator with each effect named by its place among `indexes`.
+fn renumbered(moves: &Expr, indexes: &[u32]) -> Expr {
+    let place = |effect: u32| indexes.partition_point(|&index| index < effect) as u32;
+    let op = match *moves.op() {
+        _ if !moves.writes().contains(Var::MOVES) => return moves.clone(),
+        Op::Emit(effect) => Op::Emit(place(effect)),
+        Op::EmitAll { effect, moving } => Op::EmitAll { effect: place(effect), moving },
+        _ => return moves.map(|part| renumbered(part, indexes)),
+    };
+    Expr::new(op, moves.args().iter().cloned())
+}

@@ -1,0 +1,181 @@
+//! The passes and the JIT against the unoptimised IR on the VM.
+
+use std::collections::HashMap;
+
+use ludc_grammar::Selection;
+use ludc_ir::Program;
+use ludc_runtime::{Machine, Position};
+
+use crate::lockstep::{first_difference, machines};
+use crate::support::{Folder, assert_has, examples, game};
+
+const STEPS: &str = r#"
+(players {(player N) (player S)})
+(equipment {(board (square 3)) (piece "Pawn" Each (or (move Step Forward (to if:(is Empty (to)))) (move Step (directions {FL FR}) (to if:(is Enemy (who at:(to))) (apply (remove (to)))))))})
+(start {(place "Pawn1" (sites Bottom)) (place "Pawn2" (sites Top))})
+(play (forEach Piece))
+(end (if (no Moves Next) (result Mover Win)))"#;
+
+/// A move may not make a line of two, so many that are drawn are refused.
+const GUARDED: &str = "
+(play (do (move Add (to (sites Empty))) ifAfterwards:(not (is Line 2 Orthogonal))))
+(end (if (no Moves Next) (result Mover Win)))";
+
+const SLIDES: &str = r#"
+(equipment {(board (square 3)) (piece "Rook" Each (move Slide Orthogonal (to if:(is Enemy (who at:(to))) (apply (remove (to))))))})
+(start {(place "Rook1" {0 1}) (place "Rook2" {5 8})})
+(play (forEach Piece))
+(end {(if (no Pieces Next) (result Mover Win)) (if (= (count Moves) 5) (result Mover Draw))})"#;
+
+const FLIPS: &str = r#"
+(equipment {(board (rectangle 3 4)) (piece "Disc" Neutral (flips 1 2))})
+(start {(place "Disc0" {5 2} state:1) (place "Disc0" {1 6} state:2)})
+(play (forEach Site (sites Empty) (append (custodial (from (site)) (between if:(is Enemy (state at:(between))) (apply (allCombinations (add (piece "Disc0" state:(mover)) (to (site))) (flip (between))))) (to if:(is Friend (state at:(to))))))))
+(end (if (all Passed) (byScore {(score P1 (count Sites in:(sites State 1))) (score P2 (count Sites in:(sites State 2)))})))"#;
+
+/// Seven free sites on a board of two words, which is drawn from a list and has its lines tracked.
+const WIDE_LINES: &str = r#"
+(equipment {(board (square 9)) (piece "Disc" Each) (piece "Rock" Neutral)})
+(start {(place "Rock0" (difference (sites Board) (sites {53 61 62 63 69 70 71 80}))) (place "Disc2" 80)})"#;
+
+const WIDE_CONNECTION: &str = r#"
+(equipment {(board (square 9)) (piece "Disc" Each) (piece "Rock" Neutral) (regions P1 {(sites {60 61}) (sites {78 79 80})}) (regions P2 {(sites {69 78}) (sites {71 80})})})
+(start (place "Rock0" (difference (sites Board) (sites {60 61 69 70 71 78 79 80}))))
+(end (if (is Connected Mover) (result Mover Win)))"#;
+
+const CHECKS: &str = r#"
+(define "Take" (to if:(is Enemy (who at:(to))) (apply (remove (to)))))
+(equipment {(board (square 5)) (piece "King" Each (move Step (to if:(not (is Friend (who at:(to)))) (apply (remove (to)))))) (piece "Rook" Each (move Slide Orthogonal "Take")) (piece "Bishop" Each (move Slide Diagonal "Take"))})
+(start {(place "King1" 2) (place "Rook1" 0) (place "Bishop1" 4) (place "King2" 22) (place "Rook2" 24) (place "Bishop2" 20)})
+(play (do (forEach Piece) ifAfterwards:(not (is Threatened (id "King" Mover)))))
+(end (if (no Moves Next) (result Mover Win)))"#;
+
+const SURROUND: &str = r#"
+(equipment {(board (square 12)) (piece "Disc" Each)})
+(start (place "Disc2" (intersection (sites Phase 0) (expand (sites Bottom) steps:8))))
+(play (move Add (to (sites Empty)) (then (enclose (from (last To)) Orthogonal (between if:(is Enemy (who at:(between))) (apply (remove (between))))))))
+(end (if (is Line 7) (result Mover Win)))"#;
+
+const RINGS: &str = r#"
+(equipment {(board (hex 4)) (piece "Disc" Each)})
+(end (if (or (is Loop) (is Connected 3 Corners)) (result Mover Win)))"#;
+
+pub fn program(text: &str) -> Program {
+    let compilation = ludc_compiler::compile(text, &Selection::default());
+    compilation.rules.unwrap_or_else(|| panic!("{text}\n{:#?}", compilation.diagnostics)).program
+}
+
+#[test]
+fn all_find_the_same_moves_at_every_ply() {
+    let own = [STEPS, GUARDED, SLIDES, FLIPS, WIDE_LINES, WIDE_CONNECTION, CHECKS, SURROUND, RINGS].map(game);
+    for text in examples().into_iter().map(|(_, text)| text).chain(own) {
+        let mut machines = machines(&program(&text));
+        assert_eq!(first_difference(&mut machines, 150), Ok(None), "{text}");
+        let [_, on_vm, on_jit] = machines.map(|mut machine| {
+            machine.seed(7);
+            machine.start().and_then(|()| machine.playouts(20)).unwrap()
+        });
+        assert_eq!(on_vm, on_jit, "{text}");
+    }
+}
+
+/// The chances that each player wins, and the expected number of plies, when every move is as likely as any other.
+fn exact(machine: &mut Machine, known: &mut HashMap<Position, [f64; 3]>) -> [f64; 3] {
+    let (position, mut moves) = (machine.position(), Vec::new());
+    if let Some(&values) = known.get(&position) {
+        return values;
+    }
+    machine.legal_moves(&mut moves).unwrap();
+    let [first, second] = [1, 2].map(|player| machine.doubled_rank(player).unwrap());
+    let mut values = if moves.is_empty() { [f64::from(first < second), f64::from(second < first), 0.0] } else { [0.0, 0.0, 1.0] };
+    for &chosen in &moves {
+        machine.load(&position);
+        machine.apply(chosen).unwrap();
+        values.iter_mut().zip(exact(machine, known)).for_each(|(value, after)| *value += after / moves.len() as f64);
+    }
+    known.insert(position, values);
+    values
+}
+
+#[test]
+fn playouts_are_uniform_over_the_legal_moves() {
+    const GAMES: f64 = 40_000.0;
+    let swap = format!("(meta (swap)){WIDE_LINES}");
+    for text in ["", STEPS, GUARDED, SLIDES, FLIPS, WIDE_LINES, WIDE_CONNECTION, &swap].map(game) {
+        let mut machines = machines(&program(&text));
+        machines[0].start().unwrap();
+        let [first, second, plies] = exact(&mut machines[0], &mut HashMap::default());
+        assert!(first > 0.02 && second > 0.02, "both sides have a chance in {text}");
+        for machine in &mut machines {
+            let totals = machine.start().and_then(|()| machine.playouts(GAMES as u64)).unwrap();
+            // Each margin is four standard errors or more.
+            let measured = [(totals.wins[0], first, 0.01), (totals.wins[1], second, 0.01), (totals.plies, plies, 0.05)];
+            for (count, expected, margin) in measured {
+                assert!((count as f64 / GAMES - expected).abs() < margin, "{totals:?}, not {expected}, in {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn threads_do_not_change_the_results() {
+    let folder = Folder::with(game(WIDE_LINES));
+    let totals = |threads: u32| {
+        let run = folder.run(&format!("bench Demo.lud --json --playouts 5003 --seed 3 --threads {threads}"));
+        let report: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+        ["playouts", "plies", "wins", "draws"].map(|field| report[field].clone())
+    };
+    assert_eq!(totals(1)[0], 5003);
+    assert_eq!(totals(1), totals(3));
+    assert_eq!(folder.run("perft Demo.lud 4 --threads 3").out, folder.run("perft Demo.lud 4").out);
+}
+
+#[test]
+fn explain_says_why_a_rule_stayed_a_loop() {
+    let explained = |parts| Folder::with(game(parts)).run("bench Demo.lud --explain").out;
+    assert_has(&explained(STEPS), "(forEach Piece)\n    set algebra");
+    assert_has(&explained(SLIDES), "(forEach Piece)\n    a loop: each piece has its own rays");
+}
+
+/// The part of the program's text that starts with `title`.
+fn section(program: &Program, title: &str) -> String {
+    let text = program.text(&|_| None);
+    text.split("\n\n").find(|section| section.starts_with(title)).unwrap_or_default().trim_end().to_owned()
+}
+
+#[test]
+fn each_pass_before_and_after() {
+    let constant = "(start (set Score P1 4))\n(play (move Add (to (sites Empty) if:(< (to) (score P1)))))";
+    let repeated = "(play (forEach Value min:1 max:3 (move Add (to (value)))))";
+    let cases = [
+        ("outline", CHECKS, "effect #1"),
+        ("inline", STEPS, "finish of P1"),
+        ("dead_state", "", "effect #1"),
+        ("constants", constant, "moves of P1"),
+        ("propagate", "", "finish of P1"),
+        ("unroll", repeated, "moves of P1"),
+        ("split", "", "finish of P1"),
+        ("ranges", "", "finish of P1"),
+        ("premises", STEPS, "effect #1"),
+        ("lift", STEPS, "moves of P1"),
+        ("planes", FLIPS, "moves of P1"),
+        ("hoist", SLIDES, "moves of P1"),
+    ];
+    for (pass, parts, title) in cases {
+        let mut program = program(&game(parts));
+        let (mut before, mut change) = (section(&program, title), None);
+        ludc_passes::optimise_watched(&mut program, |name, program| {
+            let (old, new) = (std::mem::replace(&mut before, section(program, title)), &before);
+            change = change.take().or((name == pass && old != *new).then(|| format!("BEFORE\n{old}\n\nAFTER\n{new}")));
+        });
+        crate::support::assert_snapshot("passes", pass, &change.unwrap_or_else(|| panic!("{pass} changed nothing")));
+    }
+}
+
+#[test]
+fn playout_loops() {
+    for (name, parts) in [("batches", STEPS), ("redrawing", GUARDED), ("lines", WIDE_LINES), ("connection", WIDE_CONNECTION)] {
+        let [_, optimised, _] = machines(&program(&game(parts)));
+        crate::support::assert_snapshot("playouts", name, &section(optimised.executable().program(), "fn playouts"));
+    }
+}
