@@ -52,11 +52,13 @@ impl Bench {
         let compile_seconds = began.elapsed().as_secs_f64();
 
         let began = Instant::now();
-        let runs = self.threads.run(&game, self.running.seed, |machine, tasks| self.play(&game, machine, tasks, began))?;
+        let runs =
+            self.threads.run(&game, self.running.seed, |machine, tasks| self.play(&game, machine, tasks, began))?;
         let seconds = began.elapsed().as_secs_f64();
         let mut totals = Totals::default();
         runs.iter().for_each(|run| totals.add(&run.0));
-        let (Totals { playouts, plies, draws, wins }, cpu_seconds) = (totals, runs.iter().map(|run| run.1).sum::<f64>());
+        let (Totals { playouts, plies, draws, wins }, cpu_seconds) =
+            (totals, runs.iter().map(|run| run.1).sum::<f64>());
         if self.json {
             let report = json!({
                 "playouts": playouts, "plies": plies, "cpu_seconds": cpu_seconds, "seconds": seconds,
@@ -101,7 +103,9 @@ impl Bench {
         lines.sort();
         lines.dedup();
         // A define may hold several loops, which all stand at its call.
-        let is_outranked = |line: &&(_, _, Option<_>)| line.2.is_none() && lines.iter().any(|other| other.0 == line.0 && other.2.is_some());
+        let is_outranked = |line: &&(_, _, Option<_>)| {
+            line.2.is_none() && lines.iter().any(|other| other.0 == line.0 && other.2.is_some())
+        };
         for ((line, column), rule, obstacle) in lines.iter().filter(|line| !is_outranked(line)) {
             let verdict = obstacle.as_ref().map_or("set algebra".to_owned(), |obstacle| format!("a loop: {obstacle}"));
             writeln!(stdout(), "{line}:{column}  {rule}\n    {verdict}")?;
@@ -116,6 +120,7 @@ impl Bench {
 /// A set-up that involves chance is made again every few games.
 fn most_from_one_start(game: &Game) -> u64 {
     let program = game.executable.program();
-    let is_random = program.entry(Entry::Start).is_some_and(|id| program.functions[id.0].body.writes().contains(Var::CHANCE));
+    let is_random =
+        program.entry(Entry::Start).is_some_and(|id| program.functions[id.0].body.writes().contains(Var::CHANCE));
     if is_random { 8 } else { 1 << 14 }
 }

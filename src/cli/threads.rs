@@ -45,10 +45,15 @@ impl Threads {
         std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, worker).inspect_err(|_| give_up());
             let others: Result<Vec<_>, _> = (1..self.threads).map(spawn).collect();
-            let others = others.map_err(|error| Failure::Usage(format!("cannot start {} threads: {error}", self.threads)))?;
+            let others =
+                others.map_err(|error| Failure::Usage(format!("cannot start {} threads: {error}", self.threads)))?;
             let own = worker();
-            let others = others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            Ok(std::iter::once(own).chain(others).collect::<Result<_, _>>().map_err(|fault| game.lowered.fault(fault))?)
+            let others =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            Ok(std::iter::once(own)
+                .chain(others)
+                .collect::<Result<_, _>>()
+                .map_err(|fault| game.lowered.fault(fault))?)
         })
     }
 }

@@ -87,7 +87,8 @@ fn exact(machine: &mut Machine, known: &mut HashMap<Position, [f64; 3]>) -> [f64
     }
     machine.legal_moves(&mut moves).unwrap();
     let [first, second] = [1, 2].map(|player| machine.doubled_rank(player).unwrap());
-    let mut values = if moves.is_empty() { [f64::from(first < second), f64::from(second < first), 0.0] } else { [0.0, 0.0, 1.0] };
+    let mut values =
+        if moves.is_empty() { [f64::from(first < second), f64::from(second < first), 0.0] } else { [0.0, 0.0, 1.0] };
     for &chosen in &moves {
         machine.load(&position);
         machine.apply(chosen).unwrap();
@@ -174,7 +175,9 @@ fn each_pass_before_and_after() {
 
 #[test]
 fn playout_loops() {
-    for (name, parts) in [("batches", STEPS), ("redrawing", GUARDED), ("lines", WIDE_LINES), ("connection", WIDE_CONNECTION)] {
+    for (name, parts) in
+        [("batches", STEPS), ("redrawing", GUARDED), ("lines", WIDE_LINES), ("connection", WIDE_CONNECTION)]
+    {
         let [_, optimised, _] = machines(&program(&game(parts)));
         crate::support::assert_snapshot("playouts", name, &section(optimised.executable().program(), "fn playouts"));
     }

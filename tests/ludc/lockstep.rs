@@ -6,9 +6,15 @@ use ludc_runtime::{Backend, Executable, Machine, Move};
 
 /// The oracle comes first. The IR is verified after every pass.
 pub fn machines(program: &Program) -> [Machine; 3] {
-    let mut optimised = program.clone();
-    optimise_watched(&mut optimised, |pass, program| assert_eq!(ludc_ir::verify(program), Ok(()), "after {pass}"));
-    let (plain, optimised) = (assemble(program.clone(), Level::None), assemble(optimised, Level::Full));
+    let (mut plain, mut optimised) = (program.clone(), program.clone());
+    optimise_watched(&mut optimised, |pass, program| {
+        assert_eq!(ludc_ir::verify(program), Ok(()), "after {pass}");
+        // This pass renumbers the effects of a large game, and moves are compared by those numbers.
+        if pass == "merge" {
+            plain = program.clone();
+        }
+    });
+    let (plain, optimised) = (assemble(plain, Level::None), assemble(optimised, Level::Full));
     assert_eq!(ludc_ir::verify(&optimised), Ok(()));
     [(&plain, Backend::Vm), (&optimised, Backend::Vm), (&optimised, Backend::fastest())]
         .map(|(program, backend)| Machine::new(&Executable::new(program, backend).unwrap()))
@@ -28,13 +34,16 @@ fn look(machine: &mut Machine) -> Result<Seen, Fault> {
     let mut moves = Vec::new();
     machine.legal_moves(&mut moves)?;
     moves.sort_unstable();
-    let questions = (0..10).flat_map(|question| (0..3).flat_map(move |index| (0..sites).map(move |site| (question, index, site))));
+    let questions =
+        (0..10).flat_map(|question| (0..3).flat_map(move |index| (0..sites).map(move |site| (question, index, site))));
     let questions = questions.filter(|&(question, _, site)| question < 5 || site == 0);
     Ok(Seen {
         moves: moves.into_iter().map(|legal| Ok((legal, machine.label(legal)?))).collect::<Result<_, _>>()?,
         mover: machine.mover()?,
         ranks: (1..=players).map(|player| machine.doubled_rank(player)).collect::<Result<_, _>>()?,
-        answers: questions.map(|(question, index, site)| machine.observe(question, index, site, 0)).collect::<Result<_, _>>()?,
+        answers: questions
+            .map(|(question, index, site)| machine.observe(question, index, site, 0))
+            .collect::<Result<_, _>>()?,
     })
 }
 
@@ -66,8 +75,14 @@ fn contrast(oracle: &Seen, other: Result<Seen, String>) -> String {
         Ok(other) => other,
         Err(fault) => return fault,
     };
-    let only = |a: &Seen, b: &Seen| a.moves.iter().filter(|legal| !b.moves.contains(legal)).take(2).copied().collect::<Vec<_>>();
+    let only = |a: &Seen, b: &Seen| {
+        a.moves.iter().filter(|legal| !b.moves.contains(legal)).take(2).copied().collect::<Vec<_>>()
+    };
     let answer = oracle.answers.iter().zip(&other.answers).position(|(a, b)| a != b);
     let standing = [oracle, &other].map(|seen| (seen.moves.len(), seen.mover, &seen.ranks));
-    format!("missing {:?}, extra {:?}, answer {answer:?}, standing {standing:?}", only(oracle, &other), only(&other, oracle))
+    format!(
+        "missing {:?}, extra {:?}, answer {answer:?}, standing {standing:?}",
+        only(oracle, &other),
+        only(&other, oracle)
+    )
 }

@@ -44,7 +44,9 @@ impl Writer {
 
     fn steps(&mut self) -> Table<ludc_ir::Relation> {
         let (by, sites) = ([1, 3, 7, 65][self.below(4)], self.sites);
-        let row = |site: usize| [site + by, site.wrapping_sub(2)].into_iter().filter(|&to| to < sites && (site + to) % 5 != 0).collect();
+        let row = |site: usize| {
+            [site + by, site.wrapping_sub(2)].into_iter().filter(|&to| to < sites && (site + to) % 5 != 0).collect()
+        };
         Table::of_sets("steps", (0..sites).map(row))
     }
 
@@ -62,7 +64,9 @@ impl Writer {
             7 => self.read(Type::Array).load(self.int(inner)),
             8 => self.set(inner).count(),
             9 => self.set(inner).nth(self.int(0)),
-            10 => Table::of_ints("table", (0..self.sites as i32).map(|site| site + site % 3 - 1), -1).at(self.int(inner)),
+            10 => {
+                Table::of_ints("table", (0..self.sites as i32).map(|site| site + site % 3 - 1), -1).at(self.int(inner))
+            }
             _ => self.test(inner).choose(self.int(inner), self.int(inner)),
         }
     }
@@ -74,7 +78,10 @@ impl Writer {
             1 | 2 => self.read(Type::Sites).get(),
             3 => self.steps().at(self.int(0)),
             4 => self.int(inner).single(),
-            5..9 => Expr::new([Op::Union, Op::Intersect, Op::Without][self.below(3)].clone(), [self.set(inner), self.set(inner)]),
+            5..9 => Expr::new(
+                [Op::Union, Op::Intersect, Op::Without][self.below(3)].clone(),
+                [self.set(inner), self.set(inner)],
+            ),
             9 => self.read(Type::SitesArray).load(self.int(0)),
             10 => self.read(Type::Array).sites_with(self.int(0)),
             11 => self.steps().around(self.set(inner)),
@@ -90,13 +97,20 @@ impl Writer {
         let inner = depth.saturating_sub(1);
         match self.below(if depth == 0 { 4 } else { 10 }) {
             0..3 => self.set(inner).contains(self.int(inner)),
-            3 => Expr::new(Op::Binary([Binary::Eq, Binary::Ne, Binary::Lt, Binary::Le][self.below(4)]), [self.int(depth), self.int(0)]),
+            3 => Expr::new(
+                Op::Binary([Binary::Eq, Binary::Ne, Binary::Lt, Binary::Le][self.below(4)]),
+                [self.int(depth), self.int(0)],
+            ),
             4 => self.test(inner).negated(),
             5 | 6 => self.test(inner).and(self.test(inner)),
             7 => self.test(inner).or(self.test(inner)),
             8 => self.set(depth).any(),
             _ => {
-                let outer = (std::mem::replace(&mut self.may_change_state, true), std::mem::take(&mut self.may_emit), self.scope.clone());
+                let outer = (
+                    std::mem::replace(&mut self.may_change_state, true),
+                    std::mem::take(&mut self.may_emit),
+                    self.scope.clone(),
+                );
                 self.scope.retain(|var| matches!(var.class, Class::State | Class::Bound));
                 let tried = Expr::seq([self.statement(inner), self.test(inner)]).tried();
                 (self.may_change_state, self.may_emit, self.scope) = outer;
@@ -130,7 +144,8 @@ impl Writer {
             4 => self.test(1).choose(body(self), body(self)),
             5 | 6 => {
                 let (site, body) = self.within(Type::Int, Class::Bound, body);
-                let few = self.set(1).intersect((0..self.sites).filter(|site| site % 61 < 9).take(12).collect::<SiteSet>());
+                let few =
+                    self.set(1).intersect((0..self.sites).filter(|site| site % 61 < 9).take(12).collect::<SiteSet>());
                 site.for_each(few, body)
             }
             7 => {
@@ -162,18 +177,26 @@ pub fn random_program(seed: i64) -> Program {
     let [mover, moves] = ["mover", "moves"].map(|name| vars.add(name, Type::Int, Class::State));
     let types = [Type::Int, Type::Int, Type::Sites, Type::Sites, Type::Array, Type::SitesArray];
     let state = types.map(|ty| vars.add("state", ty, Class::State));
-    (vars[mover].initial, vars[state[4]].len, vars[state[4]].width, vars[state[5]].len) = (1, sites, 1 << (seed % 3), 3);
+    (vars[mover].initial, vars[state[4]].len, vars[state[4]].width, vars[state[5]].len) =
+        (1, sites, 1 << (seed % 3), 3);
     let params = ["question", "index", "site"].map(|name| vars.add(name, Type::Int, Class::Bound));
     let [question, index, site] = params.map(Expr::from);
     let holds = |sites: Expr| sites.contains(&site).to_int();
-    let answers = [index.switch([state[0].get(), state[1].get()]), holds(state[2].get()), holds(state[3].get()), state[4].load(&site), holds(state[5].load(&index))];
+    let answers = [
+        index.switch([state[0].get(), state[1].get()]),
+        holds(state[2].get()),
+        holds(state[3].get()),
+        state[4].load(&site),
+        holds(state[5].load(&index)),
+    ];
 
     let mut writer = Writer { seed, sites, vars, scope: state.into(), may_change_state: false, may_emit: true };
     let generator = Expr::seq([writer.statement(3), writer.statement(3)]);
     (writer.may_change_state, writer.may_emit) = (true, false);
     let effects = vec![writer.effect(), writer.effect(), writer.effect()];
     let start = Expr::seq([state[2].set(writer.set(0)), writer.statement(2)]);
-    let function = |entry, params: &[Var], body| Function { name: String::new(), entry: Some(entry), params: params.into(), body };
+    let function =
+        |entry, params: &[Var], body| Function { name: String::new(), entry: Some(entry), params: params.into(), body };
     Program {
         name: format!("random {seed}"),
         players: 1,
@@ -184,8 +207,16 @@ pub fn random_program(seed: i64) -> Program {
         ranks: vec![state[2].get().any().choose(2, 0)],
         invariants: Vec::new(),
         laws: Vec::new(),
-        turns: vec![Turn { mover: Some(1), moves: generator, effects, finish: Expr::seq([writer.statement(2), moves.increase(1)]) }],
-        functions: vec![function(Entry::Start, &[], start), function(Entry::Observe, &params, question.switch(answers))],
+        turns: vec![Turn {
+            mover: Some(1),
+            moves: generator,
+            effects,
+            finish: Expr::seq([writer.statement(2), moves.increase(1)]),
+        }],
+        functions: vec![
+            function(Entry::Start, &[], start),
+            function(Entry::Observe, &params, question.switch(answers)),
+        ],
         vars: writer.vars,
     }
 }

@@ -180,6 +180,11 @@ impl Program {
         turns.chain(self.functions.iter().map(|function| &function.body))
     }
 
+    /// The number of nodes in all the [`bodies`](Self::bodies).
+    pub fn size(&self) -> usize {
+        self.bodies().map(Expr::size).sum()
+    }
+
     /// Replaces each of the [`bodies`](Self::bodies).
     pub fn rewrite(&mut self, mut change: impl FnMut(&mut Vars, &Expr) -> Expr) {
         let turns = self.turns.iter_mut().flat_map(Turn::bodies_mut);

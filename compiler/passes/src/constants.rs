@@ -87,6 +87,9 @@ impl Folder<'_> {
             return expr.clone();
         }
         let expr = expr.map(|arg| self.expr(arg));
+        if let Some(sites) = expr.as_sites() {
+            return sites.intersect(&SiteSet::first(self.sites)).into();
+        }
         let Some((var, values)) = expr.op().var().and_then(|var| Some((var, self.constant(var)?))) else { return expr };
         let ints = || values.iter().map(|value| value.as_int().unwrap_or(0) as i32);
         match (expr.parts(), var.ty) {

@@ -24,12 +24,15 @@ pub fn explain(mut program: Program) -> Vec<Verdict> {
             each_loop(program, |source, _| _ = verdicts.insert(source, None));
         }
     });
-    each_loop(&program, |source, code| _ = verdicts.entry(source).or_default().get_or_insert_with(|| obstacle(&program, code)));
+    each_loop(&program, |source, code| {
+        _ = verdicts.entry(source).or_default().get_or_insert_with(|| obstacle(&program, code))
+    });
     verdicts.into_iter().map(|(source, obstacle)| Verdict { source, obstacle }).collect()
 }
 
 fn each_loop(program: &Program, mut see: impl FnMut(Source, &Expr)) {
-    let is_entry = |body: &Expr| program.functions.iter().any(|function| function.entry.is_some() && function.body == *body);
+    let is_entry =
+        |body: &Expr| program.functions.iter().any(|function| function.entry.is_some() && function.body == *body);
     for body in program.bodies().filter(|body| !is_entry(body)) {
         body.visit(&mut |expr| {
             if let Some(var) = expr.op().binder().filter(|_| expr.op().is_loop()) {

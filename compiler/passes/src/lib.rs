@@ -16,6 +16,7 @@ mod hoist;
 mod inline;
 mod invariants;
 mod lift;
+mod merge;
 mod outline;
 mod pipeline;
 mod planes;

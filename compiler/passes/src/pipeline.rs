@@ -7,16 +7,19 @@ use crate::inline::Inliner;
 use crate::propagate::propagate;
 use crate::split::Splitter;
 use crate::{
-    constants, dead, hoist, invariants, lift, outline, planes, premises, ranges, rename, searches, sink, tries, unroll,
+    constants, dead, hoist, invariants, lift, merge, outline, planes, premises, ranges, rename, searches, sink, tries,
+    unroll,
 };
 
 /// A larger program would take seconds to optimise in full.
-pub(crate) const MOST_NODES: usize = 60_000;
+pub(crate) const MOST_NODES: usize = 50_000;
 
 /// Is shown the program after each stage, with the stage's name.
 pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Program);
 
 pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
+    merge::merge_effects(program);
+    watch("merge", program);
     let start = constants::first_position(program);
     let is_settled = constants::settle_start(program, &start);
     let mut pipeline = Pipeline { program, start, watch, largest: usize::MAX };
@@ -26,7 +29,10 @@ pub(crate) fn optimise(program: &mut Program, watch: Watcher) {
     pipeline.stage("constants", |this| constants::fold_constant_state(this.program, &this.start, is_settled));
     pipeline.largest = largest_affordable(pipeline.program);
     pipeline.stage("propagate", Pipeline::tidy_all);
-    pipeline.stage("unroll", |this| this.each_body(|cx, body, known| then_tidy(unroll::unroll, cx, body, known)));
+    pipeline.stage("unroll", |this| {
+        let mut growth = unroll::GROWTH;
+        this.each_body(|cx, body, known| then_tidy(|cx, body| unroll::unroll(cx, body, &mut growth), cx, body, known));
+    });
     pipeline.stage("split", |this| this.split(false));
     pipeline.stage("ranges", |this| {
         this.drop_dead_state();
@@ -81,10 +87,13 @@ fn largest_affordable(program: &Program) -> usize {
     let mut sizes: Vec<usize> = program.bodies().map(Expr::size).collect();
     sizes.sort_unstable();
     let mut total = 0;
-    sizes.into_iter().find(|size| {
-        total += size;
-        total > MOST_NODES
-    }).map_or(usize::MAX, |size| size - 1)
+    sizes
+        .into_iter()
+        .find(|size| {
+            total += size;
+            total > MOST_NODES
+        })
+        .map_or(usize::MAX, |size| size - 1)
 }
 
 /// The variables whose values are known where a body starts.
@@ -98,7 +107,7 @@ pub(crate) fn tidy(cx: &mut Context, body: &Expr, known: Known) -> Expr {
     searches::searches(cx, &body)
 }
 
-fn then_tidy(pass: fn(&mut Context, &Expr) -> Expr, cx: &mut Context, body: &Expr, known: Known) -> Expr {
+fn then_tidy(pass: impl FnOnce(&mut Context, &Expr) -> Expr, cx: &mut Context, body: &Expr, known: Known) -> Expr {
     let changed = pass(cx, body);
     if changed == *body {
         return changed;
@@ -128,7 +137,9 @@ impl Pipeline<'_> {
 
     fn each_body(&mut self, mut change: impl FnMut(&mut Context, &Expr, Known) -> Expr) {
         let (program, largest) = (&mut *self.program, self.largest);
-        let mut change = |cx: &mut Context, body: &Expr, known: Known| if body.size() > largest { body.clone() } else { change(cx, body, known) };
+        let mut change = |cx: &mut Context, body: &Expr, known: Known| {
+            if body.size() > largest { body.clone() } else { change(cx, body, known) }
+        };
         let mut cx = Context::new(&mut program.vars, program.sites, &self.start).with_laws(&program.laws);
         for turn in &mut program.turns {
             let mut known = known_at(program.mover, &program.invariants, turn);

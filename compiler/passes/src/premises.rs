@@ -15,7 +15,9 @@ pub(crate) fn apply_premises(cx: &mut Context, turn: &mut Turn, known: &[(Var, i
         let captures = turn.effects[effect].captures.iter().copied().zip(values);
         let names: rustc_hash::FxHashMap<Var, Var> = captures
             .clone()
-            .filter_map(|(capture, value)| Some((value.as_var().filter(|var| var.class == Class::Bound)?, capture)))
+            .filter_map(|(capture, value)| {
+                Some((value.as_var().filter(|&var| var.class == Class::Bound || is_lasting(var))?, capture))
+            })
             .collect();
         let carries_over = |(expr, value): &&Fact| {
             value.is_constant() && expr.reads().iter().all(|var| is_lasting(var) || names.contains_key(&var))

@@ -11,14 +11,28 @@ const PATIENCE: u8 = 4;
 
 /// Replaces the bounds of each variable.
 pub(crate) fn infer(program: &mut Program) {
+    let mut flows = Flows { functions: &program.functions, effects: &[], all: Vec::new() };
+    for turn in &program.turns {
+        flows.effects = &turn.effects;
+        flows.gather(&turn.moves);
+        flows.all.extend(turn.effects[0].captures.iter().map(|&capture| (capture, Flow::Capture(None, None))));
+        for effect in &turn.effects {
+            [&effect.guard, &effect.body].into_iter().chain(&effect.label).for_each(|code| flows.gather(code));
+        }
+        flows.gather(&turn.finish);
+    }
+    flows.effects = &[];
+    program.functions.iter().rev().for_each(|function| flows.gather(&function.body));
+
     let count = program.vars.count();
+    let (found, growths, changed_in) = (vec![None; count], vec![0; count], vec![0; count]);
     let mut solver = Solver {
         vars: &program.vars,
-        functions: &program.functions,
-        effects: &[],
         all: SiteSet::first(program.sites),
-        found: vec![None; count],
-        growths: vec![0; count],
+        found,
+        growths,
+        changed_in,
+        round: 0,
         has_grown: true,
     };
     for info in program.vars.iter().filter(|info| matches!(info.var.class, Class::State | Class::Port)) {
@@ -27,34 +41,96 @@ pub(crate) fn infer(program: &mut Program) {
     let outside = program.functions.iter().filter(|function| function.entry.is_some()).flat_map(|entry| &entry.params);
     outside.for_each(|param| solver.found[param.index()] = Some(Bounds::ANY));
     while std::mem::take(&mut solver.has_grown) {
-        for turn in &program.turns {
-            solver.effects = &turn.effects;
-            solver.expr(&turn.moves);
-            turn.effects[0].captures.iter().for_each(|&capture| solver.add(capture, Bounds::new(0, 0)));
-            for effect in &turn.effects {
-                [&effect.guard, &effect.body].into_iter().chain(&effect.label).for_each(|code| solver.expr(code));
-            }
-            solver.expr(&turn.finish);
-        }
-        solver.effects = &[];
-        program.functions.iter().rev().for_each(|function| solver.expr(&function.body));
+        solver.round += 1;
+        flows.all.iter().for_each(|(var, flow)| solver.follow(*var, flow));
     }
     let found = solver.found;
     let all: Vec<Var> = program.vars.iter().map(|info| info.var).collect();
     all.into_iter().zip(found).for_each(|(var, bounds)| program.vars[var].bounds = bounds.unwrap_or(Bounds::ANY));
 }
 
-struct Solver<'a> {
-    vars: &'a Vars,
+/// One way in which a variable gets a value.
+enum Flow<'a> {
+    Value(&'a Expr),
+    Members(&'a Expr),
+    Between(&'a Expr, &'a Expr),
+    /// The sum of a value and a member of a set, either of which may be left out.
+    Capture(Option<&'a Expr>, Option<&'a Expr>),
+}
+
+struct Flows<'a> {
     functions: &'a [Function],
     effects: &'a [Effect],
+    all: Vec<(Var, Flow<'a>)>,
+}
+
+impl<'a> Flows<'a> {
+    fn gather(&mut self, expr: &'a Expr) {
+        let (op, args) = expr.parts();
+        let (before, body) = args.split_at(args.len() - usize::from(op.binder().is_some()));
+        before.iter().for_each(|arg| self.gather(arg));
+        match (op, before) {
+            (&(Op::Set(var) | Op::Store(var) | Op::Let(var) | Op::Keep(var)), [.., value]) => self.assign(var, value),
+            (&(Op::For(var) | Op::Filter(var)), [items]) => self.all.push((var, Flow::Members(items))),
+            (&Op::Range(var), [start, end]) => self.all.push((var, Flow::Between(start, end))),
+            (Op::Call(id, _), _) => {
+                self.functions[id.0].params.iter().zip(args).for_each(|(&param, arg)| self.assign(param, arg))
+            }
+            (&Op::Emit(effect), values) => self.capture(effect, values, |_| None),
+            (&Op::EmitAll { effect, moving }, [sites, values @ ..]) => {
+                self.capture(effect, values, |at| (moving >> at & 1 == 1).then_some(sites))
+            }
+            _ => {}
+        }
+        body.iter().for_each(|body| self.gather(body));
+    }
+
+    fn assign(&mut self, var: Var, value: &'a Expr) {
+        self.all.extend(matches!(var.ty, Type::Int | Type::Array).then_some((var, Flow::Value(value))));
+    }
+
+    fn capture(&mut self, effect: u32, values: &'a [Expr], sites: impl Fn(usize) -> Option<&'a Expr>) {
+        let captures = self.effects.get(effect as usize).into_iter().flat_map(|effect| &effect.captures);
+        self.all.extend(captures.enumerate().map(|(at, &capture)| (capture, Flow::Capture(values.get(at), sites(at)))));
+    }
+}
+
+struct Solver<'a> {
+    vars: &'a Vars,
     all: SiteSet,
     found: Vec<Option<Bounds>>,
     growths: Vec<u8>,
+    /// The last round in which each variable's bounds grew.
+    changed_in: Vec<u32>,
+    round: u32,
     has_grown: bool,
 }
 
 impl Solver<'_> {
+    fn follow(&mut self, var: Var, flow: &Flow) {
+        let bounds = match *flow {
+            Flow::Value(value) if self.is_settled(value) => return,
+            Flow::Value(value) => self.bounds(value),
+            Flow::Members(items) => self.members(items),
+            Flow::Between(start, end) => Bounds::between(self.bounds(start), self.bounds(end)),
+            Flow::Capture(value, sites) => {
+                let base = value.map_or(Bounds::new(0, 0), |value| self.bounds(value));
+                sites.map_or(base, |sites| Bounds::combine(ludc_ir::Binary::Add, base, self.members(sites)))
+            }
+        };
+        self.add(var, bounds);
+    }
+
+    /// Whether the value is as it was in the last round. One with variables of its own never counts as such.
+    fn is_settled(&self, value: &Expr) -> bool {
+        const SMALL: usize = 12;
+        let binds = |part: &Expr| matches!(part.op(), Op::Let(_) | Op::Keep(_));
+        self.round > 1
+            && value.reads().iter().all(|var| self.changed_in[var.index()] + 1 < self.round)
+            && value.size() <= SMALL
+            && !crate::context::mentions(value, &binds)
+    }
+
     /// A variable with no value so far belongs to code that has not been reached, so any guess is safe.
     fn bounds(&self, expr: &Expr) -> Bounds {
         Bounds::given(expr, &|var| self.found[var.index()].unwrap_or(Bounds::new(0, 0)), self.all.end())
@@ -87,41 +163,8 @@ impl Solver<'_> {
         }
         let room = if var.ty == Type::Array { Bounds::of_width(self.vars[var].width) } else { Bounds::ANY };
         let new = Some(if bounds.is_within(room) { bounds } else { room });
-        self.has_grown |= std::mem::replace(found, new) != new;
-    }
-
-    fn assign(&mut self, var: Var, value: &Expr) {
-        if matches!(var.ty, Type::Int | Type::Array) {
-            self.add(var, self.bounds(value));
-        }
-    }
-
-    fn expr(&mut self, expr: &Expr) {
-        let (op, args) = expr.parts();
-        let (before, body) = args.split_at(args.len() - usize::from(op.binder().is_some()));
-        before.iter().for_each(|arg| self.expr(arg));
-        match (op, before) {
-            (&(Op::Set(var) | Op::Store(var) | Op::Let(var) | Op::Keep(var)), [.., value]) => self.assign(var, value),
-            (&(Op::For(var) | Op::Filter(var)), [items]) => self.add(var, self.members(items)),
-            (&Op::Range(var), [start, end]) => self.add(var, Bounds::between(self.bounds(start), self.bounds(end))),
-            (Op::Call(id, _), _) => {
-                self.functions[id.0].params.iter().zip(args).for_each(|(&param, arg)| self.assign(param, arg));
-            }
-            (&Op::Emit(effect), captures) => self.capture(effect, 0, Bounds::new(0, 0), captures),
-            (&Op::EmitAll { effect, moving }, [sites, captures @ ..]) => {
-                self.capture(effect, moving, self.members(sites), captures);
-            }
-            _ => {}
-        }
-        body.iter().for_each(|body| self.expr(body));
-    }
-
-    fn capture(&mut self, effect: u32, moving: u32, sites: Bounds, values: &[Expr]) {
-        let Some(effect) = self.effects.get(effect as usize) else { return };
-        for (at, &capture) in effect.captures.iter().enumerate() {
-            let base = values.get(at).map_or(Bounds::new(0, 0), |value| self.bounds(value));
-            let is_moving = moving >> at & 1 == 1;
-            self.add(capture, if is_moving { Bounds::combine(ludc_ir::Binary::Add, base, sites) } else { base });
+        if std::mem::replace(found, new) != new {
+            (self.changed_in[var.index()], self.has_grown) = (self.round, true);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Gives variables other names.
 
-use ludc_ir::{Expr, Var, Vars};
+use ludc_ir::{Class, Expr, Op, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
 /// The same code with a new variable for each one that it binds, so that a copy can never capture the original's.
@@ -33,4 +33,40 @@ pub(crate) fn replace(expr: &Expr, names: &FxHashMap<Var, Var>) -> Expr {
     }
     let args = expr.args().iter().map(|arg| replace(arg, names));
     Expr::new(expr.op().with_var(|var| names.get(&var).copied().unwrap_or(var)), args)
+}
+
+/// The generator with each move's effect replaced.
+pub(crate) fn renumber_effects(moves: &Expr, place: &dyn Fn(u32) -> u32) -> Expr {
+    let op = match *moves.op() {
+        _ if !moves.writes().contains(Var::MOVES) => return moves.clone(),
+        Op::Emit(effect) => Op::Emit(place(effect)),
+        Op::EmitAll { effect, moving } => Op::EmitAll { effect: place(effect), moving },
+        _ => return moves.map(|part| renumber_effects(part, place)),
+    };
+    Expr::new(op, moves.args().iter().cloned())
+}
+
+/// Names under which code that differs only in its own names is equal.
+#[derive(Default)]
+pub(crate) struct Standard(FxHashMap<(usize, Type, Class), Var>);
+
+impl Standard {
+    /// The code with its variables named by the order in which they are `seen`. A local array has a size too, so code
+    /// with one has no such form.
+    pub fn form(&mut self, vars: &mut Vars, expr: &Expr, seen: &mut Vec<Var>) -> Option<Expr> {
+        let named = expr.op().var().filter(|var| !matches!(var.class, Class::State | Class::Port));
+        if named.is_some_and(|var| matches!(var.ty, Type::Array | Type::SitesArray)) {
+            return None;
+        }
+        let name = named.map(|var| {
+            let at = seen.iter().rposition(|&known| known == var).unwrap_or(seen.len());
+            seen.extend((at == seen.len()).then_some(var));
+            *self.0.entry((at, var.ty, var.class)).or_insert_with(|| vars.add("", var.ty, var.class))
+        });
+        let args: Vec<_> = expr.args().iter().map(|arg| self.form(vars, arg, seen)).collect::<Option<_>>()?;
+        Some(name.map_or_else(
+            || expr.with_args(args.iter().cloned()),
+            |name| Expr::new(expr.op().with_var(|_| name), args.iter().cloned()),
+        ))
+    }
 }

@@ -10,8 +10,27 @@ const FEW_SITES: usize = 8;
 /// Looks at one operation, whose operands have had their turn.
 pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
     match expr.parts() {
+        (Op::EmitAll { .. }, [sites, captures @ ..]) if captures.iter().all(Expr::is_inert) => {
+            let (test, sites) = conditional(sites)?;
+            Some(test.then(expr.with_args(std::iter::once(sites).chain(captures).cloned())))
+        }
         _ if !expr.is_inert() => None,
-        (Op::Any, [sites]) => only_site(cx, sites).or_else(|| first_steps(sites)).or_else(|| search(sites)),
+        (Op::Union | Op::Intersect | Op::Without, [a, b]) if matches!(a.op(), Op::Shift(_)) && a.op() == b.op() => {
+            Some(a.with_args([expr.with_args([a.args()[0].clone(), b.args()[0].clone()])]))
+        }
+        (Op::Intersect | Op::Without | Op::Shift(_) | Op::Intrinsic(Intrinsic::Neighbours(_)), _)
+            if let Some(guarded) = test_first(expr) =>
+        {
+            Some(guarded)
+        }
+        (Op::Intrinsic(Intrinsic::Neighbours(steps)), [sites]) => {
+            let (site, rest) = lone_site(sites, &cx.all.clone().into())?;
+            site.is_atom().then(|| rest.contains(&site).choose(steps.at(site), Expr::no_sites()))
+        }
+        (Op::Any, [sites]) => lone_site(sites, &cx.all.clone().into())
+            .map(|(site, rest)| rest.contains(site))
+            .or_else(|| first_steps(sites))
+            .or_else(|| search(sites)),
         (Op::Without, [near, around]) if cx.population(near) <= FEW_SITES => {
             let (steps, seeds, within) = filled_and_around(around)?;
             let back = Intrinsic::Reaches(Table::new(steps.name(), steps.inverse()));
@@ -36,19 +55,36 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
     }
 }
 
-/// Whether a set that can hold only one site does.
-fn only_site(cx: &Context, sites: &Expr) -> Option<Expr> {
-    fn split(sites: &Expr, all: &Expr) -> Option<(Expr, Expr)> {
-        match sites.parts() {
-            (Op::Single, [site]) => Some((site.clone(), all.clone())),
-            (Op::Intersect, [a, b]) => [(a, b), (b, a)]
-                .into_iter()
-                .find_map(|(a, b)| split(a, all).map(|(site, rest)| (site, b.intersect(rest)))),
-            (Op::Without, [a, b]) => split(a, all).map(|(site, rest)| (site, rest.without(b))),
-            _ => None,
-        }
+/// The test and the sites of a set that is empty unless a test holds.
+fn conditional(sites: &Expr) -> Option<(&Expr, &Expr)> {
+    let (Op::If, [test, sites, otherwise]) = sites.parts() else { return None };
+    otherwise.as_sites()?.is_empty().then_some((test, sites))
+}
+
+/// An operation that gives no sites if an operand has none need not run unless that operand's test holds.
+fn test_first(expr: &Expr) -> Option<Expr> {
+    let needed = if *expr.op() == Op::Intersect { 2 } else { 1 };
+    let (at, (test, sites)) = (0..needed).find_map(|at| Some((at, conditional(&expr.args()[at])?)))?;
+    let mut args = expr.args().to_vec();
+    args[at] = sites.clone();
+    let inner = expr.with_args(args);
+    let inner = if inner.op() == expr.op() { test_first(&inner).unwrap_or(inner) } else { inner };
+    Some(match conditional(&inner) {
+        Some((second, sites)) => test.and(second).choose(sites, Expr::no_sites()),
+        None => test.choose(inner, Expr::no_sites()),
+    })
+}
+
+/// The only site that a set can hold, and a set that holds it just if this one does.
+fn lone_site(sites: &Expr, all: &Expr) -> Option<(Expr, Expr)> {
+    match sites.parts() {
+        (Op::Single, [site]) => Some((site.clone(), all.clone())),
+        (Op::Intersect, [a, b]) => [(a, b), (b, a)]
+            .into_iter()
+            .find_map(|(a, b)| lone_site(a, all).map(|(site, rest)| (site, b.intersect(rest)))),
+        (Op::Without, [a, b]) => lone_site(a, all).map(|(site, rest)| (site, rest.without(b))),
+        _ => None,
     }
-    split(sites, &cx.all.clone().into()).map(|(site, rest)| rest.contains(site))
 }
 
 /// A slide that may stop wherever it may pass can go somewhere just if it can take one step.

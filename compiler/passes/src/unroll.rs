@@ -11,19 +11,27 @@ const MOST_SITES: usize = 3;
 /// The most nodes that one loop may grow to.
 const MOST_NODES: usize = 1500;
 
-pub(crate) fn unroll(cx: &mut Context, expr: &Expr) -> Expr {
+/// The most nodes by which the whole program may grow.
+pub(crate) const GROWTH: usize = 12_000;
+
+/// `growth` is what is left of [`GROWTH`].
+pub(crate) fn unroll(cx: &mut Context, expr: &Expr, growth: &mut usize) -> Expr {
     if expr.is_speculable() {
         return expr.clone();
     }
-    let expr = expr.map(|arg| unroll(cx, arg));
+    let expr = expr.map(|arg| unroll(cx, arg, growth));
     let (&(Op::For(var) | Op::Range(var)), [items @ .., body]) = expr.parts() else { return expr };
-    match rounds(items) {
+    let unrolled = match rounds(items) {
+        _ if body.size() > *growth => None,
         Some(rounds) if rounds.len().saturating_mul(body.size()) <= MOST_NODES => {
             let round = |&value: &i64| freshen(cx.vars, &body.substitute(var, &value.into()));
-            Expr::seq(rounds.iter().map(round).collect::<Vec<_>>())
+            Some(Expr::seq(rounds.iter().map(round).collect::<Vec<_>>()))
         }
-        _ => at_most_a_few(cx, var, items, body).unwrap_or(expr),
-    }
+        _ => at_most_a_few(cx, var, items, body),
+    };
+    unrolled
+        .inspect(|unrolled| *growth = growth.saturating_sub(unrolled.size().saturating_sub(expr.size())))
+        .unwrap_or(expr)
 }
 
 /// A loop that runs a varying but small number of times, such as one along the rays of a pawn.

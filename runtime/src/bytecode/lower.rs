@@ -167,7 +167,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn set_constant(&mut self, sites: &SiteSet) -> Slot {
-        self.frame.sets([sites], self.layout.set_words)
+        // Machine code relies on every member of a set being a site.
+        let clipped = (sites.end() > self.layout.sites).then(|| sites.intersect(&SiteSet::first(self.layout.sites)));
+        self.frame.sets([clipped.as_ref().unwrap_or(sites)], self.layout.set_words)
     }
 
     pub fn no_sites(&mut self) -> Slot {

@@ -27,6 +27,9 @@ use translator::Translator;
 /// The most words of a set that are worth unrolling. On a wider board the VM, with its vector loops, does as well.
 pub(crate) const WIDEST_SET: usize = 16;
 
+/// A unit of more instructions than this is compiled in a hurry.
+const HURRIED_FROM: usize = 14_000;
+
 /// Gives zero, or one more than the index of a fault.
 type Entrance = unsafe extern "C" fn(Memory) -> u32;
 
@@ -37,29 +40,34 @@ pub(crate) struct Native {
 }
 
 pub(crate) fn is_available() -> bool {
-    processor().is_some()
+    static IS_AVAILABLE: OnceLock<bool> = OnceLock::new();
+    *IS_AVAILABLE.get_or_init(|| processor(false).is_some())
 }
 
-fn processor() -> Option<&'static OwnedTargetIsa> {
-    static PROCESSOR: OnceLock<Option<OwnedTargetIsa>> = OnceLock::new();
-    let detect = || {
-        let mut flags = settings::builder();
-        let checks = if cfg!(debug_assertions) { "true" } else { "false" };
+/// `is_hurried` gives worse code in a fraction of the time and memory.
+fn processor(is_hurried: bool) -> Option<OwnedTargetIsa> {
+    let mut flags = settings::builder();
+    let choices = [
+        ("opt_level", if is_hurried { "none" } else { "speed" }),
+        ("regalloc_algorithm", if is_hurried { "single_pass" } else { "backtracking" }),
         // The passes hoist what pays. Hoisting everything only leaves too few registers.
-        let choices = [("opt_level", "speed"), ("enable_licm", "false"), ("unwind_info", "false")];
-        for (name, value) in choices.into_iter().chain([("enable_verifier", checks)]) {
-            flags.set(name, value).ok()?;
-        }
-        cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()
-    };
-    PROCESSOR.get_or_init(detect).as_ref().filter(|isa| isa.pointer_type() == types::I64)
+        ("enable_licm", "false"),
+        ("unwind_info", "false"),
+        ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
+    ];
+    choices.into_iter().try_for_each(|(name, value)| flags.set(name, value)).ok()?;
+    cranelift_native::builder()
+        .ok()?
+        .finish(settings::Flags::new(flags))
+        .ok()
+        .filter(|isa| isa.pointer_type() == types::I64)
 }
 
 impl Native {
     /// Fails if the system gives no executable memory, for one.
     pub fn compile(unit: &Unit, layout: &Layout) -> Result<Self, String> {
-        let isa = processor().ok_or("this processor is not supported")?;
-        let mut module = JITModule::new(JITBuilder::with_isa(isa.clone(), default_libcall_names()));
+        let isa = processor(unit.code.len() > HURRIED_FROM).ok_or("this processor is not supported")?;
+        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
         let address = define(&mut module, unit, layout).map_err(|error| error.to_string())?;
         // SAFETY: the function was declared with this signature, in the platform's own calling convention.
         let entrance = unsafe { std::mem::transmute::<*const u8, Entrance>(address) };

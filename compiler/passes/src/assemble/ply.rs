@@ -8,6 +8,7 @@ use super::pool::Pool;
 use super::with_captures;
 use crate::Level;
 use crate::context::Context;
+use crate::rename::renumber_effects;
 
 /// Code of this many nodes is written out again wherever more is known about what it will find.
 const SMALL: usize = 300;
@@ -16,7 +17,8 @@ const SMALL: usize = 300;
 pub(super) fn ply(cx: &mut Context, turn: &Turn, finish: &Expr, pool: Option<&Pool>, level: Level) -> Expr {
     let [played, pass] = ["played", "pass"].map(|name| cx.vars.add(name, Type::Unit, Class::Marker));
     let repeats_finish = level == Level::Full && turn.finish.size() <= SMALL;
-    let (inside, outside) = if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
+    let (inside, outside) =
+        if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
     let mut player = Player { cx, effects: &turn.effects, pass, pool };
     let chosen = match without_rare_move(&turn.moves) {
         _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
@@ -53,7 +55,11 @@ struct Player<'a, 'b> {
 
 impl Player<'_, '_> {
     fn size(&self, effects: &[u32]) -> usize {
-        effects.iter().map(|&index| &self.effects[index as usize]).map(|effect| effect.guard.size() + effect.body.size()).sum()
+        effects
+            .iter()
+            .map(|&index| &self.effects[index as usize])
+            .map(|effect| effect.guard.size() + effect.body.size())
+            .sum()
     }
 
     /// Each phase of a game, or part of a turn, gets a choice of its own among only its own effects.
@@ -80,7 +86,7 @@ impl Player<'_, '_> {
         };
         let has_guards = effects.iter().any(|effect| effect.guard.as_bool() != Some(true));
         let pool = self.pool.filter(|pool| pool.serves(moves));
-        let moves = renumbered(moves, &indexes);
+        let moves = renumber_effects(moves, &|effect| indexes.partition_point(|&index| index < effect) as u32);
         let mut chooser = Chooser::new(self.cx, most_captures, self.pass);
         let (index, captures) = (chooser.effect, chooser.captures.clone());
         let (generate, choose) = match pool {
@@ -110,22 +116,11 @@ impl Player<'_, '_> {
         let either = Expr::new(Op::IsNative, []).choose(blend(self.cx, index, &cases)?, index.switch(cases));
         // A capture that an effect does not have is zero.
         let bounds = |at: usize| {
-            let of = |effect: &&Effect| effect.captures.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
+            let of =
+                |effect: &&Effect| effect.captures.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
             effects.iter().map(of).reduce(Bounds::join).unwrap_or(Bounds::ANY)
         };
         let bind = |code, (at, name): (usize, &Var)| name.bind(captures[at].get().unary(Op::Within(bounds(at))), code);
         Some(names.iter().enumerate().fold(either, bind))
     }
-}
-
-/// The generator with each effect named by its place among `indexes`.
-fn renumbered(moves: &Expr, indexes: &[u32]) -> Expr {
-    let place = |effect: u32| indexes.partition_point(|&index| index < effect) as u32;
-    let op = match *moves.op() {
-        _ if !moves.writes().contains(Var::MOVES) => return moves.clone(),
-        Op::Emit(effect) => Op::Emit(place(effect)),
-        Op::EmitAll { effect, moving } => Op::EmitAll { effect: place(effect), moving },
-        _ => return moves.map(|part| renumbered(part, indexes)),
-    };
-    Expr::new(op, moves.args().iter().cloned())
 }

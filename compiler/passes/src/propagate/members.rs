@@ -51,7 +51,7 @@ impl Propagator<'_, '_> {
     }
 
     fn learn_distinct(&mut self, a: &Expr, b: &Expr) {
-        if a.is_stable() && b.is_stable() && !self.are_distinct(a, b) {
+        if a.is_pure() && b.is_pure() && !self.are_distinct(a, b) {
             self.facts.learn(a.equals(b), false.into());
         }
     }

@@ -91,6 +91,7 @@ impl<'a, 'b> Propagator<'a, 'b> {
             return if expr.ty() == Type::Unit { Expr::unit() } else { expr.clone() };
         }
         match expr.parts() {
+            (Op::Sites(sites), _) if sites.end() > self.cx.sites => sites.intersect(&self.cx.all).into(),
             _ if expr.is_constant() => expr.clone(),
             (&Op::Get(var), _) => self.read(var, expr),
             (&Op::Assume(var, value), _) => {
@@ -113,6 +114,11 @@ impl<'a, 'b> Propagator<'a, 'b> {
                 let body = self.scope(var, &value, body.writes().contains(var), |this| this.expr(body));
                 expr.with_args([value, body])
             }
+            (Op::Single, [site]) => match self.expr(site) {
+                // Folded without the size of the board, it would hold a number that is no site.
+                site if site.as_int().is_some_and(|site| site >= self.cx.sites as i64) => Expr::no_sites(),
+                site => expr.with_args([site]),
+            },
             (Op::Seq, steps) => self.sequence(steps),
             (Op::If, [test, then, otherwise]) => {
                 let test = self.expr(test);
