@@ -92,7 +92,9 @@ impl Executable {
         let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend } else { Backend::Vm };
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);
         let unit = linker.lower(&self.program, &self.layout, root, backend);
-        let native = (backend == Backend::Jit).then(|| Native::compile(&unit, &self.layout)).transpose();
+        let native = (backend == Backend::Jit && unit.code.len() <= jit::LONGEST_UNIT)
+            .then(|| Native::compile(&unit, &self.layout))
+            .transpose();
         Ok(Code { native: native.map_err(|why| fault(format!("the JIT failed, so use the VM: {why}")))?, unit })
     }
 }

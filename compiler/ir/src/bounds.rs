@@ -53,6 +53,12 @@ impl Bounds {
         other.low <= self.low && self.high <= other.high
     }
 
+    /// The values that are in `0..len`.
+    pub fn indexes(self, len: usize) -> std::ops::Range<usize> {
+        let [start, end] = [self.low, self.high.saturating_add(1)].map(|end| end.clamp(0, len as i64) as usize);
+        start..end.max(start)
+    }
+
     pub fn holds(self, value: i64) -> bool {
         self.low <= value && value <= self.high
     }
@@ -77,9 +83,14 @@ impl Bounds {
             }
             (Op::Lookup(table), [index]) => {
                 let index = of(index);
-                let inside = (0..).zip(&table.values).filter(|&(at, _)| index.holds(at)).map(|(_, &value)| value);
+                let inside = &table.values[index.indexes(table.values.len())];
                 let outside = (!index.is_within(Self::below(table.values.len()))).then_some(table.default);
-                Self::around(inside.chain(outside).map(i64::from))
+                Self::around(
+                    [inside.iter().min().copied(), inside.iter().max().copied(), outside]
+                        .into_iter()
+                        .flatten()
+                        .map(i64::from),
+                )
             }
             (Op::Random, [count]) => Self::new(0, of(count).high.max(1) - 1),
             (Op::Count | Op::Intrinsic(Intrinsic::LargestGroup(_)), _) => Self::new(0, sites as i64),

@@ -155,7 +155,7 @@ fn scope(op: &Op, args: &[Expr]) -> Option<Expr> {
             let assigned = body.writes().contains(var);
             if !assigned && !body.uses(var) && value.is_pure() {
                 Some(body.clone())
-            } else if !assigned && value.is_atom() {
+            } else if !assigned && value.is_atom() && !matches!(var.ty, Type::Array | Type::SitesArray) {
                 Some(body.substitute(var, value))
             } else {
                 (body.as_var() == Some(var)).then(|| value.clone())

@@ -9,7 +9,17 @@ pub struct SiteSet(SmallVec<[u64; 2]>);
 impl SiteSet {
     /// The sites `0..count`.
     pub fn first(count: usize) -> Self {
-        (0..count).collect()
+        let last = (count % 64 > 0).then(|| (1 << (count % 64)) - 1);
+        Self(std::iter::repeat_n(u64::MAX, count / 64).chain(last).collect())
+    }
+
+    pub fn union_of<'a>(sets: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut all = Self::default();
+        for set in sets {
+            all.0.resize(all.0.len().max(set.0.len()), 0);
+            all.0.iter_mut().zip(&set.0).for_each(|(word, more)| *word |= more);
+        }
+        all
     }
 
     pub fn words(&self) -> &[u64] {

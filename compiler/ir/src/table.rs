@@ -88,7 +88,7 @@ impl Relation {
 
     /// The union of the rows of `sites`.
     pub fn image(&self, sites: &SiteSet) -> SiteSet {
-        sites.iter().filter_map(|site| self.0.get(site)).fold(SiteSet::default(), |all, row| all.union(row))
+        SiteSet::union_of(sites.iter().filter_map(|site| self.0.get(site)))
     }
 
     /// The relation with every step turned round.

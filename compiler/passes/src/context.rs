@@ -1,6 +1,6 @@
 //! What every pass knows of the game.
 
-use ludc_ir::{Bounds, Class, Expr, Law, Op, SiteSet, Type, Var, Vars};
+use ludc_ir::{Bounds, Class, Expr, Law, Op, SiteSet, Type, Var, VarSet, Vars};
 use rustc_hash::FxHashMap;
 
 /// The constants that each variable holds in some position: one for each element of an array, else one.
@@ -15,17 +15,28 @@ pub(crate) struct Context<'a> {
     pub start: &'a Snapshot,
     /// They hold where a body starts, so only a pass that starts there may use them.
     pub laws: &'a [Law],
+    /// The variables that the laws speak of.
+    pub ruled: VarSet,
     /// The [`population`](Self::population) of sets that a pass has named.
     pub populations: FxHashMap<Var, usize>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(vars: &'a mut Vars, sites: usize, start: &'a Snapshot) -> Self {
-        Self { vars, sites, all: SiteSet::first(sites), start, laws: &[], populations: FxHashMap::default() }
+        Self {
+            vars,
+            sites,
+            all: SiteSet::first(sites),
+            start,
+            laws: &[],
+            ruled: VarSet::default(),
+            populations: FxHashMap::default(),
+        }
     }
 
     pub fn with_laws(self, laws: &'a [Law]) -> Self {
-        Self { laws, ..self }
+        let ruled = laws.iter().flat_map(|law| law.sites.reads().iter().chain(law.element.map(|element| element.0)));
+        Self { laws, ruled: ruled.collect(), ..self }
     }
 
     pub fn bounds(&self, expr: &Expr) -> Bounds {
@@ -103,4 +114,8 @@ pub(crate) fn steps(expr: &Expr) -> &[Expr] {
 /// Whether any node passes the test.
 pub(crate) fn mentions(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
     test(expr) || expr.args().iter().any(|arg| mentions(arg, test))
+}
+
+pub(crate) fn is_array(var: Var) -> bool {
+    matches!(var.ty, Type::Array | Type::SitesArray)
 }

@@ -48,9 +48,17 @@ pub enum Level {
     Full,
 }
 
+impl Level {
+    /// Even the cheapest passes would take many seconds on a vast program.
+    fn affordable_for(self, program: &Program) -> Self {
+        const VAST: usize = 1_500_000;
+        if program.size() > VAST { Self::None } else { self }
+    }
+}
+
 /// Rewrites the turns and the functions, which stay in place.
 pub fn optimise(program: &mut Program, level: Level) {
-    if level == Level::Full {
+    if level.affordable_for(program) == Level::Full {
         pipeline::optimise(program, &mut |_, _| {});
     }
 }

@@ -86,12 +86,13 @@ struct Pipeline<'a> {
 fn largest_affordable(program: &Program) -> usize {
     let mut sizes: Vec<usize> = program.bodies().map(Expr::size).collect();
     sizes.sort_unstable();
-    let mut total = 0;
+    // The tables of a large board make each node slower to reason about.
+    let (mut total, weight) = (0, 1 + program.sites / 400);
     sizes
         .into_iter()
         .find(|size| {
             total += size;
-            total > MOST_NODES
+            total * weight > MOST_NODES
         })
         .map_or(usize::MAX, |size| size - 1)
 }

@@ -2,7 +2,7 @@
 
 use ludc_ir::{Expr, Intrinsic, Op, Relation, Table};
 
-use crate::context::Context;
+use crate::context::{Context, mentions};
 
 /// A search from each of so few sites beats one fill of the whole board.
 const FEW_SITES: usize = 8;
@@ -30,7 +30,10 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
         (Op::Any, [sites]) => lone_site(sites, &cx.all.clone().into())
             .map(|(site, rest)| rest.contains(site))
             .or_else(|| first_steps(sites))
-            .or_else(|| search(sites)),
+            .or_else(|| {
+                mentions(sites, &|part| filled_and_around(part).is_some())
+                    .then(|| search(sites, &cx.all.clone().into()))?
+            }),
         (Op::Without, [near, around]) if cx.population(near) <= FEW_SITES => {
             let (steps, seeds, within) = filled_and_around(around)?;
             let back = Intrinsic::Reaches(Table::new(steps.name(), steps.inverse()));
@@ -97,19 +100,18 @@ fn first_steps(sites: &Expr) -> Option<Expr> {
 }
 
 /// Whether a group touches something is known at the first touch.
-fn search(sites: &Expr) -> Option<Expr> {
-    let (around, targets) = match sites.parts() {
-        (Op::Intersect, [a, b]) => [(a, b), (b, a)]
-            .into_iter()
-            .find(|(around, _)| filled_and_around(around).is_some())
-            .map(|(a, b)| (a, b.clone()))?,
-        (Op::Without, [inner, taken]) if *inner.op() == Op::Intersect => {
-            return search(&inner.args()[0].intersect(inner.args()[1].without(taken)));
+fn search(sites: &Expr, targets: &Expr) -> Option<Expr> {
+    match sites.parts() {
+        (Op::Intersect, [a, b]) => search(a, &targets.intersect(b)).or_else(|| search(b, &targets.intersect(a))),
+        (Op::Without, [a, b]) => search(a, &targets.without(b)),
+        _ => {
+            let (steps, seeds, within) = filled_and_around(sites)?;
+            Some(
+                Expr::intrinsic(Intrinsic::Reaches(steps.clone()), [seeds.clone(), within.clone(), targets.clone()])
+                    .any(),
+            )
         }
-        _ => return None,
-    };
-    let (steps, seeds, within) = filled_and_around(around)?;
-    Some(Expr::intrinsic(Intrinsic::Reaches(steps.clone()), [seeds.clone(), within.clone(), targets]).any())
+    }
 }
 
 /// The steps, the seeds and the bounds of a fill, if the set is what lies one step from that fill.

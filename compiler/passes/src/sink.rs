@@ -2,7 +2,7 @@
 
 use ludc_ir::{Class, Expr, Op, Type, Var};
 
-use crate::context::Context;
+use crate::context::{Context, is_array};
 use crate::rename;
 
 pub(crate) fn sink(cx: &mut Context, expr: &Expr) -> Expr {
@@ -38,11 +38,7 @@ fn lower(var: Var, value: &Expr, body: &Expr) -> Expr {
     };
     let is_repeated = op.is_loop() && last + 1 == args.len();
     let earlier = if matches!(op, Op::If | Op::Switch) { first.min(1) } else { first };
-    let moved = if op.var() == Some(var)
-        || is_repeated
-        || matches!(var.ty, Type::Array | Type::SitesArray)
-        || !keeps_value(&args[..earlier])
-    {
+    let moved = if op.var() == Some(var) || is_repeated || is_array(var) || !keeps_value(&args[..earlier]) {
         return var.bind(value, body);
     } else if first == last {
         lower(var, value, &args[first])

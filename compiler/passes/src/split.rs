@@ -4,7 +4,7 @@
 use ludc_ir::{Bounds, Expr, Op, Type, Var, VarSet, Vars};
 use rustc_hash::FxHashMap;
 
-use crate::context::Context;
+use crate::context::{Context, is_array};
 
 const LONGEST: usize = 40;
 const FEW: usize = 3;
@@ -44,7 +44,9 @@ impl Splitter {
                 args = rest;
             }
             (&(Op::Load(array) | Op::Store(array)), [index, ..]) if !index.is_constant() => {
-                if hot.is_some_and(|vars| reached(Bounds::of(index, vars, 1 << 16), vars[array].len).len() > FEW) {
+                if hot.is_some_and(|vars| {
+                    Bounds::of(index, vars, usize::from(u16::MAX)).indexes(vars[array].len).len() > FEW
+                }) {
                     self.whole.insert(array);
                 }
             }
@@ -89,7 +91,7 @@ impl Splitter {
         }
         let args: Vec<_> = args.iter().map(|arg| self.split(cx, arg)).collect();
         let width = cx.vars[array].width;
-        let reached = reached(cx.bounds(&args[0]), elements.len());
+        let reached = cx.bounds(&args[0]).indexes(elements.len());
         cx.named("index", &args[0], |cx, index| match args.get(1) {
             None => reached.fold(Expr::zero(expr.ty()), |other, at| index.equals(at).choose(elements[at], other)),
             Some(value) => cx.named("value", &narrowed(cx, value, width), |_, value| {
@@ -97,11 +99,6 @@ impl Splitter {
             }),
         })
     }
-}
-
-/// The elements that an index can name.
-fn reached(index: Bounds, len: usize) -> std::ops::Range<usize> {
-    index.low.clamp(0, len as i64) as usize..index.high.saturating_add(1).clamp(0, len as i64) as usize
 }
 
 /// The value as an element of this width keeps it.
@@ -113,8 +110,4 @@ fn narrowed(cx: &Context, value: &Expr, width: usize) -> Expr {
         }
         _ => value.clone(),
     }
-}
-
-fn is_array(var: Var) -> bool {
-    matches!(var.ty, Type::Array | Type::SitesArray)
 }

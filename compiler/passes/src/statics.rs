@@ -56,14 +56,13 @@ pub(crate) fn depends_only_on(expr: &Expr, var: Var) -> bool {
 pub(crate) fn extent(expr: &Expr, at: At, all: &SiteSet, bounds: &dyn Fn(&Expr) -> Bounds) -> SiteSet {
     let of = |expr: &Expr| extent(expr, at, all, bounds);
     let range = |index: &Expr| value(index, at).map_or_else(|| bounds(index), |value| Bounds::new(value, value));
-    let within =
-        |bounds: Bounds, end: usize| bounds.low.max(0) as usize..(bounds.high.clamp(-1, end as i64 - 1) + 1) as usize;
     match expr.parts() {
         (Op::Sites(sites), _) => sites.clone(),
-        (Op::Single, [site]) => within(range(site), all.end()).collect(),
-        (Op::Row(table), [index]) => {
-            within(range(index), table.0.len()).fold(SiteSet::default(), |all, row| all.union(&table.0[row]))
+        (Op::Single, [site]) => {
+            let sites = range(site).indexes(all.end());
+            SiteSet::first(sites.end).without(&SiteSet::first(sites.start))
         }
+        (Op::Row(table), [index]) => SiteSet::union_of(&table.0[range(index).indexes(table.0.len())]),
         (Op::Union, [a, b]) | (Op::If, [_, a, b]) => of(a).union(&of(b)),
         (Op::Intersect, [a, b]) => of(a).intersect(&of(b)),
         (Op::Without, [a, b]) => b.as_sites().map_or_else(|| of(a), |b| of(a).without(b)),

@@ -20,6 +20,17 @@ impl Lowering<'_> {
         self.bound(var, slot, lower);
     }
 
+    /// If a value is at once assigned to a variable that then keeps it, the VM needs no other slot for it.
+    pub fn home_of(&self, var: Var, body: &Expr) -> Option<Slot> {
+        let (Op::Seq, [first, rest @ ..]) = body.parts() else { return None };
+        let (&Op::Set(home), [value]) = first.parts() else { return None };
+        let is_kept = value.as_var() == Some(var)
+            && !body.writes().contains(var)
+            && !rest.iter().any(|step| step.writes().contains(home));
+        (self.backend == Backend::Vm && is_kept && matches!(var.ty, Type::Bool | Type::Int | Type::Sites))
+            .then(|| self.slot(home))
+    }
+
     pub fn choose(&mut self, test: &Expr, then: &Expr, otherwise: &Expr, dst: Slot) {
         if self.is_cheap(then) && self.is_cheap(otherwise) && then.ty() != Type::Unit {
             return self.select(test, then, otherwise, dst);

@@ -268,6 +268,10 @@ impl<'a> Lowering<'a> {
                 self.copy(expr.ty(), dst, a);
             }
             (&Op::Set(var), [value]) => self.assign(var, self.slot(var), value),
+            (&Op::Let(var), [value, body]) if let Some(home) = self.home_of(var, body) => {
+                self.compute(value, home);
+                self.bound(var, home, |this| this.compute(body, dst));
+            }
             (&Op::Let(var), [value, body]) => self.bind(var, value, body, |this| this.compute(body, dst)),
             (Op::Seq, [statements @ .., last]) => {
                 statements.iter().for_each(|statement| self.statement(statement));

@@ -4,6 +4,7 @@ use crate::bytecode::{Layout, Unit};
 use crate::vm::Memory;
 
 pub(crate) const WIDEST_SET: usize = 0;
+pub(crate) const LONGEST_UNIT: usize = 0;
 
 pub(crate) enum Native {}
 

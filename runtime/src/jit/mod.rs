@@ -27,6 +27,8 @@ use translator::Translator;
 /// The most words of a set that are worth unrolling. On a wider board the VM, with its vector loops, does as well.
 pub(crate) const WIDEST_SET: usize = 16;
 
+/// More instructions than this would take seconds to compile, so the VM runs them.
+pub(crate) const LONGEST_UNIT: usize = 120_000;
 /// A unit of more instructions than this is compiled in a hurry.
 const HURRIED_FROM: usize = 14_000;
 

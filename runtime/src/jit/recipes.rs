@@ -58,7 +58,7 @@ impl Translator<'_> {
         let mut reached = Words::from_elem(zero, self.words);
         for (table, rises) in [(rising, true), (falling, false)] {
             let masks = self.masks(table, site);
-            for first in (0..table.per_site).step_by(self.words) {
+            for first in (0..table.per_site).step_by(self.layout.set_words) {
                 // The obstacles in the words that the ray has already crossed.
                 let mut earlier = zero;
                 for at in (0..open.len()).map(|at| if rises { at } else { open.len() - 1 - at }) {

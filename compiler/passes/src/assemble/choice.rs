@@ -9,7 +9,7 @@ use super::pool::Pool;
 use crate::context::{Context, steps};
 
 /// The most words of sets that are held in variables.
-const MOST_WORDS: usize = 12;
+const MOST_WORDS: usize = 18;
 
 pub(super) struct Chooser<'a, 'b> {
     cx: &'a mut Context<'b>,

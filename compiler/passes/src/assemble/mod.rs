@@ -16,6 +16,7 @@ use crate::{Level, ranges, share};
 
 /// A program with no turns and no `try`, ready for the runtime. `level` is the one that it was optimised at.
 pub fn assemble(mut program: Program, level: Level) -> Program {
+    let level = level.affordable_for(&program);
     match level {
         Level::None => program.rewrite(|vars, body| without_tries(vars, body, None)),
         Level::Full => ranges::infer(&mut program),

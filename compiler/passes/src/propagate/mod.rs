@@ -7,11 +7,12 @@ mod algebra;
 mod facts;
 mod fold;
 mod members;
+mod outcomes;
 
-use ludc_ir::{Binary, Bounds, Class, Expr, Law, Op, Type, Var};
+use ludc_ir::{Bounds, Class, Expr, Op, Type, Var};
 use rustc_hash::FxHashMap;
 
-use crate::context::Context;
+use crate::context::{Context, is_array};
 use crate::statics;
 use facts::Facts;
 
@@ -40,8 +41,6 @@ pub(crate) fn propagate_if(cx: &mut Context, test: &Expr, expr: &Expr) -> Expr {
     let mut pass = Propagator::new(cx, &[]);
     pass.facts.is_lawful = false;
     pass.assume(test, true);
-    // What is promised of the variables may be about a game that goes on.
-    pass.facts.is_unreachable = false;
     pass.expr(expr)
 }
 
@@ -252,8 +251,7 @@ impl<'a, 'b> Propagator<'a, 'b> {
 
     fn changed(&mut self, var: Var) {
         self.facts.forget(var);
-        let is_ruled = |law: &Law| law.sites.uses(var) || law.element.is_some_and(|element| element.0 == var);
-        self.facts.is_lawful = self.facts.is_lawful && !self.cx.laws.iter().any(is_ruled);
+        self.facts.is_lawful &= !self.cx.ruled.contains(var);
     }
 
     /// Works on the body of a `let`.
@@ -325,31 +323,6 @@ impl<'a, 'b> Propagator<'a, 'b> {
         }
     }
 
-    /// Whether a short statement does nothing anyway when its test fails, such as taking a piece off an empty site.
-    fn is_needless(&mut self, test: &Expr, statement: &Expr) -> bool {
-        const SHORT: usize = 48;
-        let is_plain = statement.writes().iter().all(|var| var.class != Class::Marker);
-        if *test.op() != Op::Contains || !test.is_speculable() || !is_plain || statement.size() > SHORT {
-            return false;
-        }
-        let before = self.facts.clone();
-        self.assume(test, false);
-        let is_idle = self.expr(statement).is_unit();
-        self.facts = before;
-        is_idle
-    }
-
-    fn either(&mut self, test: &Expr, then: &Expr, otherwise: &Expr) -> [Expr; 2] {
-        let before = self.facts.clone();
-        self.assume(test, true);
-        let then = self.expr(then);
-        let after_then = std::mem::replace(&mut self.facts, before);
-        self.assume(test, false);
-        let otherwise = self.expr(otherwise);
-        self.facts.join(after_then);
-        [then, otherwise]
-    }
-
     fn switch(&mut self, index: &Expr, cases: &[Expr]) -> Expr {
         let index = self.expr(index);
         let (bounds, last) = (self.bounds(&index), cases.len() - 1);
@@ -391,70 +364,6 @@ impl<'a, 'b> Propagator<'a, 'b> {
         var.into_iter().for_each(|var| self.leave_scope(var));
         expr.with_args(args)
     }
-
-    /// Takes note that a test, which has just been evaluated, came out one way.
-    fn assume(&mut self, test: &Expr, outcome: bool) {
-        match test.parts() {
-            (&Op::Bool(value), _) => self.facts.is_unreachable |= value != outcome,
-            _ if !test.is_pure() => {}
-            (Op::Not, [inner]) => self.assume(inner, !outcome),
-            (op @ (Op::And | Op::Or), args) if outcome == (*op == Op::And) => {
-                args.iter().for_each(|arg| self.assume(arg, outcome));
-            }
-            (Op::And | Op::Or, [a, b]) if test.size() <= 32 => {
-                self.assume_either(a, b, outcome);
-                self.facts.learn(test.clone(), outcome.into());
-            }
-            (Op::Binary(Binary::Ne | Binary::Lt | Binary::Le), _) if !outcome => self.assume(&test.negated(), true),
-            (Op::Binary(Binary::Eq), [a, b]) if !outcome => self.assume(&a.differs(b), true),
-            (&Op::Binary(op), [a, b]) => {
-                self.facts.learn(test.clone(), true.into());
-                self.facts.learn(test.negated(), false.into());
-                self.narrow(op, a, b);
-            }
-            (Op::Contains, [sites, site]) => self.assume_member(sites, site, outcome),
-            _ => self.facts.learn(test.clone(), outcome.into()),
-        }
-    }
-
-    /// Takes note of what follows both from one test coming out this way, and from only the other doing so.
-    fn assume_either(&mut self, a: &Expr, b: &Expr, outcome: bool) {
-        let before = self.facts.clone();
-        self.assume(a, outcome);
-        let first = std::mem::replace(&mut self.facts, before);
-        self.assume(a, !outcome);
-        self.assume(b, outcome);
-        self.facts.join(first);
-    }
-
-    /// Takes note of a comparison that holds.
-    fn narrow(&mut self, op: Binary, a: &Expr, b: &Expr) {
-        if op == Binary::Eq && b.is_constant() {
-            self.facts.learn(a.clone(), b.clone());
-        }
-        let (left, right, gap) = (self.bounds(a), self.bounds(b), i64::from(op == Binary::Lt));
-        let limits = match op {
-            Binary::Eq => [right, left],
-            Binary::Ne if right.low == right.high => {
-                let [low, high] = [left.low, left.high].map(|end| i64::from(end == right.low));
-                [Bounds::new(left.low.saturating_add(low), left.high.saturating_sub(high)), Bounds::ANY]
-            }
-            Binary::Ne => return,
-            _ => [
-                Bounds::new(i64::MIN, right.high.saturating_sub(gap)),
-                Bounds::new(left.low.saturating_add(gap), i64::MAX),
-            ],
-        };
-        for (side, limit) in [a, b].into_iter().zip(limits) {
-            if let Some(var) = side.as_var().filter(|var| var.ty == Type::Int) {
-                self.facts.limit(var, self.bounds_of(var).meet(limit));
-            }
-        }
-    }
-}
-
-fn is_array(var: Var) -> bool {
-    matches!(var.ty, Type::Array | Type::SitesArray)
 }
 
 /// A set of the position or a list is better edited where it is.
