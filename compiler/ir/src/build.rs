@@ -156,6 +156,11 @@ impl Expr {
         Self::new(Op::Select, [self.clone(), then.into(), otherwise.into()])
     }
 
+    /// The same code, with a hint that it seldom runs.
+    pub fn seldom(&self) -> Self {
+        Self::seq([Self::new(Op::Seldom, []), self.clone()])
+    }
+
     /// `if self { body }`
     pub fn then(&self, body: impl Into<Expr>) -> Self {
         self.choose(body, Self::unit())

@@ -59,8 +59,8 @@ impl Expr {
             size: args.iter().fold(1, |size, arg| size.saturating_add(arg.0.size)),
             depth: args.iter().map(|arg| arg.0.depth).max().unwrap_or(0) + 1,
             loops: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.loops),
-            // An entry of the history must be made just where it was asked for.
-            faults: matches!(op, Op::Fault(_) | Op::Intrinsic(Intrinsic::Remember))
+            // A hint, or an entry of the history, must stay just where it was put.
+            faults: matches!(op, Op::Fault(_) | Op::Seldom | Op::Intrinsic(Intrinsic::Remember))
                 || args.iter().any(|arg| arg.0.faults),
             op,
             args,
@@ -232,7 +232,7 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Call(_, ty) => *ty,
         Op::Intrinsic(intrinsic) => intrinsic.signature().2,
         Op::Unit | Op::Set(_) | Op::Store(_) | Op::Assume(..) | Op::For(_) | Op::Range(_) | Op::Loop => Type::Unit,
-        Op::Break(_) | Op::Fault(_) | Op::Yield { .. } | Op::Act => Type::Unit,
+        Op::Break(_) | Op::Seldom | Op::Fault(_) | Op::Yield { .. } | Op::Act => Type::Unit,
         Op::Emit(_) | Op::EmitAll { .. } | Op::ClearMoves => Type::Unit,
     }
 }

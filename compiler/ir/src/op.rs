@@ -48,6 +48,8 @@ pub enum Op {
     Call(FunctionId, Type),
     /// `[body]`: gives the body's value, then undoes its changes to the position.
     Try,
+    /// A hint that the branch which it starts is seldom taken.
+    Seldom,
     /// Stops play with an error.
     Fault(Arc<Fault>),
 

@@ -254,6 +254,7 @@ impl Printer<'_> {
             Op::Binary(binary) => format!("{}({})", format!("{binary:?}").to_lowercase(), self.list(args)),
             Op::Within(bounds) => format!("within({}, {}..={})", self.list(args), bounds.low, bounds.high),
             Op::IsNative => "is_native".into(),
+            Op::Seldom => "seldom".into(),
             Op::ClearMoves => "clear_moves()".into(),
             Op::Random | Op::Any | Op::Count | Op::Nth | Op::Select | Op::Pick | Op::Draw | Op::Deferred => {
                 format!("{}({})", format!("{op:?}").to_lowercase(), self.list(args))

@@ -81,7 +81,7 @@ impl Verifier<'_> {
         };
         Ok(match op {
             Op::Unit | Op::Bool(_) | Op::Int(_) | Op::Sites(_) | Op::Ints(_) | Op::Fault(_) => vec![],
-            Op::IsNative | Op::Assume(..) | Op::ClearMoves | Op::Draw | Op::Drawn(_) => vec![],
+            Op::IsNative | Op::Seldom | Op::Assume(..) | Op::ClearMoves | Op::Draw | Op::Drawn(_) => vec![],
             Op::Get(var) => self.declared(*var).map(|_| vec![])?,
             Op::Set(var) => vec![self.assignable(*var)?],
             Op::Load(var) | Op::SitesWith(var) => element(self.declared(*var)?).map(|_| vec![Int])?,

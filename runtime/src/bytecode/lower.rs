@@ -263,6 +263,7 @@ impl<'a> Lowering<'a> {
         let outer = self.temporaries.len();
         match expr.parts() {
             (Op::Unit | Op::Assume(..), _) => {}
+            (Op::Seldom, _) => self.unit.seldom.push(self.unit.code.len()),
             (Op::Bool(_) | Op::Int(_) | Op::Sites(_) | Op::Ints(_) | Op::Get(_) | Op::Keep(_), _) => {
                 let a = self.value(expr);
                 self.copy(expr.ty(), dst, a);

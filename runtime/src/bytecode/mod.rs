@@ -36,6 +36,8 @@ pub(crate) struct Unit {
     pub code: Vec<Instr>,
     /// For each instruction, whether its index or site is known to be in range, or its sum not to wrap.
     pub proven: Vec<bool>,
+    /// The instructions that start a branch which is seldom taken, in order.
+    pub seldom: Vec<usize>,
     /// For each site, the set of it alone. Only machine code for sets of several words has the table.
     pub singles: Option<Array>,
     /// The entry comes first.

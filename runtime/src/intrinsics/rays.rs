@@ -125,7 +125,7 @@ impl<const W: usize> Fan<W> {
 
 pub(super) fn slide<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
     let (fan, [site, open], dst) = (call.prepared(|| Fan::<W>::of(rays)), call.operands(), call.dst);
-    let is_short = fan.winding.iter().all(Vec::is_empty) && W * (fan.rising.per_site + fan.falling.per_site) <= 16;
+    let is_short = W <= 2 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
     let recipe = is_short.then(|| Recipe::Slide { rising: fan.rising.table(), falling: fan.falling.table() });
     let routine = Routine::new(
         call.operands,

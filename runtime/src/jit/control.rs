@@ -15,6 +15,8 @@ struct Target {
     /// The last instruction that jumps here. After it the block can be sealed.
     last_jump: usize,
     is_reached: bool,
+    /// Whether only code that seldom runs has jumped here so far.
+    is_cold: bool,
 }
 
 type Targets = BTreeMap<u32, Target>;
@@ -25,7 +27,7 @@ impl Translator<'_> {
         for at in function.code.clone() {
             for to in self.unit.targets(at) {
                 let block = targets.get(&to).map_or_else(|| self.builder.create_block(), |target| target.block);
-                targets.insert(to, Target { block, last_jump: at, is_reached: false });
+                targets.insert(to, Target { block, last_jump: at, is_reached: false, is_cold: true });
             }
         }
         let mut is_open = true;
@@ -37,6 +39,7 @@ impl Translator<'_> {
                     self.ins().jump(target.block, []);
                 }
                 self.builder.switch_to_block(target.block);
+                self.is_cold = target.is_reached && target.is_cold && (self.is_cold || !is_open);
                 if target.last_jump < at {
                     self.builder.seal_block(target.block);
                 }
@@ -44,9 +47,17 @@ impl Translator<'_> {
             }
             if is_open {
                 self.proven = self.unit.proven[at];
+                self.is_cold |=
+                    self.unit.seldom.binary_search(&at).is_ok() || matches!(self.unit.code[at], Instr::Fault { .. });
+                if let Some(block) = self.builder.current_block().filter(|&block| self.is_cold && !self.is_entry(block))
+                {
+                    self.builder.set_cold_block(block);
+                }
                 is_open = self.instruction(self.unit.code[at], &targets);
                 for to in self.unit.targets(at) {
-                    targets.entry(to).and_modify(|target| target.is_reached = true);
+                    targets.entry(to).and_modify(|target| {
+                        (target.is_reached, target.is_cold) = (true, target.is_cold && self.is_cold)
+                    });
                 }
             }
         }
@@ -90,12 +101,7 @@ impl Translator<'_> {
                 self.exit_if(status, status);
             }
             Instr::Return => self.leave(0),
-            Instr::Fault { fault } => {
-                if let Some(block) = self.builder.current_block().filter(|&block| !self.is_entry(block)) {
-                    self.builder.set_cold_block(block);
-                }
-                self.leave(fault + 1);
-            }
+            Instr::Fault { fault } => self.leave(fault + 1),
             Instr::Routine { dst, routine } => self.routine(dst, routine),
             Instr::Emit { a, batch } => self.emit(a, batch),
             Instr::ClearMoves => self.clear_moves(),

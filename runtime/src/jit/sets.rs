@@ -137,8 +137,9 @@ impl Translator<'_> {
     }
 
     fn edit(&mut self, present: bool, dst: Slot, a: Slot, site: Slot) {
-        // Until the address of one word is known, every later read of the set would have to wait.
-        if dst == a && self.words > WIDEST_IN_REGISTERS && self.is_in_memory(dst) {
+        // Until the address of one word is known, every later read of the whole set would have to wait.
+        let is_one_word = self.words > WIDEST_IN_REGISTERS || (self.words > 2 && !self.read_whole.contains(&dst));
+        if dst == a && is_one_word && self.is_in_memory(dst) {
             return self.edit_in_memory(present, self.base, dst, site);
         }
         let site = self.get(site);

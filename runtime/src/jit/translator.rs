@@ -4,10 +4,10 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{AbiParam, Block, FuncRef, Function, InstBuilder, MemFlagsData, Signature};
 use cranelift_codegen::ir::{SourceLoc, Value, types};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext, Variable};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::bytecode::{Array, Layout, Slot, Storage, Unit};
+use crate::bytecode::{Array, Instr, Layout, Slot, Storage, Unit};
 
 /// The words of a set, the lowest first.
 pub(super) type Words = SmallVec<[Value; 6]>;
@@ -29,11 +29,15 @@ pub(super) struct Translator<'a> {
     pub deposits: bool,
     /// Whether the instruction being translated is [proven](Unit::proven).
     pub proven: bool,
+    /// Whether it seldom runs.
+    pub is_cold: bool,
     pub callees: Vec<FuncRef>,
     /// Returns its parameter.
     pub exit: Block,
     /// For a site that was found in a set, the set of it alone.
     pub singles: FxHashMap<Value, Words>,
+    /// The sets that take part in algebra, not only in questions about one site.
+    pub read_whole: FxHashSet<Slot>,
     registers: FxHashMap<Slot, Variable>,
 }
 
@@ -55,8 +59,28 @@ impl<'a> Translator<'a> {
         builder.seal_block(entry);
         builder.set_srcloc(SourceLoc::new(0));
         let (base, words) = (builder.block_params(entry)[0], layout.sites.div_ceil(64).max(1));
+        let operands = |instr: &Instr| match *instr {
+            Instr::Union { a, b, .. } | Instr::Intersect { a, b, .. } | Instr::Without { a, b, .. } => Some([a, b]),
+            Instr::Meets { a, b, .. } | Instr::JumpMeets { a, b, .. } | Instr::Shift { a, b, .. } => Some([a, b]),
+            _ => None,
+        };
+        let read_whole = unit.code.iter().filter_map(operands).flatten().collect();
         let (singles, registers) = Default::default();
-        Self { builder, unit, layout, base, words, deposits, proven: false, callees, exit, singles, registers }
+        Self {
+            builder,
+            unit,
+            layout,
+            base,
+            words,
+            deposits,
+            proven: false,
+            is_cold: false,
+            callees,
+            exit,
+            singles,
+            read_whole,
+            registers,
+        }
     }
 
     pub fn ins(&mut self) -> FuncInstBuilder<'_, 'a> {

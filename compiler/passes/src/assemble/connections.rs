@@ -44,7 +44,10 @@ pub(super) fn track_connections(cx: &mut Context, game: &Expr, upkeep: &mut Upke
         let fill =
             done.block(stone.bind(Expr::new(Op::Pick, [stones.intersect(shore), 0.into()]), fill).unary(Op::Loop));
         let update = Expr::seq([fill, touches(&joined.get(), &goal.regions[1..]).then(is_close.set(true))]);
-        Expr::seq([stones.intersect(shore).any().then(update), is_close.get().and(in_full(cx, goal, site, stones))])
+        Expr::seq([
+            stones.intersect(shore).any().then(update),
+            is_close.get().and(in_full(cx, goal, site, stones).seldom()),
+        ])
     })
 }
 

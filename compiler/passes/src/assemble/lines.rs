@@ -115,7 +115,7 @@ impl Tracker {
             }
             (Some((site, false)), _) => Expr::seq([is_native.then(self.remove(site)), expr.clone()]),
             (_, Some((same, site, asked, _))) if same == lines && asked == set => {
-                site.differs(newest).or(runs.get().differs(0)).and(&expr)
+                site.differs(newest).or(runs.get().differs(0)).and(expr.seldom())
             }
             _ => expr,
         })

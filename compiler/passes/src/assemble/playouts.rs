@@ -122,8 +122,11 @@ impl Builder<'_, '_> {
         // Where the result is known, counting it folds to one addition.
         let counts_at_exits = self.level == Level::Full && program.players <= 2;
         let count = self.count_result();
-        let (exit, after) =
-            if counts_at_exits { (Expr::seq([count, done.leave()]), Expr::unit()) } else { (done.leave(), count) };
+        let (exit, after) = if counts_at_exits {
+            (Expr::seq([count, done.leave()]).seldom(), Expr::unit())
+        } else {
+            (done.leave(), count)
+        };
         let pool =
             (self.level == Level::Full).then(|| Pool::for_turns(self.cx, &program.turns, &mut self.upkeep)).flatten();
         let mut plies = Vec::new();

@@ -24,11 +24,11 @@ pub(super) fn ply(cx: &mut Context, turn: &Turn, finish: &Expr, pool: Option<&Po
         _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
         Some((is_rare, usual)) if player.size(&emitted(&usual)) <= SMALL => {
             let [rare, usual] = [player.play_one(&turn.moves, false), player.play(&usual)];
-            is_rare.choose(Expr::seq([rare, inside.clone()]), Expr::seq([usual, inside.clone()]))
+            is_rare.choose(Expr::seq([rare, inside.clone()]).seldom(), Expr::seq([usual, inside.clone()]))
         }
         _ => Expr::seq([player.play(&turn.moves), inside.clone()]),
     };
-    let forced = with_captures(&turn.effects[0], turn.effects[0].body.clone(), |_, _| 0.into());
+    let forced = with_captures(&turn.effects[0], turn.effects[0].body.seldom(), |_, _| 0.into());
     Expr::seq([played.block(Expr::seq([pass.block(Expr::seq([chosen, played.leave()])), forced, inside])), outside])
 }
 
