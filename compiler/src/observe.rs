@@ -64,7 +64,10 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
         kinds.iter().fold(Expr::from(0), |other, &kind| index.equals(kind as i32).choose(answer(cx, Some(kind)), other))
     };
     let blind = |cx: &mut Lowering, data, kind| {
-        Expr::sum_of((1..=cx.players()).map(|player| cx.is_hidden(data, kind, &site, &level, &player.into()).choose(1 << player, 0)))
+        Expr::sum_of(
+            (1..=cx.players())
+                .map(|player| cx.is_hidden(data, kind, &site, &level, &player.into()).choose(1 << player, 0)),
+        )
     };
     let mut answers = vec![
         about_site(&|cx, kind| {
@@ -128,7 +131,7 @@ impl Rules {
                     value: about(Question::Value)?,
                     rotation: about(Question::Rotation)?,
                     hidden_from: about(Question::HiddenFrom)? as u32,
- unseen_by: about(Question::UnseenBy)? as u32,
+                    unseen_by: about(Question::UnseenBy)? as u32,
                 })
             });
             let mut levels = levels.collect::<Result<Vec<_>, Fault>>()?;

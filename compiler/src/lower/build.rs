@@ -9,6 +9,9 @@ use super::Lowering;
 /// How often a loop in the rules may go round within one move. It is Ludii's limit too.
 pub const MAX_ITERATIONS: i32 = 10_000;
 
+/// A pure value with no more nodes than this is cheaper to repeat than to name.
+const WORTH_REPEATING: usize = 12;
+
 impl Lowering {
     /// The running ludeme's place, as the IR records it.
     pub fn source(&mut self) -> Source {
@@ -48,6 +51,44 @@ impl Lowering {
         let names = std::array::from_fn(|at| vars[at].map_or_else(|| values[at].clone(), Var::get));
         let named = vars.into_iter().zip(values).rev().filter_map(|(var, value)| Some((var?, value)));
         named.fold(body(self, &names), |body, (var, value)| var.bind(value, body))
+    }
+
+    /// Like [`bind`](Self::bind), but a small value stays in the open, where the passes can recognise it. `body` must
+    /// not change what it reads.
+    pub fn share(&mut self, name: &str, value: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+        if value.is_speculable() && value.size() <= WORTH_REPEATING {
+            body(self, value)
+        } else {
+            self.bind(name, value, body)
+        }
+    }
+
+    /// The value of `then` or of `otherwise`. One that is known not to be needed is not lowered.
+    pub fn branch(
+        &mut self,
+        condition: &Expr,
+        then: impl FnOnce(&mut Self) -> Expr,
+        otherwise: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        match condition.as_bool() {
+            Some(true) => then(self),
+            Some(false) => otherwise(self),
+            None => condition.choose(then(self), otherwise(self)),
+        }
+    }
+
+    /// [`union_over`](Self::union_over), without a loop if there is only one site. That may be -1.
+    pub fn union_of_parts(&mut self, sites: &Expr, part: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+        match sites.parts() {
+            (Op::Single, [site]) => self.bind("site", site, part),
+            _ => self.union_over("site", sites, part),
+        }
+    }
+
+    /// Lowers `body` for a number that the caller will give a meaning.
+    pub fn with_unknown(&mut self, name: &str, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> (Var, Expr) {
+        let var = self.fresh(name, Type::Int, Class::Bound);
+        (var, body(self, &var.get()))
     }
 
     /// A variable that `body` may assign.

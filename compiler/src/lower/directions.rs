@@ -92,6 +92,16 @@ impl Headings {
         Self { compasses: vec![compass], index: 0.into() }
     }
 
+    /// The same, with only the first direction from each site.
+    pub fn first_only(self) -> Self {
+        let first = |directions: &Vec<Direction>| directions.first().into_iter().copied().collect();
+        let compasses = self.compasses.iter().map(|compass| match compass {
+            Compass::Everywhere(directions) => Compass::Everywhere(first(directions)),
+            Compass::BySite(table) => Compass::BySite(table.iter().map(first).collect()),
+        });
+        Self { compasses: compasses.collect(), ..self }
+    }
+
     /// The compass, if it is known before play.
     pub fn fixed(&self) -> Option<&Compass> {
         self.compasses.get(self.index.as_int()? as usize)

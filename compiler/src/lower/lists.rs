@@ -5,8 +5,8 @@ use ludc_ir::{Expr, Intrinsic, Op, Type, Var};
 
 use super::Lowering;
 
-/// A pure value with no more nodes than this is cheaper to repeat than to name.
-const WORTH_REPEATING: usize = 12;
+/// A list that was written with no more items than this is never made.
+const FEW_ITEMS: usize = 12;
 
 /// `list += item`, the only use that the body of [`Lowering::collect`] may make of its list.
 pub fn append(list: Var, item: impl Into<Expr>) -> Expr {
@@ -49,38 +49,6 @@ pub fn listed_set(list: &Expr) -> Option<&Expr> {
 }
 
 impl Lowering {
-    /// Like [`bind`](Self::bind), but a small value stays in the open, where the passes can recognise it. `body` must
-    /// not change what it reads.
-    pub fn share(&mut self, name: &str, value: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
-        if value.is_speculable() && value.size() <= WORTH_REPEATING {
-            body(self, value)
-        } else {
-            self.bind(name, value, body)
-        }
-    }
-
-    /// The value of `then` or of `otherwise`. One that is known not to be needed is not lowered.
-    pub fn branch(
-        &mut self,
-        condition: &Expr,
-        then: impl FnOnce(&mut Self) -> Expr,
-        otherwise: impl FnOnce(&mut Self) -> Expr,
-    ) -> Expr {
-        match condition.as_bool() {
-            Some(true) => then(self),
-            Some(false) => otherwise(self),
-            None => condition.choose(then(self), otherwise(self)),
-        }
-    }
-
-    /// [`union_over`](Self::union_over), without a loop if there is only one site. That may be -1.
-    pub fn union_of_parts(&mut self, sites: &Expr, part: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
-        match sites.parts() {
-            (Op::Single, [site]) => self.bind("site", site, part),
-            _ => self.union_over("site", sites, part),
-        }
-    }
-
     /// The list of the items that `fill` [`append`]s.
     pub fn collect(&mut self, fill: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
         self.accumulate("list", Expr::ints([]), fill)
@@ -90,7 +58,7 @@ impl Lowering {
     /// the position.
     pub fn each_item(&mut self, list: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         if let (Op::Intrinsic(Intrinsic::Push), _) = list.parts()
-            && let Some(items) = written_items(list).filter(|items| items.len() <= WORTH_REPEATING)
+            && let Some(items) = written_items(list).filter(|items| items.len() <= FEW_ITEMS)
         {
             let (item, body) = self.with_unknown("item", body);
             return Expr::seq(items.iter().map(|value| item.bind(value, &body)));
@@ -100,12 +68,6 @@ impl Lowering {
         let mut in_place =
             |step: Expr| appended(var, &step).map_or_else(|| step.clone(), |value| item.bind(value, &body));
         Expr::seq(steps.iter().map(|step| step.rewrite(&mut in_place)))
-    }
-
-    /// Lowers `body` for a number that the caller will give a meaning.
-    pub fn with_unknown(&mut self, name: &str, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> (Var, Expr) {
-        let var = self.fresh(name, Type::Int, ludc_ir::Class::Bound);
-        (var, body(self, &var.get()))
     }
 
     /// Combines the items of a list, one at a time, with what has been found so far.
@@ -133,7 +95,7 @@ impl Lowering {
         if let Some(sites) = listed_set(list) {
             return sites.contains(number);
         }
-        match written_items(list).filter(|items| items.len() <= WORTH_REPEATING) {
+        match written_items(list).filter(|items| items.len() <= FEW_ITEMS) {
             Some(items) => {
                 self.share("wanted", number, |_, number| Expr::any_of(items.iter().map(|item| number.equals(item))))
             }

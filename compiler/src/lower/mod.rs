@@ -239,7 +239,11 @@ impl Lowering {
     fn homes(&mut self) -> Vec<(usize, SiteSet)> {
         let equipment = self.equipment.clone();
         let owned = equipment.regions.iter().filter(|region| (1..=equipment.players).contains(&region.owner));
-        owned.filter_map(|region| Some((region.owner, Expr::union_of(crate::ludemes::sites::parts_of(self, region)).as_sites()?.clone()))).collect()
+        owned
+            .filter_map(|region| {
+                Some((region.owner, Expr::union_of(crate::ludemes::sites::parts_of(self, region)).as_sites()?.clone()))
+            })
+            .collect()
     }
 
     /// How many sites a set must have room for.

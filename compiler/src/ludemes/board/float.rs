@@ -51,9 +51,14 @@ fn of_one(cx: &mut Lowering, number: Float) -> Float {
 
 /// A whole number as a decimal one, or a condition as 1 or 0. It must be known before play.
 #[ludeme("toFloat")]
-fn to_float(cx: &mut Lowering, value: Either<bool, i32>) -> Float {
-    match value {
-        Either::Left(truth) => truth.into(),
-        Either::Right(number) => rounded(cx, number.into()),
-    }
+fn to_float(cx: &mut Lowering, value: Either<Bool, Int>) -> Float {
+    let number = match value {
+        Either::Left(truth) => truth.to_int(),
+        Either::Right(number) => number,
+    };
+    let Some(number) = cx.constant(&number).and_then(|number| number.as_int()) else {
+        cx.refuse("a number that changes during play");
+        return 1.0;
+    };
+    rounded(cx, number as f64)
 }

@@ -1,7 +1,7 @@
 //! Numbers that describe the pieces on a site, and the search for a piece.
 
-use crate::equipment::{ContainerKind, Piece};
-use crate::lower::{Mark, Whom};
+use crate::equipment::Piece;
+use crate::lower::Mark;
 use crate::ludemes::clauses::StackDirection;
 use crate::ludemes::players::Someone;
 use crate::ludemes::prelude::*;
@@ -132,96 +132,6 @@ fn count(
         Some(region) => cx.count_in(kind, &region),
         None => cx.count(kind, &at.unwrap_or(cx.state.last_to.get())),
     }
-}
-
-/// Which pieces `(count Pieces …)` and `(no Pieces …)` look at.
-pub struct Census {
-    pub kind: Option<SiteType>,
-    pub whom: Whom,
-    pub pieces: Option<Vec<usize>>,
-    pub region: Option<Expr>,
-}
-
-impl Census {
-    pub fn new(
-        cx: &Lowering,
-        kind: Option<SiteType>,
-        role: Option<Role>,
-        of: Option<Expr>,
-        name: Option<String>,
-        region: Option<Expr>,
-    ) -> Self {
-        let whom = of.map_or_else(|| cx.whom(role.unwrap_or(Role::All)), |index| Whom { role: None, index });
-        Self { kind, whom, pieces: name.map(|name| cx.pieces_containing(&name)), region }
-    }
-
-    /// Those of the sites that it covers. Naming a kind of site leaves out the hands.
-    fn within(&self, cx: &Lowering, sites: Expr) -> Expr {
-        let sites = if self.kind.is_some() { sites.intersect(cx.board(self.kind)) } else { sites };
-        self.region.iter().fold(sites, |sites, region| sites.intersect(region))
-    }
-
-    pub fn sites(&self, cx: &Lowering) -> Expr {
-        self.within(cx, cx.held_by(self.kind, &self.whom, self.pieces.as_deref()))
-    }
-
-    /// Ludii goes through a stack once for each owner in it, so it counts a mixed stack of allies more than once.
-    fn count_stacked(&self, cx: &mut Lowering, condition: &Option<Lazy<Expr>>) -> Expr {
-        let owners = cx.owners_meant(&self.whom);
-        let named = self.pieces.as_ref().map(|pieces| {
-            ludc_ir::Table::of_ints(
-                "named",
-                (0..cx.equipment.pieces.len()).map(|piece| pieces.contains(&piece).into()),
-                0,
-            )
-        });
-        cx.sum_over("site", self.sites(cx), |cx, site| {
-            let height = cx.height(self.kind, site);
-            let in_stack = cx.accumulate("count", 0, |cx, count| {
-                cx.range("level", 0, height, |cx, level| {
-                    let piece = cx.what_at(self.kind, site, level);
-                    let is_named = named.as_ref().map_or(true.into(), |named| named.at(&piece).differs(0));
-                    let passes = cx.holds(&[(Register::Site, site), (Register::Level, level)], condition);
-                    cx.is_meant(&self.whom, &cx.owner_of(&piece)).and(is_named).and(passes).then(count.increase(1))
-                })
-            });
-            let is_here = |(owner, meant): &(Expr, Expr)| meant.and(cx.owned(self.kind, owner).contains(site)).to_int();
-            if owners.len() == 1 { in_stack } else { in_stack.times(Expr::sum_of(owners.iter().map(is_here))) }
-        })
-    }
-}
-
-/// How many pieces there are, those in hands included.
-///
-/// ```lud
-/// (<= (count Pieces Next) 2)
-/// ```
-#[ludeme("count Pieces")]
-fn count_pieces(
-    cx: &mut Lowering,
-    /// Naming one leaves out the hands.
-    kind: Option<SiteType>,
-    /// Whose pieces; everybody's if left out.
-    role: Option<Role>,
-    /// The owner, by number.
-    #[named]
-    of: Option<Int>,
-    /// Only pieces whose name contains this.
-    name: Option<String>,
-    #[named("in")] region: Option<Sites>,
-    /// Only pieces whose `(site)` and `(level)` pass.
-    #[named("if")]
-    condition: Option<Lazy<Bool>>,
-) -> Int {
-    if name.as_deref() == Some("Bag") {
-        cx.refuse("the bag of dominoes");
-    }
-    let census = Census::new(cx, kind, role, of, name, region);
-    if cx.features.stacks {
-        return census.count_stacked(cx, &condition);
-    }
-    let sites = cx.filter("site", census.sites(cx), |cx, site| cx.holds(&[(Register::Site, site)], &condition));
-    cx.count_in(kind, &sites)
 }
 
 /// How many pieces of a stack, or of several, pass a test. Both conditions see `(to)` and `(level)`.
@@ -383,33 +293,5 @@ fn search_stack(
         let [down, up] = [StackDirection::FromTop, StackDirection::FromBottom]
             .map(|order| level_of(cx, kind, site, piece, state, order));
         Expr::from(cx.board(None)).contains(site).choose(from_top.unwrap_or(true.into()).choose(down, up), -1)
-    })
-}
-
-/// The sum of the pips of an owner's dice; of the shared dice if none is named.
-///
-/// ```lud
-/// (= (count Pips) 7)
-/// ```
-#[ludeme("count Pips")]
-fn count_pips(cx: &mut Lowering, _kind: Option<SiteType>, role: Option<Role>, #[named] of: Option<Int>) -> Int {
-    let (owner, equipment) = (of.unwrap_or_else(|| cx.player(role.unwrap_or(Role::Shared))), cx.equipment.clone());
-    cx.cases(&owner, cx.shared() + 1, 0, |cx, owner| {
-        let dice = equipment.containers.iter().position(|dice| dice.kind == ContainerKind::Dice && dice.owner == owner);
-        dice.map_or(0.into(), |dice| cx.state.pips.load(dice))
-    })
-}
-
-/// The pips that the die on a site shows, or -1 if there is no die.
-#[ludeme("face")]
-fn face(cx: &mut Lowering, site: Int) -> Int {
-    let equipment = cx.equipment.clone();
-    let faces_of = |piece: usize| equipment.pieces[piece].die.as_ref().map_or(&[][..], |die| &die.faces);
-    let most = (0..equipment.pieces.len()).map(|piece| faces_of(piece).len()).max().unwrap_or(0);
-    cx.count_work(equipment.pieces.len() * most);
-    let pips = (0..equipment.pieces.len() * most).map(|at| faces_of(at / most).get(at % most).copied().unwrap_or(-1));
-    let pips = ludc_ir::Table::of_ints("faces", pips, -1);
-    cx.bind("site", site, |cx, site| {
-        pips.at(cx.what(Some(SiteType::Cell), site).times(most).plus(cx.mark(Mark::State, Some(SiteType::Cell), site)))
     })
 }

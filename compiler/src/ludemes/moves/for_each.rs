@@ -1,9 +1,9 @@
 //! Loops that give moves.
 
-use ludc_ir::{SiteSet, Table};
-
 use super::prelude::*;
 use crate::lower::{Occupant, Stance};
+use crate::ludemes::ints::team_members;
+use crate::ludemes::sites::container_sites;
 
 /// The moves of each of a player's pieces, with `(from)` as its site.
 ///
@@ -34,8 +34,7 @@ fn for_each_piece(
         equipment.containers.iter().position(|container| container.name == name).map_or(-1, |at| at as i32)
     });
     let container = container.or(by_name.map(Expr::from)).unwrap_or(0.into());
-    let hands = equipment.containers[1..].iter().map(|hand| hand.range().collect::<SiteSet>());
-    let area = Table::of_sets("containers", std::iter::once(cx.board(on)).chain(hands)).at(container);
+    let area = container_sites(cx, on, &container);
     let is_for_all = matches!(owner, Some(Either::Right(Role::All | Role::Each)));
     let (owner, top) = (owner.map_or(cx.mover(), |owner| cx.player_number(&owner)), top.unwrap_or(false.into()));
     let all = cx.cases(&owner, cx.shared() + 1, Expr::unit(), |cx, owner| {
@@ -161,14 +160,9 @@ fn for_each_level(
     moves: Lazy<Moves>,
     then: Option<Then>,
 ) -> Moves {
-    let height = cx.height(kind, &site);
-    let all = cx.bind("height", height, |cx, height| {
-        cx.range("level", 0, height, |cx, count| {
-            let level =
-                if start == Some(StackDirection::FromBottom) { count.clone() } else { height.minus(count).minus(1) };
-            cx.bind("level", level, |cx, level| cx.given(&[(Register::Level, level)], &moves))
-        })
-    });
+    let all = start
+        .unwrap_or(StackDirection::FromTop)
+        .each_level(cx, kind, &site, |cx, level| cx.given(&[(Register::Level, level)], &moves));
     followed_by(all, then)
 }
 
@@ -296,11 +290,7 @@ impl Lowering {
     /// Runs `body` with `(team)` as the players of each team.
     pub fn each_team(&mut self, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         self.range("team", 1, self.shared(), |cx, team| {
-            let members = cx.accumulate("members", Expr::ints([]), |cx, members| {
-                cx.range("player", 1, cx.shared(), |cx, player| {
-                    cx.team_of(player).equals(team).then(members.set(members.get().push(player)))
-                })
-            });
+            let members = team_members(cx, team);
             cx.bind("members", members, |cx, members| {
                 members.length().greater(0).then(cx.with(&[(Register::Team, members)], body))
             })

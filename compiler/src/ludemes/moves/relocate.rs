@@ -222,12 +222,7 @@ fn push(
     then: Option<Then>,
 ) -> Moves {
     let moves = cx.starting_at_last(&from, |cx, kind, from| {
-        let mut headings = cx.headings(&directions, kind, from);
-        for compass in &mut headings.compasses {
-            *compass = Compass::BySite(
-                (0..cx.board(kind).len()).map(|site| compass.at(site).iter().copied().take(1).collect()).collect(),
-            );
-        }
+        let headings = cx.headings(&directions, kind, from).first_only();
         cx.each_ray(&headings, kind, from, |cx, ray| {
             let shoved = cx.along(ray, &FAR.into(), |cx, steps, site, stop| {
                 let behind = cx.what(kind, &steps.equals(1).choose(from, ray.site(steps.minus(1))));

@@ -113,12 +113,7 @@ fn over_players(cx: &mut Lowering, players: Ints, region: Lazy<Sites>) -> Sites 
 /// The union of a region over each `(team)` that has players.
 #[ludeme("forEach Team")]
 fn over_teams(cx: &mut Lowering, region: Lazy<Sites>) -> Sites {
-    cx.union_over("team", Expr::ints(1..=cx.players() as i32), |cx, team| {
-        let members = crate::ludemes::ints::team_members(cx, team);
-        cx.bind("members", members, |cx, members| {
-            members.length().greater(0).choose(cx.given(&[(Register::Team, members)], &region), Expr::no_sites())
-        })
-    })
+    cx.accumulate("all", Expr::no_sites(), |cx, all| cx.each_team(|cx| all.set(cx.lower(&region).union(all))))
 }
 
 /// The levels of a stack that pass a test, each as `(level)`, as if they were sites.

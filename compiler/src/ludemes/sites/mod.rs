@@ -15,6 +15,7 @@ pub use around::require_board;
 pub use board::set_of;
 pub use equipment::parts_of;
 pub use families::family;
+pub use position::container_sites;
 
 use crate::ludemes::clauses::StackDirection;
 use crate::ludemes::prelude::*;

@@ -12,7 +12,7 @@ use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
 
 /// The sites of the container with this number, the board's being of the given kind.
-fn container_sites(cx: &Lowering, kind: Option<SiteType>, container: &Expr) -> Expr {
+pub fn container_sites(cx: &Lowering, kind: Option<SiteType>, container: &Expr) -> Expr {
     let hands = cx.equipment.containers[1..].iter().map(|hand| hand.range().collect());
     Table::of_sets("containers", std::iter::once(cx.board(kind)).chain(hands)).at(container)
 }

@@ -3,8 +3,8 @@
 use ludc_ir::{Intrinsic, Table};
 
 use super::Locus;
+use crate::lower::Headings;
 use crate::lower::build::insert;
-use crate::lower::{Compass, Headings};
 use crate::ludemes::prelude::*;
 
 choice! {
@@ -197,8 +197,7 @@ fn ahead(
         other => other,
     };
     cx.bind_all("ahead", [site, steps.unwrap_or(1.into())], |cx, [site, steps]| {
-        let mut headings = cx.headings(&direction, kind, site);
-        headings.compasses = headings.compasses.iter().map(first_only).collect();
+        let headings = cx.headings(&direction, kind, site).first_only();
         if let Some(steps) = steps.as_int() {
             return cx.by_compass(&headings, |cx, compass| {
                 let table = cx.cached(("ahead", compass.clone(), cx.kind(kind), steps), |cx| {
@@ -223,12 +222,4 @@ fn ahead(
             Expr::seq([search, site.max(-1)])
         })
     })
-}
-
-fn first_only(compass: &Compass) -> Compass {
-    let first = |directions: &Vec<Direction>| directions.first().into_iter().copied().collect();
-    match compass {
-        Compass::Everywhere(directions) => Compass::Everywhere(first(directions)),
-        Compass::BySite(table) => Compass::BySite(table.iter().map(first).collect()),
-    }
 }

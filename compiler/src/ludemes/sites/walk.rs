@@ -37,7 +37,8 @@ fn fittings(
     let headings = cx.equipment.board.sites(cx.kind(kind)).supported_directions(Relation::Orthogonal).to_vec();
     let fitting = |heading| {
         cx.count_work(cx.board(kind).len() * walk.len() / 4);
-        let paths: Vec<_> = cx.board(kind).iter().map(|site| cx.equipment.walk(cx.kind(kind), site, heading, walk)).collect();
+        let paths: Vec<_> =
+            cx.board(kind).iter().map(|site| cx.equipment.walk(cx.kind(kind), site, heading, walk)).collect();
         let sites =
             Table::of_sets("pattern", paths.iter().map(|path| path.iter().flatten().copied().collect())).at(from);
         let matches = (0..length).zip(pieces.iter().cycle()).map(|(step, piece)| {
