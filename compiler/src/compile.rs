@@ -66,14 +66,15 @@ pub fn title(text: &str) -> Option<&str> {
     text.split("(game").skip(1).find_map(|rest| rest.trim_start().strip_prefix('"')?.split('"').next())
 }
 
-fn subgame(game: &Subgame, selection: &Selection) -> Result<(Checked, SourceMap), Diagnostic> {
+fn subgame(game: &Subgame, selection: &Selection) -> Result<(Checked, SourceMap), Box<Diagnostic>> {
     let missing = || Diagnostic::error(Code::UnknownName, "no file beside this one holds that game");
     let text = selection.subgames.iter().find(|text| title(text) == Some(&game.name)).ok_or_else(missing)?;
     let mut parsed =
         parse(text, PRELUDE, &Selection { options: game.option.iter().cloned().collect(), ..Selection::default() });
-    let mistake = std::mem::take(&mut parsed.diagnostics).into_iter().find(Diagnostic::is_error);
-    let root = mistake
-        .map_or_else(|| parsed.game.as_ref().filter(|root| root.head() == Some("game")).ok_or_else(missing), Err)?;
+    if let Some(mistake) = std::mem::take(&mut parsed.diagnostics).into_iter().find(Diagnostic::is_error) {
+        return Err(mistake.into());
+    }
+    let root = parsed.game.as_ref().filter(|root| root.head() == Some("game")).ok_or_else(missing)?;
     let checked = check(root, &parsed, text).map_err(|errors| errors.into_iter().next().unwrap_or_else(missing))?;
     Ok((checked, parsed.map))
 }

@@ -39,7 +39,7 @@ kind!(Subgame, "a `(subgame …)`");
 kind!(Match, "a match");
 
 /// Finds and checks one game of a match.
-pub type Loader<'a> = &'a dyn Fn(&Subgame) -> Result<(Checked, SourceMap), Diagnostic>;
+pub type Loader<'a> = &'a dyn Fn(&Subgame) -> Result<(Checked, SourceMap), Box<Diagnostic>>;
 
 /// One game of a match, lowered.
 struct Leg {
@@ -120,7 +120,7 @@ impl Lowering {
             let leg = crate::guarded(|| inner.as_leg(&checked, game, selected, self));
             self.lend_program(&mut inner);
             let mistake = inner.calls.take_diagnostics().into_iter().find(Diagnostic::is_error);
-            mistake.map_or(leg.map_err(|error| *error), Err)
+            mistake.map_or(leg, |error| Err(Box::new(error)))
         });
         // The game's text is not the one that messages are drawn on.
         self.origins[first_origin..].fill(game.origin);

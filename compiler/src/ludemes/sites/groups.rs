@@ -169,8 +169,7 @@ fn sizes(
     let is_of_all =
         matches!(role, Some(Role::All | Role::Shared)) || (role.is_none() && of.is_none() && condition.is_none());
     let owner = of.unwrap_or(cx.player(role.unwrap_or(Role::All)));
-    let members =
-        if is_of_all { cx.filled(kind) } else { cx.owned_on_top(kind, &owner) }.intersect(&Expr::from(board.clone()));
+    let members = if is_of_all { cx.filled(kind) } else { cx.owned_on_top(kind, &owner) }.intersect(board.clone());
     let has_unowned = cx.piece_owners().iter().any(|&owner| owner == 0 || owner == cx.shared());
     let sizes = if condition.is_none() && !(is_of_all && has_unowned) {
         steps.group_sizes(cx, &members)
