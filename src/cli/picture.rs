@@ -16,10 +16,11 @@ const HIDDEN: usize = 0;
 /// The board beside its coordinates, then whatever is off it. A viewer is shown only what the rules let them see.
 pub(super) fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
     let mut view = state.view()?;
-    let levels = view.sites.iter_mut().flat_map(|(.., levels)| levels);
-    levels
-        .filter(|level| viewer.is_some_and(|viewer| level.hidden_from >> viewer & 1 == 1))
-        .for_each(|level| level.piece = HIDDEN);
+    let viewer = viewer.map_or(0, |player| 1 << player);
+    for (.., levels) in &mut view.sites {
+        levels.retain(|level| level.unseen_by & viewer == 0);
+        levels.iter_mut().filter(|level| level.hidden_from & viewer != 0).for_each(|level| level.piece = HIDDEN);
+    }
     let rules = state.rules();
     let equipment = &*rules.equipment;
     let (usual, marks) = (equipment.board.default_type(), marks(equipment));
