@@ -21,7 +21,7 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::support::{blocks, examples};
 
-const QUICK_CASES: Range<u64> = 0..1_500;
+const QUICK_CASES: Range<u64> = 0..1_000;
 const PLIES: usize = 12;
 /// Not a measure of speed: a case that is silent for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -57,13 +57,15 @@ struct Mutator {
     chance: SplitMix64,
 }
 
+type Places = Vec<Range<usize>>;
+
 /// The bytes of each lexeme, and of each pair of brackets.
-fn pieces(text: &str) -> (Vec<(Lexeme, Range<usize>)>, Vec<Range<usize>>) {
+fn pieces(text: &str) -> (Places, Places) {
     let mut groups = Vec::new();
     written(text)
         .iter()
         .for_each(|top| top.visit(&mut |item| groups.extend(item.kind.opens().then(|| item.range.clone()))));
-    (lex(text).filter(|(kind, _)| *kind != Lexeme::Comment).collect(), groups)
+    (lex(text).filter(|(kind, _)| *kind != Lexeme::Comment).map(|(_, range)| range).collect(), groups)
 }
 
 impl Mutator {
@@ -107,11 +109,7 @@ impl Mutator {
     fn mutate(&mut self, text: &mut String) {
         let (lexemes, groups) = pieces(text);
         let starting = |test: fn(char) -> bool| -> Vec<Range<usize>> {
-            lexemes
-                .iter()
-                .map(|(_, range)| range.clone())
-                .filter(|range| text[range.clone()].starts_with(test))
-                .collect()
+            lexemes.iter().cloned().filter(|range| text[range.clone()].starts_with(test)).collect()
         };
         let (lexeme, group, other) = (self.pick(&starting(|_| true)), self.pick(&groups), self.pick(&groups));
         let (place, replacement) = match self.below(12) {

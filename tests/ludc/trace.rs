@@ -2,6 +2,8 @@
 
 use crate::support::{Folder, assert_has, assert_snapshot, example, game};
 
+const SLIDER: &str = "(start {(place \"Disc1\" 0) (place \"Disc2\" 1)})\n(play (forEach Piece (move Slide)))";
+
 #[test]
 fn a_move_shows_its_actions_its_then_and_the_end_rules() {
     let run = Folder::with(example("Lancers")).run("trace --last Demo.lud C1-C2 C5-C4 C2-C3 A5-A4 C3-C5");
@@ -20,6 +22,7 @@ fn a_move_that_is_not_legal_shows_what_stopped_it() {
         (example("Lancers"), "C5-C4", "not the mover's"),
         (example("Lancers"), "C1-E4", "No rule in force leads Lancer1 from C1 to E4"),
         (example("Harvest"), "1 8 1", "(is Occupied (from)) is False"),
+        (game(SLIDER), "A1-C1", "Disc2 stands at B1"),
         (game(""), "B2 B2", "so it does not give B2"),
         (game(""), "Z9", "does not name sites"),
         (game(""), "A1 A2 B1 B2 C1 C3", "The game is over: P1 wins"),

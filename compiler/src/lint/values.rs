@@ -116,14 +116,12 @@ impl Linter<'_> {
         let asks_about_board = call.args.iter().any(|arg| arg.mentions("count"));
         let bytes = self.map.in_game(call.origin).range();
         let mut findings = self.found.iter().filter_map(|found| found.primary.as_ref());
-        is_for_all
-            && !findings.any(|(span, _)| bytes.contains(&(span.start as usize)))
-            && !(asks_about_board && self.depends_on_options(&["board", "players"]))
-            && !self.typed(call.origin).contains(['#', '"'])
-            && !literals(call).any(|(.., arg)| arg.as_bool().is_some())
-            && !call
-                .args
-                .iter()
-                .any(|arg| self.has_option(arg) || arg.any(|inner| is_blamed(inner) || is_borrowed(inner)))
+        let is_explained = findings.any(|(span, _)| bytes.contains(&(span.start as usize)))
+            || call.args.iter().any(|arg| arg.any(is_blamed));
+        let has_switch = self.typed(call.origin).contains(['#', '"'])
+            || (asks_about_board && self.depends_on_options(&["board", "players"]))
+            || literals(call).any(|(.., arg)| arg.as_bool().is_some())
+            || call.args.iter().any(|arg| self.has_option(arg) || arg.any(is_borrowed));
+        is_for_all && !is_explained && !has_switch
     }
 }

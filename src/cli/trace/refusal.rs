@@ -52,9 +52,9 @@ pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Outcome
             }
         ));
         let is_fork = |entry: &&Entry| entry.probe.event == Event::Truth && entry.probe.parent == "if";
-        let concerns_it = |entry: &&Entry| {
-            entry.sites[1] < 0 && (entry.sites[0] < 0 || wanted.is_some_and(|wanted| wanted.from == entry.sites[0]))
-        };
+        // A fork that is about no piece matters only if the rules never came to this one.
+        let from = wanted.map(|wanted| wanted.from).filter(|&from| entries.iter().any(|entry| entry.sites[0] == from));
+        let concerns_it = |entry: &&Entry| entry.sites[1] < 0 && entry.sites[0] == from.unwrap_or(-1);
         reasons.extend(
             entries.iter().filter(is_fork).filter(concerns_it).take(MAX_REASONS).map(|entry| words.finding(entry)),
         );
@@ -141,12 +141,19 @@ fn lies_between(equipment: &Equipment, wanted: Wanted, site: i32) -> bool {
 /// What can be said of a move that no rule even considered.
 fn unreached(state: &mut State, wanted: Wanted, words: &Words) -> Outcome<String> {
     let (from, to) = (words.site(wanted.from), words.site(wanted.to));
-    Ok(match state.pieces()?.into_iter().rfind(|piece| piece.site == from) {
+    let (pieces, equipment) = (state.pieces()?, &words.0.rules.equipment);
+    let board = equipment.board.sites(equipment.board.default_type());
+    let on_the_way =
+        (0..board.len() as i32).filter(|&site| site != wanted.from && lies_between(equipment, wanted, site));
+    let blockers = on_the_way.filter_map(|site| pieces.iter().rfind(|piece| piece.site == words.site(site)));
+    let blockers: String =
+        blockers.take(MAX_REASONS).map(|piece| format!(" {} stands at {}.", piece.name, piece.site)).collect();
+    Ok(match pieces.iter().rfind(|piece| piece.site == from) {
         _ if wanted.from == wanted.to => format!("No rule in force plays at {to} alone."),
         None => format!("There is no piece at {from}."),
         Some(piece) if piece.owner.is_some() && piece.owner != state.mover() => {
             format!("The piece at {from} is {}, which is not the mover's.", piece.name)
         }
-        Some(piece) => format!("No rule in force leads {} from {from} to {to}.", piece.name),
+        Some(piece) => format!("No rule in force leads {} from {from} to {to}.{blockers}", piece.name),
     })
 }
