@@ -35,6 +35,8 @@ mod analysis;
 pub mod cli;
 mod error;
 mod game;
+#[cfg(feature = "cli")]
+mod goban;
 mod notation;
 mod player;
 #[cfg(feature = "cli")]

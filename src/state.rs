@@ -189,8 +189,20 @@ impl State {
         self.earlier.iter().filter_map(|ply| Some(self.spell_among(ply.played?, &ply.legal))).collect()
     }
 
+    /// The moves so far, each with its mover.
+    #[cfg(feature = "cli")]
+    pub(crate) fn history(&self) -> impl Iterator<Item = (usize, Move)> {
+        self.earlier.iter().filter_map(|ply| ply.mover.zip(ply.played))
+    }
+
+    #[cfg(feature = "serve")]
     pub(crate) fn last_move(&self) -> Option<Move> {
         self.earlier.last()?.played
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn subgame(&self) -> Option<usize> {
+        self.now.subgame
     }
 
     pub(crate) fn position(&self) -> &Position {

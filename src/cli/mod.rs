@@ -12,6 +12,8 @@ mod engine;
 mod files;
 mod fix;
 mod format;
+mod gtp;
+mod halma;
 mod input;
 mod inspect;
 mod lsp;
@@ -81,6 +83,10 @@ enum Command {
     Bench(bench::Bench),
     /// Play games for another program, in JSON lines on standard input and output
     Engine(engine::Engine),
+    /// Play Go for another program, by the Go Text Protocol
+    Gtp(gtp::Gtp),
+    /// Read a Halma position from input.txt, and write a move to output.txt
+    Halma(halma::Halma),
 }
 
 /// Why a command stops.
@@ -190,6 +196,8 @@ pub fn main() -> ExitCode {
         Command::Ir(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Gtp(command) => command.run(),
+        Command::Halma(command) => command.run(),
         Command::Engine(command) => command.run(),
     });
     ExitCode::from(outcome.map_or_else(Failure::report, |()| 0))

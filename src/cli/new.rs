@@ -17,7 +17,7 @@ macro_rules! examples {
 
 /// Each example's name, text and test script.
 const EXAMPLES: &[(&str, &str, &str)] =
-    &examples!("Bridges", "Caravan", "Catchup", "Harvest", "Lancers", "TicTacToe", "Towers", "Tricks");
+    &examples!("Bridges", "Caravan", "Catchup", "Go", "Halma", "Harvest", "Lancers", "TicTacToe", "Towers", "Tricks");
 
 #[derive(Args)]
 pub(super) struct New {

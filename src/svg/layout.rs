@@ -56,6 +56,8 @@ impl Frame {
 pub(super) struct Layout<'a> {
     pub equipment: &'a Equipment,
     scale: f64,
+    /// How much more the height is scaled than the width.
+    pub stretch: f64,
     /// The part of the board that is shown.
     pub frame: Frame,
 }
@@ -74,7 +76,7 @@ impl<'a> Layout<'a> {
         gaps.sort_by(f64::total_cmp);
         // A few crowded sites may overlap, or they would make all the others tiny.
         let gap = gaps.get(gaps.len() / 8).copied().filter(|gap| gap.is_finite()).unwrap_or(1.0);
-        let mut layout = Self { equipment, scale: UNIT / gap, frame: Frame::round([]) };
+        let mut layout = Self { equipment, scale: UNIT / gap, stretch: 1.0, frame: Frame::round([]) };
         let margin = if sites.kind() == SiteType::Cell { 0.15 } else { 0.65 };
         layout.frame = Frame::round(layout.all(SiteType::Vertex).map(|(_, at)| at)).padded(margin * UNIT);
         layout
@@ -86,7 +88,7 @@ impl<'a> Layout<'a> {
 
     pub fn on_board(&self, kind: SiteType, site: usize) -> Point {
         let [x, y, _] = self.equipment.board.sites(kind).position(site);
-        Point { x: x * self.scale, y: -y * self.scale }
+        Point { x: x * self.scale, y: -y * self.scale * self.stretch }
     }
 
     pub fn all(&self, kind: SiteType) -> impl Iterator<Item = (usize, Point)> {

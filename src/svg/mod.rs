@@ -4,6 +4,7 @@
 //! playable without knowing anything about boards.
 
 mod board;
+mod columns;
 mod layout;
 mod pieces;
 mod style;
@@ -11,6 +12,7 @@ mod style;
 use std::collections::BTreeSet;
 
 pub(crate) use board::Home;
+use columns::Columns;
 use layout::{Frame, Layout, UNIT};
 use ludc_board::SiteType;
 use ludc_compiler::equipment::{ContainerKind, Equipment};
@@ -36,7 +38,8 @@ pub(crate) fn escaped(text: &str) -> String {
 /// The position as `viewer` sees it, or with nothing hidden.
 pub(crate) fn position(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
     let (mut view, lowered) = (state.view()?, state.game.lowered.clone());
-    let (equipment, style) = (&*lowered.rules.equipment, Style::of(&lowered.metadata));
+    let rules = lowered.rules.of_subgame(state.subgame());
+    let (equipment, style) = (&*rules.equipment, Style::of(&lowered.metadata));
     let painter = Painter { equipment, style: &style, viewer: viewer.map_or(0, |player| 1 << player) };
     view.sites.iter_mut().for_each(|(_, _, levels)| levels.retain(|level| level.unseen_by & painter.viewer == 0));
     let labels = state.legal_moves().iter().filter(|legal| legal.has_sites()).map(|legal| legal.label);
@@ -45,6 +48,7 @@ pub(crate) fn position(state: &mut State, viewer: Option<usize>) -> Result<Strin
         labels.filter(|label| label[0] == MoveKind::Piece as i64).map(|label| label[3] as usize).collect();
 
     let mut layout = Layout::of(equipment);
+    let columns = Columns::of(&style, &mut layout);
     let mut sites: BTreeSet<_> = in_play.into_iter().chain(view.sites.iter().map(|site| (site.0, site.1))).collect();
     sites.retain(|&(kind, site)| site < equipment.board.sites(kind).len());
     if equipment.boardless && !sites.is_empty() {
@@ -54,13 +58,10 @@ pub(crate) fn position(state: &mut State, viewer: Option<usize>) -> Result<Strin
         layout.all(layout.kind()).filter(|(_, at)| layout.frame.contains(*at)).map(|(site, _)| (layout.kind(), site)),
     );
 
-    let homes: Vec<_> = lowered
-        .rules
-        .homes
-        .iter()
-        .map(|(owner, sites)| Home { owner: *owner, sites: sites.iter().collect() })
-        .collect();
-    let mut body = board::draw(&layout, &style, &homes) + &spread_pieces(&layout, &painter, &view);
+    let homes: Vec<_> =
+        rules.homes.iter().map(|(owner, sites)| Home { owner: *owner, sites: sites.iter().collect() }).collect();
+    let mut body = columns.map_or_else(|| board::draw(&layout, &style, &homes), |columns| columns.board(&layout))
+        + &spread_pieces(&layout, &painter, &view);
     // Higher layers, and then lower rows, are drawn later, so that they lie on top.
     let mut placed: Vec<_> = sites.into_iter().map(|(kind, site)| (kind, site, layout.on_board(kind, site))).collect();
     let height = |&(kind, site, at): &(SiteType, usize, layout::Point)| {
@@ -89,8 +90,13 @@ pub(crate) fn position(state: &mut State, viewer: Option<usize>) -> Result<Strin
     }
     body.extend(placed.into_iter().map(|(kind, site, at)| {
         let levels = view.sites.iter().find(|held| (held.0, held.1) == (kind, site)).map_or(&[][..], |held| &held.2);
-        let is_spread = |level: &Level| site < equipment.first_hand_site() && (kind == SiteType::Edge || !equipment.pieces[level.piece].walks.is_empty());
-        let mut contents = if levels.iter().any(is_spread) { String::new() } else { painter.site(levels) };
+        let is_on_board = site < equipment.board.sites(kind).len();
+        let is_spread = |level: &Level| is_on_board && (kind == SiteType::Edge || !equipment.pieces[level.piece].walks.is_empty());
+        let mut contents = match columns.filter(|_| is_on_board) {
+            _ if levels.iter().any(is_spread) => String::new(),
+            Some(columns) => painter.column(levels, |pieces| columns.pitch(&layout, at, pieces)),
+            None => painter.site(levels),
+        };
         let mark = view.marks.iter().find(|mark| (layout.kind(), mark.0) == (kind, site) && (1..=equipment.players as i32).contains(&mark.1));
         contents.extend(mark.map(|mark| format!("<rect class=\"mark\" x=\"-15\" y=\"-15\" width=\"30\" height=\"30\" fill=\"{}\" stroke=\"#5b4630\"/>", style.of_player(mark.1 as usize))));
         let (name, radius) = (escaped(&Notation::Coordinates.site(equipment, kind, site as i64)), if kind == SiteType::Edge { 30 } else { 48 });

@@ -9,6 +9,7 @@ use super::style::{Colour, Style};
 
 /// A taller stack shows only its top, and its height as a number.
 const MOST_LEVELS: usize = 6;
+const MOST_IN_COLUMN: usize = 60;
 const MOST_SEEDS: usize = 16;
 const CHESSMEN: [(&str, char); 6] =
     [("King", '♚'), ("Queen", '♛'), ("Rook", '♜'), ("Bishop", '♝'), ("Knight", '♞'), ("Pawn", '♟')];
@@ -105,6 +106,19 @@ impl Painter<'_> {
         let is_alone = self.equipment.pieces[1..].iter().filter(|other| other.owner == piece.owner).count() == 1;
         let words = value.or((!is_telling && !is_alone).then(|| initials(name)));
         outline + &words.map_or(String::new(), |words| label(&words, 32, 3, colour.ink()))
+    }
+
+    /// Each piece of a site beside the last. `pitch` gives the distance for so many.
+    pub fn column(&self, levels: &[Level], pitch: impl Fn(usize) -> f64) -> String {
+        let pieces: Vec<_> = levels
+            .iter()
+            .flat_map(|level| std::iter::repeat_n(level, level.count.max(1) as usize))
+            .take(MOST_IN_COLUMN)
+            .collect();
+        let piece = |(at, level)| {
+            format!("<g transform=\"translate(0 {:.0})\">{}</g>", f64::from(at) * pitch(pieces.len()), self.one(level))
+        };
+        (0..).zip(pieces.iter().copied()).map(piece).collect()
     }
 
     /// All that stands on one site.

@@ -2,6 +2,7 @@
 //! linking is slow.
 
 mod backends;
+mod catchup;
 mod checker;
 mod commands;
 mod docs;
@@ -10,12 +11,16 @@ mod examples;
 mod files;
 mod formatter;
 mod fuzz;
+mod go;
+mod halma;
 mod limits;
 mod lints;
 mod lockstep;
 mod lsp;
 mod modes;
+mod players;
 mod random_ir;
+mod seeds;
 mod support;
 mod trace;
 mod values;

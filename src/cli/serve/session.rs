@@ -1,6 +1,6 @@
 //! The game that is being served, and what the page can do to it.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::cli::{Failure, Outcome, files};
+use crate::goban::{self, Adviser, sgf};
 use crate::record::{Person, Record};
 use crate::source::Source;
 use crate::{Budget, Error, Game, Options, Player, Problem, State, Strategy};
@@ -45,6 +46,7 @@ pub(super) enum Action {
     /// Writes the edited text to the game's file.
     Write,
     Save,
+    Sgf,
     Load {
         text: String,
     },
@@ -78,13 +80,17 @@ pub(super) struct Session {
     /// By the seat that each started in.
     pub seats: Vec<Seat>,
     players: HashMap<Strategy, Player>,
+    /// They take the players' place in a game of Go.
+    advisers: HashMap<Strategy, Adviser>,
+    /// The texts of the games that a match names.
+    subgames: Vec<String>,
     /// Goes up with every change.
     pub revision: u64,
 }
 
 impl Session {
     pub fn open(path: PathBuf, options: Options, budget: Budget, seed: u64) -> Outcome<Self> {
-        let text = files::read(&path)?.text;
+        let Source { text, subgames, .. } = files::read(&path)?;
         let (problems, seats, players) = (Vec::new(), Vec::new(), HashMap::new());
         let mut session = Self {
             path,
@@ -97,6 +103,8 @@ impl Session {
             state: None,
             seats,
             players,
+            advisers: HashMap::new(),
+            subgames,
             revision: 0,
         };
         session.reload();
@@ -117,17 +125,19 @@ impl Session {
     pub fn compile(&self, selection: Selection) -> Result<Game, Error> {
         Game::from_source(
             Source::new(self.file_name(), self.text.clone()),
-            &Options { selection, ..self.options.clone() },
+            &Options { selection: Selection { subgames: self.subgames.clone(), ..selection }, ..self.options.clone() },
         )
     }
 
     pub fn adopt(&mut self, state: State) {
-        let computer = || Seat { kind: "mcts".to_owned(), ..Seat::default() };
+        let kind = if goban::is_asked_for(&state.game) { "grave" } else { "mcts" };
+        let computer = || Seat { kind: kind.to_owned(), ..Seat::default() };
         self.seats.extend(self.seats.is_empty().then(|| Seat { kind: "person".to_owned(), ..Seat::default() }));
         self.seats.resize_with(state.game.players(), computer);
         self.options.selection = state.game.selection.clone();
         self.seed = state.seed;
         self.players.clear();
+        self.advisers.clear();
         self.state = Some(state);
     }
 
@@ -165,7 +175,40 @@ impl Session {
         Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.strategy()))
     }
 
+    fn adviser(&mut self, strategy: Strategy) -> Outcome<(&mut Adviser, &mut State)> {
+        let state = self.state.as_mut().ok_or(Failure::Reported(1))?;
+        let adviser = match self.advisers.entry(strategy) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(Adviser::new(&state.game, strategy, self.budget, self.seed)?),
+        };
+        adviser.set_budget(self.budget);
+        Ok((adviser, state))
+    }
+
+    pub fn is_go(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| goban::is_asked_for(&state.game))
+    }
+
+    /// When a game of Go comes to its count, the groups that look dead are marked, for the players to correct.
+    fn play(&mut self, chosen: crate::Move) -> Outcome {
+        self.state()?.play(chosen)?;
+        if self.is_go() && goban::point_of(chosen) == Some(None) && goban::is_marking(self.state()?) {
+            let (adviser, state) = self.adviser(Strategy::Grave)?;
+            let dead = adviser.dead(state)?;
+            goban::mark_dead(state, &dead)?;
+        }
+        Ok(())
+    }
+
+    fn people(&self) -> Vec<Person> {
+        self.seats.iter().map(|seat| seat.person.clone()).collect()
+    }
+
     fn advice(&mut self, strategy: Strategy) -> Outcome<crate::Move> {
+        if self.is_go() {
+            let (adviser, state) = self.adviser(strategy)?;
+            return Ok(adviser.choose(state)?);
+        }
         let (budget, seed) = (self.budget, self.seed);
         let state = self.state.as_ref().ok_or(Failure::Reported(1))?;
         let player = self.players.entry(strategy).or_insert_with(|| Player::new(&state.game, strategy, budget, seed));
@@ -189,18 +232,13 @@ impl Session {
                 return self.snapshot();
             }
             Action::Play { index, .. } => {
-                let state = self.state()?;
-                state.play(
-                    *state
-                        .legal_moves()
-                        .get(index)
-                        .ok_or_else(|| Failure::Usage("there is no such move".to_owned()))?,
-                )?;
+                let chosen = self.state()?.legal_moves().get(index).copied();
+                self.play(chosen.ok_or_else(|| Failure::Usage("there is no such move".to_owned()))?)?;
             }
             Action::Think { .. } => {
                 if let Some(strategy) = self.computer_to_move()? {
                     let chosen = self.advice(strategy)?;
-                    self.state()?.play(chosen)?;
+                    self.play(chosen)?;
                 }
             }
             Action::Hint => {
@@ -209,7 +247,10 @@ impl Session {
             }
             Action::Undo => {
                 let has_person = self.seats.iter().any(|seat| seat.strategy().is_none());
-                while self.state()?.undo() && has_person && self.computer_to_move()?.is_some() {}
+                while self.state()?.undo()
+                    && (has_person && self.computer_to_move()?.is_some()
+                        || self.is_go() && goban::is_marking(self.state()?))
+                {}
             }
             Action::Restart { options } => {
                 let selection = options.map_or(self.options.selection.clone(), |options| Selection {
@@ -236,18 +277,30 @@ impl Session {
             }
             Action::Save => {
                 let mut record = Record::of(self.state()?);
-                record.people = self.seats.iter().map(|seat| seat.person.clone()).collect();
+                record.people = self.people();
                 return Ok(json!({"download": record.text()}));
             }
-            Action::Load { text } => self.load(Record::parse(&text).map_err(Failure::Usage)?)?,
+            Action::Sgf if !self.is_go() => return Err(Failure::Usage("SGF is only for games of Go".to_owned())),
+            Action::Sgf => {
+                let people = self.people();
+                return Ok(json!({"download": sgf::write(self.state()?, &people)?}));
+            }
+            Action::Load { text } => self.load(&text)?,
         }
         self.revision += 1;
         self.snapshot()
     }
 
-    pub fn load(&mut self, record: Record) -> Outcome {
-        self.adopt(record.replay(&self.compile(record.selection())?)?);
-        self.seats.iter_mut().zip(record.people).for_each(|(seat, person)| seat.person = person);
+    fn load(&mut self, text: &str) -> Outcome {
+        let (state, people) = if self.is_go() && sgf::is_sgf(text) {
+            let reading = sgf::Reading::of(text)?;
+            (reading.replay(&self.compile(reading.selection())?)?, reading.people())
+        } else {
+            let record = Record::parse(text).map_err(Failure::Usage)?;
+            (record.replay(&self.compile(record.selection())?)?, record.people)
+        };
+        self.adopt(state);
+        self.seats.iter_mut().zip(people).for_each(|(seat, person)| seat.person = person);
         Ok(())
     }
 }

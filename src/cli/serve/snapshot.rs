@@ -6,7 +6,7 @@ use super::session::Session;
 use crate::cli::Outcome;
 use crate::cli::picture::standing;
 use crate::svg::{self, Style};
-use crate::{Budget, Move};
+use crate::{Budget, Move, goban};
 
 fn sites_of(played: Move) -> Value {
     if played.has_sites() { json!([played.label[1], played.label[2]]) } else { json!([]) }
@@ -26,6 +26,7 @@ impl Session {
         let (to_move, is_thinking, seats) =
             (self.seat_to_move()?, self.computer_to_move()?.is_some(), self.seats.clone());
         let seconds = if let Budget::Time(time) = self.budget { Some(time.as_secs_f64()) } else { None };
+        let is_go = self.is_go();
         let state = self.state()?;
         let lowered = state.game.lowered.clone();
         let (style, scores) = (Style::of(&lowered.metadata), state.scores()?);
@@ -36,7 +37,7 @@ impl Session {
             viewer = viewer.or(Some(player).filter(|_| to_move.is_some() && seats[seat - 1].strategy().is_none()));
             players[seat - 1] = json!({
                 "seat": seats[seat - 1], "number": player, "colour": style.of_player(player).to_string(), "isToMove": to_move == Some(seat),
-                "score": lowered.rules.keeps_scores.then_some(score), "rank": state.ranks().map(|ranks| ranks[player - 1]),
+                "score": lowered.rules.keeps_scores.then_some(f64::from(score) / if is_go { goban::POINT } else { 1.0 }), "rank": state.ranks().map(|ranks| ranks[player - 1]),
             });
         }
         let legal = state.legal_moves().iter().map(|&legal| {
@@ -52,8 +53,15 @@ impl Session {
             .options
             .iter()
             .map(|group| json!({"name": group.category, "items": group.items, "chosen": group.chosen}));
+        let standing = match state.mover() {
+            None if is_go => format!("{}, {}", standing(state), goban::result(goban::lead(state)?)),
+            Some(_) if is_go && goban::is_marking(state) => {
+                format!("{}: click a group to mark it dead or alive", standing(state))
+            }
+            _ => standing(state),
+        };
         Ok(json!({
-            "name": state.game.name(), "rules": style.rules, "standing": standing(state), "isThinking": is_thinking, "seconds": seconds,
+            "name": state.game.name(), "rules": style.rules, "standing": standing, "hasSgf": is_go, "isThinking": is_thinking, "seconds": seconds,
             "players": players, "legal": legal, "history": Vec::from_iter(history), "options": Vec::from_iter(options),
             "last": state.last_move().filter(|_| !is_secret).map_or(json!([]), sites_of), "svg": svg::position(state, viewer)?,
         }))

@@ -387,6 +387,13 @@ fn set_figure(cx: &mut Lowering, role: Option<Role>, figure: Int) -> StartRule {
     StartRule(Expr::seq([set, cx.count_as_last_move(&(-1).into())]))
 }
 
+/// Says who moves first, in place of P1.
+#[ludeme("set Mover", extension)]
+fn set_mover(cx: &mut Lowering, first: Role) -> StartRule {
+    let first = cx.player(first).max(1).min(cx.players());
+    StartRule(Expr::seq([cx.state.next.set(cx.successor(&first)), cx.state.mover.set(first)]))
+}
+
 /// Puts players in a team.
 #[ludeme("set Team")]
 fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>) -> StartRule {

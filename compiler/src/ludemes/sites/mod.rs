@@ -7,6 +7,7 @@ mod distance;
 mod equipment;
 mod families;
 mod groups;
+mod hops;
 mod position;
 mod rays;
 mod walk;

@@ -13,6 +13,7 @@ import { Editor } from "./editor.js";
  * @property {string} standing
  * @property {string} svg
  * @property {boolean} isThinking
+ * @property {boolean} hasSgf
  * @property {number | null} seconds
  * @property {Player[]} players
  * @property {import("./board.js").Legal[]} legal
@@ -75,6 +76,7 @@ function show(snapshot) {
   byId("standing", HTMLParagraphElement).textContent = game.standing + (game.isThinking ? ", thinking…" : "");
   byId("rules", HTMLParagraphElement).textContent = game.rules;
   byId("about", HTMLDetailsElement).hidden = !game.rules;
+  byId("sgf", HTMLButtonElement).hidden = !game.hasSgf;
   byId("undo", HTMLButtonElement).disabled = game.history.length === 0;
   byId("hint", HTMLButtonElement).disabled = game.legal.length === 0;
   const seconds = byId("seconds", HTMLInputElement);
@@ -169,10 +171,12 @@ on("hint", "click", async () => {
   const { hint } = await ask({ do: "hint" });
   if (hint !== undefined) board.hint(hint);
 });
-on("save", "click", async () => {
-  const reply = await ask({ do: "save" });
-  if (reply.download) download(`${game?.name}.json`, reply.download);
-});
+for (const [action, extension] of [["save", "json"], ["sgf", "sgf"]]) {
+  on(action, "click", async () => {
+    const reply = await ask({ do: action });
+    if (reply.download) download(`${game?.name}.${extension}`, reply.download);
+  });
+}
 on("upload", "change", async () => {
   const upload = byId("upload", HTMLInputElement);
   for (const file of upload.files ?? []) await ask({ do: "load", text: await file.text() });

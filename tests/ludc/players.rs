@@ -1,0 +1,98 @@
+//! The computer players, and the commands that judge a game by them.
+
+use ludc::{Budget, Game, Player, Strategy};
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_has, example, game};
+
+fn json(folder: &Folder, line: &str) -> Value {
+    let run = folder.run(line);
+    serde_json::from_str(&run.out).unwrap_or_else(|_| panic!("{run:?}"))
+}
+
+#[test]
+fn each_search_takes_a_win_and_blocks_a_loss() {
+    let game = Game::compile(&example("TicTacToe")).unwrap();
+    for strategy in [Strategy::Mcts, Strategy::Grave, Strategy::AlphaBeta] {
+        for (opening, best) in [("A1 A2 B1 B2", "C1"), ("A1 B2 B1", "C1")] {
+            let mut state = game.start(0).unwrap();
+            opening.split(' ').for_each(|written| state.play(state.find_move(written).unwrap()).unwrap());
+            let chosen = Player::new(&game, strategy, Budget::Iterations(3_000), 1).choose(&state).unwrap();
+            assert_eq!(chosen, state.find_move(best).unwrap(), "{strategy:?} after {opening}");
+        }
+    }
+}
+
+/// P1 wins by choosing the site that holds P2's piece rather than a neutral one.
+#[test]
+fn a_player_cannot_use_what_is_hidden_from_it() {
+    let wins = |hidden: &str| {
+        let text = game(&format!(
+            "(equipment {{(board (square 3)) (piece \"Prize\" P2) (piece \"Blank\" P2)}})
+(start {{(place \"Prize2\" 4) (place \"Blank2\" {{0 1 2 3 5 6 7 8}}) {hidden}}})
+(play (move Select (from (sites Board))))
+(end {{(if (= (what at:(last To)) (id \"Prize2\")) (result P1 Win)) (if True (result P2 Win))}})"
+        ));
+        let game = Game::compile(&text).unwrap();
+        let state = game.start(0).unwrap();
+        let choice = |seed| Player::new(&game, Strategy::Mcts, Budget::Iterations(300), seed).choose(&state).unwrap();
+        (0..30).filter(|&seed| state.describe(choice(seed)) == "B2").count()
+    };
+    assert_eq!(wins(""), 30);
+    assert!(wins("(set Hidden What (sites Board) to:P1)") < 12);
+}
+
+#[test]
+fn a_match_repeats_from_its_seed() {
+    let folder = Folder::with(example("Bridges"));
+    let line = "match Demo.lud grave random --option \"Board Size/3\" --games 10 --iterations 100 --json --seed 3";
+    assert_eq!(json(&folder, line), json(&folder, line));
+}
+
+#[test]
+fn analysis_finds_the_known_rates_and_a_draw_that_replays() {
+    let folder = Folder::with(example("TicTacToe"));
+    let report = json(&folder, "analyze Demo.lud --games 30 --iterations 20000 --json --save games");
+    for (rate, exact) in [(&report["random"]["wins"][0], 737.0 / 1260.0), (&report["random"]["draws"], 8.0 / 63.0)] {
+        assert!((rate["low"].as_f64().unwrap()..rate["high"].as_f64().unwrap()).contains(&exact), "{rate}");
+    }
+    assert_eq!(report["skilled"]["draws"]["value"], 1.0);
+    assert_has(&folder.run("play Demo.lud --load games/Demo-first-draw.json").out, "draw");
+}
+
+#[test]
+fn analysis_names_unused_rules_and_outlives_a_broken_file() {
+    let text = game("(end {(if (is Line 3) (result Mover Win)) (if (= 99 (count Moves)) (result Mover Loss))})");
+    let folder = Folder::with(text.replace("Demo", "<script>=1"));
+    folder.write("Broken.lud", "(game");
+    let run = folder.run("analyze Broken.lud Demo.lud --games 2 --iterations 5 --json --html report.html");
+    let rows: Vec<Value> = run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(run.status == 1 && rows[0]["error"].is_string(), "{run:?}");
+    assert_eq!(rows[1]["unused_rules"][0]["line"], 6);
+    assert!(!folder.read("report.html").contains("<script>"));
+}
+
+#[test]
+fn diff_finds_the_shortest_line_or_says_how_far_it_looked() {
+    let folder = Folder::with(game(""));
+    folder.write("Short.lud", game("(end (if (is Line 2) (result Mover Win)))"));
+    assert_has(&folder.run("diff Demo.lud Short.lud --seconds 2").out, "after 3 moves");
+    assert_has(&folder.run("diff Demo.lud Demo.lud --seconds 0.5").out, "No difference");
+}
+
+/// Saved games must open in every later release, and this one's moves are legal only with the dice that its seed gave.
+#[test]
+fn a_game_saved_in_version_1_opens() {
+    let folder = Folder::with(include_str!("saved/Race.lud"));
+    folder.write("saved.json", include_str!("saved/version-1.json"));
+    assert_has(&folder.run("play Demo.lud --load saved.json").out, "wins");
+    folder.write("later.json", json!({"format": "ludc game", "version": 2}).to_string());
+    assert_has(&folder.run("play Demo.lud --load later.json").err, "by a later ludc");
+}
+
+#[test]
+fn a_drawing_has_each_site_and_keeps_names_as_text() {
+    let svg = Folder::with(game("").replace("Demo", "</title><b>")).run("render Demo.lud B2").out;
+    assert_eq!(svg.matches("class=\"site\"").count(), 9);
+    assert!(svg.contains("&#60;/title&#62;") && !svg.contains("<b>"));
+}
