@@ -92,9 +92,9 @@ impl Lowered {
         let problems = Problem::all(compilation.diagnostics, &source);
         match compilation.rules {
             Some(rules) => Ok(Self {
+                rules: named_after(rules, &source),
                 source,
                 map: compilation.parsed.map,
-                rules,
                 options: compilation.parsed.options,
                 metadata: compilation.parsed.metadata,
                 warnings: problems,
@@ -131,6 +131,15 @@ impl Lowered {
             None => error,
         })
     }
+}
+
+/// A rulesheet gives itself no name, so it takes its file's.
+fn named_after(mut rules: Rules, source: &Source) -> Rules {
+    if rules.program.name.is_empty() {
+        rules.program.name =
+            std::path::Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    rules
 }
 
 /// The rules of one game, ready to play. A clone shares them.

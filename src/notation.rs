@@ -66,6 +66,7 @@ impl Notation {
             MoveKind::Propose => format!("propose {}", text()),
             MoveKind::Bet => format!("bet {what}"),
             MoveKind::NextPlayer => format!("next {what}"),
+            MoveKind::Term => text().to_owned(),
             MoveKind::Other => "other".to_owned(),
         }
     }

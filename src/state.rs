@@ -292,6 +292,17 @@ impl State {
         Ok(pieces)
     }
 
+    /// The facts that hold in a position of a rulesheet, in order. A game of ludemes has none.
+    ///
+    /// # Errors
+    /// If the rules fail.
+    pub fn facts(&mut self) -> Result<Vec<String>, Error> {
+        let mut facts: Vec<_> =
+            self.view()?.facts.into_iter().map(|fact| self.rules().facts[fact].text.clone()).collect();
+        facts.sort();
+        Ok(facts)
+    }
+
     pub(crate) fn view(&mut self) -> Result<View, Error> {
         self.game
             .lowered

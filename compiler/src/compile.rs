@@ -45,6 +45,9 @@ pub fn compile_watched<W: Watcher + Send>(text: &str, selection: &Selection, wat
 }
 
 fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>) -> Compilation {
+    if ludc_grammar::rulesheet::is_rulesheet(text) {
+        return crate::rulesheet::compile(text);
+    }
     let mut parsed = parse(text, PRELUDE, selection);
     let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
     let checked = parsed.game.as_ref().and_then(|game| {

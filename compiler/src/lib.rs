@@ -11,6 +11,7 @@ pub mod lint;
 pub mod lower;
 pub mod ludemes;
 pub mod observe;
+mod rulesheet;
 pub mod signature;
 pub mod trace;
 

@@ -15,6 +15,8 @@ pub struct View {
     pub sites: Vec<(SiteType, usize, Vec<Level>)>,
     /// The empty sites of the board that have a state, each with that state.
     pub marks: Vec<(usize, i32)>,
+    /// The indexes of those of a rulesheet's facts that hold.
+    pub facts: Vec<usize>,
     pub scores: Vec<i32>,
     /// The pips that each die shows.
     pub dice: Vec<i32>,
@@ -36,7 +38,7 @@ pub struct Level {
 
 /// Those about a site take its kind, its index and a level; the others take one index.
 #[derive(Clone, Copy)]
-enum Question {
+pub(crate) enum Question {
     Height,
     Piece,
     Count,
@@ -49,6 +51,14 @@ enum Question {
     Pips,
     Endings,
     Subgame,
+    Fact,
+}
+
+/// Gives these answers, and zero to every other question.
+pub(crate) fn answering(question: Var, answers: impl IntoIterator<Item = (Question, Expr)>) -> Expr {
+    answers
+        .into_iter()
+        .fold(0.into(), |other, (asked, answer)| question.get().equals(asked as i64).choose(answer, other))
 }
 
 /// The kinds of site that a game can put pieces on.
@@ -143,12 +153,25 @@ impl Rules {
                 view.marks.extend((state != 0).then_some((site, state)));
             }
         }
+        for fact in 0..self.facts.len() {
+            view.facts.extend((ask(machine, Question::Fact, [fact, 0, 0])? != 0).then_some(fact));
+        }
         let dice = equipment.containers.iter().map(|container| container.dice.len()).sum();
         view.scores = (1..=equipment.players)
             .map(|player| ask(machine, Question::Score, [player, 0, 0]))
             .collect::<Result<_, _>>()?;
         view.dice = (0..dice).map(|die| ask(machine, Question::Pips, [die, 0, 0])).collect::<Result<_, _>>()?;
         Ok(view)
+    }
+
+    /// The facts of a position that the board does not show.
+    pub fn notes(&self, view: &View) -> Vec<&str> {
+        view.facts
+            .iter()
+            .map(|&fact| &self.facts[fact])
+            .filter(|fact| !fact.is_drawn)
+            .map(|fact| fact.text.as_str())
+            .collect()
     }
 
     /// Whether one move can lead to several positions.

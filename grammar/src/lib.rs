@@ -34,6 +34,7 @@ mod parse;
 mod quotes;
 mod ranges;
 mod rulesets;
+pub mod rulesheet;
 mod source_map;
 mod token;
 mod tree;

@@ -16,8 +16,20 @@ macro_rules! examples {
 }
 
 /// Each example's name, text and test script.
-const EXAMPLES: &[(&str, &str, &str)] =
-    &examples!("Bridges", "Caravan", "Catchup", "Go", "Halma", "Harvest", "Lancers", "TicTacToe", "Towers", "Tricks");
+const EXAMPLES: &[(&str, &str, &str)] = &examples!(
+    "BarrelCheckers",
+    "Bridges",
+    "Caravan",
+    "Catchup",
+    "ChineseCheckers",
+    "Go",
+    "Halma",
+    "Harvest",
+    "Lancers",
+    "TicTacToe",
+    "Towers",
+    "Tricks"
+);
 
 #[derive(Args)]
 pub(super) struct New {

@@ -57,6 +57,7 @@ pub(super) fn picture(state: &mut State, viewer: Option<usize>) -> Result<String
     notes.splice(0..0, (!legend.is_empty()).then(|| legend.join("   ")));
     let listed = |numbers: &[i32]| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
     notes.extend((!view.dice.is_empty()).then(|| format!("Dice: {}", listed(&view.dice))));
+    notes.extend(Some(rules.notes(&view).join(" ")).filter(|facts| !facts.is_empty()));
     notes.extend(rules.keeps_scores.then(|| format!("Scores: {}", listed(&view.scores))));
 
     let pieces = draw(sites, |site| on_board.get(&site).map_or("·", String::as_str).to_owned());

@@ -16,6 +16,7 @@ fn every_code_has_an_example_that_gives_it() {
             (Code::Internal, _) => continue,
             (Code::NotText, _) => (example.replace("\\0", "\0"), "check Demo.lud"),
             (Code::RuleFailed, _) => (game(example), "perft Demo.lud 2"),
+            (_, "hrf") => (example.to_owned(), "check Demo.lud"),
             (_, "lud") => (game(example), "check --portable Demo.lud"),
             _ => (game(""), example.trim_start_matches("ludc ")),
         };

@@ -20,6 +20,7 @@ mod lsp;
 mod modes;
 mod players;
 mod random_ir;
+mod rulesheets;
 mod seeds;
 mod support;
 mod trace;

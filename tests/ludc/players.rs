@@ -45,8 +45,12 @@ fn a_player_cannot_use_what_is_hidden_from_it() {
 #[test]
 fn a_match_repeats_from_its_seed() {
     let folder = Folder::with(example("Bridges"));
-    let line = "match Demo.lud grave random --option \"Board Size/3\" --games 10 --iterations 100 --json --seed 3";
-    assert_eq!(json(&folder, line), json(&folder, line));
+    let score = |seed| {
+        json(&folder, &format!("match Demo.lud grave mcts --games 30 --iterations 3 --json --seed {seed}"))["wins"]
+            .clone()
+    };
+    assert_eq!(score(3), score(3));
+    assert!((4..10).any(|seed| score(seed) != score(3)));
 }
 
 #[test]
@@ -57,7 +61,7 @@ fn analysis_finds_the_known_rates_and_a_draw_that_replays() {
         assert!((rate["low"].as_f64().unwrap()..rate["high"].as_f64().unwrap()).contains(&exact), "{rate}");
     }
     assert_eq!(report["skilled"]["draws"]["value"], 1.0);
-    assert_has(&folder.run("play Demo.lud --load games/Demo-first-draw.json").out, "draw");
+    assert_has(&folder.run("play Demo.lud --load games/Demo-first-draw.json").out, "Draw");
 }
 
 #[test]

@@ -139,3 +139,63 @@ fn go_has_the_same_scores_and_mostly_the_same_winner_by_its_own_dead_stones() {
     println!("the winner agrees in {agreed} of {} games", cases.len());
     assert!(agreed * 10 >= cases.len() * 9);
 }
+
+/// An action of a rulesheet as a move of the `.lud` version of its game.
+fn as_move(action: &str) -> String {
+    let args: Vec<&str> = action.split(['(', ',', ')']).skip(1).filter(|arg| !arg.is_empty()).collect();
+    let square = |x: &str, y: &str| y.parse::<usize>().unwrap() * 8 + x.parse::<usize>().unwrap() - 9;
+    let hole = |name: &str| {
+        [36, 34, 27, 21, 16, 10, 3, 1, 0][usize::from(name.as_bytes()[0] - b'a')] + name.as_bytes()[1] - b'1'
+    };
+    match args[..] {
+        [x, y, .., to_x, to_y] => format!("{}-{}", square(x, y), square(to_x, to_y)),
+        [from, to] => format!("{}-{}", hole(from), hole(to)),
+        _ => "pass".to_owned(),
+    }
+}
+
+fn perft(state: &mut ludc::State, depth: usize) -> usize {
+    let legal = state.legal_moves().to_vec();
+    let below = |chosen| {
+        state.play(chosen).unwrap();
+        (perft(state, depth - 1), state.undo()).0
+    };
+    if depth == 1 { legal.len() } else { legal.into_iter().map(below).sum() }
+}
+
+#[test]
+#[ignore = "needs the reference data"]
+fn the_rulesheets_and_their_ludeme_versions_replay_and_count_alike() {
+    let all: Value = serde_json::from_str(&seed("rulesheets.json")).unwrap();
+    for (name, twin) in [("cbnk", "BarrelCheckers"), ("chinesecheckers3", "ChineseCheckers")] {
+        let (data, sheet) = (&all[name], seed(&format!("{name}.hrf")));
+        let (roles, list) = (texts(&data["roles"]), |list: &Value| list.as_array().unwrap().clone());
+        for (text, written) in [(sheet.clone(), str::to_owned as fn(&str) -> String), (example(twin), as_move)] {
+            assert_eq!(Folder::with(&text).run("perft Demo.lud 6").out.trim(), data["perft"][5].to_string());
+            let game = Game::compile(&text).unwrap();
+            for (number, record) in list(&data["games"]).iter().enumerate() {
+                let mut state = game.start(0).unwrap();
+                for (index, ply) in list(&record["plies"]).iter().enumerate() {
+                    for from in
+                        list(&data["perft_from"]).iter().filter(|from| from["game"] == number && from["ply"] == index)
+                    {
+                        assert_eq!(
+                            serde_json::json!([1, 2, 3, 4].map(|depth| perft(&mut state, depth))),
+                            from["counts"]
+                        );
+                    }
+                    assert_eq!(roles[state.mover().unwrap() - 1], ply[0]);
+                    texts(&ply[1]).into_iter().for_each(|legal| _ = state.find_move(&written(legal)).unwrap());
+                    assert_eq!(state.legal_moves().len(), texts(&ply[1]).len(), "{twin} {number} {index}");
+                    state.play(state.find_move(&written(ply[2].as_str().unwrap())).unwrap()).unwrap();
+                }
+                assert_eq!(state.mover(), None);
+                assert_eq!(
+                    state.scores().unwrap(),
+                    Vec::from_iter(roles.iter().map(|&role| record["goals"][role].as_i64().unwrap() as i32))
+                );
+                assert!(text != sheet || state.facts().unwrap() == texts(&record["facts"]));
+            }
+        }
+    }
+}

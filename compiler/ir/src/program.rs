@@ -139,13 +139,15 @@ pub enum MoveKind {
     Propose,
     Bet,
     NextPlayer,
+    /// An action of a rulesheet. `what` is the index of a text.
+    Term,
     Other,
 }
 
 impl MoveKind {
     pub fn from_index(index: i64) -> Self {
-        use MoveKind::{Bet, NextPlayer, Other, Pass, Piece, Propose, Rotation, Sites, Swap, Vote};
-        let kinds = [Sites, Piece, Rotation, Pass, Swap, Vote, Propose, Bet, NextPlayer];
+        use MoveKind::{Bet, NextPlayer, Other, Pass, Piece, Propose, Rotation, Sites, Swap, Term, Vote};
+        let kinds = [Sites, Piece, Rotation, Pass, Swap, Vote, Propose, Bet, NextPlayer, Term];
         kinds.into_iter().find(|&kind| kind as i64 == index).unwrap_or(Other)
     }
 }

@@ -52,6 +52,21 @@ impl Default for Equipment {
 }
 
 impl Equipment {
+    /// Only for showing a position. Each piece has a name and an owner.
+    pub(crate) fn grid(
+        rows: usize,
+        columns: usize,
+        players: usize,
+        pieces: impl Iterator<Item = (String, usize)>,
+    ) -> Self {
+        let board = generate::rectangle(rows, columns, None, SiteType::Cell)
+            .and_then(|cells| Board::new(cells, SiteType::Cell));
+        let mut equipment =
+            Self { players, facings: vec![None; players + 1], ..Self::bare(board.expect("a small grid is a board")) };
+        equipment.pieces.extend(pieces.map(|(name, owner)| Piece { owner, ..Piece::named(&name, Origin::default()) }));
+        equipment
+    }
+
     fn bare(board: Board) -> Self {
         // Hands come after the cells even when the game is played on fewer vertices.
         let sites = board.sites(SiteType::Cell).len().max(board.sites(board.default_type()).len());

@@ -63,8 +63,10 @@ use crate::signature::{Calls, Watcher, kind};
 pub struct Rules {
     pub program: Program,
     pub equipment: Arc<Equipment>,
-    /// The texts of votes and propositions.
+    /// The texts of votes and propositions, or of a rulesheet's actions.
     pub texts: Vec<String>,
+    /// What can hold in a position of a rulesheet.
+    pub facts: Vec<crate::rulesheet::Fact>,
     /// By the IR's `Source`.
     pub origins: Vec<Origin>,
     /// The rules that give a result.
@@ -145,6 +147,7 @@ impl Lowering {
             program,
             end_rules: self.end_rules.clone(),
             homes: Vec::new(),
+            facts: Vec::new(),
             equipment,
             texts,
             origins,

@@ -61,7 +61,7 @@ impl Session {
             _ => standing(state),
         };
         Ok(json!({
-            "name": state.game.name(), "rules": style.rules, "standing": standing, "hasSgf": is_go, "isThinking": is_thinking, "seconds": seconds,
+            "name": state.game.name(), "rules": style.rules, "standing": standing, "hasSgf": is_go, "notes": lowered.rules.notes(&state.view()?).join(" "), "isThinking": is_thinking, "seconds": seconds,
             "players": players, "legal": legal, "history": Vec::from_iter(history), "options": Vec::from_iter(options),
             "last": state.last_move().filter(|_| !is_secret).map_or(json!([]), sites_of), "svg": svg::position(state, viewer)?,
         }))

@@ -10,6 +10,7 @@ import { Editor } from "./editor.js";
  * @typedef {object} Game
  * @property {string} name
  * @property {string} rules
+ * @property {string} notes
  * @property {string} standing
  * @property {string} svg
  * @property {boolean} isThinking
@@ -75,6 +76,7 @@ function show(snapshot) {
   document.title = byId("name", HTMLHeadingElement).textContent = game.name;
   byId("standing", HTMLParagraphElement).textContent = game.standing + (game.isThinking ? ", thinking…" : "");
   byId("rules", HTMLParagraphElement).textContent = game.rules;
+  byId("notes", HTMLParagraphElement).textContent = game.notes;
   byId("about", HTMLDetailsElement).hidden = !game.rules;
   byId("sgf", HTMLButtonElement).hidden = !game.hasSgf;
   byId("undo", HTMLButtonElement).disabled = game.history.length === 0;

@@ -1,0 +1,67 @@
+//! A rulesheet has no board, so one is guessed for drawing. It never changes how the game plays.
+
+use std::collections::BTreeSet;
+
+use super::check::{Nature, Relations};
+use super::ground::Grounded;
+use super::terms::Value;
+use crate::equipment::{Equipment, MAX_PIECES};
+
+const BLANKS: [&str; 4] = ["b", "blank", "empty", "none"];
+const LONGEST_SIDE: usize = 26;
+
+/// A fact that says what stands on a site. Piece 0 is nothing.
+pub(super) struct Placing {
+    pub fact: Value,
+    pub site: usize,
+    pub piece: usize,
+}
+
+/// `cell(3,2,x)`, `cell(c,2,x)` and `cell(c2,x)` are all in column 2 and row 1.
+fn column_and_row(grounded: &Grounded, fact: Value) -> Option<(usize, usize)> {
+    let (_, place) = grounded.terms.args(fact).split_last()?;
+    let (column, row) = match *place {
+        [both] => grounded
+            .terms
+            .name(both)
+            .split_at_checked(1)
+            .filter(|_| grounded.terms.name(both).starts_with(char::is_lowercase))?,
+        [column, row] => (grounded.terms.name(column), grounded.terms.name(row)),
+        _ => return None,
+    };
+    let index = |text: &str| match text.as_bytes() {
+        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
+        _ => text.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < LONGEST_SIDE),
+    };
+    index(column).zip(index(row))
+}
+
+/// The board is the largest stored relation whose facts all name a column and a row, and then what stands there.
+pub(super) fn guess(grounded: &Grounded, relations: &Relations, roles: &[Value]) -> (Equipment, Vec<Placing>) {
+    let contents = |fact: Value| {
+        grounded.terms.args(fact).last().copied().filter(|&last| !BLANKS.contains(&grounded.terms.name(last)))
+    };
+    let stored = relations.iter().filter(|(_, relation)| relation.nature == Nature::Stored);
+    let grids = stored.filter_map(|(name, _)| {
+        grounded
+            .atoms(name)
+            .iter()
+            .map(|&fact| Some((fact, column_and_row(grounded, fact)?)))
+            .collect::<Option<Vec<_>>>()
+    });
+    let pieces_of = |grid: &[(Value, _)]| {
+        Vec::from_iter(grid.iter().filter_map(|&(fact, _)| contents(fact)).collect::<BTreeSet<_>>())
+    };
+    let grid = grids.filter(|grid| pieces_of(grid).len() < MAX_PIECES).max_by_key(Vec::len).unwrap_or_default();
+    let (columns, rows) = grid.iter().fold((1, 1), |most, (_, at)| (most.0.max(at.0 + 1), most.1.max(at.1 + 1)));
+    let pieces = pieces_of(&grid);
+    let named = pieces.iter().map(|piece| {
+        (grounded.terms.text(*piece), roles.iter().position(|role| role == piece).map_or(0, |index| index + 1))
+    });
+    let placings = grid.iter().map(|&(fact, (column, row))| Placing {
+        fact,
+        site: row * columns + column,
+        piece: pieces.iter().position(|&piece| Some(piece) == contents(fact)).map_or(0, |index| index + 1),
+    });
+    (Equipment::grid(rows, columns, roles.len(), named), placings.collect())
+}
