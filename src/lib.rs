@@ -33,6 +33,7 @@ mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod dice;
 mod error;
 mod game;
 #[cfg(feature = "cli")]

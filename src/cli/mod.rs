@@ -32,7 +32,7 @@ mod trace;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use ludc_grammar::Code;
 
 use crate::source::printable;
@@ -45,48 +45,72 @@ use crate::{Error, Problem};
 #[command(name = "ludc", version)]
 enum Command {
     /// Report a game's errors and warnings
+    #[command(after_help = "Example: ludc check --watch MyGame.lud")]
     Check(check::Check),
     /// Start a new game from an example, with a test beside it
+    #[command(after_help = "Example: ludc new MyGame --from Catchup")]
     New(new::New),
     /// Lay games out in the standard way
+    #[command(after_help = "Example: ludc fmt MyGame.lud")]
     Fmt(format::Format),
     /// Compare games with their snapshots, and replay their test scripts
+    #[command(after_help = "Example: ludc test --update MyGame.lud")]
     Test(test::Test),
     /// Explain a ludeme, a built-in define or an error code
+    #[command(after_help = "Example: ludc doc is Line")]
     Doc(doc::Doc),
     /// Serve an editor, by the Language Server Protocol
+    #[command(after_help = "Example: ludc lsp")]
     Lsp(lsp::Lsp),
     /// Play a game in the terminal
+    #[command(after_help = "Example: ludc play MyGame.lud --human 2 --seconds 0.5")]
     Play(play::Play),
     /// Play a game in the browser, beside its source
     #[cfg(feature = "serve")]
+    #[command(after_help = "Example: ludc serve MyGame.lud")]
     Serve(serve::Serve),
     /// Draw a position as SVG
+    #[command(after_help = "Example: ludc render MyGame.lud B2 C3 -o position.svg")]
     Render(render::Render),
     /// Play a game many times, to see whether it is fair and whether thinking pays
+    #[command(after_help = "Example: ludc analyze MyGame.lud --html report.html")]
     Analyze(analyze::Analyze),
     /// Find the shortest line of play after which two games differ
+    #[command(after_help = "Example: ludc diff Old.lud New.lud")]
     Diff(diff::Diff),
     /// Play two computer players against each other
+    #[command(after_help = "Example: ludc match MyGame.lud mcts random --games 20")]
     Match(contest::Match),
     /// Show what moves do, rule by rule, or why one is not legal
+    #[command(after_help = "Example: ludc trace MyGame.lud B2 C3")]
     Trace(trace::Trace),
     /// Draw the board with its site numbers, coordinates, regions and tracks
+    #[command(after_help = "Example: ludc board MyGame.lud")]
     Board(board::Board),
     /// Print a game after its options and defines are expanded
+    #[command(after_help = "Example: ludc expand MyGame.lud")]
     Expand(inspect::Expand),
     /// Print the typed IR that a game compiles to
+    #[command(after_help = "Example: ludc ir MyGame.lud")]
     Ir(inspect::Ir),
     /// Count the sequences of legal moves to a depth
+    #[command(after_help = "Example: ludc perft MyGame.lud 4")]
     Perft(perft::Perft),
     /// Measure random playouts
+    #[command(after_help = "Example: ludc bench MyGame.lud --seconds 3")]
     Bench(bench::Bench),
     /// Play games for another program, in JSON lines on standard input and output
+    #[command(after_help = "Example: ludc engine --backend jit")]
     Engine(engine::Engine),
     /// Play Go for another program, by the Go Text Protocol
+    #[command(after_help = "Example: ludc gtp --seconds 2")]
     Gtp(gtp::Gtp),
     /// Read a Halma position from input.txt, and write a move to output.txt
+    #[command(after_help = "Example: ludc halma")]
     Halma(halma::Halma),
+    /// Print the script that completes ludc's commands in a shell
+    #[command(after_help = "Example: source <(ludc completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Why a command stops.
@@ -173,6 +197,13 @@ fn wants_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    // The generator panics if it cannot write, as on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Command::command(), "ludc", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     let command = Command::parse();
@@ -199,6 +230,7 @@ pub fn main() -> ExitCode {
         Command::Gtp(command) => command.run(),
         Command::Halma(command) => command.run(),
         Command::Engine(command) => command.run(),
+        Command::Completions { shell } => completions(shell),
     });
     ExitCode::from(outcome.map_or_else(Failure::report, |()| 0))
 }

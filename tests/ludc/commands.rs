@@ -174,3 +174,17 @@ fn a_file_cannot_send_commands_to_the_terminal() {
     let run = Folder::with(game("(start (place \"\u{1b}[2J\" Twice))")).run("check Demo.lud");
     assert!(run.status == 1 && !run.out.contains('\u{1b}'), "{run:?}");
 }
+
+#[test]
+fn each_command_has_an_example_and_a_completion() {
+    let folder = Folder::new();
+    let (help, script) = (folder.run("--help").out, folder.run("completions fish").out);
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = listed.filter(|&command| command != "help").collect();
+    assert!(commands.contains(&"check"));
+    for command in commands {
+        assert_has(folder.run(&format!("{command} --help")).out.split("Example: ").nth(1).unwrap(), command);
+        assert_has(&script, &format!("\"{command}\""));
+    }
+}

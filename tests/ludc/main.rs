@@ -18,6 +18,7 @@ mod lints;
 mod lockstep;
 mod lsp;
 mod modes;
+mod moves;
 mod players;
 mod random_ir;
 mod rulesheets;

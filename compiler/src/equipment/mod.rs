@@ -59,7 +59,7 @@ impl Equipment {
         players: usize,
         pieces: impl Iterator<Item = (String, usize)>,
     ) -> Self {
-        let board = generate::rectangle(rows, columns, None, SiteType::Cell)
+        let board = generate::rectangle(rows as i32, columns as i32, None, SiteType::Cell)
             .and_then(|cells| Board::new(cells, SiteType::Cell));
         let mut equipment =
             Self { players, facings: vec![None; players + 1], ..Self::bare(board.expect("a small grid is a board")) };
