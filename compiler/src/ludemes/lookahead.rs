@@ -64,7 +64,7 @@ impl Lowering {
 fn can_move(cx: &mut Lowering, moves: Lazy<Moves>) -> Bool {
     let state = cx.state;
     let answer = cx.look(Type::Bool, |cx| cx.has_allowed_move(|cx| cx.lower(&moves)));
-    if !answer.uses(state.visited) {
+    if !(cx.features.visits && answer.reads().depends_on(state.visited)) {
         return answer;
     }
     // The last move's sites count as visited already, though its turn may not go on.
