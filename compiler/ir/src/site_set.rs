@@ -9,7 +9,7 @@ pub struct SiteSet(SmallVec<[u64; 2]>);
 impl SiteSet {
     /// The sites `0..count`.
     pub fn first(count: usize) -> Self {
-        let last = (count % 64 > 0).then(|| (1 << (count % 64)) - 1);
+        let last = (!count.is_multiple_of(64)).then(|| (1 << (count % 64)) - 1);
         Self(std::iter::repeat_n(u64::MAX, count / 64).chain(last).collect())
     }
 

@@ -43,12 +43,12 @@ impl Splitter {
                 self.copies.extend(source.as_var().map(|source| (copy, source)));
                 args = rest;
             }
-            (&(Op::Load(array) | Op::Store(array)), [index, ..]) if !index.is_constant() => {
+            (&(Op::Load(array) | Op::Store(array)), [index, ..])
                 if hot.is_some_and(|vars| {
-                    Bounds::of(index, vars, usize::from(u16::MAX)).indexes(vars[array].len).len() > FEW
-                }) {
-                    self.whole.insert(array);
-                }
+                    Bounds::of(index, vars, u16::MAX.into()).indexes(vars[array].len).len() > FEW
+                }) =>
+            {
+                self.whole.insert(array);
             }
             (&(Op::Get(array) | Op::SitesWith(array)), _) if is_array(array) => self.whole.insert(array),
             _ => {}
