@@ -87,6 +87,8 @@ impl<'t> Printer<'t> {
         let is_ludeme = group.head().is_some_and(|head| !matches!(head, "define" | "item"));
         let may_part = match (before.kind.opens(), after.kind.opens()) {
             _ if after.kind == Lexeme::Comment => true,
+            // The brackets of a define's call vanish, so `P("Number")` is one word in the end.
+            _ if ![before, after].iter().any(|item| item.kind == Lexeme::OpenList || item.head().is_some()) => false,
             (true, _) => !after.text.starts_with(['*', '>']),
             (false, true) => {
                 before.kind == Lexeme::Str || (is_ludeme && before.kind == Lexeme::Word && !before.text.ends_with(':'))

@@ -8,7 +8,7 @@ use crate::support::{Folder, assert_snapshot, game};
 fn layout_keeps_comments_strings_and_what_touches() {
     let text = r#"// A heading
 (define   "Put"( move Add(to #1 if: (is Empty(to)))))   // put a disc
-(define "Bare" ( "Put" P#1))
+(define "Bare" ( "Put" P#1 (who P("One")("Two"))))
 (game "Demo"(players 2)(equipment{(board(square <Size>))// the board
 
 
