@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use ludc_grammar::{Node, Selection};
+
 use super::check::{Nature, Relations};
 use super::ground::Grounded;
 use super::terms::Value;
@@ -64,4 +66,12 @@ pub(super) fn guess(grounded: &Grounded, relations: &Relations, roles: &[Value])
         piece: pieces.iter().position(|&piece| Some(piece) == contents(fact)).map_or(0, |index| index + 1),
     });
     (Equipment::grid(rows, columns, roles.len(), named), placings.collect())
+}
+
+/// Metadata that draws a role called `red` in red. A name that is no colour is ignored there.
+pub(super) fn colours(equipment: &Equipment) -> Vec<Node> {
+    let roles = equipment.pieces.iter().filter(|piece| piece.owner > 0 && piece.name.bytes().all(|letter| letter.is_ascii_lowercase()));
+    let items = roles.map(|role| format!("(player Colour P{} (colour {}{}))", role.owner, role.name[..1].to_uppercase(), &role.name[1..]));
+    let text = format!("(game \"\") (metadata (graphics {{{}}}))", items.collect::<String>());
+    ludc_grammar::parse(&text, "", &Selection::default()).metadata
 }

@@ -37,6 +37,7 @@ pub(crate) fn compile(text: &str) -> Compilation {
         lower::rules(&sentences, &relations, &grounded).map_err(|error| vec![*error])
     };
     let result = guarded(stages).unwrap_or_else(|bug| Err(vec![*bug]));
+    parsed.metadata = result.as_ref().map(|rules| board::colours(&rules.equipment)).unwrap_or_default();
     let diagnostics = result.as_ref().err().cloned().unwrap_or_default();
     Compilation { parsed, checked: None, rules: result.ok(), diagnostics }
 }
