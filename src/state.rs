@@ -245,10 +245,9 @@ impl State {
             let found: Vec<Move> = with(Notation::Coordinates).collect();
             if found.is_empty() { with(Notation::Numbers).collect() } else { found }
         };
-        let mut found = fitting(&|written| typed.trim().eq_ignore_ascii_case(written));
-        if found.is_empty() {
-            found = fitting(&|written| could_mean(typed.trim(), written));
-        }
+        let tests: [fn(&str, &str) -> bool; 3] = [str::eq, str::eq_ignore_ascii_case, could_mean];
+        let mut tried = tests.iter().map(|fits| fitting(&|written| fits(typed.trim(), written)));
+        let mut found = tried.find(|found| !found.is_empty()).unwrap_or_default();
         // The order in which moves are listed may change with the passes, but this one does not.
         found.sort_by_key(|found| found.raw);
         found

@@ -46,7 +46,7 @@ pub fn compile_watched<W: Watcher + Send>(text: &str, selection: &Selection, wat
 
 fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>) -> Compilation {
     if ludc_grammar::rulesheet::is_rulesheet(text) {
-        return crate::rulesheet::compile(text);
+        return crate::rulesheet::compile(text, selection);
     }
     let mut parsed = parse(text, PRELUDE, selection);
     let mut diagnostics = std::mem::take(&mut parsed.diagnostics);

@@ -16,8 +16,9 @@ const LEAST_ROOM: usize = 50;
 /// The text, laid out. Formatting it again changes nothing.
 ///
 /// # Errors
-/// If its brackets or quotes do not pair up, so that its structure is not known, or it is past a limit.
+/// If it is a rulesheet, its brackets or quotes do not pair up, so that its structure is not known, or it is past a limit.
 pub fn format(text: &str) -> Result<String, Box<Diagnostic>> {
+    crate::rulesheet::refuse(text, "laid out")?;
     parse::read_tokens(&Texts::new(text, ""), &mut Parsed::default())?;
     let (mut printer, top) = (Printer { text, out: String::new() }, written(text));
     let is_sound = |item: &Written| {

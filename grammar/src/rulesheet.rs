@@ -54,8 +54,15 @@ pub struct Sentence<'t> {
 /// Whether a text is meant as a rulesheet rather than as ludemes.
 pub fn is_rulesheet(text: &str) -> bool {
     let start = text.trim_start();
-    let is_like_one = start.starts_with('%') || start.starts_with(char::is_lowercase) && text.contains("role(");
+    let is_like_one = start.starts_with('%')
+        || start.starts_with(char::is_lowercase) && (text.contains("role(") || text.contains("role ("));
     is_like_one && !text.contains("(game \"")
+}
+
+/// An error if the text is a rulesheet, for something that can only be `done` to ludemes.
+pub fn refuse(text: &str, done: &str) -> Fallible<()> {
+    let error = || Box::new(Diagnostic::error(Code::Unsupported, format!("a rulesheet cannot be {done}")));
+    if is_rulesheet(text) { Err(error()) } else { Ok(()) }
 }
 
 /// The sentences of a rulesheet.

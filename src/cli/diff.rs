@@ -18,6 +18,7 @@ use super::input::{Running, Variant, seconds};
 use super::picture::{picture, standing};
 use super::{Outcome, counted, files};
 use crate::analysis::{Figures, Limit, Seating, play_series};
+use crate::notation::Notation;
 use crate::player::cores;
 use crate::source::printable;
 use crate::state::scrambled;
@@ -56,21 +57,24 @@ struct Pair([State; 2]);
 impl Pair {
     fn difference(&mut self) -> Result<Option<Difference>, Error> {
         type Facts = fn(&mut State) -> Result<BTreeSet<String>, Error>;
-        let aspects: [(&str, Facts); 3] = [
+        let aspects: [(&str, Facts); 4] = [
             ("position", |state| {
-                let pieces = state.pieces()?;
-                let sites = pieces.chunk_by(|a, b| a.site == b.site).map(|stack| {
-                    let names = stack.iter().map(|piece| {
-                        if piece.count == 1 { piece.name.clone() } else { format!("{}*{}", piece.name, piece.count) }
-                    });
-                    format!("{}={}", stack[0].site, names.collect::<Vec<_>>().join(","))
-                });
-                Ok(sites.collect())
+                let (view, mut facts) = (state.view()?, BTreeSet::from_iter(state.facts()?));
+                let equipment = &state.rules().equipment;
+                facts.extend(view.sites.iter().map(|(kind, site, levels)| {
+                    let pile: Vec<_> = levels.iter().map(|level| super::engine::pieces(equipment, level)).collect();
+                    format!("{}={}", Notation::Coordinates.site(equipment, *kind, *site as i64), pile.join(","))
+                }));
+                Ok(facts)
+            }),
+            ("scores", |state| {
+                Ok((1..).zip(state.scores()?).map(|(player, score)| format!("P{player}={score}")).collect())
             }),
             ("standing", |state| Ok([standing(state)].into())),
             ("legal moves", |state| Ok(state.legal_moves().iter().map(|&legal| state.describe(legal)).collect())),
         ];
-        for (what, facts) in aspects {
+        let both_score = self.0.iter().all(|state| state.rules().keeps_scores);
+        for (what, facts) in aspects.into_iter().filter(|aspect| both_score || aspect.0 != "scores") {
             let (a, b) = (facts(&mut self.0[0])?, facts(&mut self.0[1])?);
             if a != b {
                 let (seed, moves) = (self.0[0].seed.to_string(), self.0[0].moves_played());

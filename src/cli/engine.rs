@@ -155,7 +155,7 @@ fn view(state: &mut State) -> Outcome<Value> {
 }
 
 /// As in `Seed*4` or `Pawn1{s1,v3}`.
-fn pieces(equipment: &Equipment, level: &Level) -> String {
+pub(super) fn pieces(equipment: &Equipment, level: &Level) -> String {
     let marks = [('s', level.state), ('v', level.value), ('r', level.rotation)];
     let marks: Vec<String> =
         marks.iter().filter(|(_, value)| *value > 0).map(|(mark, value)| format!("{mark}{value}")).collect();

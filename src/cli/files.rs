@@ -66,6 +66,15 @@ pub(super) fn read(path: &Path) -> Outcome<Source> {
     decoded(path, &read_bytes(path)?)
 }
 
+/// Refuses to let a command's output take the place of a file that it reads.
+pub(super) fn check_apart<'p>(output: &Path, inputs: impl IntoIterator<Item = &'p std::path::PathBuf>) -> Outcome {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    match inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        true => Err(Failure::Usage(format!("{} is an input, and would be overwritten", output.display()))),
+        false => Ok(()),
+    }
+}
+
 /// Replaces a file in one step, so that a full disk or a crash leaves the old one. A link is written through.
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
     let replace = || -> io::Result<()> {

@@ -49,6 +49,21 @@ impl Input {
         Ok((Lowered::of(source, compilation)?, watcher.expect("a watcher comes back with the rules")))
     }
 
+    /// The game and its first position, or else the position at the end of a saved game, whose options are used.
+    pub fn open(&self, options: Options, seed: u64, saved: Option<&PathBuf>) -> Outcome<crate::State> {
+        let Some(path) = saved else { return Ok(self.compile(options)?.start(seed)?) };
+        if self.variant.selection() != Selection::default() {
+            return Err(super::Failure::Usage(
+                "a saved game brings its own options, so --load takes no --option or --ruleset".to_owned(),
+            ));
+        }
+        let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
+        let record = crate::record::Record::parse(&text)
+            .map_err(|reason| super::Failure::Usage(format!("{}: {reason}", path.display())))?;
+        let selection = record.selection();
+        Ok(record.replay(&Game::from_source(files::read(&self.file)?, &Options { selection, ..options })?)?)
+    }
+
     /// `options` says how to run the game. The variant is the one asked for here.
     pub fn compile(&self, options: Options) -> Outcome<Game> {
         Ok(Game::from_source(files::read(&self.file)?, &Options { selection: self.variant.selection(), ..options })?)
@@ -109,17 +124,5 @@ pub(super) struct Thinking {
 impl Thinking {
     pub fn budget(&self, default: Budget) -> Budget {
         self.iterations.map(Budget::Iterations).or(self.seconds.map(Budget::Time)).unwrap_or(default)
-    }
-}
-
-impl Input {
-    /// The game and its first position, or else the position at the end of a saved game, whose options are used.
-    pub fn open(&self, options: Options, seed: u64, saved: Option<&PathBuf>) -> Outcome<crate::State> {
-        let Some(path) = saved else { return Ok(self.compile(options)?.start(seed)?) };
-        let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
-        let record = crate::record::Record::parse(&text)
-            .map_err(|reason| super::Failure::Usage(format!("{}: {reason}", path.display())))?;
-        let selection = record.selection();
-        Ok(record.replay(&Game::from_source(files::read(&self.file)?, &Options { selection, ..options })?)?)
     }
 }

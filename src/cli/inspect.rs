@@ -19,6 +19,9 @@ pub(super) struct Expand {
 impl Expand {
     pub fn run(self) -> Outcome {
         let source = files::read(&self.input.file)?;
+        if let Err(error) = ludc_grammar::rulesheet::refuse(&source.text, "expanded") {
+            return Err(Failure::Game(Problem::all(vec![*error], &Arc::new(source))));
+        }
         let parsed = ludc_grammar::parse(&source.text, PRELUDE, &self.input.variant.selection());
         if parsed.game.is_none() {
             return Err(Failure::Game(Problem::all(parsed.diagnostics, &Arc::new(source))));

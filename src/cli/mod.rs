@@ -75,7 +75,7 @@ enum Command {
     /// Play a game many times, to see whether it is fair and whether thinking pays
     #[command(after_help = "Example: ludc analyze MyGame.lud --html report.html")]
     Analyze(analyze::Analyze),
-    /// Find the shortest line of play after which two games differ
+    /// Find a short line of play after which two games differ
     #[command(after_help = "Example: ludc diff Old.lud New.lud")]
     Diff(diff::Diff),
     /// Play two computer players against each other
@@ -177,11 +177,12 @@ impl Failure {
 }
 
 /// An option that the game lacks is the caller's mistake, unless the game itself asks for it.
+fn is_misuse(problem: &Problem) -> bool {
+    matches!(problem.diagnostic.code, Code::UnknownOption | Code::UnknownRuleset) && problem.place().is_none()
+}
+
 fn status_of(problems: &[Problem]) -> u8 {
-    let status = |problem: &Problem| match problem.diagnostic.code {
-        Code::UnknownOption | Code::UnknownRuleset if problem.place().is_none() => 2,
-        _ => u8::from(problem.is_error()),
-    };
+    let status = |problem: &Problem| if is_misuse(problem) { 2 } else { u8::from(problem.is_error()) };
     problems.iter().map(status).max().unwrap_or(0)
 }
 

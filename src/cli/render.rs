@@ -7,7 +7,7 @@ use clap::Args;
 use ludc_runtime::Backend;
 
 use super::input::{Input, Running};
-use super::{Outcome, files};
+use super::{Failure, Outcome, files};
 
 #[derive(Args)]
 pub(super) struct Render {
@@ -30,7 +30,13 @@ pub(super) struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
+        self.output
+            .iter()
+            .try_for_each(|output| files::check_apart(output, self.load.iter().chain([&self.input.file])))?;
         let mut state = self.input.open(self.running.options(Backend::Vm), self.running.seed, self.load.as_ref())?;
+        if let Some(player) = self.seen_by.filter(|&player| usize::from(player) > state.game.players()) {
+            return Err(Failure::Usage(format!("there is no player {player}: the game has {}", state.game.players())));
+        }
         for written in &self.moves {
             state.play(state.find_move(written)?)?;
         }

@@ -133,5 +133,5 @@ pub(crate) fn lead(state: &mut State) -> Result<f64, Error> {
 
 /// `B+4.5`, `W+9.0`, or `0` for a draw.
 pub(crate) fn result(lead: f64) -> String {
-    if lead == 0.0 { "0".to_owned() } else { format!("{}+{:.1}", if lead > 0.0 { 'B' } else { 'W' }, lead.abs()) }
+    if lead == 0.0 { "0".to_owned() } else { format!("{}+{:?}", if lead > 0.0 { 'B' } else { 'W' }, lead.abs()) }
 }

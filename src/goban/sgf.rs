@@ -6,7 +6,7 @@ use ludc_grammar::Selection;
 use sgf_parse::go::{self, Prop};
 use sgf_parse::{SgfNode, SimpleText};
 
-use super::{BLACK, HANDICAP, KOMI, Point, WHITE, lead, place, record, result, selection, setting, size, stones};
+use super::{BLACK, HANDICAP, Point, WHITE, lead, place, record, result, selection, setting, size, stones};
 use crate::record::Person;
 use crate::{Error, Game, State};
 
@@ -26,7 +26,7 @@ fn handicap_stones(game: &Game) -> Result<HashSet<go::Point>, Error> {
     Ok(stones(&mut game.start(0)?)?.iter().map(|stone| point_at(stone.site, size(game))).collect())
 }
 
-pub(crate) fn write(state: &mut State, people: &[Person]) -> Result<String, Error> {
+pub(crate) fn write(state: &mut State, people: &[Person], komi: f64) -> Result<String, Error> {
     let (game, text) = (state.game.clone(), |text: &str| SimpleText { text: text.to_owned() });
     let (size, given) = (size(&game), handicap_stones(&game)?);
     let mut root = vec![
@@ -35,7 +35,7 @@ pub(crate) fn write(state: &mut State, people: &[Person]) -> Result<String, Erro
         Prop::CA(text("UTF-8")),
         Prop::SZ((size as u8, size as u8)),
         Prop::RU(text("Japanese")),
-        Prop::KM(setting(&game, KOMI)),
+        Prop::KM(komi),
     ];
     if !given.is_empty() {
         root.extend([Prop::HA(setting(&game, HANDICAP) as i64), Prop::AB(given)]);

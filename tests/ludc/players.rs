@@ -96,7 +96,9 @@ fn a_game_saved_in_version_1_opens() {
 
 #[test]
 fn a_drawing_has_each_site_and_keeps_names_as_text() {
-    let svg = Folder::with(game("").replace("Demo", "</title><b>")).run("render Demo.lud B2").out;
+    let folder = Folder::with(game("").replace("Demo", "</title><b>"));
+    assert_has(&folder.run("render Demo.lud -o ./Demo.lud").err, "would be overwritten");
+    let svg = folder.run("render Demo.lud B2").out;
     assert_eq!(svg.matches("class=\"site\"").count(), 9);
     assert!(svg.contains("&#60;/title&#62;") && !svg.contains("<b>"));
 }

@@ -70,6 +70,7 @@ fn a_broken_sheet_gets_its_cause() {
         (format!("{good}\nfunction renderstate(state) {{ return 1; }}"), "a stylesheet follows"),
         (good.replace("& other(P,Q) ==>", "& othr(P,Q) ==>"), "did you mean `other`"),
         (good.replace("index(3)", "index(3"), "does not fit"),
+        (good.replace("legal(mark(C,R))", "legal(mark(C))"), "has no operation"),
         (good.replace("goal(P,50)", "goal(P,half)"), "not a small whole number"),
         (format!("{good} index(s(N)) :- index(N)"), "limit of"),
         (format!("{good} deep{}", "(a".repeat(5_000)), "limit of 200"),
@@ -78,6 +79,7 @@ fn a_broken_sheet_gets_its_cause() {
         assert_has(&run.out, words);
         assert_eq!(run.status, 1);
     }
+    assert_has(&Folder::with(&good).run("fmt Demo.lud").err, "cannot be laid out");
     let stuck = Folder::with(good.replace("terminal :- ~open", "")).run("perft Demo.lud 11");
     assert_has(&stuck.err, "no legal action");
 }

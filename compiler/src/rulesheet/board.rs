@@ -70,8 +70,13 @@ pub(super) fn guess(grounded: &Grounded, relations: &Relations, roles: &[Value])
 
 /// Metadata that draws a role called `red` in red. A name that is no colour is ignored there.
 pub(super) fn colours(equipment: &Equipment) -> Vec<Node> {
-    let roles = equipment.pieces.iter().filter(|piece| piece.owner > 0 && piece.name.bytes().all(|letter| letter.is_ascii_lowercase()));
-    let items = roles.map(|role| format!("(player Colour P{} (colour {}{}))", role.owner, role.name[..1].to_uppercase(), &role.name[1..]));
+    let roles = equipment
+        .pieces
+        .iter()
+        .filter(|piece| piece.owner > 0 && piece.name.bytes().all(|letter| letter.is_ascii_lowercase()));
+    let items = roles.map(|role| {
+        format!("(player Colour P{} (colour {}{}))", role.owner, role.name[..1].to_uppercase(), &role.name[1..])
+    });
     let text = format!("(game \"\") (metadata (graphics {{{}}}))", items.collect::<String>());
     ludc_grammar::parse(&text, "", &Selection::default()).metadata
 }

@@ -30,7 +30,7 @@ pub(super) struct Relation {
     /// Relations that depend on each other share one, and those that they depend on have a lower one.
     pub stratum: usize,
     pub is_recursive: bool,
-    arity: usize,
+    pub arity: usize,
     first: Span,
 }
 

@@ -12,7 +12,8 @@ use super::check::{Nature, Relations, VOCABULARY, is_built_in, variables};
 use super::terms::{Bindings, Terms, Value};
 use super::{Fallible, too_large};
 
-const MAX_STEPS: usize = 10_000_000;
+const MAX_STEPS: usize = 30_000_000;
+const MAX_TERMS: usize = 1_000_000;
 const MAX_INSTANCES: usize = 200_000;
 const MAX_TERM_NAMES: usize = 100;
 const MAX_CONDITIONS: usize = 200;
@@ -89,6 +90,8 @@ struct Join<'a, 't> {
     index: usize,
     sentence: &'a Sentence<'t>,
     relations: &'a Relations<'a>,
+    /// For an operation, the action that its head has matched.
+    action: Option<Value>,
     bindings: Bindings<'t>,
     conditions: Vec<Signed>,
 }
@@ -120,7 +123,10 @@ impl<'t> Grounded<'t> {
             );
         }
         order.extend(tests);
-        self.join(&mut Join { index, sentence, relations, bindings: Vec::new(), conditions: Vec::new() }, &order)
+        self.join(
+            &mut Join { index, sentence, relations, action: None, bindings: Vec::new(), conditions: Vec::new() },
+            &order,
+        )
     }
 
     fn join(&mut self, join: &mut Join<'_, 't>, literals: &[&Literal<'t>]) -> Fallible<()> {
@@ -140,12 +146,15 @@ impl<'t> Grounded<'t> {
             }
         };
         self.steps += 1 + candidates.len();
-        if self.steps > MAX_STEPS {
+        if self.steps + self.terms.lookups > MAX_STEPS {
             return Err(too_large("steps of grounding", MAX_STEPS));
+        } else if self.terms.len() > MAX_TERMS {
+            return Err(too_large("different terms", MAX_TERMS));
         }
         let (bindings, conditions) = (join.bindings.len(), join.conditions.len());
         for candidate in candidates {
             if self.terms.matches(atom, candidate, &mut join.bindings) {
+                join.action = if nature == Nature::Operation { Some(candidate) } else { join.action };
                 join.conditions.extend(changes.then_some((candidate, *is_positive)));
                 self.join(join, rest)?;
             }
@@ -165,36 +174,26 @@ impl<'t> Grounded<'t> {
 
     fn conclude(&mut self, join: &Join<'_, 't>) -> Fallible<()> {
         let Sentence { head, effects, .. } = join.sentence;
-        // Only an operation's head can have a `_`, and then it is about every action that fits.
-        let heads = match self.terms.value(head, &join.bindings) {
-            Some(head) => vec![head],
-            None => self
-                .atoms(head.name)
-                .iter()
-                .copied()
-                .filter(|&action| self.terms.matches(head, action, &mut join.bindings.clone()))
-                .collect(),
-        };
-        self.steps += heads.len() + effects.len();
+        let Some(head) = join.action.or_else(|| self.terms.value(head, &join.bindings)) else { return Ok(()) };
         let effects = effects.iter().filter(|effect| effect.atom.name != "true");
         let effects: Vec<Signed> = effects
             .filter_map(|effect| Some((self.terms.value(&effect.atom, &join.bindings)?, effect.is_positive)))
             .collect();
-        for head in heads {
-            let instance =
-                Instance { sentence: join.index, conditions: join.conditions.clone(), effects: effects.clone() };
-            if self.seen.insert((head, instance.clone())) {
-                self.instances.entry(head).or_default().push(instance);
-            }
-            self.admit(head)?;
-            if let ("init" | "legal", &[inner]) = (self.terms.name(head), self.terms.args(head)) {
-                let wanted = if self.terms.name(head) == "init" { Nature::Stored } else { Nature::Operation };
-                if join.relations.get(self.terms.name(inner)).is_some_and(|relation| relation.nature == wanted) {
-                    self.admit(inner)?;
-                }
+        effects.iter().filter(|effect| effect.1).try_for_each(|effect| self.admit(effect.0))?;
+        let instance = Instance { sentence: join.index, conditions: join.conditions.clone(), effects };
+        if self.seen.insert((head, instance.clone())) {
+            self.instances.entry(head).or_default().push(instance);
+        }
+        if let ("init" | "legal", &[inner]) = (self.terms.name(head), self.terms.args(head)) {
+            let wanted = if self.terms.name(head) == "init" { Nature::Stored } else { Nature::Operation };
+            let relation = join.relations.get(self.terms.name(inner));
+            if relation
+                .is_some_and(|relation| (relation.nature, relation.arity) == (wanted, self.terms.args(inner).len()))
+            {
+                self.admit(inner)?;
             }
         }
-        effects.iter().filter(|effect| effect.1).try_for_each(|effect| self.admit(effect.0))
+        self.admit(head)
     }
 
     fn admit(&mut self, atom: Value) -> Fallible<()> {

@@ -65,6 +65,14 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
     if let Some(&init) = grounded.atoms("init").iter().find(|&&init| !stored.contains(&terms.args(init)[0])) {
         return Err(invalid(init, "the fact is not one of the position"));
     }
+    if let Some(&legal) = grounded.atoms("legal").iter().find(|&&legal| !grounded.is_possible(terms.args(legal)[0])) {
+        let help =
+            "check its name and its number of arguments; an action that does nothing is written `action :: true`";
+        return Err(Box::new(invalid(legal, "the action has no operation").help(help)));
+    }
+    if roles.len() > 1 && grounded.atoms("control").is_empty() {
+        return Err(Box::new(Diagnostic::error(Code::NoGame, "the rulesheet has several roles, and no `control`")));
+    }
     let mut goals = vec![Vec::new(); roles.len()];
     for &goal in grounded.atoms("goal") {
         let points: i16 = terms

@@ -10,7 +10,7 @@ mod ground;
 mod lower;
 mod terms;
 
-use ludc_grammar::{Code, Diagnostic, Parsed};
+use ludc_grammar::{Code, Diagnostic, Parsed, Selection};
 
 use crate::{Compilation, guarded};
 
@@ -28,9 +28,12 @@ fn too_large(what: &str, limit: usize) -> Box<Diagnostic> {
     Box::new(Diagnostic::error(Code::LimitExceeded, format!("the rulesheet is past the limit of {limit} {what}")))
 }
 
-pub(crate) fn compile(text: &str) -> Compilation {
+pub(crate) fn compile(text: &str, selection: &Selection) -> Compilation {
     let mut parsed = Parsed::default();
     let stages = || {
+        if !selection.options.is_empty() || selection.ruleset.is_some() {
+            return Err(vec![Diagnostic::error(Code::UnknownOption, "a rulesheet has no options and no rulesets")]);
+        }
         let sentences = ludc_grammar::rulesheet::parse(text, &mut parsed.map).map_err(|error| vec![*error])?;
         let relations = check::relations(text, &sentences)?;
         let grounded = ground::ground(&sentences, &relations).map_err(|error| vec![*error])?;

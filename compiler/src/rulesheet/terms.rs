@@ -14,6 +14,8 @@ pub(super) struct Terms<'t> {
     known: IndexSet<(&'t str, Vec<Value>), FxBuildHasher>,
     /// How many names each is written with.
     sizes: Vec<usize>,
+    /// A measure of the work done.
+    pub lookups: usize,
 }
 
 pub(super) fn bound(bindings: &Bindings, name: &str) -> Option<Value> {
@@ -21,6 +23,10 @@ pub(super) fn bound(bindings: &Bindings, name: &str) -> Option<Value> {
 }
 
 impl<'t> Terms<'t> {
+    pub fn len(&self) -> usize {
+        self.known.len()
+    }
+
     pub fn name(&self, value: Value) -> &'t str {
         self.known[value.0].0
     }
@@ -40,6 +46,7 @@ impl<'t> Terms<'t> {
 
     /// The value of a term, if all its variables have one.
     pub fn value(&mut self, term: &Term<'t>, bindings: &Bindings) -> Option<Value> {
+        self.lookups += 1;
         if term.is_variable {
             return bound(bindings, term.name);
         }

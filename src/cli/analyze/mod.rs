@@ -71,6 +71,7 @@ impl Row {
 
 impl Analyze {
     pub fn run(self) -> Outcome {
+        self.html.iter().try_for_each(|page| files::check_apart(page, &self.files))?;
         let is_alone = self.files.len() == 1 && self.sweep.is_none() && !self.json && !self.csv;
         let (mut rows, mut status) = (Vec::new(), 0);
         if self.csv {
@@ -163,7 +164,7 @@ impl Analyze {
             Err(error) if self.json => writeln!(
                 stdout(),
                 "{}",
-                json!({"file": row.file, "options": Vec::from_iter(&row.item), "error": error})
+                json!({"format": "ludc analysis", "version": 1, "file": row.file, "options": Vec::from_iter(&row.item), "error": error})
             )?,
             Ok((_, analysis)) if is_alone => write!(stdout(), "{}", printable(&table::report(analysis)))?,
             _ => {}

@@ -108,11 +108,7 @@ impl Session {
             revision: 0,
         };
         session.reload();
-        match session
-            .problems
-            .iter()
-            .find(|problem| problem.is_error() && problem.code().starts_with("E011") && problem.place().is_none())
-        {
+        match session.problems.iter().find(|problem| crate::cli::is_misuse(problem)) {
             Some(_) => Err(Failure::Game(session.problems)),
             None => Ok(session),
         }
@@ -282,8 +278,8 @@ impl Session {
             }
             Action::Sgf if !self.is_go() => return Err(Failure::Usage("SGF is only for games of Go".to_owned())),
             Action::Sgf => {
-                let people = self.people();
-                return Ok(json!({"download": sgf::write(self.state()?, &people)?}));
+                let (people, komi) = (self.people(), goban::setting(&self.state()?.game, goban::KOMI));
+                return Ok(json!({"download": sgf::write(self.state()?, &people, komi)?}));
             }
             Action::Load { text } => self.load(&text)?,
         }
