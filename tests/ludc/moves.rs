@@ -52,7 +52,7 @@ fn sowing_goes_round_the_track() {
         "(start (set Count 4 at:2))",
         "(play (move Select (from (sites Board) if:(< 0 (count at:(from)))) (then (sow))))",
     ];
-    plays(&[equipment, rules[0], rules[1]], "play 2; at 2 empty; at 5 Seed; at 0 Seed; at 1 empty; moves 4");
+    plays(&[equipment, rules[0], rules[1]], "play C1; at C1 empty; at C2 Seed; at A1 Seed; at B1 empty; moves 4");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn conditions_read_the_old_position_and_additions_win() {
         go :: a ==> ~a & b & kept & also  go :: b ==> c  stay :: also  also :: ~kept & also";
     assert_eq!(after(text, "").legal_moves().len(), 2);
     assert_eq!(after(text, "go").facts().unwrap(), ["b", "kept"]);
-    assert_eq!(after(text, "go go").facts().unwrap(), ["b", "c"]);
+    assert_eq!(after(text, "go go stay").facts().unwrap(), ["b", "c"]);
 }
 
 #[test]
