@@ -204,7 +204,7 @@ fn shown(found: &Difference, pair: &mut Pair, names: &[String; 2]) -> Result<Str
     text += &format!("\nThey differ in their {}:\n", found.what);
     let listed = |facts: &[String]| match facts.len() {
         0 => "nothing that the other lacks".to_owned(),
-        ..=MOST_LISTED => facts.join(" "),
+        1..=MOST_LISTED => facts.join(" "),
         count => format!("{} and {} more", facts[..MOST_LISTED].join(" "), count - MOST_LISTED),
     };
     Ok(text

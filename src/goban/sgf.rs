@@ -40,7 +40,8 @@ pub(crate) fn write(state: &mut State, people: &[Person], komi: f64) -> Result<S
     if !given.is_empty() {
         root.extend([Prop::HA(setting(&game, HANDICAP) as i64), Prop::AB(given)]);
     }
-    let fields: [[fn(SimpleText) -> Prop; 2]; 2] = [[Prop::PB, Prop::BR], [Prop::PW, Prop::WR]];
+    type Field = fn(SimpleText) -> Prop;
+    let fields: [[Field; 2]; 2] = [[Prop::PB, Prop::BR], [Prop::PW, Prop::WR]];
     for (person, [name, rank]) in people.iter().zip(fields) {
         root.extend((!person.name.is_empty()).then(|| name(text(&person.name))));
         let sureness = if person.rank_is_certain { '*' } else { '?' };

@@ -29,7 +29,7 @@ pub(crate) fn escaped(text: &str) -> String {
     let plain = |letter: char| match letter {
         '&' | '<' | '>' | '"' | '\'' => format!("&#{};", letter as u32),
         '\n' | '\t' => letter.to_string(),
-        _ if letter.is_control() || letter >= '\u{FFFE}' && letter <= '\u{FFFF}' => "\u{FFFD}".to_owned(),
+        _ if letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}') => "\u{FFFD}".to_owned(),
         _ => letter.to_string(),
     };
     text.chars().map(plain).collect()

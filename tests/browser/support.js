@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
 
-const LUDC = process.env.LUDC ?? "target/debug/ludc";
+const LUDC = process.env.LUDC ?? "target/release/ludc";
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 export const example = (name) => readFileSync(`examples/${name}.lud`, "utf8");

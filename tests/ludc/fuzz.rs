@@ -109,7 +109,7 @@ impl Mutator {
     fn mutate(&mut self, text: &mut String) {
         let (lexemes, groups) = pieces(text);
         let starting = |test: fn(char) -> bool| -> Vec<Range<usize>> {
-            lexemes.iter().cloned().filter(|range| text[range.clone()].starts_with(test)).collect()
+            lexemes.iter().filter(|&range| text[range.clone()].starts_with(test)).cloned().collect()
         };
         let (lexeme, group, other) = (self.pick(&starting(|_| true)), self.pick(&groups), self.pick(&groups));
         let (place, replacement) = match self.below(12) {

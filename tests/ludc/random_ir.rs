@@ -45,7 +45,10 @@ impl Writer {
     fn steps(&mut self) -> Table<ludc_ir::Relation> {
         let (by, sites) = ([1, 3, 7, 65][self.below(4)], self.sites);
         let row = |site: usize| {
-            [site + by, site.wrapping_sub(2)].into_iter().filter(|&to| to < sites && (site + to) % 5 != 0).collect()
+            [site + by, site.wrapping_sub(2)]
+                .into_iter()
+                .filter(|&to| to < sites && !(site + to).is_multiple_of(5))
+                .collect()
         };
         Table::of_sets("steps", (0..sites).map(row))
     }
