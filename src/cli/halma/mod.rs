@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use clap::Args;
 use cpu_time::ProcessTime;
+use ludc_passes::Level;
 use ludc_runtime::Backend;
 use task::{Task, square};
 
@@ -24,6 +25,7 @@ const SHARE_OF_GAME: u32 = 300;
 const LONGEST_THOUGHT: Duration = Duration::from_secs(3);
 /// With less time than this, making machine code costs more than it saves.
 const WORTH_THE_JIT: Duration = Duration::from_millis(200);
+const WORTH_THE_PASSES: Duration = Duration::from_millis(80);
 
 #[derive(Args)]
 pub(super) struct Halma {}
@@ -40,8 +42,7 @@ impl Halma {
         let text = String::from_utf8_lossy(&files::read_bytes(Path::new(INPUT))?).into_owned();
         let task = task::parse(&text).map_err(|(line, reason)| Failure::Usage(format!("{INPUT}:{line}: {reason}")))?;
         let allowed = if task.is_game { task.clock / SHARE_OF_GAME } else { (task.clock / 2).min(LONGEST_THOUGHT) };
-        let state =
-            position(&task, "Moves/Whole", if allowed < WORTH_THE_JIT { Backend::Vm } else { Backend::fastest() })?;
+        let state = position(&task, "Moves/Whole", allowed)?;
         let mut player = Player::new(&state.game, Strategy::AlphaBeta, Budget::Iterations(1), 0);
         // The search goes by the wall clock on one thread, so it never takes more of the processor than that.
         player.set_budget(Budget::Time(allowed.saturating_sub(ProcessTime::try_now()?.as_duration())));
@@ -49,7 +50,7 @@ impl Halma {
             None => String::new(),
             Some([from, to]) if are_neighbours(&state, from, to) => format!("E {} {}\n", square(from), square(to)),
             Some([from, to]) => {
-                let jumps = chain(&mut position(&task, "Moves/Single Jumps", Backend::Vm)?, from, to)?;
+                let jumps = chain(&mut position(&task, "Moves/Single Jumps", Duration::ZERO)?, from, to)?;
                 jumps
                     .into_iter()
                     .filter_map(ends)
@@ -61,13 +62,15 @@ impl Halma {
     }
 }
 
-fn position(task: &Task, moves: &str, backend: Backend) -> Outcome<State> {
+fn position(task: &Task, moves: &str, to_think: Duration) -> Outcome<State> {
+    let backend = if to_think < WORTH_THE_JIT { Backend::Vm } else { Backend::fastest() };
+    let level = if to_think < WORTH_THE_PASSES { Level::None } else { Level::Full };
     let [black, white] =
         task.pieces.each_ref().map(|sites| sites.iter().map(|site| format!("{site} ")).collect::<String>());
     let set_up = format!("(define \"SetUp\" (place \"Marker1\" {{{black}}}) (place \"Marker2\" {{{white}}}))");
     let lines = RULES.lines().map(|line| if line.starts_with("(define \"SetUp\"") { &set_up } else { line });
-    let options =
-        Options { backend, ..Options::default() }.option(["First Player/Black", "First Player/White"][task.mover]);
+    let options = Options { backend, level, ..Options::default() }
+        .option(["First Player/Black", "First Player/White"][task.mover]);
     Ok(Game::compile_with(&lines.collect::<Vec<_>>().join("\n"), &options.option(moves))?.start(0)?)
 }
 
