@@ -7,11 +7,11 @@ after(() => browser.close());
 
 test("a handicap game goes through a ko, an undo, the count and SGF", async (t) => {
   const { page } = await serve(t, browser, example("Go"));
-  page.setDefaultTimeout(120_000);
+  await seatPeople(page);
   await page.getByLabel("Handicap").selectOption("Handicap/2");
   await page.locator('.site.full[data-name="C3"]').waitFor();
   await page.getByLabel("Komi").selectOption("Komi/0.5");
-  await seatPeople(page);
+  await page.locator(`#options[data-shown*='"chosen":1,"items":["0","0.5"']`).waitFor();
   const name = "A]b\\c";
   await page.getByLabel("Name").first().fill(name);
   await page.getByLabel("Rank", { exact: true }).first().fill("5k");

@@ -86,6 +86,8 @@ pub(super) struct Session {
     subgames: Vec<String>,
     /// Goes up with every change.
     pub revision: u64,
+    /// The revision since which the legal moves have been the same.
+    listed_at: u64,
 }
 
 impl Session {
@@ -106,6 +108,7 @@ impl Session {
             advisers: HashMap::new(),
             subgames,
             revision: 0,
+            listed_at: 0,
         };
         session.reload();
         match session.problems.iter().find(|problem| crate::cli::is_misuse(problem)) {
@@ -155,6 +158,7 @@ impl Session {
             Err(_) => self.problems.clear(),
         }
         self.revision += 1;
+        self.listed_at = self.revision;
     }
 
     pub fn state(&mut self) -> Outcome<&mut State> {
@@ -213,6 +217,8 @@ impl Session {
     }
 
     pub fn act(&mut self, action: Action) -> Outcome<Value> {
+        // A click on the board ends the typing of a name, and must not be lost to that change.
+        let keeps_moves = matches!(action, Action::Seats { .. } | Action::Write);
         match action {
             Action::Look { revision } => {
                 // While an editor is replacing the file, it may be missing for a moment.
@@ -224,9 +230,8 @@ impl Session {
                 }
                 return if revision == Some(self.revision) { Ok(json!({})) } else { self.snapshot() };
             }
-            Action::Play { revision, .. } | Action::Think { revision } if revision != self.revision => {
-                return self.snapshot();
-            }
+            Action::Play { revision, .. } if revision < self.listed_at => return self.snapshot(),
+            Action::Think { revision } if revision != self.revision => return self.snapshot(),
             Action::Play { index, .. } => {
                 let chosen = self.state()?.legal_moves().get(index).copied();
                 self.play(chosen.ok_or_else(|| Failure::Usage("there is no such move".to_owned()))?)?;
@@ -284,6 +289,9 @@ impl Session {
             Action::Load { text } => self.load(&text)?,
         }
         self.revision += 1;
+        if !keeps_moves {
+            self.listed_at = self.revision;
+        }
         self.snapshot()
     }
 
