@@ -21,13 +21,22 @@ pub struct Move {
 }
 
 impl Move {
-    pub(crate) fn has_sites(self) -> bool {
-        matches!(MoveKind::from_index(self.label[0]), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation)
+    /// Where it comes from and goes to, packed, if it is a move on sites.
+    pub(crate) fn sites(self) -> Option<[i64; 2]> {
+        let [kind, from, to, _] = self.label;
+        matches!(MoveKind::from_index(kind), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation)
+            .then_some([from, to])
+    }
+
+    /// The piece that it adds or promotes to.
+    #[cfg(feature = "cli")]
+    pub(crate) fn piece(self) -> Option<i64> {
+        (MoveKind::from_index(self.label[0]) == MoveKind::Piece).then_some(self.label[3])
     }
 
     /// The site of the board that it goes to, if any.
     pub(crate) fn destination(self, rules: &ludc_compiler::Rules) -> Option<usize> {
-        let (board, (kind, site)) = (&rules.equipment.board, unpacked(self.label[2]).filter(|_| self.has_sites())?);
+        let (board, (kind, site)) = (&rules.equipment.board, unpacked(self.sites()?[1])?);
         (kind == board.default_type() && site < board.sites(kind).len()).then_some(site)
     }
 }

@@ -59,8 +59,9 @@ impl Pair {
         type Facts = fn(&mut State) -> Result<BTreeSet<String>, Error>;
         let aspects: [(&str, Facts); 4] = [
             ("position", |state| {
-                let (view, mut facts) = (state.view()?, BTreeSet::from_iter(state.facts()?));
-                let equipment = &state.rules().equipment;
+                let (view, rules) = (state.view()?, state.rules());
+                let equipment = &rules.equipment;
+                let mut facts: BTreeSet<_> = view.facts.iter().map(|&fact| rules.facts[fact].text.clone()).collect();
                 facts.extend(view.sites.iter().map(|(kind, site, levels)| {
                     let pile: Vec<_> = levels.iter().map(|level| super::engine::pieces(equipment, level)).collect();
                     format!("{}={}", Notation::Coordinates.site(equipment, *kind, *site as i64), pile.join(","))

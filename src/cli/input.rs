@@ -102,6 +102,16 @@ impl Running {
     }
 }
 
+/// Refuses the first of these numbers that is past the game's last player.
+pub(super) fn check_players(game: &Game, players: impl IntoIterator<Item = usize>) -> Outcome {
+    match players.into_iter().find(|&player| player > game.players()) {
+        Some(player) => {
+            Err(super::Failure::Usage(format!("there is no player {player}: the game has {}", game.players())))
+        }
+        None => Ok(()),
+    }
+}
+
 /// A length of time from the command line.
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     const LONGEST: f64 = 1e7;

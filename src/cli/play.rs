@@ -7,9 +7,9 @@ use std::time::Duration;
 use clap::Args;
 use ludc_runtime::Backend;
 
-use super::input::{Input, Running, Thinking};
+use super::input::{Input, Running, Thinking, check_players};
 use super::picture::{legal_moves, picture, standing};
-use super::{Failure, Outcome, files};
+use super::{Outcome, files};
 use crate::record::Record;
 use crate::source::printable;
 use crate::{Budget, Error, Player, State, Strategy};
@@ -41,9 +41,7 @@ impl Play {
         let mut state =
             self.input.open(self.running.options(Backend::fastest()), self.running.seed, self.load.as_ref())?;
         let game = state.game.clone();
-        if let Some(player) = self.human.iter().find(|&&player| player > game.players()) {
-            return Err(Failure::Usage(format!("there is no player {player}: the game has {}", game.players())));
-        }
+        check_players(&game, self.human.iter().copied())?;
         let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
         let mut computer = Player::new(&game, self.player, budget, self.running.seed);
         writeln!(stdout(), "{}\n{HELP}", printable(game.name()))?;

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 use ludc_runtime::Backend;
 
-use super::input::{Input, Running};
-use super::{Failure, Outcome, files};
+use super::input::{Input, Running, check_players};
+use super::{Outcome, files};
 
 #[derive(Args)]
 pub(super) struct Render {
@@ -34,13 +34,12 @@ impl Render {
             .iter()
             .try_for_each(|output| files::check_apart(output, self.load.iter().chain([&self.input.file])))?;
         let mut state = self.input.open(self.running.options(Backend::Vm), self.running.seed, self.load.as_ref())?;
-        if let Some(player) = self.seen_by.filter(|&player| usize::from(player) > state.game.players()) {
-            return Err(Failure::Usage(format!("there is no player {player}: the game has {}", state.game.players())));
-        }
+        let viewer = self.seen_by.map(usize::from);
+        check_players(&state.game, viewer)?;
         for written in &self.moves {
             state.play(state.find_move(written)?)?;
         }
-        let svg = crate::svg::position(&mut state, self.seen_by.map(usize::from))?;
+        let svg = crate::svg::position(&mut state, viewer)?;
         match &self.output {
             Some(path) => files::write(path, svg.as_bytes()),
             None => Ok(stdout().write_all(svg.as_bytes())?),

@@ -1,6 +1,7 @@
 //! Draws the board itself.
 
 use ludc_board::{Relation, SiteType};
+use ludc_ir::SiteSet;
 
 use super::layout::{Layout, UNIT};
 use super::style::{Colour, Style};
@@ -9,13 +10,8 @@ const WOOD: Colour = Colour::hex(0xe9c98f);
 const DARK_WOOD: Colour = Colour::hex(0xb98650);
 const LINES: Colour = Colour::hex(0x5b4630);
 
-/// The sites of one player's region, if it is fixed.
-pub(crate) struct Home {
-    pub owner: usize,
-    pub sites: Vec<usize>,
-}
-
-pub(super) fn draw(layout: &Layout, style: &Style, homes: &[Home]) -> String {
+/// `homes` are the players' fixed regions, each after its owner.
+pub(super) fn draw(layout: &Layout, style: &Style, homes: &[(usize, SiteSet)]) -> String {
     let (kind, [width, height]) = (layout.kind(), layout.frame.size());
     let wood = style.of_board("Phase0").unwrap_or(WOOD);
     let lines = style.of_board("InnerEdges").filter(|&lines| lines != wood).unwrap_or(if wood.is_dark() {
@@ -25,7 +21,7 @@ pub(super) fn draw(layout: &Layout, style: &Style, homes: &[Home]) -> String {
     });
     let shown = |kind: SiteType| layout.all(kind).filter(|(_, at)| layout.frame.contains(*at));
     let owner_of = |site: usize| {
-        let mut owners = homes.iter().filter(|home| home.sites.contains(&site)).map(|home| home.owner);
+        let mut owners = homes.iter().filter(|(_, sites)| sites.contains(site as i64)).map(|&(owner, _)| owner);
         owners.next().filter(|&first| owners.all(|other| other == first))
     };
     let mut svg = String::new();

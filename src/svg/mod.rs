@@ -11,13 +11,12 @@ mod style;
 
 use std::collections::BTreeSet;
 
-pub(crate) use board::Home;
 use columns::Columns;
 use layout::{Frame, Layout, UNIT};
 use ludc_board::SiteType;
 use ludc_compiler::equipment::{ContainerKind, Equipment};
 use ludc_compiler::observe::{Level, View};
-use ludc_ir::MoveKind;
+
 use pieces::Painter;
 pub(crate) use style::Style;
 
@@ -42,10 +41,9 @@ pub(crate) fn position(state: &mut State, viewer: Option<usize>) -> Result<Strin
     let (equipment, style) = (&*rules.equipment, Style::of(&lowered.metadata));
     let painter = Painter { equipment, style: &style, viewer: viewer.map_or(0, |player| 1 << player) };
     view.sites.iter_mut().for_each(|(_, _, levels)| levels.retain(|level| level.unseen_by & painter.viewer == 0));
-    let labels = state.legal_moves().iter().filter(|legal| legal.has_sites()).map(|legal| legal.label);
-    let in_play: BTreeSet<_> = labels.clone().flat_map(|label| [label[1], label[2]]).filter_map(unpacked).collect();
-    let offered: BTreeSet<_> =
-        labels.filter(|label| label[0] == MoveKind::Piece as i64).map(|label| label[3] as usize).collect();
+    let legal = || state.legal_moves().iter();
+    let in_play: BTreeSet<_> = legal().filter_map(|legal| legal.sites()).flatten().filter_map(unpacked).collect();
+    let offered: BTreeSet<_> = legal().filter_map(|legal| legal.piece()).map(|piece| piece as usize).collect();
 
     let mut layout = Layout::of(equipment);
     let columns = Columns::of(&style, &mut layout);
@@ -58,9 +56,7 @@ pub(crate) fn position(state: &mut State, viewer: Option<usize>) -> Result<Strin
         layout.all(layout.kind()).filter(|(_, at)| layout.frame.contains(*at)).map(|(site, _)| (layout.kind(), site)),
     );
 
-    let homes: Vec<_> =
-        rules.homes.iter().map(|(owner, sites)| Home { owner: *owner, sites: sites.iter().collect() }).collect();
-    let mut body = columns.map_or_else(|| board::draw(&layout, &style, &homes), |columns| columns.board(&layout))
+    let mut body = columns.map_or_else(|| board::draw(&layout, &style, &rules.homes), |columns| columns.board(&layout))
         + &spread_pieces(&layout, &painter, &view);
     // Higher layers, and then lower rows, are drawn later, so that they lie on top.
     let mut placed: Vec<_> = sites.into_iter().map(|(kind, site)| (kind, site, layout.on_board(kind, site))).collect();

@@ -75,7 +75,7 @@ fn position(task: &Task, moves: &str, to_think: Duration) -> Outcome<State> {
 }
 
 fn ends(played: Move) -> Option<[usize; 2]> {
-    played.has_sites().then(|| [played.label[1] as usize, played.label[2] as usize])
+    played.sites().map(|sites| sites.map(|site| site as usize))
 }
 
 fn are_neighbours(state: &State, from: usize, to: usize) -> bool {

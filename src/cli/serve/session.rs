@@ -143,7 +143,8 @@ impl Session {
     /// Compiles the text, and plays the moves so far again for as long as they fit.
     fn reload(&mut self) {
         let mut compiled = self.compile(self.options.selection.clone());
-        if compiled.is_err() && self.state.is_some() {
+        let Selection { options, ruleset, .. } = &self.options.selection;
+        if compiled.is_err() && self.state.is_some() && (!options.is_empty() || ruleset.is_some()) {
             // The edit may have taken away the option that was chosen.
             compiled = self.compile(Selection::default()).or(compiled);
         }

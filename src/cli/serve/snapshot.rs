@@ -9,7 +9,7 @@ use crate::svg::{self, Style};
 use crate::{Budget, Move, goban};
 
 fn sites_of(played: Move) -> Value {
-    if played.has_sites() { json!([played.label[1], played.label[2]]) } else { json!([]) }
+    played.sites().map_or(json!([]), |sites| json!(sites))
 }
 
 impl Session {
@@ -29,10 +29,10 @@ impl Session {
         let is_go = self.is_go();
         let state = self.state()?;
         let lowered = state.game.lowered.clone();
-        let (style, scores) = (Style::of(&lowered.metadata), state.scores()?);
+        let (style, view) = (Style::of(&lowered.metadata), state.view()?);
         let mut players = vec![Value::Null; seats.len()];
         let mut viewer = state.mover().filter(|_| !is_thinking);
-        for (player, score) in (1..).zip(scores) {
+        for (player, &score) in (1..).zip(&view.scores) {
             let seat = state.seat_of(player)?;
             viewer = viewer.or(Some(player).filter(|_| to_move.is_some() && seats[seat - 1].strategy().is_none()));
             players[seat - 1] = json!({
@@ -40,10 +40,10 @@ impl Session {
                 "score": lowered.rules.keeps_scores.then_some(f64::from(score) / if is_go { goban::POINT } else { 1.0 }), "rank": state.ranks().map(|ranks| ranks[player - 1]),
             });
         }
-        let legal = state.legal_moves().iter().map(|&legal| {
-            let piece = (legal.label[0] == ludc_ir::MoveKind::Piece as i64).then_some(legal.label[3]);
-            json!({"text": state.describe(legal), "sites": sites_of(legal), "piece": piece})
-        });
+        let legal = state
+            .legal_moves()
+            .iter()
+            .map(|&legal| json!({"text": state.describe(legal), "sites": sites_of(legal), "piece": legal.piece()}));
         let legal = Vec::from_iter(legal.filter(|_| !is_thinking));
         // The moves so far would give away what the rules hide.
         let features = lowered.rules.features;
@@ -61,7 +61,7 @@ impl Session {
             _ => standing(state),
         };
         Ok(json!({
-            "name": state.game.name(), "rules": style.rules, "standing": standing, "hasSgf": is_go, "notes": lowered.rules.notes(&state.view()?).join(" "), "isThinking": is_thinking, "seconds": seconds,
+            "name": state.game.name(), "rules": style.rules, "standing": standing, "hasSgf": is_go, "notes": lowered.rules.notes(&view).join(" "), "isThinking": is_thinking, "seconds": seconds,
             "players": players, "legal": legal, "history": Vec::from_iter(history), "options": Vec::from_iter(options),
             "last": state.last_move().filter(|_| !is_secret).map_or(json!([]), sites_of), "svg": svg::position(state, viewer)?,
         }))
