@@ -94,6 +94,7 @@ impl Engine {
             Request::Board => Ok(board(&session.game.as_ref().ok_or_else(|| lacking("load"))?.lowered.rules.equipment)),
             Request::Reset { dice } => {
                 let game = session.game.as_ref().ok_or_else(|| lacking("load"))?;
+                let dice = checked_faces(game, dice)?;
                 let mut state = session.state.take().unwrap_or_else(|| State::new(game, self.running.seed));
                 // Each game of a session has chance of its own.
                 state.seed = state.seed.wrapping_add(1);
@@ -109,6 +110,7 @@ impl Engine {
                         "there is no move {index}: {count} are legal, numbered from 0"
                     )));
                 };
+                let dice = checked_faces(&state.game, dice)?;
                 state.machine.force_dice(dice.as_deref());
                 state.play(chosen)?;
                 view(state)
@@ -119,6 +121,11 @@ impl Engine {
             }
         }
     }
+}
+
+fn checked_faces(game: &Game, dice: Option<Vec<u32>>) -> Outcome<Option<Vec<u32>>> {
+    game.lowered.rules.check_faces(dice.as_deref().unwrap_or_default()).map_err(Failure::Usage)?;
+    Ok(dice)
 }
 
 fn explain(failure: Failure) -> String {

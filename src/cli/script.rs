@@ -110,6 +110,13 @@ impl Case<'_> {
             ..Selection::default()
         };
         let game = Game::from_source(source.clone(), &Options { selection, ..Options::default() })?;
+        for (line, step) in &self.steps {
+            if let Step::Dice(faces) = step
+                && let Err(reason) = game.lowered.rules.check_faces(faces)
+            {
+                return Ok(Some((*line, reason)));
+            }
+        }
         let mut state = State::new(&game, self.seed);
         if let Some((_, Step::Dice(faces))) = self.steps.first() {
             state.machine.force_dice(Some(faces));

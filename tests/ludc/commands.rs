@@ -72,6 +72,38 @@ fn the_engine_plays_undoes_and_outlives_bad_requests() {
 }
 
 #[test]
+fn the_engine_refuses_faces_that_the_dice_lack_and_keeps_its_position() {
+    let requests = [
+        r#"{"op":"load", "file":"Demo.lud"}"#,
+        r#"{"op":"reset", "dice":[1]}"#,
+        r#"{"op":"reset", "dice":[4]}"#,
+        r#"{"op":"play", "move":0, "dice":[4294967295]}"#,
+        r#"{"op":"play", "move":0, "dice":[0, 0]}"#,
+        r#"{"op":"play", "move":0, "dice":[3]}"#,
+    ];
+    let replies = json_lines(&Folder::with(example("Caravan")).feed("engine", &requests.join("\n")).out);
+    assert_eq!(replies[2]["error"], "die 1 has no face 4: its 4 faces are counted from 0");
+    assert_eq!(replies[3]["error"], "die 1 has no face 4294967295: its 4 faces are counted from 0");
+    assert_eq!(replies[4]["error"], "2 faces are given, but the game has no die 2");
+    assert_eq!(replies[5]["legal"], json!(["2-11"]));
+}
+
+#[test]
+fn a_script_refuses_faces_that_the_dice_lack() {
+    for (rules, steps, refusal) in [
+        (example("Caravan"), "dice 4", "Demo.test:3: die 1 has no face 4"),
+        (example("Caravan"), "dice 3\ndice 0 0", "Demo.test:4: 2 faces are given, but the game has no die 2"),
+        (game(""), "dice 0", "Demo.test:3: the game has no dice"),
+    ] {
+        let folder = Folder::with(rules);
+        folder.write("Demo.test", format!("ludc test 1\ntest Throw\n{steps}\n"));
+        let run = folder.run("test --update Demo.lud");
+        assert_eq!(run.status, 1, "{steps}");
+        assert_has(&run.out, refusal);
+    }
+}
+
+#[test]
 fn play_takes_coordinates_and_undo() {
     let run = Folder::with(game("")).feed("play Demo.lud --human 1,2", "a1\na1\nb2\nundo\na2\nb1\nb2\nmoves\nc1\n");
     assert_snapshot("commands", "play", &run.out);

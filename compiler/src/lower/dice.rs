@@ -6,7 +6,7 @@
 use ludc_ir::{Expr, Op, Table};
 
 use super::build::maybe;
-use super::{Added, Lowering, Mark, Place};
+use super::{Added, Lowering, Mark, Place, Rules};
 
 /// One die of the equipment.
 #[derive(Clone, Debug)]
@@ -26,6 +26,25 @@ impl DieSite {
 
     pub(super) fn roll(&self) -> Expr {
         Expr::from(self.faces.len()).unary(Op::Roll(self.index as u32))
+    }
+}
+
+impl Rules {
+    /// Says why not, unless the dice can be made to land on these faces, each counted from 0. Dice beyond the list are
+    /// left free. In a match, it is enough that one of the games has the face.
+    pub fn check_faces(&self, faces: &[u32]) -> Result<(), String> {
+        let faces_of = |rules: &Self, die: usize| {
+            let &piece = rules.equipment.containers.iter().flat_map(|container| &container.dice).nth(die)?;
+            Some(rules.equipment.pieces.get(piece)?.die.as_ref()?.faces.len())
+        };
+        faces.iter().enumerate().try_for_each(|(die, &face)| {
+            match std::iter::once(self).chain(&self.subgames).filter_map(|rules| faces_of(rules, die)).max() {
+                Some(count) if (face as usize) < count => Ok(()),
+                Some(count) => Err(format!("die {} has no face {face}: its {count} faces are counted from 0", die + 1)),
+                None if die == 0 => Err("the game has no dice".to_owned()),
+                None => Err(format!("{} faces are given, but the game has no die {}", faces.len(), die + 1)),
+            }
+        })
     }
 }
 
