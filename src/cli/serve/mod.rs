@@ -3,6 +3,7 @@
 //! The server holds one session and the page only shows it. No request names a file, so the only one that is ever read
 //! or written is the game's.
 
+mod host;
 mod session;
 mod snapshot;
 

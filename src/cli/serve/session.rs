@@ -1,6 +1,5 @@
 //! The game that is being served, and what the page can do to it.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -9,11 +8,11 @@ use ludc_grammar::Selection;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::host::{self, Host};
 use crate::cli::{Failure, Outcome, files};
-use crate::goban::{self, Adviser, sgf};
 use crate::record::{Person, Record};
 use crate::source::Source;
-use crate::{Budget, Error, Game, Options, Player, Problem, State, Strategy};
+use crate::{Budget, Error, Game, Move, Options, Problem, State, Strategy};
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
@@ -79,9 +78,7 @@ pub(super) struct Session {
     pub state: Option<State>,
     /// By the seat that each started in.
     pub seats: Vec<Seat>,
-    players: HashMap<Strategy, Player>,
-    /// They take the players' place in a game of Go.
-    advisers: HashMap<Strategy, Adviser>,
+    host: Box<dyn Host>,
     /// The texts of the games that a match names.
     subgames: Vec<String>,
     /// Goes up with every change.
@@ -93,19 +90,17 @@ pub(super) struct Session {
 impl Session {
     pub fn open(path: PathBuf, options: Options, budget: Budget, seed: u64) -> Outcome<Self> {
         let Source { text, subgames, .. } = files::read(&path)?;
-        let (problems, seats, players) = (Vec::new(), Vec::new(), HashMap::new());
         let mut session = Self {
             path,
             on_disk: text.clone(),
             text,
-            problems,
+            problems: Vec::new(),
             options,
             budget,
             seed,
             state: None,
-            seats,
-            players,
-            advisers: HashMap::new(),
+            seats: Vec::new(),
+            host: host::of(None),
             subgames,
             revision: 0,
             listed_at: 0,
@@ -121,7 +116,7 @@ impl Session {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    pub fn compile(&self, selection: Selection) -> Result<Game, Error> {
+    fn compile(&self, selection: Selection) -> Result<Game, Error> {
         Game::from_source(
             Source::new(self.file_name(), self.text.clone()),
             &Options { selection: Selection { subgames: self.subgames.clone(), ..selection }, ..self.options.clone() },
@@ -129,14 +124,13 @@ impl Session {
     }
 
     pub fn adopt(&mut self, state: State) {
-        let kind = if goban::is_asked_for(&state.game) { "grave" } else { "mcts" };
+        self.host = host::of(Some(&state.game));
+        let kind = self.host.default_strategy();
         let computer = || Seat { kind: kind.to_owned(), ..Seat::default() };
         self.seats.extend(self.seats.is_empty().then(|| Seat { kind: "person".to_owned(), ..Seat::default() }));
         self.seats.resize_with(state.game.players(), computer);
         self.options.selection = state.game.selection.clone();
         self.seed = state.seed;
-        self.players.clear();
-        self.advisers.clear();
         self.state = Some(state);
     }
 
@@ -162,8 +156,13 @@ impl Session {
         self.listed_at = self.revision;
     }
 
-    pub fn state(&mut self) -> Outcome<&mut State> {
-        self.state.as_mut().ok_or_else(|| Failure::Usage("the game has errors".to_owned()))
+    fn state(&mut self) -> Outcome<&mut State> {
+        Ok(self.hosted()?.0)
+    }
+
+    pub fn hosted(&mut self) -> Outcome<(&mut State, &mut dyn Host)> {
+        let state = self.state.as_mut().ok_or_else(|| Failure::Usage("the game has errors".to_owned()))?;
+        Ok((state, &mut *self.host))
     }
 
     /// The seat of whoever is to move.
@@ -176,45 +175,20 @@ impl Session {
         Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.strategy()))
     }
 
-    fn adviser(&mut self, strategy: Strategy) -> Outcome<(&mut Adviser, &mut State)> {
-        let state = self.state.as_mut().ok_or(Failure::Reported(1))?;
-        let adviser = match self.advisers.entry(strategy) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(Adviser::new(&state.game, strategy, self.budget, self.seed)?),
-        };
-        adviser.set_budget(self.budget);
-        Ok((adviser, state))
-    }
-
-    pub fn is_go(&self) -> bool {
-        self.state.as_ref().is_some_and(|state| goban::is_asked_for(&state.game))
-    }
-
-    /// When a game of Go comes to its count, the groups that look dead are marked, for the players to correct.
-    fn play(&mut self, chosen: crate::Move) -> Outcome {
-        self.state()?.play(chosen)?;
-        if self.is_go() && goban::point_of(chosen) == Some(None) && goban::is_marking(self.state()?) {
-            let (adviser, state) = self.adviser(Strategy::Grave)?;
-            let dead = adviser.dead(state)?;
-            goban::mark_dead(state, &dead)?;
-        }
-        Ok(())
+    fn play(&mut self, chosen: Move) -> Outcome {
+        let budget = self.budget;
+        let (state, host) = self.hosted()?;
+        state.play(chosen)?;
+        Ok(host.follow_up(state, chosen, budget)?)
     }
 
     fn people(&self) -> Vec<Person> {
         self.seats.iter().map(|seat| seat.person.clone()).collect()
     }
 
-    fn advice(&mut self, strategy: Strategy) -> Outcome<crate::Move> {
-        if self.is_go() {
-            let (adviser, state) = self.adviser(strategy)?;
-            return Ok(adviser.choose(state)?);
-        }
-        let (budget, seed) = (self.budget, self.seed);
+    fn advice(&mut self, strategy: Strategy) -> Outcome<Move> {
         let state = self.state.as_ref().ok_or(Failure::Reported(1))?;
-        let player = self.players.entry(strategy).or_insert_with(|| Player::new(&state.game, strategy, budget, seed));
-        player.set_budget(budget);
-        Ok(player.choose(state)?)
+        Ok(self.host.choose(state, strategy, self.budget)?)
     }
 
     pub fn act(&mut self, action: Action) -> Outcome<Value> {
@@ -222,13 +196,7 @@ impl Session {
         let keeps_moves = matches!(action, Action::Seats { .. } | Action::Write);
         match action {
             Action::Look { revision } => {
-                // While an editor is replacing the file, it may be missing for a moment.
-                if let Some(Source { text, .. }) =
-                    files::read(&self.path).ok().filter(|source| source.text != self.on_disk)
-                {
-                    (self.text, self.on_disk) = (text.clone(), text);
-                    self.reload();
-                }
+                self.follow_file();
                 return if revision == Some(self.revision) { Ok(json!({})) } else { self.snapshot() };
             }
             Action::Play { revision, .. } if revision < self.listed_at => return self.snapshot(),
@@ -247,20 +215,8 @@ impl Session {
                 let chosen = self.advice(Strategy::Mcts)?;
                 return Ok(json!({"hint": self.state()?.legal_moves().iter().position(|&legal| legal == chosen)}));
             }
-            Action::Undo => {
-                let has_person = self.seats.iter().any(|seat| seat.strategy().is_none());
-                while self.state()?.undo()
-                    && (has_person && self.computer_to_move()?.is_some()
-                        || self.is_go() && goban::is_marking(self.state()?))
-                {}
-            }
-            Action::Restart { options } => {
-                let selection = options.map_or(self.options.selection.clone(), |options| Selection {
-                    options,
-                    ..self.options.selection.clone()
-                });
-                self.adopt(self.compile(selection)?.start(self.seed.wrapping_add(1))?);
-            }
+            Action::Undo => self.undo()?,
+            Action::Restart { options } => self.restart(options)?,
             Action::Seats { seats, seconds } => {
                 self.seats.iter_mut().zip(seats).for_each(|(seat, chosen)| *seat = chosen);
                 self.budget = seconds
@@ -270,23 +226,13 @@ impl Session {
                 self.text = text;
                 self.reload();
             }
-            Action::Write if files::is_standard_input(&self.path) => {
-                return Err(Failure::Usage("the game came from standard input".to_owned()));
-            }
-            Action::Write => {
-                files::write(&self.path, self.text.as_bytes())?;
-                self.on_disk.clone_from(&self.text);
-            }
+            Action::Write => self.write()?,
             Action::Save => {
                 let mut record = Record::of(self.state()?);
                 record.people = self.people();
                 return Ok(json!({"download": record.text()}));
             }
-            Action::Sgf if !self.is_go() => return Err(Failure::Usage("SGF is only for games of Go".to_owned())),
-            Action::Sgf => {
-                let (people, komi) = (self.people(), goban::setting(&self.state()?.game, goban::KOMI));
-                return Ok(json!({"download": sgf::write(self.state()?, &people, komi)?}));
-            }
+            Action::Sgf => return Ok(json!({"download": self.sgf()?})),
             Action::Load { text } => self.load(&text)?,
         }
         self.revision += 1;
@@ -296,14 +242,52 @@ impl Session {
         self.snapshot()
     }
 
+    /// Takes up a change that was made to the file elsewhere.
+    fn follow_file(&mut self) {
+        // While an editor is replacing the file, it may be missing for a moment.
+        if let Some(Source { text, .. }) = files::read(&self.path).ok().filter(|source| source.text != self.on_disk) {
+            (self.text, self.on_disk) = (text.clone(), text);
+            self.reload();
+        }
+    }
+
+    fn write(&mut self) -> Outcome {
+        if files::is_standard_input(&self.path) {
+            return Err(Failure::Usage("the game came from standard input".to_owned()));
+        }
+        files::write(&self.path, self.text.as_bytes())?;
+        self.on_disk.clone_from(&self.text);
+        Ok(())
+    }
+
+    /// Goes back to a person's last decision, or by one move if no person is playing.
+    fn undo(&mut self) -> Outcome {
+        let has_person = self.seats.iter().any(|seat| seat.strategy().is_none());
+        while self.state()?.undo() {
+            let is_computers_turn = has_person && self.computer_to_move()?.is_some();
+            let (state, host) = self.hosted()?;
+            if !is_computers_turn && !host.undoes_past(state) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn restart(&mut self, options: Option<Vec<String>>) -> Outcome {
+        let chosen = self.options.selection.clone();
+        let selection = Selection { options: options.unwrap_or(chosen.options), ..chosen };
+        self.adopt(self.compile(selection)?.start(self.seed.wrapping_add(1))?);
+        Ok(())
+    }
+
+    fn sgf(&mut self) -> Outcome<String> {
+        let write = self.host.sgf_writer().ok_or_else(|| Failure::Usage("SGF is only for games of Go".to_owned()))?;
+        let people = self.people();
+        Ok(write(self.state()?, &people)?)
+    }
+
     fn load(&mut self, text: &str) -> Outcome {
-        let (state, people) = if self.is_go() && sgf::is_sgf(text) {
-            let reading = sgf::Reading::of(text)?;
-            (reading.replay(&self.compile(reading.selection())?)?, reading.people())
-        } else {
-            let record = Record::parse(text).map_err(Failure::Usage)?;
-            (record.replay(&self.compile(record.selection())?)?, record.people)
-        };
+        let (state, people) = self.host.load(text, &|selection| self.compile(selection))?;
         self.adopt(state);
         self.seats.iter_mut().zip(people).for_each(|(seat, person)| seat.person = person);
         Ok(())

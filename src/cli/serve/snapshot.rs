@@ -4,9 +4,8 @@ use serde_json::{Value, json};
 
 use super::session::Session;
 use crate::cli::Outcome;
-use crate::cli::picture::standing;
 use crate::svg::{self, Style};
-use crate::{Budget, Move, goban};
+use crate::{Budget, Move};
 
 fn sites_of(played: Move) -> Value {
     played.sites().map_or(json!([]), |sites| json!(sites))
@@ -15,9 +14,19 @@ fn sites_of(played: Move) -> Value {
 impl Session {
     pub fn snapshot(&mut self) -> Outcome<Value> {
         let problems = self.problems.iter().map(|problem| {
-            json!({"isError": problem.is_error(), "place": problem.place(), "message": problem.message(), "help": problem.help()})
+            json!({
+                "isError": problem.is_error(),
+                "place": problem.place(),
+                "message": problem.message(),
+                "help": problem.help(),
+            })
         });
-        let source = json!({"name": self.file_name(), "text": self.text, "isSaved": self.text == self.on_disk, "problems": Vec::from_iter(problems)});
+        let source = json!({
+            "name": self.file_name(),
+            "text": self.text,
+            "isSaved": self.text == self.on_disk,
+            "problems": Vec::from_iter(problems),
+        });
         let game = if self.state.is_some() { self.game()? } else { Value::Null };
         Ok(json!({"revision": self.revision, "source": source, "game": game}))
     }
@@ -26,8 +35,7 @@ impl Session {
         let (to_move, is_thinking, seats) =
             (self.seat_to_move()?, self.computer_to_move()?.is_some(), self.seats.clone());
         let seconds = if let Budget::Time(time) = self.budget { Some(time.as_secs_f64()) } else { None };
-        let is_go = self.is_go();
-        let state = self.state()?;
+        let (state, host) = self.hosted()?;
         let lowered = state.game.lowered.clone();
         let (style, view) = (Style::of(&lowered.metadata), state.view()?);
         let mut players = vec![Value::Null; seats.len()];
@@ -36,8 +44,12 @@ impl Session {
             let seat = state.seat_of(player)?;
             viewer = viewer.or(Some(player).filter(|_| to_move.is_some() && seats[seat - 1].strategy().is_none()));
             players[seat - 1] = json!({
-                "seat": seats[seat - 1], "number": player, "colour": style.of_player(player).to_string(), "isToMove": to_move == Some(seat),
-                "score": lowered.rules.keeps_scores.then_some(f64::from(score) / if is_go { goban::POINT } else { 1.0 }), "rank": state.ranks().map(|ranks| ranks[player - 1]),
+                "seat": seats[seat - 1],
+                "number": player,
+                "colour": style.of_player(player).to_string(),
+                "isToMove": to_move == Some(seat),
+                "score": lowered.rules.keeps_scores.then_some(f64::from(score) / host.point()),
+                "rank": state.ranks().map(|ranks| ranks[player - 1]),
             });
         }
         let legal = state
@@ -53,17 +65,20 @@ impl Session {
             .options
             .iter()
             .map(|group| json!({"name": group.category, "items": group.items, "chosen": group.chosen}));
-        let standing = match state.mover() {
-            None if is_go => format!("{}, {}", standing(state), goban::result(goban::lead(state)?)),
-            Some(_) if is_go && goban::is_marking(state) => {
-                format!("{}: click a group to mark it dead or alive", standing(state))
-            }
-            _ => standing(state),
-        };
         Ok(json!({
-            "name": state.game.name(), "rules": style.rules, "standing": standing, "hasSgf": is_go, "notes": lowered.rules.notes(&view).join(" "), "isThinking": is_thinking, "seconds": seconds,
-            "players": players, "legal": legal, "history": Vec::from_iter(history), "options": Vec::from_iter(options),
-            "last": state.last_move().filter(|_| !is_secret).map_or(json!([]), sites_of), "svg": svg::position(state, viewer)?,
+            "name": state.game.name(),
+            "rules": style.rules,
+            "standing": host.standing(state)?,
+            "hasSgf": host.sgf_writer().is_some(),
+            "notes": lowered.rules.notes(&view).join(" "),
+            "isThinking": is_thinking,
+            "seconds": seconds,
+            "players": players,
+            "legal": legal,
+            "history": Vec::from_iter(history),
+            "options": Vec::from_iter(options),
+            "last": state.last_move().filter(|_| !is_secret).map_or(json!([]), sites_of),
+            "svg": svg::position(state, viewer)?,
         }))
     }
 }
