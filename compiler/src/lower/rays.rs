@@ -1,9 +1,10 @@
-//! The steps and the straight paths that lead from a site, as tables.
+//! The steps, walks and straight paths that lead from a site. The board never changes, so each is a table, made once.
 
 use ludc_board::SiteType;
-use ludc_ir::{Expr, IntTable, Rays, Relation, Table};
+use ludc_ir::{Expr, IntTable, Rays, Relation, SiteSet, Table};
 
 use super::{Compass, Dirs, Headings, Lowering};
+use crate::equipment::StepType;
 
 /// One ray, while it is being walked.
 #[derive(Clone, Debug)]
@@ -66,6 +67,31 @@ impl Lowering {
     pub fn steps(&mut self, dirs: &Dirs, kind: Option<SiteType>, site: &Expr) -> Expr {
         let headings = self.headings(dirs, kind, site);
         self.by_compass(&headings, |cx, compass| cx.neighbours(compass, kind).at(site))
+    }
+
+    /// Where walks from a site end, if they stay on the board.
+    pub fn walk_ends(&mut self, kind: Option<SiteType>, walks: &[Vec<StepType>], rotates: &Expr, site: &Expr) -> Expr {
+        let kind = self.kind(kind);
+        let mut ends = |rotates: bool| {
+            let table = self.cached(("walks", kind, walks.to_vec(), rotates), |cx| {
+                let sites = cx.equipment.board.sites(kind);
+                let headings = sites.supported_directions(ludc_board::Relation::Orthogonal).iter().take(if rotates {
+                    usize::MAX
+                } else {
+                    1
+                });
+                let ends_from = |from| -> SiteSet {
+                    let starts = headings.clone().flat_map(|&heading| walks.iter().map(move |walk| (heading, walk)));
+                    starts.filter_map(|(heading, walk)| cx.equipment.walk(kind, from, heading, walk)?.pop()).collect()
+                };
+                Table::of_sets("leaps", (0..sites.len()).map(ends_from))
+            });
+            table.at(site)
+        };
+        match rotates.as_bool() {
+            Some(rotates) => ends(rotates),
+            None => rotates.choose(ends(true), ends(false)),
+        }
     }
 
     /// Runs `body` for each ray that leaves a site, in Ludii's order.
@@ -135,32 +161,5 @@ impl Lowering {
                 cx.bind("site", ray.site(steps), |cx, site| body(cx, steps, site, stop))
             })
         })
-    }
-
-    /// The sites for which a condition on `site` holds, if that can be said in set algebra.
-    pub fn as_set(&self, site: ludc_ir::Var, condition: &Expr, kind: Option<SiteType>) -> Option<Expr> {
-        lifted(site, &self.tests_as_sets(condition), &self.board(kind).into())
-    }
-}
-
-fn lifted(site: ludc_ir::Var, condition: &Expr, all: &Expr) -> Option<Expr> {
-    use ludc_ir::{Binary, Op};
-    let is_site = |expr: &Expr| expr.as_var() == Some(site);
-    let lift = |condition| lifted(site, condition, all);
-    match condition.parts() {
-        _ if !condition.is_pure() => None,
-        _ if !condition.uses(site) => Some(condition.choose(all, Expr::no_sites())),
-        (Op::Contains, [sites, asked]) if is_site(asked) && !sites.uses(site) => Some(sites.intersect(all)),
-        (Op::Binary(Binary::Eq), [a, b] | [b, a]) if is_site(a) && !b.uses(site) => Some(b.single()),
-        (Op::Binary(Binary::Ne), [a, b] | [b, a]) if is_site(a) && !b.uses(site) => Some(all.without(b.single())),
-        (Op::Binary(test @ (Binary::Eq | Binary::Ne)), [read, value]) if !value.uses(site) => {
-            let (Op::Load(array), [index]) = read.parts() else { return None };
-            let matching = is_site(index).then(|| array.sites_with(value))?;
-            Some(if *test == Binary::Eq { matching.intersect(all) } else { all.without(matching) })
-        }
-        (Op::Not, [inner]) => Some(all.without(lift(inner)?)),
-        (Op::And, [a, b]) => Some(lift(a)?.intersect(lift(b)?)),
-        (Op::Or, [a, b]) => Some(lift(a)?.union(lift(b)?)),
-        _ => None,
     }
 }

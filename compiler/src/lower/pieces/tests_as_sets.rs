@@ -2,8 +2,8 @@
 //!
 //! Rules are written site by site, and only a test of a set can be answered for all the sites at once.
 
-use ludc_ir::{Binary, Expr, Op};
-
+use ludc_board::SiteType;
+use ludc_ir::{Binary, Expr, Op, Var};
 use rustc_hash::FxHashMap;
 
 use super::Plane;
@@ -13,6 +13,11 @@ use crate::lower::Lowering;
 pub(super) const FEW_PIECES: usize = 2;
 
 impl Lowering {
+    /// The sites for which a condition on `site` holds, if that can be said in set algebra.
+    pub fn as_set(&self, site: Var, condition: &Expr, kind: Option<SiteType>) -> Option<Expr> {
+        lifted(site, &self.tests_as_sets(condition), &self.board(kind).into())
+    }
+
     pub fn tests_as_sets(&self, expr: &Expr) -> Expr {
         self.as_sets_once(expr, &mut FxHashMap::default())
     }
@@ -73,5 +78,27 @@ impl Lowering {
             (true, _) => false.into(),
             (false, _) => self.piece_set(plane.by_owner, plane.by_piece, &answer.into()).contains(site),
         })
+    }
+}
+
+/// The `lift` pass does far more, but too late for a ludeme that must hand a set to an intrinsic, such as a flood.
+fn lifted(site: Var, condition: &Expr, all: &Expr) -> Option<Expr> {
+    let is_site = |expr: &Expr| expr.as_var() == Some(site);
+    let lift = |condition| lifted(site, condition, all);
+    match condition.parts() {
+        _ if !condition.is_pure() => None,
+        _ if !condition.uses(site) => Some(condition.choose(all, Expr::no_sites())),
+        (Op::Contains, [sites, asked]) if is_site(asked) && !sites.uses(site) => Some(sites.intersect(all)),
+        (Op::Binary(Binary::Eq), [a, b] | [b, a]) if is_site(a) && !b.uses(site) => Some(b.single()),
+        (Op::Binary(Binary::Ne), [a, b] | [b, a]) if is_site(a) && !b.uses(site) => Some(all.without(b.single())),
+        (Op::Binary(test @ (Binary::Eq | Binary::Ne)), [read, value]) if !value.uses(site) => {
+            let (Op::Load(array), [index]) = read.parts() else { return None };
+            let matching = is_site(index).then(|| array.sites_with(value))?;
+            Some(if *test == Binary::Eq { matching.intersect(all) } else { all.without(matching) })
+        }
+        (Op::Not, [inner]) => Some(all.without(lift(inner)?)),
+        (Op::And, [a, b]) => Some(lift(a)?.intersect(lift(b)?)),
+        (Op::Or, [a, b]) => Some(lift(a)?.union(lift(b)?)),
+        _ => None,
     }
 }

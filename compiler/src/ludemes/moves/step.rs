@@ -1,6 +1,6 @@
 //! Moves to sites that the board's shape alone picks out.
 
-use ludc_ir::{SiteSet, Table};
+use ludc_ir::Table;
 
 use super::prelude::*;
 use crate::equipment::StepType;
@@ -114,27 +114,5 @@ impl Lowering {
                 cx.holds(&[], &to.condition).then(journey.to(cx, site, &side_effects).done())
             })
         })
-    }
-
-    /// Where walks from a site end, if they stay on the board.
-    pub fn walk_ends(&mut self, kind: Option<SiteType>, walks: &[Vec<StepType>], rotates: &Bool, site: &Expr) -> Sites {
-        let kind = self.kind(kind);
-        let mut ends = |rotates: bool| {
-            let table = self.cached(("walks", kind, walks.to_vec(), rotates), |cx| {
-                let sites = cx.equipment.board.sites(kind);
-                let headings =
-                    sites.supported_directions(Relation::Orthogonal).iter().take(if rotates { usize::MAX } else { 1 });
-                let ends_from = |from| -> SiteSet {
-                    let starts = headings.clone().flat_map(|&heading| walks.iter().map(move |walk| (heading, walk)));
-                    starts.filter_map(|(heading, walk)| cx.equipment.walk(kind, from, heading, walk)?.pop()).collect()
-                };
-                Table::of_sets("leaps", (0..sites.len()).map(ends_from))
-            });
-            table.at(site)
-        };
-        match rotates.as_bool() {
-            Some(rotates) => ends(rotates),
-            None => rotates.choose(ends(true), ends(false)),
-        }
     }
 }
