@@ -4,8 +4,10 @@
 //! smallest set of mistakes that explains it ([`repair`]), and to put each into words ([`explain`]).
 
 mod align;
+mod edits;
 mod explain;
 mod matcher;
+mod messages;
 mod mistake;
 mod regroup;
 mod repair;
