@@ -64,6 +64,10 @@ fn syntax_error() -> Failure {
     refusal("syntax error")
 }
 
+fn number(word: &str) -> Outcome<usize> {
+    word.parse().map_err(|_| syntax_error())
+}
+
 fn colour(word: &str) -> Outcome<usize> {
     match word.to_ascii_lowercase().as_str() {
         "b" | "black" => Ok(BLACK),
@@ -86,7 +90,6 @@ struct Table {
 impl Table {
     fn answer(&mut self, words: &[&str]) -> Outcome<String> {
         let (size, handicap) = (goban::size(&self.state.game), goban::setting(&self.state.game, HANDICAP) as usize);
-        let number = |word: &str| word.parse::<usize>().map_err(|_| syntax_error());
         let point = |word: &str| goban::named(word, size).ok_or_else(|| refusal("illegal move"));
         let is_known = |name: &str| COMMANDS.split_whitespace().any(|known| known == name);
         let names = |sites: Vec<usize>, between: &str| {
@@ -108,15 +111,7 @@ impl Table {
                 self.komi = points.parse().ok().filter(|komi: &f64| komi.is_finite()).ok_or_else(syntax_error)?;
                 self.set_up(size, handicap, self.moves.clone())?;
             }
-            ["fixed_handicap", count] => {
-                if !self.stones(|_| true)?.is_empty() {
-                    return Err(refusal("board not empty"));
-                } else if number(count)? == 0 || !self.offered(HANDICAP).contains(&(number(count)? as f64)) {
-                    return Err(refusal("invalid number of stones"));
-                }
-                self.set_up(size, number(count)?, Vec::new())?;
-                return Ok(names(self.stones(|_| true)?, " "));
-            }
+            ["fixed_handicap", count] => return Ok(names(self.place_handicap(size, count)?, " ")),
             ["play", who, at] => self.play(colour(who)?, point(at)?)?,
             ["is_legal", who, at] => {
                 let (who, at) = (colour(who)?, point(at)?);
@@ -124,17 +119,7 @@ impl Table {
                     u8::from(self.trying(|table| Ok(goban::place(&mut table.state, who, at).is_ok()))?).to_string()
                 );
             }
-            ["genmove", who] => {
-                let who = colour(who)?;
-                let chosen = self.trying(|table| {
-                    goban::place(&mut table.state, who, None)?;
-                    table.state.undo();
-                    let (adviser, state) = table.advised()?;
-                    Ok(goban::point_of(adviser.choose(state)?).flatten())
-                })?;
-                self.play(who, chosen)?;
-                return Ok(goban::name(chosen, size));
-            }
+            ["genmove", who] => return Ok(goban::name(self.generate(colour(who)?)?, size)),
             ["undo"] => {
                 let (_, earlier) = self.moves.split_last().ok_or_else(|| refusal("cannot undo"))?;
                 self.set_up(size, handicap, earlier.to_vec())?;
@@ -145,19 +130,7 @@ impl Table {
                 let who = colour(who)?;
                 return Ok(names(self.stones(|stone| stone.colour == who)?, " "));
             }
-            ["captures", who] => {
-                let who = colour(who)?;
-                let score = self.trying(|table| {
-                    // While dead groups are marked the score is the whole count, and before that just the captures.
-                    table
-                        .state
-                        .find_move(goban::PLAY_ON)
-                        .into_iter()
-                        .try_for_each(|resume| table.state.play(resume))?;
-                    Ok(table.state.scores()?[who - 1])
-                })?;
-                return Ok((f64::from(score) / goban::POINT).to_string());
-            }
+            ["captures", who] => return Ok(self.captures(colour(who)?)?.to_string()),
             ["final_status_list", "seki"] => {}
             ["final_status_list", status @ ("alive" | "dead")] => {
                 return Ok(names(
@@ -173,6 +146,42 @@ impl Table {
             _ => return Err(refusal("unknown command")),
         }
         Ok(String::new())
+    }
+
+    /// Gives the sites of the stones.
+    fn place_handicap(&mut self, size: usize, count: &str) -> Outcome<Vec<usize>> {
+        if !self.stones(|_| true)?.is_empty() {
+            return Err(refusal("board not empty"));
+        }
+        let count = number(count)?;
+        if count == 0 || !self.offered(HANDICAP).contains(&(count as f64)) {
+            return Err(refusal("invalid number of stones"));
+        }
+        self.set_up(size, count, Vec::new())?;
+        self.stones(|_| true)
+    }
+
+    /// Chooses a move for either colour, and plays it.
+    fn generate(&mut self, colour: usize) -> Outcome<Point> {
+        let chosen = self.trying(|table| {
+            // A pass that is taken back leaves this colour to move.
+            goban::place(&mut table.state, colour, None)?;
+            table.state.undo();
+            let (adviser, state) = table.advised()?;
+            Ok(goban::point_of(adviser.choose(state)?).flatten())
+        })?;
+        self.play(colour, chosen)?;
+        Ok(chosen)
+    }
+
+    fn captures(&mut self, colour: usize) -> Outcome<f64> {
+        self.trying(|table| {
+            // While dead groups are marked the score is the whole count, and before that just the captures.
+            if let Ok(resume) = table.state.find_move(goban::PLAY_ON) {
+                table.state.play(resume)?;
+            }
+            Ok(f64::from(table.state.scores()?[colour - 1]) / goban::POINT)
+        })
     }
 
     fn offered(&self, option: &str) -> Vec<f64> {

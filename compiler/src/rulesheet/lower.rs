@@ -52,36 +52,8 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
     let roles: Vec<Value> = grounded.atoms("role").iter().map(|&role| terms.args(role)[0]).collect();
     let stored = relations.iter().filter(|(_, relation)| relation.nature == Nature::Stored);
     let stored: Vec<Value> = stored.flat_map(|(name, _)| grounded.atoms(name)).copied().collect();
-    match (roles.len(), stored.len()) {
-        (0, _) => return Err(Box::new(Diagnostic::error(Code::NoGame, "the rulesheet has no `role`"))),
-        (players, _) if players > MAX_PLAYERS => return Err(too_large("roles", MAX_PLAYERS)),
-        (_, facts) if facts > MAX_FACTS => return Err(too_large("facts that can hold", MAX_FACTS)),
-        _ => {}
-    }
-    let invalid = |atom: Value, what: &str| {
-        let error = Diagnostic::error(Code::InvalidValue, format!("in `{}`, {what}", terms.text(atom)));
-        Box::new(error.primary(sentences[grounded.instances(atom)[0].sentence].head.span, "this rule gives it"))
-    };
-    if let Some(&init) = grounded.atoms("init").iter().find(|&&init| !stored.contains(&terms.args(init)[0])) {
-        return Err(invalid(init, "the fact is not one of the position"));
-    }
-    if let Some(&legal) = grounded.atoms("legal").iter().find(|&&legal| !grounded.is_possible(terms.args(legal)[0])) {
-        let help =
-            "check its name and its number of arguments; an action that does nothing is written `action :: true`";
-        return Err(Box::new(invalid(legal, "the action has no operation").help(help)));
-    }
-    if roles.len() > 1 && grounded.atoms("control").is_empty() {
-        return Err(Box::new(Diagnostic::error(Code::NoGame, "the rulesheet has several roles, and no `control`")));
-    }
-    let mut goals = vec![Vec::new(); roles.len()];
-    for &goal in grounded.atoms("goal") {
-        let points: i16 = terms
-            .name(terms.args(goal)[1])
-            .parse()
-            .map_err(|_| invalid(goal, "the goal is not a small whole number"))?;
-        let role = roles.iter().position(|&role| role == terms.args(goal)[0]);
-        role.into_iter().for_each(|role| goals[role].push((goal, points.into())));
-    }
+    check_game(sentences, grounded, &roles, &stored)?;
+    let goals = goals(sentences, grounded, &roles)?;
     let mut formulas = Formulas::new(grounded, relations, &stored);
     let [mover, over, moves, ranks] =
         [("mover", Type::Int), ("over", Type::Bool), ("moves", Type::Int), ("ranks", Type::Array)]
@@ -115,6 +87,49 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
         features: Default::default(),
         subgames: Vec::new(),
     })
+}
+
+/// An error in an atom, at the first rule that gives it.
+fn invalid(sentences: &[Sentence], grounded: &Grounded, atom: Value, what: &str) -> Diagnostic {
+    let error = Diagnostic::error(Code::InvalidValue, format!("in `{}`, {what}", grounded.terms.text(atom)));
+    error.primary(sentences[grounded.instances(atom)[0].sentence].head.span, "this rule gives it")
+}
+
+/// The mistakes that show only once the rules are grounded.
+fn check_game(sentences: &[Sentence], grounded: &Grounded, roles: &[Value], stored: &[Value]) -> Fallible<()> {
+    let terms = &grounded.terms;
+    match (roles.len(), stored.len()) {
+        (0, _) => return Err(Box::new(Diagnostic::error(Code::NoGame, "the rulesheet has no `role`"))),
+        (players, _) if players > MAX_PLAYERS => return Err(too_large("roles", MAX_PLAYERS)),
+        (_, facts) if facts > MAX_FACTS => return Err(too_large("facts that can hold", MAX_FACTS)),
+        _ => {}
+    }
+    if let Some(&init) = grounded.atoms("init").iter().find(|&&init| !stored.contains(&terms.args(init)[0])) {
+        return Err(Box::new(invalid(sentences, grounded, init, "the fact is not one of the position")));
+    }
+    if let Some(&legal) = grounded.atoms("legal").iter().find(|&&legal| !grounded.is_possible(terms.args(legal)[0])) {
+        let help =
+            "check its name and its number of arguments; an action that does nothing is written `action :: true`";
+        return Err(Box::new(invalid(sentences, grounded, legal, "the action has no operation").help(help)));
+    }
+    if roles.len() > 1 && grounded.atoms("control").is_empty() {
+        return Err(Box::new(Diagnostic::error(Code::NoGame, "the rulesheet has several roles, and no `control`")));
+    }
+    Ok(())
+}
+
+fn goals(sentences: &[Sentence], grounded: &Grounded, roles: &[Value]) -> Fallible<Vec<Vec<(Value, i32)>>> {
+    let terms = &grounded.terms;
+    let mut goals = vec![Vec::new(); roles.len()];
+    for &goal in grounded.atoms("goal") {
+        let points: i16 = terms
+            .name(terms.args(goal)[1])
+            .parse()
+            .map_err(|_| Box::new(invalid(sentences, grounded, goal, "the goal is not a small whole number")))?;
+        let role = roles.iter().position(|&role| role == terms.args(goal)[0]);
+        role.into_iter().for_each(|role| goals[role].push((goal, points.into())));
+    }
+    Ok(goals)
 }
 
 impl Lowerer<'_, '_> {
