@@ -9,7 +9,7 @@ mod compile;
 pub mod equipment;
 pub mod lint;
 pub mod lower;
-pub mod ludemes;
+mod ludemes;
 pub mod observe;
 mod rulesheet;
 pub mod signature;

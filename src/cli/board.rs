@@ -24,10 +24,7 @@ struct Regions(Vec<Option<Vec<usize>>>);
 
 impl Watcher for Regions {
     fn finished(&mut self, cx: &mut Lowering) {
-        for region in &cx.equipment.clone().regions {
-            let sites = ludc_ir::Expr::union_of(ludc_compiler::ludemes::sites::parts_of(cx, region));
-            self.0.push(cx.constant(&sites).and_then(|sites| Some(sites.as_sites()?.iter().collect())));
-        }
+        self.0.extend(cx.constant_regions());
     }
 }
 

@@ -82,11 +82,6 @@ impl Board {
         self.shape.graph.edges[edge].ends
     }
 
-    /// Whether an edge is drawn as an arc.
-    pub fn is_curved(&self, edge: usize) -> bool {
-        self.shape.graph.edges[edge].curved
-    }
-
     /// The first edge between two vertices.
     pub fn edge_between(&self, a: usize, b: usize) -> Option<usize> {
         self.shape.graph.edge_between(a, b)

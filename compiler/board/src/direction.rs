@@ -83,12 +83,12 @@ impl Direction {
     }
 
     /// A quarter turn anticlockwise. Off the compass, Ludii turns by one heading only.
-    pub fn leftward(self) -> Direction {
+    fn leftward(self) -> Direction {
         if self.compass_index().is_some() { self.turned(-4) } else { self.left() }
     }
 
     /// A quarter turn clockwise. Off the compass, Ludii turns by one heading only.
-    pub fn rightward(self) -> Direction {
+    fn rightward(self) -> Direction {
         if self.compass_index().is_some() { self.turned(4) } else { self.right() }
     }
 

@@ -26,7 +26,6 @@ struct Node {
     writes: VarSet,
     hash: u64,
     size: u32,
-    depth: u32,
     loops: bool,
     faults: bool,
 }
@@ -57,7 +56,6 @@ impl Expr {
             writes,
             hash: hasher.finish(),
             size: args.iter().fold(1, |size, arg| size.saturating_add(arg.0.size)),
-            depth: args.iter().map(|arg| arg.0.depth).max().unwrap_or(0) + 1,
             loops: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.loops),
             // A hint, or an entry of the history, must stay just where it was put.
             faults: matches!(op, Op::Fault(_) | Op::Seldom | Op::Intrinsic(Intrinsic::Remember))
@@ -120,10 +118,6 @@ impl Expr {
     /// The number of nodes, a shared one counted each time.
     pub fn size(&self) -> usize {
         self.0.size as usize
-    }
-
-    pub fn depth(&self) -> usize {
-        self.0.depth as usize
     }
 
     pub fn is_constant(&self) -> bool {

@@ -14,7 +14,7 @@ const WORTH_REPEATING: usize = 12;
 
 impl Lowering {
     /// The running ludeme's place, as the IR records it.
-    pub fn source(&mut self) -> Source {
+    pub(crate) fn source(&mut self) -> Source {
         let (origin, fresh) = (self.origin(), Source(self.origins.len() as u32));
         let source = *self.sources.entry(origin).or_insert(fresh);
         if source == fresh {
@@ -23,14 +23,19 @@ impl Lowering {
         source
     }
 
-    pub fn fresh(&mut self, name: &str, ty: Type, class: Class) -> Var {
+    pub(crate) fn fresh(&mut self, name: &str, ty: Type, class: Class) -> Var {
         let (var, source) = (self.vars.add(name, ty, class), self.source());
         self.vars[var].source = source;
         var
     }
 
     /// Evaluates `value` once, and gives `body` a name for it.
-    pub fn bind(&mut self, name: &str, value: impl Into<Expr>, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn bind(
+        &mut self,
+        name: &str,
+        value: impl Into<Expr>,
+        body: impl FnOnce(&mut Self, &Expr) -> Expr,
+    ) -> Expr {
         let value = value.into();
         if value.is_atom() {
             return body(self, &value);
@@ -40,7 +45,7 @@ impl Lowering {
     }
 
     /// [`bind`](Self::bind) for several values.
-    pub fn bind_all<const N: usize>(
+    pub(crate) fn bind_all<const N: usize>(
         &mut self,
         name: &str,
         values: [Expr; N],
@@ -55,7 +60,7 @@ impl Lowering {
 
     /// Like [`bind`](Self::bind), but a small value stays in the open, where the passes can recognise it. `body` must
     /// not change what it reads.
-    pub fn share(&mut self, name: &str, value: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn share(&mut self, name: &str, value: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         if value.is_speculable() && value.size() <= WORTH_REPEATING {
             body(self, value)
         } else {
@@ -64,7 +69,7 @@ impl Lowering {
     }
 
     /// The value of `then` or of `otherwise`. One that is known not to be needed is not lowered.
-    pub fn branch(
+    pub(crate) fn branch(
         &mut self,
         condition: &Expr,
         then: impl FnOnce(&mut Self) -> Expr,
@@ -78,7 +83,7 @@ impl Lowering {
     }
 
     /// [`union_over`](Self::union_over), without a loop if there is only one site. That may be -1.
-    pub fn union_of_parts(&mut self, sites: &Expr, part: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn union_of_parts(&mut self, sites: &Expr, part: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         match sites.parts() {
             (Op::Single, [site]) => self.bind("site", site, part),
             _ => self.union_over("site", sites, part),
@@ -86,20 +91,25 @@ impl Lowering {
     }
 
     /// Lowers `body` for a number that the caller will give a meaning.
-    pub fn with_unknown(&mut self, name: &str, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> (Var, Expr) {
+    pub(crate) fn with_unknown(&mut self, name: &str, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> (Var, Expr) {
         let var = self.fresh(name, Type::Int, Class::Bound);
         (var, body(self, &var.get()))
     }
 
     /// A variable that `body` may assign.
-    pub fn local(&mut self, name: &str, initial: impl Into<Expr>, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
+    pub(crate) fn local(
+        &mut self,
+        name: &str,
+        initial: impl Into<Expr>,
+        body: impl FnOnce(&mut Self, Var) -> Expr,
+    ) -> Expr {
         let initial = initial.into();
         let var = self.fresh(name, initial.ty(), Class::Local);
         var.bind(initial, body(self, var))
     }
 
     /// The value of a [`local`](Self::local) once `update` has run.
-    pub fn accumulate(
+    pub(crate) fn accumulate(
         &mut self,
         name: &str,
         initial: impl Into<Expr>,
@@ -109,13 +119,18 @@ impl Lowering {
     }
 
     /// Code that `body` may leave early, through the label.
-    pub fn block(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
+    pub(crate) fn block(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
         let label = self.fresh("exit", Type::Unit, Class::Marker);
         label.block(body(self, label))
     }
 
     /// Runs `body` for each site of a set, or each item of a list.
-    pub fn each(&mut self, name: &str, items: impl Into<Expr>, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn each(
+        &mut self,
+        name: &str,
+        items: impl Into<Expr>,
+        body: impl FnOnce(&mut Self, &Expr) -> Expr,
+    ) -> Expr {
         let items = items.into();
         if let (Op::Single, [site]) = items.parts() {
             return self.bind(name, site, |cx, site| site.at_least(0).then(body(cx, site)));
@@ -125,7 +140,7 @@ impl Lowering {
     }
 
     /// Runs `body` for each number in `start..end`.
-    pub fn range(
+    pub(crate) fn range(
         &mut self,
         name: &str,
         start: impl Into<Expr>,
@@ -137,24 +152,34 @@ impl Lowering {
     }
 
     /// Repeats `body` until it leaves through the label. The caller makes sure that it will.
-    pub fn repeat(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
+    pub(crate) fn repeat(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
         self.block(|cx, exit| body(cx, exit).unary(Op::Loop))
     }
 
     /// [`repeat`](Self::repeat) for a loop whose end is up to the game's author.
-    pub fn repeat_within_limit(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
+    pub(crate) fn repeat_within_limit(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
         let fault = self.fault(format!("this rule went round more than {MAX_ITERATIONS} times in one move"));
         self.block(|cx, exit| Expr::seq([cx.range("round", 0, MAX_ITERATIONS + 1, |cx, _| body(cx, exit)), fault]))
     }
 
     /// The sites that pass a test.
-    pub fn filter(&mut self, name: &str, sites: impl Into<Expr>, test: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn filter(
+        &mut self,
+        name: &str,
+        sites: impl Into<Expr>,
+        test: impl FnOnce(&mut Self, &Expr) -> Expr,
+    ) -> Expr {
         let var = self.fresh(name, Type::Int, Class::Bound);
         var.filter(sites, test(self, &var.get()))
     }
 
     /// Whether any site or item passes a test.
-    pub fn exists(&mut self, name: &str, items: impl Into<Expr>, test: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn exists(
+        &mut self,
+        name: &str,
+        items: impl Into<Expr>,
+        test: impl FnOnce(&mut Self, &Expr) -> Expr,
+    ) -> Expr {
         let items = items.into();
         if items.ty() == Type::Sites {
             return self.filter(name, items, test).any();
@@ -165,7 +190,7 @@ impl Lowering {
     }
 
     /// The sum of a term over the sites or items.
-    pub fn sum_over(
+    pub(crate) fn sum_over(
         &mut self,
         name: &str,
         items: impl Into<Expr>,
@@ -175,7 +200,7 @@ impl Lowering {
     }
 
     /// The union of a set over the sites or items.
-    pub fn union_over(
+    pub(crate) fn union_over(
         &mut self,
         name: &str,
         items: impl Into<Expr>,
@@ -187,7 +212,7 @@ impl Lowering {
     }
 
     /// Lowers `case` for each value in `0..count` that `index` may have, and gives `otherwise` for any other.
-    pub fn cases(
+    pub(crate) fn cases(
         &mut self,
         index: &Expr,
         count: usize,
@@ -202,12 +227,12 @@ impl Lowering {
     }
 
     /// Stops play with an error at the running ludeme.
-    pub fn fault(&mut self, message: impl Into<String>) -> Expr {
+    pub(crate) fn fault(&mut self, message: impl Into<String>) -> Expr {
         Expr::new(Op::Fault(Arc::new(Fault { message: message.into(), source: self.source() })), [])
     }
 
     /// The value of an expression that does not depend on the position.
-    pub fn constant(&self, expr: &Expr) -> Option<Expr> {
+    pub(crate) fn constant(&self, expr: &Expr) -> Option<Expr> {
         if expr.is_constant() {
             return Some(expr.clone());
         }

@@ -49,7 +49,7 @@ impl Rules {
 }
 
 impl Lowering {
-    pub fn dice(&self) -> Vec<DieSite> {
+    pub(crate) fn dice(&self) -> Vec<DieSite> {
         let equipment = &self.equipment;
         let held = equipment.containers.iter().enumerate().flat_map(|(container, holder)| {
             holder.dice.iter().zip(holder.first_site..).map(move |(&piece, site)| (container, site, piece))
@@ -61,7 +61,7 @@ impl Lowering {
             .collect()
     }
 
-    pub fn has_dice(&self) -> bool {
+    pub(crate) fn has_dice(&self) -> bool {
         self.equipment.containers.iter().any(|container| !container.dice.is_empty())
     }
 
@@ -92,7 +92,7 @@ impl Lowering {
     }
 
     /// The action that turns a die to a face.
-    pub fn turn_die(&mut self, die: &DieSite, face: &Expr) -> Expr {
+    pub(crate) fn turn_die(&mut self, die: &DieSite, face: &Expr) -> Expr {
         let turned = self.set_mark(Mark::State, &Place::new(None, &die.site.into()), face);
         Expr::seq([
             turned,
@@ -103,7 +103,7 @@ impl Lowering {
     }
 
     /// The actions of `(roll)`.
-    pub fn roll(&mut self) -> Expr {
+    pub(crate) fn roll(&mut self) -> Expr {
         let (dice, state) = (self.dice(), self.state);
         let turned = Expr::seq(dice.iter().map(|die| {
             let face = self.chance().map_or_else(|| die.roll(), |chance| chance.faces[die.index].clone());

@@ -139,11 +139,11 @@ pub struct Stance {
 
 impl Lowering {
     /// What directions mean from a site.
-    pub fn headings(&mut self, dirs: &Dirs, kind: Option<SiteType>, site: &Expr) -> Headings {
+    pub(crate) fn headings(&mut self, dirs: &Dirs, kind: Option<SiteType>, site: &Expr) -> Headings {
         self.headings_in_stance(dirs, kind, site, &Stance::default())
     }
 
-    pub fn headings_in_stance(
+    pub(crate) fn headings_in_stance(
         &mut self,
         dirs: &Dirs,
         kind: Option<SiteType>,

@@ -10,7 +10,7 @@ use super::Lowering;
 
 impl Lowering {
     /// Makes a value once for each key.
-    pub fn cached<K: Hash + Eq + 'static, T: Clone + 'static>(
+    pub(crate) fn cached<K: Hash + Eq + 'static, T: Clone + 'static>(
         &mut self,
         key: K,
         make: impl FnOnce(&mut Self) -> T,
@@ -29,7 +29,7 @@ impl Lowering {
     /// Calls the function that `name` and `key` stand for, lowering it if this is the first call.
     ///
     /// `body` must set up a scope of its own, and leave the position as it was.
-    pub fn call_function(
+    pub(crate) fn call_function(
         &mut self,
         name: &str,
         key: impl Hash + Eq + 'static,
@@ -49,7 +49,7 @@ impl Lowering {
     }
 
     /// Large code that may be copied into many moves, as a call of one function.
-    pub fn outlined(&mut self, name: &str, code: Expr) -> Expr {
+    pub(crate) fn outlined(&mut self, name: &str, code: Expr) -> Expr {
         const LARGEST_COPIED: usize = 600;
         let free: Vec<_> = code.reads().iter().filter(|var| matches!(var.class, Class::Bound | Class::Local)).collect();
         if code.size() <= LARGEST_COPIED || !code.is_pure() {
@@ -62,7 +62,7 @@ impl Lowering {
     }
 
     /// [`call_function`](Self::call_function) for code that keeps the scope of its caller.
-    pub fn call_in_scope(&mut self, name: &str, result: Type, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(crate) fn call_in_scope(&mut self, name: &str, result: Type, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let given = [self.next(), self.prev()].into_iter().chain(self.scope.registers.iter().flatten().cloned());
         // Who is next decides so much that the function is made anew for each.
         let (next, args): (Option<i64>, Vec<_>) = (self.next().as_int(), given.collect());

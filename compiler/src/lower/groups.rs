@@ -70,12 +70,12 @@ impl Adjacency {
 
 impl Lowering {
     /// For each site, its neighbours in one direction.
-    pub fn neighbours_in(&mut self, direction: Direction, kind: Option<SiteType>) -> Table<Relation> {
+    pub(crate) fn neighbours_in(&mut self, direction: Direction, kind: Option<SiteType>) -> Table<Relation> {
         self.neighbours(&Compass::of([direction]), kind)
     }
 
     /// For each site of one kind, those of another that touch it.
-    pub fn incidence(&mut self, of: SiteType, result: SiteType) -> Table<Relation> {
+    pub(crate) fn incidence(&mut self, of: SiteType, result: SiteType) -> Table<Relation> {
         self.cached(("incidence", of, result), |cx| {
             let board = &cx.equipment.board;
             Table::of_sets(
@@ -86,7 +86,7 @@ impl Lowering {
     }
 
     /// The seeds and all that `onward` leads to. It is given the sites that it last found, and all those so far.
-    pub fn closure(&mut self, seeds: &Expr, onward: impl FnOnce(&mut Self, &Expr, &Expr) -> Expr) -> Expr {
+    pub(crate) fn closure(&mut self, seeds: &Expr, onward: impl FnOnce(&mut Self, &Expr, &Expr) -> Expr) -> Expr {
         self.accumulate("reached", seeds, |cx, reached| {
             cx.local("newest", reached, |cx, newest| {
                 cx.repeat(|cx, done| {
@@ -101,7 +101,7 @@ impl Lowering {
     }
 
     /// Runs `body` on the group that `grow` gives for each seed that is in no earlier group, unless it is empty.
-    pub fn each_group_from(
+    pub(crate) fn each_group_from(
         &mut self,
         seeds: &Expr,
         grow: impl FnOnce(&mut Self, &Expr) -> Expr,

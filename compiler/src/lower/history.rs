@@ -31,7 +31,7 @@ fn hashed(hash: Expr, part: Expr) -> Expr {
 
 impl Lowering {
     /// A hash of the pieces.
-    pub fn position_hash(&self) -> Expr {
+    pub(crate) fn position_hash(&self) -> Expr {
         let pieces = self.equipment.pieces.len();
         let kinds =
             SiteType::VALUES.iter().filter(|&&kind| kind == self.kind(None) || self.features.kinds[kind as usize]);
@@ -66,7 +66,7 @@ impl Lowering {
         hash.mix(repetition as i32)
     }
 
-    pub fn is_repeat(&self, repetition: Repetition) -> Expr {
+    pub(crate) fn is_repeat(&self, repetition: Repetition) -> Expr {
         let start = if repetition.is_within_turn() { self.state.history_start.get() } else { 0.into() };
         Expr::intrinsic(Intrinsic::Seen, [start, self.state.history_length.get(), self.hash_for(repetition)])
     }
@@ -111,7 +111,7 @@ impl Lowering {
     }
 
     /// Whether the last positions are one run, repeated three times.
-    pub fn is_cycle(&mut self) -> Expr {
+    pub(crate) fn is_cycle(&mut self) -> Expr {
         let (recent, period) = (self.state.recent, self.players() * self.players());
         let repeats = self.block(|cx, answer| {
             let differences = cx.range("back", 0, 2 * period, |_, back| {

@@ -9,7 +9,7 @@ use super::{Compass, Lowering, MetaRule, Offer, Place, Purpose, Transfer};
 
 impl Lowering {
     /// The generator of the mover's legal moves. If it has none, the mover must pass.
-    pub fn legal_moves(&mut self) -> Expr {
+    pub(crate) fn legal_moves(&mut self) -> Expr {
         let moves = Expr::seq([self.phase_moves(), self.swap_offer()]);
         let moves = if self.rules.meta.contains(&MetaRule::Pin) { self.unpinned(&moves) } else { moves };
         let moves = if self.meta_rules_look_ahead() { self.unnested(&moves) } else { moves };
@@ -17,12 +17,12 @@ impl Lowering {
     }
 
     /// Whether a meta rule has to play a move to tell if it is legal.
-    pub fn meta_rules_look_ahead(&self) -> bool {
+    pub(crate) fn meta_rules_look_ahead(&self) -> bool {
         self.rules.meta.iter().any(|rule| matches!(rule, MetaRule::NoRepeat(_) | MetaRule::NoSuicide))
     }
 
     /// Whether the meta rules allow a move.
-    pub fn is_allowed(&mut self, offer: &Offer) -> Expr {
+    pub(crate) fn is_allowed(&mut self, offer: &Offer) -> Expr {
         let rules = self.rules.clone();
         Expr::all_of(rules.meta.iter().filter_map(|rule| match *rule {
             MetaRule::NoRepeat(repetition) => {
@@ -37,18 +37,18 @@ impl Lowering {
     }
 
     /// Puts what the scope knows of the turn into the position, for code that is about to change it.
-    pub fn store_turn(&self) -> Expr {
+    pub(crate) fn store_turn(&self) -> Expr {
         maybe(self.features.changes_next.then(|| self.state.next.set(self.next())))
     }
 
     /// The value of `question` once a move has been applied. The position is then put back.
-    pub fn afterwards(&mut self, offer: &Offer, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(crate) fn afterwards(&mut self, offer: &Offer, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let applied = Expr::seq([self.store_turn(), self.applied(offer)]);
         Expr::seq([applied, self.once_played(question)]).tried()
     }
 
     /// Lowers a question about the position that a move has left.
-    pub fn once_played(&mut self, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(crate) fn once_played(&mut self, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
         self.scoped(|cx| {
             cx.play_from_here();
             cx.scope = cx.ambient.clone();
@@ -57,12 +57,12 @@ impl Lowering {
     }
 
     /// Like [`afterwards`](Self::afterwards), but the end rules have been tested too, and the turn has passed.
-    pub fn after_whole_move(&mut self, offer: &Offer, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(crate) fn after_whole_move(&mut self, offer: &Offer, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
         Expr::seq([self.store_turn(), self.played(offer, false), self.finish(), question(self)]).tried()
     }
 
     /// Whether the swap rule is in force now.
-    pub fn may_swap(&self) -> Expr {
+    pub(crate) fn may_swap(&self) -> Expr {
         Expr::from(self.rules.meta.contains(&MetaRule::Swap)).and(self.state.moves.get().equals(self.players() - 1))
     }
 
@@ -73,7 +73,7 @@ impl Lowering {
     }
 
     /// The move by which two players change seats. The mover's colour then moves again.
-    pub fn swap_players(&mut self, first: Expr, second: Expr) -> Offer {
+    pub(crate) fn swap_players(&mut self, first: Expr, second: Expr) -> Offer {
         let (seats, mover) = (self.state.seats, self.mover());
         let swapped = self.act([first, second], |cx, [first, second]| {
             let exchange = cx.bind("agent", seats.load(first), |_, agent| {
@@ -90,7 +90,7 @@ impl Lowering {
         Offer { decision: true, ..self.offer(swapped).reading(MoveKind::Swap, 0) }
     }
 
-    pub fn choose_next(&self, player: &Expr) -> Expr {
+    pub(crate) fn choose_next(&self, player: &Expr) -> Expr {
         Expr::seq([
             self.state.next.set(player),
             maybe(self.features.late_removals.then(|| self.state.chose_next.set(true))),

@@ -50,13 +50,13 @@ pub fn listed_set(list: &Expr) -> Option<&Expr> {
 
 impl Lowering {
     /// The list of the items that `fill` [`append`]s.
-    pub fn collect(&mut self, fill: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
+    pub(crate) fn collect(&mut self, fill: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
         self.accumulate("list", Expr::ints([]), fill)
     }
 
     /// Runs `body` for each item of a list, without making the list if that can be helped. `body` must not change
     /// the position.
-    pub fn each_item(&mut self, list: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn each_item(&mut self, list: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         if let (Op::Intrinsic(Intrinsic::Push), _) = list.parts()
             && let Some(items) = written_items(list).filter(|items| items.len() <= FEW_ITEMS)
         {
@@ -71,7 +71,12 @@ impl Lowering {
     }
 
     /// Combines the items of a list, one at a time, with what has been found so far.
-    pub fn fold(&mut self, list: &Expr, initial: impl Into<Expr>, combine: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
+    pub(crate) fn fold(
+        &mut self,
+        list: &Expr,
+        initial: impl Into<Expr>,
+        combine: impl Fn(&Expr, &Expr) -> Expr,
+    ) -> Expr {
         match list.as_ints() {
             Some(items) => items.iter().fold(initial.into(), |total, &item| combine(&total, &item.into())),
             None => self.accumulate("total", initial, |cx, total| {
@@ -81,7 +86,7 @@ impl Lowering {
     }
 
     /// Whether any item of a list passes a test.
-    pub fn any_item(&mut self, list: &Expr, test: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn any_item(&mut self, list: &Expr, test: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         if let Some(sites) = listed_set(list) {
             return self.exists("item", sites, test);
         }
@@ -91,7 +96,7 @@ impl Lowering {
     }
 
     /// Whether a list holds a number.
-    pub fn list_holds(&mut self, list: &Expr, number: &Expr) -> Expr {
+    pub(crate) fn list_holds(&mut self, list: &Expr, number: &Expr) -> Expr {
         if let Some(sites) = listed_set(list) {
             return sites.contains(number);
         }
@@ -103,7 +108,7 @@ impl Lowering {
         }
     }
 
-    pub fn list_length(&mut self, list: &Expr) -> Expr {
+    pub(crate) fn list_length(&mut self, list: &Expr) -> Expr {
         match listed_set(list) {
             Some(sites) => sites.count(),
             None if collected(list).is_some() => self.fold(list, 0, |length, _| length.plus(1)),

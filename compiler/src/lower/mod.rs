@@ -1,12 +1,12 @@
 //! Lowers a checked game to the IR.
 //!
-//! The ludemes themselves are in [`crate::ludemes`]. This module is what they have in common: the [`Lowering`] that
+//! The ludemes themselves are in `crate::ludemes`. This module is what they have in common: the [`Lowering`] that
 //! each is handed, the variables of a position, and the course of a turn. Everything here emits plain code that visits
 //! one site at a time, and keeps up all that Ludii would; making that fast is the job of the passes.
 //!
-//! Start at [`game`], then read [`offer`] for how moves are represented.
+//! Start at `game`, then read [`offer`] for how moves are represented.
 
-pub mod build;
+pub(crate) mod build;
 mod capture;
 mod dice;
 mod directions;
@@ -15,7 +15,7 @@ mod functions;
 mod groups;
 mod history;
 mod legal;
-pub mod lists;
+pub(crate) mod lists;
 pub mod offer;
 mod owners;
 mod phases;
@@ -35,24 +35,23 @@ mod turn;
 use std::any::Any;
 use std::sync::Arc;
 
-pub use dice::DieSite;
-pub use directions::{Compass, Dirs, Headings, Stance};
+pub(crate) use directions::{Compass, Dirs, Headings, Stance};
 pub use features::Features;
-pub use groups::Adjacency;
-pub use history::Repetition;
+pub(crate) use groups::Adjacency;
+pub(crate) use history::Repetition;
 use ludc_board::SiteType;
 use ludc_grammar::{Diagnostic, Origin, SourceMap};
 use ludc_ir::{Entry, Expr, Function, IntTable, Intrinsic, Op, Program, SiteSet, Source, Table, Vars};
-pub use offer::Offer;
-pub use owners::Whom;
-pub use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
-pub use pieces::{Added, HiddenData, MAX_LARGE_STACK, MAX_STACK, Mark, Marks, Place, Plane, Transfer};
-pub use rays::Ray;
+pub(crate) use offer::Offer;
+pub(crate) use owners::Whom;
+pub(crate) use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
+pub(crate) use pieces::{Added, HiddenData, Mark, Marks, Place, Plane, Transfer};
+pub(crate) use rays::Ray;
 use rustc_hash::FxHashMap;
-pub use scope::{Occupant, Purpose, Register, Scope};
-pub use series::{Loader, MAX_MATCH_GAMES, Match, Subgame};
-pub use state::State;
-pub use turn::{MOVE_LIMIT, TURN_LIMIT};
+pub(crate) use scope::{Occupant, Purpose, Register, Scope};
+pub(crate) use series::{Loader, Match, Subgame};
+pub(crate) use state::State;
+pub(crate) use turn::{MOVE_LIMIT, TURN_LIMIT};
 
 use crate::check::{Arg, Checked};
 use crate::equipment::{ContainerKind, Equipment};
@@ -80,25 +79,25 @@ pub struct Rules {
 }
 
 /// What the `game` ludeme gives: its name and rules, unless its equipment has a mistake.
-pub struct Game(pub Option<(String, Rulebook)>);
+pub(crate) struct Game(pub Option<(String, Rulebook)>);
 
 kind!(Game, "a game");
 
 /// What every ludeme's body works with.
 pub struct Lowering {
-    pub calls: Calls,
-    pub vars: Vars,
-    pub equipment: Arc<Equipment>,
+    pub(crate) calls: Calls,
+    pub(crate) vars: Vars,
+    pub(crate) equipment: Arc<Equipment>,
     /// The whole game, as it was checked.
-    pub tree: Arg,
-    pub rules: Arc<Rulebook>,
-    pub features: Features,
-    pub state: State,
-    pub scope: Scope,
+    pub(crate) tree: Arg,
+    pub(crate) rules: Arc<Rulebook>,
+    pub(crate) features: Features,
+    pub(crate) state: State,
+    pub(crate) scope: Scope,
     /// The scope in which the moves being lowered will be played.
-    pub ambient: Scope,
+    pub(crate) ambient: Scope,
     /// The position of the match that this is, or is part of. Its `moves` counts games.
-    pub outer_match: Option<State>,
+    pub(crate) outer_match: Option<State>,
     planes: [Plane; 3],
     /// By piece.
     owners: Table<IntTable>,
@@ -114,7 +113,7 @@ pub struct Lowering {
 }
 
 /// Lowers a game. There are rules exactly when no diagnostic is an error.
-pub fn game(
+pub(crate) fn game(
     checked: &Checked,
     map: &SourceMap,
     load: Loader,
@@ -237,6 +236,16 @@ impl Lowering {
         program.rewrite(|_, body| self.as_sets_once(body, &mut done));
         program.sites = self.sites_needed(program.bodies());
         program
+    }
+
+    /// The sites of each region of the equipment, unless they depend on the position.
+    pub fn constant_regions(&mut self) -> Vec<Option<Vec<usize>>> {
+        let equipment = self.equipment.clone();
+        let regions = equipment.regions.iter().map(|region| {
+            let sites = Expr::union_of(crate::ludemes::sites::parts_of(self, region));
+            Some(self.constant(&sites)?.as_sites()?.iter().collect())
+        });
+        regions.collect()
     }
 
     fn homes(&mut self) -> Vec<(usize, SiteSet)> {

@@ -16,7 +16,7 @@ pub const KIND_SHIFT: i32 = 16;
 
 /// One move of a generator.
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub(crate) struct Offer {
     /// How it reads: its [`MoveKind`], from, to, and what.
     pub label: [Expr; 4],
     /// What `(last From)` and `(last To)` will be.
@@ -71,12 +71,12 @@ impl Offer {
 }
 
 /// Whether there is a move, or an action, in this code.
-pub fn yields(code: &Expr) -> bool {
+pub(crate) fn yields(code: &Expr) -> bool {
     code.writes().contains(Var::MOVES)
 }
 
 /// Replaces each move of a generator, keeping the tests that may wait until a move is drawn.
-pub fn amend(generator: &Expr, change: &mut impl FnMut(Offer) -> Expr) -> Expr {
+pub(crate) fn amend(generator: &Expr, change: &mut impl FnMut(Offer) -> Expr) -> Expr {
     match Offer::of(generator) {
         Some(offer) => change(offer),
         None if yields(generator) => generator.map(|part| amend(part, change)),
@@ -85,7 +85,7 @@ pub fn amend(generator: &Expr, change: &mut impl FnMut(Offer) -> Expr) -> Expr {
 }
 
 /// Replaces each move of a generator with code that runs only once all of the move's tests have passed.
-pub fn consume(generator: &Expr, change: &mut impl FnMut(Offer) -> Expr) -> Expr {
+pub(crate) fn consume(generator: &Expr, change: &mut impl FnMut(Offer) -> Expr) -> Expr {
     match (Offer::of(generator), generator.parts()) {
         (Some(offer), _) => change(offer),
         (_, (Op::If, [test, ..])) if yields(generator) => {
@@ -107,7 +107,7 @@ pub(super) fn without_deferral(test: &Expr) -> Expr {
 
 /// Makes the actions of each move work out for themselves the sets and lists that they need, because a move that is
 /// stored can only carry numbers.
-pub fn self_contained(generator: &Expr) -> Expr {
+pub(crate) fn self_contained(generator: &Expr) -> Expr {
     if !yields(generator) || Offer::of(generator).is_some() {
         return generator.clone();
     }
@@ -123,7 +123,7 @@ pub fn self_contained(generator: &Expr) -> Expr {
 
 impl Lowering {
     /// A move of the running ludeme that has no site.
-    pub fn offer(&mut self, actions: Expr) -> Offer {
+    pub(crate) fn offer(&mut self, actions: Expr) -> Offer {
         let (nowhere, decision) = (Expr::from(-1), self.call().is_some_and(|call| call.head() == "move"));
         let label = [MoveKind::Other.into(), nowhere.clone(), nowhere.clone(), 0.into()];
         Offer {
@@ -138,7 +138,7 @@ impl Lowering {
     }
 
     /// A move of the running ludeme from one site to another.
-    pub fn offer_between(
+    pub(crate) fn offer_between(
         &mut self,
         from: (Option<SiteType>, &Expr),
         to: (Option<SiteType>, &Expr),
@@ -148,7 +148,7 @@ impl Lowering {
         Offer { label, from: from.1.clone(), to: to.1.clone(), ..self.offer(actions) }
     }
 
-    pub fn offer_at(&mut self, kind: Option<SiteType>, site: &Expr, actions: Expr) -> Offer {
+    pub(crate) fn offer_at(&mut self, kind: Option<SiteType>, site: &Expr, actions: Expr) -> Offer {
         self.offer_between((kind, site), (kind, site), actions)
     }
 
@@ -161,7 +161,7 @@ impl Lowering {
     }
 
     /// An action. Its operands are worked out before the move, and `change` is made later.
-    pub fn act<const N: usize>(
+    pub(crate) fn act<const N: usize>(
         &mut self,
         operands: [Expr; N],
         change: impl FnOnce(&mut Self, &[Expr; N]) -> Expr,
@@ -173,7 +173,7 @@ impl Lowering {
     }
 
     /// The generator of one move that has one action and no site.
-    pub fn simple_effect<const N: usize>(
+    pub(crate) fn simple_effect<const N: usize>(
         &mut self,
         operands: [Expr; N],
         change: impl FnOnce(&mut Self, &[Expr; N]) -> Expr,
@@ -183,23 +183,23 @@ impl Lowering {
     }
 
     /// Lowers moves that are all to be played, and gives marked code that plays them.
-    pub fn staged(&mut self, moves: &Lazy<Expr>) -> Expr {
+    pub(crate) fn staged(&mut self, moves: &Lazy<Expr>) -> Expr {
         let generator =
             self.for_purpose(Purpose { effects: true, all_at_once: true, ..self.scope.purpose }, |cx| cx.lower(moves));
         consume(&self.unnested(&generator), &mut |offer| offer.staged())
     }
 
     /// [`staged`](Self::staged) for the side effects of a move, which matter only if that move is played.
-    pub fn side_effects(&mut self, moves: Option<&Lazy<Expr>>) -> Expr {
+    pub(crate) fn side_effects(&mut self, moves: Option<&Lazy<Expr>>) -> Expr {
         maybe(moves.filter(|_| self.scope.purpose.effects).map(|moves| self.staged(moves)))
     }
 
     /// Lowers moves that will only be looked at.
-    pub fn inspected(&mut self, moves: &Lazy<Expr>) -> Expr {
+    pub(crate) fn inspected(&mut self, moves: &Lazy<Expr>) -> Expr {
         self.for_purpose(Purpose { effects: false, all_at_once: false, ..self.scope.purpose }, |cx| cx.lower(moves))
     }
 
-    pub fn for_purpose<T>(&mut self, purpose: Purpose, body: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn for_purpose<T>(&mut self, purpose: Purpose, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.scope.purpose, purpose);
         let value = body(self);
         self.scope.purpose = outer;
@@ -207,22 +207,22 @@ impl Lowering {
     }
 
     /// Whether a generator has a move that passes a test. It stops at the first.
-    pub fn any_move(&mut self, generator: &Expr, mut test: impl FnMut(&mut Self, &Offer) -> Expr) -> Expr {
+    pub(crate) fn any_move(&mut self, generator: &Expr, mut test: impl FnMut(&mut Self, &Offer) -> Expr) -> Expr {
         self.block(|cx, found| {
             Expr::seq([consume(generator, &mut |offer| test(cx, &offer).then(found.break_with(true))), false.into()])
         })
     }
 
-    pub fn has_move(&mut self, generator: &Expr) -> Expr {
+    pub(crate) fn has_move(&mut self, generator: &Expr) -> Expr {
         self.any_move(generator, |_, _| true.into())
     }
 
-    pub fn count_moves(&mut self, generator: &Expr) -> Expr {
+    pub(crate) fn count_moves(&mut self, generator: &Expr) -> Expr {
         self.accumulate("moves", 0, |_, count| consume(generator, &mut |_| count.increase(1)))
     }
 
     /// One site for each move of a generator.
-    pub fn sites_of_moves(&mut self, generator: &Expr, site: impl Fn(&Offer) -> &Expr) -> Expr {
+    pub(crate) fn sites_of_moves(&mut self, generator: &Expr, site: impl Fn(&Offer) -> &Expr) -> Expr {
         self.accumulate("sites", Expr::no_sites(), |_, sites| {
             consume(generator, &mut |offer| super::build::insert(sites, site(&offer)))
         })

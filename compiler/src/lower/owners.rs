@@ -22,12 +22,12 @@ pub struct Whom {
 pub type Candidate = (Expr, Expr);
 
 impl Lowering {
-    pub fn whom(&self, role: Role) -> Whom {
+    pub(crate) fn whom(&self, role: Role) -> Whom {
         Whom { role: Some(role), index: self.player(role) }
     }
 
     /// The owners of pieces that may be meant. As in Ludii, `All` and `NonMover` take in the neutral pieces.
-    pub fn owners_meant(&self, whom: &Whom) -> Vec<Candidate> {
+    pub(crate) fn owners_meant(&self, whom: &Whom) -> Vec<Candidate> {
         let sure = |owner: usize| (owner.into(), true.into());
         match whom.role {
             Some(Role::All) => self.piece_owners().into_iter().map(sure).collect(),
@@ -40,18 +40,18 @@ impl Lowering {
         }
     }
 
-    pub fn is_meant(&self, whom: &Whom, owner: &Expr) -> Expr {
+    pub(crate) fn is_meant(&self, whom: &Whom, owner: &Expr) -> Expr {
         Expr::any_of(self.owners_meant(whom).iter().map(|(candidate, meant)| owner.equals(candidate).and(meant)))
     }
 
     /// The union of a set for each owner that is meant.
-    pub fn of_owners(&self, whom: &Whom, set: impl Fn(&Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn of_owners(&self, whom: &Whom, set: impl Fn(&Self, &Expr) -> Expr) -> Expr {
         let owners = self.owners_meant(whom).into_iter();
         Expr::union_of(owners.map(|(owner, meant)| meant.choose(set(self, &owner), Expr::no_sites())))
     }
 
     /// The sites where those who are meant have a piece at any level; given `pieces`, one of those.
-    pub fn held_by(&self, kind: Option<SiteType>, whom: &Whom, pieces: Option<&[usize]>) -> Expr {
+    pub(crate) fn held_by(&self, kind: Option<SiteType>, whom: &Whom, pieces: Option<&[usize]>) -> Expr {
         let of_piece = |&piece: &usize| {
             let meant = self.is_meant(whom, &self.equipment.pieces[piece].owner.into());
             meant.choose(self.sites_of(kind, &piece.into()), Expr::no_sites())
@@ -64,12 +64,12 @@ impl Lowering {
     }
 
     /// The pieces whose names contain some text, which is how most of Ludii's ludemes match a name.
-    pub fn pieces_containing(&self, text: &str) -> Vec<usize> {
+    pub(crate) fn pieces_containing(&self, text: &str) -> Vec<usize> {
         (1..self.equipment.pieces.len()).filter(|&piece| self.equipment.pieces[piece].name.contains(text)).collect()
     }
 
     /// The first of an owner's pieces whose name contains some text, or -1.
-    pub fn piece_of(&self, text: &str, owner: &Expr) -> Expr {
+    pub(crate) fn piece_of(&self, text: &str, owner: &Expr) -> Expr {
         let pieces = self.pieces_containing(text);
         let first = |owner| pieces.iter().find(|&&piece| self.equipment.pieces[piece].owner == owner);
         ludc_ir::Table::of_ints(
@@ -81,19 +81,19 @@ impl Lowering {
     }
 
     /// The sites of the board that hold no piece.
-    pub fn unfilled(&self, kind: Option<SiteType>) -> Expr {
+    pub(crate) fn unfilled(&self, kind: Option<SiteType>) -> Expr {
         Expr::from(self.board(kind)).without(self.filled(kind))
     }
 
     /// The sites where a piece is on top; for piece zero, those with none.
-    pub fn showing(&mut self, kind: Option<SiteType>, piece: &Expr) -> Expr {
+    pub(crate) fn showing(&mut self, kind: Option<SiteType>, piece: &Expr) -> Expr {
         self.share("piece", piece, |cx, piece| {
             piece.equals(0).choose(cx.unfilled(kind), cx.sites_of_on_top(kind, piece))
         })
     }
 
     /// Gives `body` the sites that show the same piece as `site`, or like it show none.
-    pub fn among_like_pieces(
+    pub(crate) fn among_like_pieces(
         &mut self,
         kind: Option<SiteType>,
         site: &Expr,
@@ -114,7 +114,7 @@ impl Lowering {
     }
 
     /// Gives `body` the owner of `site` and all that owner's sites. A neutral or empty site gives `otherwise`.
-    pub fn among_owner_sites(
+    pub(crate) fn among_owner_sites(
         &mut self,
         kind: Option<SiteType>,
         site: &Expr,

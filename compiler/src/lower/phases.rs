@@ -84,7 +84,7 @@ impl Rulebook {
 
 impl Lowering {
     /// The index of a player's phase.
-    pub fn phase_of(&self, player: &Expr) -> Expr {
+    fn phase_of(&self, player: &Expr) -> Expr {
         match self.rules.phases.len() {
             ..=1 => 0.into(),
             _ if self.rules.is_in_step(self.players()) => self.state.phases.load(0),
@@ -93,13 +93,13 @@ impl Lowering {
     }
 
     /// Lowers `body` for each phase that a player may be in.
-    pub fn in_phase(&mut self, player: &Expr, mut body: impl FnMut(&mut Self, &Phase) -> Expr) -> Expr {
+    pub(crate) fn in_phase(&mut self, player: &Expr, mut body: impl FnMut(&mut Self, &Phase) -> Expr) -> Expr {
         let rules = self.rules.clone();
         self.phase_of(player).switch(rules.phases.iter().map(|phase| body(self, phase)))
     }
 
     /// The mover's moves, as the `play` rules give them.
-    pub fn phase_moves(&mut self) -> Expr {
+    pub(crate) fn phase_moves(&mut self) -> Expr {
         let own = self.in_phase(&self.mover(), |cx, phase| maybe(phase.play.as_ref().map(|play| cx.lower(&play.0))));
         Expr::seq([own, maybe(self.rules.play.clone().map(|play| self.lower(&play.0)))])
     }

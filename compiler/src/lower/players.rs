@@ -6,30 +6,30 @@ use super::{Lowering, Register};
 use crate::signature::Role;
 
 impl Lowering {
-    pub fn players(&self) -> usize {
+    pub(crate) fn players(&self) -> usize {
         self.equipment.players
     }
 
     /// The owner of shared pieces, and the number of `All`, `Each` and `Shared`.
-    pub fn shared(&self) -> usize {
+    pub(crate) fn shared(&self) -> usize {
         self.players() + 1
     }
 
     /// Always a constant.
-    pub fn mover(&self) -> Expr {
+    pub(crate) fn mover(&self) -> Expr {
         self.scope.mover.into()
     }
 
-    pub fn next(&self) -> Expr {
+    pub(crate) fn next(&self) -> Expr {
         self.scope.next.clone().unwrap_or_else(|| self.state.next.get())
     }
 
-    pub fn prev(&self) -> Expr {
+    pub(crate) fn prev(&self) -> Expr {
         self.scope.prev.clone().unwrap_or_else(|| self.state.prev.get())
     }
 
     /// The one number that a role stands for, or -1.
-    pub fn player(&self, role: Role) -> Expr {
+    pub(crate) fn player(&self, role: Role) -> Expr {
         match role {
             Role::Neutral => 0.into(),
             Role::P(number) | Role::Team(number) => i32::from(number).into(),
@@ -44,17 +44,17 @@ impl Lowering {
     }
 
     /// A player's team, or -1 in a game without teams.
-    pub fn team_of(&self, player: &Expr) -> Expr {
+    pub(crate) fn team_of(&self, player: &Expr) -> Expr {
         if self.features.teams { self.state.teams.load(player) } else { (-1).into() }
     }
 
     /// Whether a player is still in the game.
-    pub fn is_active(&self, player: &Expr) -> Expr {
+    pub(crate) fn is_active(&self, player: &Expr) -> Expr {
         self.state.active.get().has_bit(player.minus(1))
     }
 
     /// Whether a role takes in one of the real players, numbered from 1.
-    pub fn includes(&self, role: Role, player: usize) -> Expr {
+    pub(crate) fn includes(&self, role: Role, player: usize) -> Expr {
         let is_mover = Expr::from(player == self.scope.mover);
         let team = self.team_of(&player.into());
         let is_friend = if self.features.teams { team.equals(self.team_of(&self.mover())) } else { is_mover.clone() };
@@ -70,16 +70,16 @@ impl Lowering {
     }
 
     /// Whether an owner is against the mover. As in Ludii, the owner of shared pieces is.
-    pub fn is_enemy(&self, owner: &Expr) -> Expr {
+    pub(crate) fn is_enemy(&self, owner: &Expr) -> Expr {
         owner.differs(0).and(self.is_friend(owner).negated())
     }
 
-    pub fn is_friend(&self, owner: &Expr) -> Expr {
+    pub(crate) fn is_friend(&self, owner: &Expr) -> Expr {
         Expr::any_of((1..=self.players()).map(|player| owner.equals(player).and(self.includes(Role::Friend, player))))
     }
 
     /// The first player after `player` who is still in the game. Somebody must be.
-    pub fn successor(&mut self, player: &Expr) -> Expr {
+    pub(crate) fn successor(&mut self, player: &Expr) -> Expr {
         let players = self.players();
         let after =
             |player: &Expr| if players == 2 { Expr::from(3).minus(player) } else { player.modulo(players).plus(1) };
@@ -94,13 +94,13 @@ impl Lowering {
     }
 
     /// `(prev MoverLastTurn)`: the last player other than the mover to have moved, or -1.
-    pub fn mover_last_turn(&self) -> Expr {
+    pub(crate) fn mover_last_turn(&self) -> Expr {
         let last = self.state.last_mover.get();
         last.equals(self.mover()).choose(self.state.earlier_mover, &last)
     }
 
     /// `(from at:StartOfTurn)`
-    pub fn from_at_start_of_turn(&self) -> Expr {
+    pub(crate) fn turn_start_from(&self) -> Expr {
         self.state.last_mover.get().equals(self.mover()).choose(self.state.turn_from, -1)
     }
 }

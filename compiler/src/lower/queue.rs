@@ -64,7 +64,7 @@ impl Lowering {
     ///
     /// `(do … next:…)` finds its moves in a position that it only tries out. Code that plays or tests them must not run
     /// there.
-    pub fn unnested(&mut self, generator: &Expr) -> Expr {
+    pub(crate) fn unnested(&mut self, generator: &Expr) -> Expr {
         match generator.op() {
             _ if !yields(generator) => generator.clone(),
             Op::Yield { .. } => generator.clone(),

@@ -28,7 +28,7 @@ impl Ray {
 
 impl Lowering {
     /// For each site, those one step away.
-    pub fn neighbours(&mut self, compass: &Compass, kind: Option<SiteType>) -> Table<Relation> {
+    pub(crate) fn neighbours(&mut self, compass: &Compass, kind: Option<SiteType>) -> Table<Relation> {
         let kind = self.kind(kind);
         self.cached(("neighbours", compass.clone(), kind), |cx| {
             let sites = cx.equipment.board.sites(kind);
@@ -39,7 +39,7 @@ impl Lowering {
     }
 
     /// For each site its rays, none longer than `longest`.
-    pub fn rays(&mut self, compass: &Compass, kind: Option<SiteType>, longest: usize) -> Table<Rays> {
+    pub(crate) fn rays(&mut self, compass: &Compass, kind: Option<SiteType>, longest: usize) -> Table<Rays> {
         let kind = self.kind(kind);
         self.cached(("rays", compass.clone(), kind, longest), |cx| {
             let sites = cx.equipment.board.sites(kind);
@@ -52,25 +52,35 @@ impl Lowering {
     }
 
     /// For each site, all those on its rays.
-    pub fn reach(&mut self, compass: &Compass, kind: Option<SiteType>) -> Table<Relation> {
+    pub(crate) fn reach(&mut self, compass: &Compass, kind: Option<SiteType>) -> Table<Relation> {
         self.cached(("reach", compass.clone(), self.kind(kind)), |cx| {
             Table::new(format!("along_{}", compass.name()), cx.rays(compass, kind, usize::MAX).reach())
         })
     }
 
     /// The value of `case` for the compass that applies.
-    pub fn by_compass(&mut self, headings: &Headings, mut case: impl FnMut(&mut Self, &Compass) -> Expr) -> Expr {
+    pub(crate) fn by_compass(
+        &mut self,
+        headings: &Headings,
+        mut case: impl FnMut(&mut Self, &Compass) -> Expr,
+    ) -> Expr {
         headings.index.switch(headings.compasses.iter().map(|compass| case(self, compass)))
     }
 
     /// The sites one step from a site.
-    pub fn steps(&mut self, dirs: &Dirs, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn steps(&mut self, dirs: &Dirs, kind: Option<SiteType>, site: &Expr) -> Expr {
         let headings = self.headings(dirs, kind, site);
         self.by_compass(&headings, |cx, compass| cx.neighbours(compass, kind).at(site))
     }
 
     /// Where walks from a site end, if they stay on the board.
-    pub fn walk_ends(&mut self, kind: Option<SiteType>, walks: &[Vec<StepType>], rotates: &Expr, site: &Expr) -> Expr {
+    pub(crate) fn walk_ends(
+        &mut self,
+        kind: Option<SiteType>,
+        walks: &[Vec<StepType>],
+        rotates: &Expr,
+        site: &Expr,
+    ) -> Expr {
         let kind = self.kind(kind);
         let mut ends = |rotates: bool| {
             let table = self.cached(("walks", kind, walks.to_vec(), rotates), |cx| {
@@ -95,7 +105,7 @@ impl Lowering {
     }
 
     /// Runs `body` for each ray that leaves a site, in Ludii's order.
-    pub fn each_ray(
+    pub(crate) fn each_ray(
         &mut self,
         headings: &Headings,
         kind: Option<SiteType>,
@@ -112,7 +122,7 @@ impl Lowering {
     }
 
     /// Runs `body` for each ray in one entry of a table.
-    pub fn each_ray_of(
+    pub(crate) fn each_ray_of(
         &mut self,
         rays: &Table<Rays>,
         index: &Expr,
@@ -150,7 +160,7 @@ impl Lowering {
     }
 
     /// Runs `body` with each number of steps along a ray, up to `most`, and the site there, until it leaves.
-    pub fn along(
+    pub(crate) fn along(
         &mut self,
         ray: &Ray,
         most: &Expr,

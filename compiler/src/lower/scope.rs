@@ -86,11 +86,11 @@ impl Scope {
 
 impl Lowering {
     /// The value of a register, if some ludeme round this one has set it.
-    pub fn bound(&self, register: Register) -> Option<&Expr> {
+    pub(crate) fn bound(&self, register: Register) -> Option<&Expr> {
         self.scope.registers[register as usize].as_ref()
     }
 
-    pub fn get(&self, register: Register) -> Expr {
+    pub(crate) fn get(&self, register: Register) -> Expr {
         self.bound(register).cloned().unwrap_or_else(|| match register {
             Register::Region => Expr::no_sites(),
             Register::Team => Expr::ints([]),
@@ -99,7 +99,7 @@ impl Lowering {
     }
 
     /// Runs `body` and then undoes its changes to the scope.
-    pub fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn scoped<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
         let (scope, ambient) = (self.scope.clone(), self.ambient.clone());
         let value = body(self);
         (self.scope, self.ambient) = (scope, ambient);
@@ -107,7 +107,7 @@ impl Lowering {
     }
 
     /// Runs `body` with registers set. Each value must be a constant or a bound name.
-    pub fn with<T>(&mut self, values: &[(Register, &Expr)], body: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with<T>(&mut self, values: &[(Register, &Expr)], body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.scope.registers.clone();
         values.iter().for_each(|&(register, value)| self.scope.set(register, value));
         let value = body(self);
@@ -116,29 +116,29 @@ impl Lowering {
     }
 
     /// Lowers an argument with registers set.
-    pub fn given<T>(&mut self, values: &[(Register, &Expr)], lazy: &Lazy<T>) -> T {
+    pub(crate) fn given<T>(&mut self, values: &[(Register, &Expr)], lazy: &Lazy<T>) -> T {
         self.with(values, |cx| cx.lower(lazy))
     }
 
     /// Lowers a condition with registers set. One that was left out holds.
-    pub fn holds(&mut self, values: &[(Register, &Expr)], condition: &Option<Lazy<Expr>>) -> Expr {
+    pub(crate) fn holds(&mut self, values: &[(Register, &Expr)], condition: &Option<Lazy<Expr>>) -> Expr {
         condition.as_ref().map_or(true.into(), |condition| self.given(values, condition))
     }
 
     /// Lowers an argument that may have been left out.
-    pub fn lower_or(&mut self, lazy: &Option<Lazy<Expr>>, default: impl Into<Expr>) -> Expr {
+    pub(crate) fn lower_or(&mut self, lazy: &Option<Lazy<Expr>>, default: impl Into<Expr>) -> Expr {
         lazy.as_ref().map_or_else(|| default.into(), |lazy| self.lower(lazy))
     }
 
     /// Starts afresh, at the beginning of a player's move.
-    pub fn enter_turn(&mut self, mover: usize, purpose: Purpose) {
+    pub(crate) fn enter_turn(&mut self, mover: usize, purpose: Purpose) {
         let next = (self.players() <= 2).then(|| (mover % self.players() + 1).into());
         self.scope = Scope { mover, next, purpose, ..Scope::default() };
         self.play_from_here();
     }
 
     /// Notes that the moves about to be lowered are played in this scope, which is what their `then` will see.
-    pub fn play_from_here(&mut self) {
+    pub(crate) fn play_from_here(&mut self) {
         self.ambient = Scope { occupant: None, ..self.scope.clone() };
         if self.features.changes_next {
             self.ambient.next = None;
@@ -146,7 +146,7 @@ impl Lowering {
     }
 
     /// Enters the scope that holds once a move's actions have been applied.
-    pub fn enter_consequence(&mut self) {
+    pub(crate) fn enter_consequence(&mut self) {
         self.scope = Scope {
             purpose: Purpose { in_play: true, late_consequences: false, ..self.scope.purpose },
             ..self.ambient.clone()
@@ -163,7 +163,7 @@ impl Lowering {
     }
 
     /// Lowers `body`, in which `rule` gives the same result each time that it is worked out.
-    pub fn with_chance_drawn(&mut self, rule: &Lazy<Expr>, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(crate) fn with_chance_drawn(&mut self, rule: &Lazy<Expr>, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let (mut chance, mut draws) = (self.chance(), Vec::new());
         if chance.is_none() && (self.features.luck || rule.mentions("roll")) {
             let rolls = self.dice().into_iter().map(|die| die.roll());
@@ -180,7 +180,7 @@ impl Lowering {
     }
 
     /// A random number in `0..count`. Two draws by one ludeme in one scope differ in `draw`.
-    pub fn random(&mut self, count: &Expr, draw: impl Into<Expr>) -> Expr {
+    pub(crate) fn random(&mut self, count: &Expr, draw: impl Into<Expr>) -> Expr {
         let Some(Chance { luck, .. }) = self.chance() else { return count.unary(Op::Random) };
         let seed = luck.mix(i64::from(self.source().0)).mix(draw);
         let numbers = self.scope.registers[..Register::Region as usize].iter().flatten();

@@ -15,7 +15,7 @@ use crate::equipment::Equipment;
 use crate::signature::{Lazy, kind};
 
 /// A match that has gone on for so many games is a draw.
-pub const MAX_MATCH_GAMES: i32 = 1_000;
+const MAX_MATCH_GAMES: i32 = 1_000;
 
 #[derive(Clone, Debug)]
 pub struct Subgame {

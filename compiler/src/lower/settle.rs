@@ -166,7 +166,7 @@ impl Postponer<'_> {
 
 impl Lowering {
     /// Turns marked code into plain code.
-    pub fn settle(&mut self, marked: &Expr) -> Expr {
+    pub(crate) fn settle(&mut self, marked: &Expr) -> Expr {
         let mut scan = Scan { cx: self, written: VarSet::default(), is_stale: false };
         let marked = scan.follow(marked);
         if !scan.is_stale {
@@ -184,7 +184,10 @@ impl Lowering {
     /// Ludii plays such steps on a copy of the position, and repeats their actions on the real one. That is needed only
     /// after other actions; otherwise they are just played. `steps` passes each step's marked code through its second
     /// argument.
-    pub fn in_sequence(&mut self, mut steps: impl FnMut(&mut Self, &dyn Fn(&mut Self, &Expr) -> Expr) -> Expr) -> Expr {
+    pub(crate) fn in_sequence(
+        &mut self,
+        mut steps: impl FnMut(&mut Self, &dyn Fn(&mut Self, &Expr) -> Expr) -> Expr,
+    ) -> Expr {
         let direct = steps(self, &|cx, step| cx.settle(step));
         let rehearsed = steps(self, &|cx, step| Expr::seq([step.clone(), cx.settle(step)])).tried();
         if direct.is_inert() { Expr::unit() } else { Expr::new(Op::Act, [direct, rehearsed]) }

@@ -13,7 +13,7 @@ use super::{Lowering, Offer, Purpose};
 
 impl Lowering {
     /// Whether the moves that are marked as this player's are on offer.
-    pub fn is_chooser(&self, player: Option<Expr>) -> Expr {
+    pub(crate) fn is_chooser(&self, player: Option<Expr>) -> Expr {
         let is_chosen = self.features.simultaneous && !self.scope.purpose.all_at_once;
         player.filter(|_| is_chosen).map_or(true.into(), |player| player.equals(self.mover()))
     }

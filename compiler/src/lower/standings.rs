@@ -6,12 +6,12 @@ use super::Lowering;
 use super::build::maybe;
 
 impl Lowering {
-    pub fn goes_on(&self) -> Expr {
+    pub(crate) fn goes_on(&self) -> Expr {
         self.state.active.get().differs(0)
     }
 
     /// Records that the running ludeme has given a result. Only the first thirty such rules are told apart.
-    pub fn note_ending(&mut self) -> Expr {
+    pub(crate) fn note_ending(&mut self) -> Expr {
         let (source, endings) = (self.source(), self.state.endings);
         if !self.end_rules.contains(&source) && self.end_rules.len() < 30 {
             self.end_rules.push(source);
@@ -24,7 +24,7 @@ impl Lowering {
         )
     }
 
-    pub fn end_game(&self) -> Expr {
+    pub(crate) fn end_game(&self) -> Expr {
         self.state.active.set(0)
     }
 
@@ -41,7 +41,7 @@ impl Lowering {
     }
 
     /// Ends the game, and gives a rank to all who have none. A lone player gets none.
-    pub fn rank_the_rest(&mut self, rank: Expr) -> Expr {
+    pub(crate) fn rank_the_rest(&mut self, rank: Expr) -> Expr {
         let ranks = self.state.ranks;
         let ranked = self.bind("rank", rank, |cx, rank| {
             cx.for_everyone(|player| ranks.load(player).equals(0).then(ranks.store(player, rank)))
@@ -49,7 +49,7 @@ impl Lowering {
         Expr::seq([maybe((self.players() > 1).then_some(ranked)), self.end_game()])
     }
 
-    pub fn draw(&mut self) -> Expr {
+    pub(crate) fn draw(&mut self) -> Expr {
         if self.players() == 2 {
             return self
                 .goes_on()
@@ -84,7 +84,7 @@ impl Lowering {
         Expr::seq([ranks.store(winner, 2), ranks.store(&loser, 4), self.lose(&loser), self.end_game()])
     }
 
-    pub fn win(&mut self, player: &Expr) -> Expr {
+    pub(crate) fn win(&mut self, player: &Expr) -> Expr {
         if self.players() == 2 {
             return self.settle_duel(player);
         }
@@ -98,7 +98,7 @@ impl Lowering {
     }
 
     /// Players who lose in one move share their ranks.
-    pub fn loss(&mut self, player: &Expr) -> Expr {
+    pub(crate) fn loss(&mut self, player: &Expr) -> Expr {
         let state = self.state;
         match self.players() {
             1 => return Expr::seq([self.lose(player), self.end_game()]),
@@ -118,7 +118,7 @@ impl Lowering {
         Expr::seq([self.retire(player), replaced, ranked, self.lose(player), last, state.fresh_losses.increase(1)])
     }
 
-    pub fn team_win(&mut self, team: &Expr) -> Expr {
+    pub(crate) fn team_win(&mut self, team: &Expr) -> Expr {
         let (state, players) = (self.state, self.players());
         let is_taken =
             |rank: usize| Expr::any_of(self.everyone().map(|player| state.ranks.load(player).equals(2 * rank)));
@@ -148,7 +148,7 @@ impl Lowering {
     }
 
     /// Ends the game and ranks everyone afresh. `lead(a, b)` is 1 if `a` is ahead of `b`, -1 if behind, and else 0.
-    pub fn rank_by(&mut self, mut lead: impl FnMut(&mut Self, usize, usize) -> Expr) -> Expr {
+    pub(crate) fn rank_by(&mut self, mut lead: impl FnMut(&mut Self, usize, usize) -> Expr) -> Expr {
         let ranks = self.state.ranks;
         let mut steps = vec![self.for_everyone(|player| ranks.store(player, 2)), self.end_game()];
         for (a, b) in self.everyone().flat_map(|b| (1..b).map(move |a| (a, b))) {

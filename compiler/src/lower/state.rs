@@ -169,7 +169,7 @@ impl Lowering {
     }
 
     /// The integer behind `(var "name")`.
-    pub fn variable(&mut self, name: Option<&str>) -> Var {
+    pub(crate) fn variable(&mut self, name: Option<&str>) -> Var {
         self.limit_names();
         *self.named.variables.entry(name.map(str::to_owned)).or_insert_with(|| {
             let var = self.vars.add(name.unwrap_or("var"), Type::Int, Class::State);
@@ -179,14 +179,14 @@ impl Lowering {
     }
 
     /// The list behind `(values Remembered "name")`.
-    pub fn memory(&mut self, name: Option<&str>) -> Var {
+    pub(crate) fn memory(&mut self, name: Option<&str>) -> Var {
         self.limit_names();
         let declare = || self.vars.add(name.unwrap_or("remembered"), Type::Ints, Class::State);
         *self.named.memories.entry(name.map(str::to_owned)).or_insert_with(declare)
     }
 
     /// Every list that the game remembers a value in.
-    pub fn memories(&mut self) -> Vec<Var> {
+    pub(crate) fn memories(&mut self) -> Vec<Var> {
         let mut names = Vec::new();
         self.tree.visit(&mut |call| {
             if call.is("remember Value") || call.is("set RememberValue") {
@@ -199,7 +199,7 @@ impl Lowering {
     }
 
     /// The index of the text of a vote or a proposition.
-    pub fn text(&mut self, text: &str) -> usize {
+    pub(crate) fn text(&mut self, text: &str) -> usize {
         self.texts.iter().position(|known| known == text).unwrap_or_else(|| {
             self.texts.push(text.to_owned());
             self.texts.len() - 1

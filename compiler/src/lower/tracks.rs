@@ -9,7 +9,7 @@ use super::Lowering;
 
 impl Lowering {
     /// By `piece * steps + step`, how many pieces are there; none unless some track of the game crosses itself.
-    pub fn track_tally(&mut self, track: usize) -> Option<Var> {
+    pub(crate) fn track_tally(&mut self, track: usize) -> Option<Var> {
         let equipment = self.equipment.clone();
         equipment.tracks.iter().any(|track| track.has_internal_loop).then(|| {
             self.cached(("tally", track), |cx| {
@@ -22,7 +22,7 @@ impl Lowering {
     }
 
     /// By site, the first step of a track that is on it, or -1.
-    pub fn first_steps(&mut self, track: usize) -> Table<IntTable> {
+    pub(crate) fn first_steps(&mut self, track: usize) -> Table<IntTable> {
         self.cached(("first steps", track), |cx| {
             let steps = &cx.equipment.tracks[track].steps;
             let first = |site| steps.iter().position(|step| step.site == site as i32).map_or(-1, |step| step as i32);
@@ -31,7 +31,7 @@ impl Lowering {
     }
 
     /// Runs `body` for each step of a track that is on a site, in order.
-    pub fn each_step_on(&mut self, track: usize, site: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    fn each_step_on(&mut self, track: usize, site: &Expr, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         let later = self.cached(("later steps", track), |cx| {
             let steps = &cx.equipment.tracks[track].steps;
             let later = |at: usize| (at + 1..steps.len()).find(|&later| steps[later].site == steps[at].site);
@@ -50,7 +50,7 @@ impl Lowering {
     }
 
     /// The first step on a site that holds this piece, or -1.
-    pub fn step_holding(&mut self, track: usize, piece: &Expr, site: &Expr) -> Expr {
+    pub(crate) fn step_holding(&mut self, track: usize, piece: &Expr, site: &Expr) -> Expr {
         let Some(tally) = self.track_tally(track) else { return self.first_steps(track).at(site) };
         let row = piece.times(self.equipment.tracks[track].steps.len());
         self.block(|cx, found| {

@@ -17,12 +17,12 @@ impl Lowering {
         self.features.changes_next || self.players() == 1
     }
 
-    pub fn forced_pass(&mut self) -> Offer {
+    pub(crate) fn forced_pass(&mut self) -> Offer {
         Offer { decision: true, ..self.offer(Expr::unit()).reading(MoveKind::Pass, 0) }
     }
 
     /// Plays a move in earnest, up to the end rules.
-    pub fn played(&mut self, offer: &Offer, is_forced: bool) -> Expr {
+    pub(crate) fn played(&mut self, offer: &Offer, is_forced: bool) -> Expr {
         let (state, bit) = (self.state, 1 << (self.scope.mover - 1));
         let others = state.stalemated.get().bit_and(!bit);
         // Ludii looks for a move again when a player passes, and with fresh dice it may find one.
@@ -41,7 +41,7 @@ impl Lowering {
     }
 
     /// Applies a move and makes it the last one, as Ludii does to see what it would lead to.
-    pub fn applied(&mut self, offer: &Offer) -> Expr {
+    pub(crate) fn applied(&mut self, offer: &Offer) -> Expr {
         let (state, features) = (self.state, self.features);
         let cleared = Expr::seq([
             maybe(features.late_removals.then(|| state.chose_next.set(false))),
@@ -103,7 +103,7 @@ impl Lowering {
     }
 
     /// Whether every player's latest turn was a pass. It can only hold just after the mover's own.
-    pub fn all_passed(&self) -> Expr {
+    pub(crate) fn all_passed(&self) -> Expr {
         let (state, players) = (self.state, self.players());
         let has_just_moved = state.last_mover.get().equals(self.mover());
         match (players, self.has_long_turns()) {
@@ -142,7 +142,7 @@ impl Lowering {
     }
 
     /// All that follows a move.
-    pub fn finish(&mut self) -> Expr {
+    pub(crate) fn finish(&mut self) -> Expr {
         self.scoped(|cx| {
             cx.enter_turn(cx.scope.mover, Purpose { in_play: true, ..cx.scope.purpose });
             cx.enter_consequence();

@@ -195,7 +195,7 @@ fn then(
 
 impl Lowering {
     /// The number of a piece, or -1. As in Ludii, a container of that name comes first.
-    pub fn piece_number(&mut self, piece: &PieceRef) -> Int {
+    pub(crate) fn piece_number(&mut self, piece: &PieceRef) -> Int {
         match piece {
             Either::Right(number) => self.lower(number),
             Either::Left(name) => {
@@ -207,7 +207,7 @@ impl Lowering {
     }
 
     /// The number of a player who is given by `(player …)` or by a role.
-    pub fn player_number(&self, player: &Either<PlayerClause, Role>) -> Int {
+    pub(crate) fn player_number(&self, player: &Either<PlayerClause, Role>) -> Int {
         match player {
             Either::Left(PlayerClause(number)) => number.clone(),
             Either::Right(role) => self.player(*role),
@@ -217,7 +217,7 @@ impl Lowering {
 
 impl Lowering {
     /// The number of a player who is given by that number or by a role.
-    pub fn number_or_role(&self, player: &Either<Int, Role>) -> Int {
+    pub(crate) fn number_or_role(&self, player: &Either<Int, Role>) -> Int {
         match player {
             Either::Left(number) => number.clone(),
             Either::Right(role) => self.player(*role),

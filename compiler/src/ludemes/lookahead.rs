@@ -25,7 +25,7 @@ impl Lowering {
     }
 
     /// Whether a player would have a move if it were their turn, after that of `previous`.
-    pub fn could_move(&mut self, player: usize, previous: Int, in_play: bool) -> Bool {
+    pub(crate) fn could_move(&mut self, player: usize, previous: Int, in_play: bool) -> Bool {
         let purpose = Purpose {
             testing_stalemate: true,
             testing_threats: self.scope.purpose.testing_threats,

@@ -83,37 +83,37 @@ impl Calls {
 
 impl Lowering {
     /// Lowers an argument that was put off.
-    pub fn lower<T>(&mut self, lazy: &Lazy<T>) -> T {
+    pub(crate) fn lower<T>(&mut self, lazy: &Lazy<T>) -> T {
         (lazy.lower)(self, lazy.tree())
     }
 
     /// Where the running ludeme was written.
-    pub fn origin(&self) -> Origin {
+    pub(crate) fn origin(&self) -> Origin {
         self.calls.stack.last().map(Arg::origin).unwrap_or_default()
     }
 
     /// The running ludeme as it was checked.
-    pub fn call(&self) -> Option<&Call> {
+    pub(crate) fn call(&self) -> Option<&Call> {
         self.calls.enclosing().next()
     }
 
     /// Where the argument for a parameter of the running ludeme was written, or else the ludeme itself.
-    pub fn origin_of(&self, parameter: &str) -> Origin {
+    pub(crate) fn origin_of(&self, parameter: &str) -> Origin {
         self.call().and_then(|call| call.arg(parameter)).map_or(self.origin(), Arg::origin)
     }
 
     /// Which of its spellings the running ludeme was written with.
-    pub fn spelling(&self) -> &'static str {
+    pub(crate) fn spelling(&self) -> &'static str {
         self.call().map_or("game", |call| call.spelling)
     }
 
     /// Records a problem, at the running ludeme unless it has a place.
-    pub fn report(&mut self, diagnostic: Diagnostic) {
+    pub(crate) fn report(&mut self, diagnostic: Diagnostic) {
         self.report_at(self.origin(), diagnostic);
     }
 
     /// Records a problem, at `origin` unless it has a place. A ludeme is lowered many times, and reported once.
-    pub fn report_at(&mut self, origin: Origin, mut diagnostic: Diagnostic) {
+    pub(crate) fn report_at(&mut self, origin: Origin, mut diagnostic: Diagnostic) {
         let Calls { map, diagnostics, .. } = &mut self.calls;
         if diagnostic.primary.is_none() {
             diagnostic = diagnostic.at(map, origin, "here");
@@ -126,12 +126,12 @@ impl Lowering {
     }
 
     /// Reports that the running ludeme has an argument that it cannot use.
-    pub fn invalid(&mut self, message: impl Into<String>) {
+    pub(crate) fn invalid(&mut self, message: impl Into<String>) {
         self.report(Diagnostic::error(Code::InvalidValue, message));
     }
 
     /// Reports that ludc cannot run `what`, a feature of the running ludeme. An empty one means the whole ludeme.
-    pub fn refuse(&mut self, what: impl AsRef<str>) {
+    pub(crate) fn refuse(&mut self, what: impl AsRef<str>) {
         let message = match what.as_ref() {
             "" => format!("ludc cannot run `({} …)` yet", self.spelling()),
             what => format!("ludc cannot run {what} in `({} …)` yet", self.spelling()),
@@ -140,7 +140,7 @@ impl Lowering {
     }
 
     /// Counts towards [`MAX_LOWERED_CALLS`], for a body that loops.
-    pub fn count_work(&mut self, steps: usize) {
+    pub(crate) fn count_work(&mut self, steps: usize) {
         self.calls.work = self.calls.work.saturating_add(steps);
         if self.calls.work > MAX_LOWERED_CALLS {
             self.abandon(format!("the rules exceed the limit of {MAX_LOWERED_CALLS} ludemes once written out"));
@@ -148,7 +148,7 @@ impl Lowering {
     }
 
     /// Gives up on the game, because it is past the limit that `message` names.
-    pub fn abandon(&self, message: String) -> ! {
+    pub(crate) fn abandon(&self, message: String) -> ! {
         let error = Diagnostic::error(Code::LimitExceeded, message).at(&self.calls.map, self.origin(), "reached here");
         std::panic::resume_unwind(Box::new(Abandoned(error)))
     }

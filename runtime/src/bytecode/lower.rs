@@ -166,7 +166,7 @@ impl<'a> Lowering<'a> {
         Array { start: self.slot(var), len: self.program.vars[var].len as u32 }
     }
 
-    pub fn set_constant(&mut self, sites: &SiteSet) -> Slot {
+    fn set_constant(&mut self, sites: &SiteSet) -> Slot {
         // Machine code relies on every member of a set being a site.
         let clipped = (sites.end() > self.layout.sites).then(|| sites.intersect(&SiteSet::first(self.layout.sites)));
         self.frame.sets([clipped.as_ref().unwrap_or(sites)], self.layout.set_words)

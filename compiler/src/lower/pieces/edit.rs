@@ -108,7 +108,7 @@ impl Lowering {
         })
     }
 
-    pub fn note_action(&self, from: &Expr, to: &Expr) -> Expr {
+    pub(crate) fn note_action(&self, from: &Expr, to: &Expr) -> Expr {
         let state = self.state;
         // Noting an action that is nowhere starts a new move.
         let note = |last: ludc_ir::Var, all: ludc_ir::Var, site: &Expr| {
@@ -122,7 +122,7 @@ impl Lowering {
         }))
     }
 
-    pub fn add(&mut self, to: &Place, added: &Added) -> Expr {
+    pub(crate) fn add(&mut self, to: &Place, added: &Added) -> Expr {
         let [state, rotation, value] = added.marks.operands();
         let operands =
             [to.site.clone(), to.level_operand(), added.piece.clone(), added.count.clone(), state, rotation, value];
@@ -149,7 +149,7 @@ impl Lowering {
     }
 
     /// Removes one piece of a stack, or else all that a site holds.
-    pub fn remove(&mut self, from: &Place) -> Expr {
+    pub(crate) fn remove(&mut self, from: &Place) -> Expr {
         let tally = self.tally_capture(from);
         let removed = self.edit(from.kind, [from.site.clone(), from.level_operand()], |cx, plane, [site, level]| {
             by_level(cx, level, |cx, level| cx.take_away(plane, site, level))
@@ -172,7 +172,7 @@ impl Lowering {
         ])
     }
 
-    pub fn remove_at_end_of_turn(&mut self, from: &Place) -> Expr {
+    pub(crate) fn remove_at_end_of_turn(&mut self, from: &Place) -> Expr {
         let (state, stacks) = (self.state, self.features.stacks);
         let noted = self.edit(None, [from.site.clone()], |_, _, [site]| {
             let counts = state.to_clear_counts;
@@ -202,7 +202,7 @@ impl Lowering {
     }
 
     /// Makes the removals that were put off. A stack loses its lowest pieces.
-    pub fn clear_sites(&mut self) -> Expr {
+    pub(crate) fn clear_sites(&mut self) -> Expr {
         let (state, plane) = (self.state, self.plane(None));
         let cleared = self.each("site", state.to_clear, |cx, site| match plane.stack {
             Some(_) => Expr::seq([
@@ -225,7 +225,7 @@ impl Lowering {
         Expr::seq([counted, cleared, state.to_clear.set(Expr::no_sites())])
     }
 
-    pub fn transfer(&mut self, from: &Place, to: &Place, transfer: &Transfer) -> Expr {
+    pub(crate) fn transfer(&mut self, from: &Place, to: &Place, transfer: &Transfer) -> Expr {
         let [state, rotation, value] =
             if let Transfer::One(marks) = transfer { marks.operands() } else { Marks::default().operands() };
         let count = if let Transfer::Several(count) = transfer { count.clone() } else { 1.into() };
@@ -308,7 +308,7 @@ impl Lowering {
     }
 
     /// Replaces the top piece. It loses its marks and its count.
-    pub fn promote(&mut self, at: &Place, piece: &Expr) -> Expr {
+    pub(crate) fn promote(&mut self, at: &Place, piece: &Expr) -> Expr {
         self.edit(at.kind, [at.site.clone(), piece.clone()], |cx, plane, [site, piece]| match plane.stack {
             Some(stack) => Expr::seq([
                 cx.pop(plane, stack, site, None),
@@ -320,7 +320,7 @@ impl Lowering {
         })
     }
 
-    pub fn set_mark(&mut self, mark: Mark, at: &Place, value: &Expr) -> Expr {
+    pub(crate) fn set_mark(&mut self, mark: Mark, at: &Place, value: &Expr) -> Expr {
         self.edit(at.kind, [at.site.clone(), at.level_operand(), value.clone()], |cx, plane, [site, level, value]| {
             let Some(marks) = plane.marks[mark as usize] else { return Expr::unit() };
             value.at_least(0).then(by_level(cx, level, |_, level| match level.filter(|_| plane.stack.is_some()) {
@@ -331,7 +331,7 @@ impl Lowering {
     }
 
     /// Gives a site a count of a piece. Its owner stays as it was, and a count of zero empties it.
-    pub fn set_count(&mut self, at: &Place, piece: &Expr, count: &Expr) -> Expr {
+    pub(crate) fn set_count(&mut self, at: &Place, piece: &Expr, count: &Expr) -> Expr {
         self.edit(at.kind, [at.site.clone(), piece.clone(), count.clone()], |cx, plane, [site, piece, count]| {
             let counted = maybe(plane.who.map(|who| {
                 cx.bind("owner", who.load(site), |cx, owner| {
@@ -343,7 +343,7 @@ impl Lowering {
     }
 
     /// Hides something about a site from the players whose bits are set, or shows it to them.
-    pub fn set_hidden(&mut self, data: Option<HiddenData>, at: &Place, players: &Expr, hide: &Expr) -> Expr {
+    pub(crate) fn set_hidden(&mut self, data: Option<HiddenData>, at: &Place, players: &Expr, hide: &Expr) -> Expr {
         let operands = [at.site.clone(), at.level_operand().max(0), players.clone(), hide.to_int()];
         self.edit(at.kind, operands, |_, plane, [site, level, players, hide]| {
             let Some(masks) = plane.hidden.map(|hidden| hidden[data.map_or(6, |data| data as usize)]) else {
@@ -355,7 +355,7 @@ impl Lowering {
     }
 
     /// Makes a piece seem to stand on a site, as Ludii does to ask whether it would be threatened there.
-    pub fn pretend(&mut self, kind: Option<SiteType>, site: &Expr, piece: &Expr) -> Expr {
+    pub(crate) fn pretend(&mut self, kind: Option<SiteType>, site: &Expr, piece: &Expr) -> Expr {
         self.on_plane(kind, site, |cx, plane, site| match plane.stack {
             Some(_) => plane.height(site).greater(0).then(cx.relist(plane, site, piece)),
             None => Expr::seq([

@@ -8,7 +8,7 @@ use crate::lower::Lowering;
 
 impl Lowering {
     /// The cells that a piece in some state would cover from a site. A small piece covers none.
-    pub fn footprint(&mut self, piece: &Expr, state: &Expr, site: &Expr) -> Expr {
+    pub(crate) fn footprint(&mut self, piece: &Expr, state: &Expr, site: &Expr) -> Expr {
         let (cells, pieces) = (self.board(Some(SiteType::Cell)).len(), self.equipment.pieces.len());
         let states = (0..pieces).map(|piece| self.equipment.orientations(piece)).max().unwrap_or(0);
         let table = self.cached("footprints", |cx| {

@@ -6,7 +6,7 @@ use crate::lower::Lowering;
 
 impl Lowering {
     /// Only the plain cases are promised: Ludii lets counts, stacks and large pieces disagree with the rest.
-    pub fn laws(&self) -> Vec<Law> {
+    pub(crate) fn laws(&self) -> Vec<Law> {
         let (plane, pieces, owners) = (self.plane(None), &self.equipment.pieces, self.piece_owners());
         if self.features.stacks || self.features.large_pieces || self.features.sets_counts {
             return Vec::new();

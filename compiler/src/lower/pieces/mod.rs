@@ -22,9 +22,9 @@ use crate::equipment::Equipment;
 use crate::signature::choice;
 
 /// The most pieces in one stack. It is Ludii's limit too.
-pub const MAX_STACK: usize = 32;
+const MAX_STACK: usize = 32;
 /// The same on a board with `largeStack:True`.
-pub const MAX_LARGE_STACK: usize = 400;
+const MAX_LARGE_STACK: usize = 400;
 
 /// A number that a piece carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -38,31 +38,31 @@ fn is_surely_in_hand(site: &Expr, first: usize) -> bool {
 
 impl Lowering {
     /// The kind of site that is meant.
-    pub fn kind(&self, kind: Option<SiteType>) -> SiteType {
+    pub(crate) fn kind(&self, kind: Option<SiteType>) -> SiteType {
         kind.unwrap_or(self.equipment.board.default_type())
     }
 
-    pub fn plane(&self, kind: Option<SiteType>) -> Plane {
+    pub(crate) fn plane(&self, kind: Option<SiteType>) -> Plane {
         self.planes[self.kind(kind) as usize]
     }
 
     /// Every site of this kind on the board.
-    pub fn board(&self, kind: Option<SiteType>) -> SiteSet {
+    pub(crate) fn board(&self, kind: Option<SiteType>) -> SiteSet {
         SiteSet::first(self.equipment.board.sites(self.kind(kind)).len())
     }
 
     /// The first site that belongs to a hand or to dice, or else the number of sites.
-    pub fn first_hand_site(&self) -> usize {
+    pub(crate) fn first_hand_site(&self) -> usize {
         self.equipment.first_hand_site()
     }
 
     /// Every site of the hands and the dice.
-    pub fn hand_sites(&self) -> SiteSet {
+    pub(crate) fn hand_sites(&self) -> SiteSet {
         (self.first_hand_site()..self.equipment.total_sites).collect()
     }
 
     /// Runs `body` on the plane that holds a site. Cells past the board's are the hands, whatever it is played on.
-    pub fn on_plane(
+    pub(crate) fn on_plane(
         &mut self,
         kind: Option<SiteType>,
         site: &Expr,
@@ -79,7 +79,7 @@ impl Lowering {
     }
 
     /// The owner of a piece; zero for none.
-    pub fn owner_of(&self, piece: &Expr) -> Expr {
+    pub(crate) fn owner_of(&self, piece: &Expr) -> Expr {
         let owners = &self.owners;
         if owners.values.iter().enumerate().all(|(piece, &owner)| piece as i32 == owner) && piece.as_int().is_none() {
             return piece.clone();
@@ -88,7 +88,7 @@ impl Lowering {
     }
 
     /// A number for each piece, as a table by piece; `default` for what is no piece.
-    pub fn piece_table(
+    pub(crate) fn piece_table(
         &self,
         name: &str,
         default: i32,
@@ -98,12 +98,12 @@ impl Lowering {
     }
 
     /// The piece on top.
-    pub fn what(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn what(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
         self.on_plane(kind, site, |_, plane, site| plane.what.load(site))
     }
 
     /// The owner of the piece on top.
-    pub fn who(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn who(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
         self.on_plane(kind, site, |cx, plane, site| match plane.who {
             Some(who) => who.load(site),
             None => cx.owners.at(plane.what.load(site)),
@@ -111,14 +111,14 @@ impl Lowering {
     }
 
     /// The piece at a level; without stacks, the level does not matter.
-    pub fn what_at(&mut self, kind: Option<SiteType>, site: &Expr, level: &Expr) -> Expr {
+    pub(crate) fn what_at(&mut self, kind: Option<SiteType>, site: &Expr, level: &Expr) -> Expr {
         self.on_plane(kind, site, |cx, plane, site| match plane.stack {
             Some(stack) => cx.at_level(plane, stack.pieces, site, level),
             None => plane.what.load(site),
         })
     }
 
-    pub fn who_at(&mut self, kind: Option<SiteType>, site: &Expr, level: &Expr) -> Expr {
+    pub(crate) fn who_at(&mut self, kind: Option<SiteType>, site: &Expr, level: &Expr) -> Expr {
         if !self.features.stacks {
             return self.who(kind, site);
         }
@@ -127,14 +127,14 @@ impl Lowering {
     }
 
     /// The state, rotation or value of the piece on top.
-    pub fn mark(&mut self, mark: Mark, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn mark(&mut self, mark: Mark, kind: Option<SiteType>, site: &Expr) -> Expr {
         self.on_plane(kind, site, |cx, plane, site| match plane.stack {
             Some(_) => cx.bind("site", site, |_, site| plane.mark(mark, site)),
             None => plane.mark(mark, site),
         })
     }
 
-    pub fn mark_at(&mut self, mark: Mark, kind: Option<SiteType>, site: &Expr, level: &Expr) -> Expr {
+    pub(crate) fn mark_at(&mut self, mark: Mark, kind: Option<SiteType>, site: &Expr, level: &Expr) -> Expr {
         self.on_plane(kind, site, |cx, plane, site| match plane.marks[mark as usize] {
             Some(marks) if plane.stack.is_some() => cx.at_level(plane, marks, site, level),
             _ => plane.mark(mark, site),
@@ -148,19 +148,19 @@ impl Lowering {
     }
 
     /// The levels of a stack; without stacks, one if the site is not empty.
-    pub fn height(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn height(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
         self.on_plane(kind, site, |_, plane, site| plane.height(site))
     }
 
     /// `(count at:…)`: the pieces on a site, whether they are counted or stacked.
-    pub fn count(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn count(&mut self, kind: Option<SiteType>, site: &Expr) -> Expr {
         self.on_plane(kind, site, |_, plane, site| {
             plane.count.map_or_else(|| plane.height(site), |count| count.load(site))
         })
     }
 
     /// The sum of [`count`](Self::count) over a set of sites.
-    pub fn count_in(&mut self, kind: Option<SiteType>, sites: &Expr) -> Expr {
+    pub(crate) fn count_in(&mut self, kind: Option<SiteType>, sites: &Expr) -> Expr {
         let plane = self.plane(kind);
         if plane.what != self.plane(None).what || plane.stack.is_some() || self.features.sows {
             return self.sum_over("site", sites, |cx, site| cx.count(kind, site));
@@ -181,12 +181,12 @@ impl Lowering {
     }
 
     /// The sites that are not empty, those of hands included.
-    pub fn occupied(&self, kind: Option<SiteType>) -> Expr {
+    pub(crate) fn occupied(&self, kind: Option<SiteType>) -> Expr {
         self.with_hands(kind, |plane| plane.occupied.get())
     }
 
     /// The sites that hold a piece, those of hands included.
-    pub fn filled(&self, kind: Option<SiteType>) -> Expr {
+    pub(crate) fn filled(&self, kind: Option<SiteType>) -> Expr {
         self.with_hands(kind, |plane| self.filled_on(plane))
     }
 
@@ -199,19 +199,19 @@ impl Lowering {
     }
 
     /// The empty sites of the board.
-    pub fn empty(&self, kind: Option<SiteType>) -> Expr {
+    pub(crate) fn empty(&self, kind: Option<SiteType>) -> Expr {
         Expr::from(self.board(kind)).without(self.plane(kind).occupied)
     }
 
     /// Whether a site of the board or of a hand is empty. What is no site is not.
-    pub fn is_empty(&self, kind: Option<SiteType>, site: &Expr) -> Expr {
+    pub(crate) fn is_empty(&self, kind: Option<SiteType>, site: &Expr) -> Expr {
         let is_other = self.kind(kind) != SiteType::Cell && self.kind(kind) != self.kind(None);
         let sites = if is_other { self.board(kind) } else { self.board(kind).union(&self.hand_sites()) };
         Expr::from(sites).without(self.occupied(kind)).contains(site)
     }
 
     /// Those who own a piece of the equipment.
-    pub fn piece_owners(&self) -> Vec<usize> {
+    pub(crate) fn piece_owners(&self) -> Vec<usize> {
         (0..=self.shared())
             .filter(|&owner| self.equipment.pieces[1..].iter().any(|piece| piece.owner == owner))
             .collect()
@@ -234,30 +234,30 @@ impl Lowering {
     }
 
     /// The sites, those of hands included, where an owner has a piece at any level.
-    pub fn owned(&self, kind: Option<SiteType>, owner: &Expr) -> Expr {
+    pub(crate) fn owned(&self, kind: Option<SiteType>, owner: &Expr) -> Expr {
         self.with_hands(kind, |plane| {
             self.owner_set(plane.stack.map_or(plane.by_owner, |stack| stack.within_by_owner), owner)
         })
     }
 
-    pub fn owned_on_top(&self, kind: Option<SiteType>, owner: &Expr) -> Expr {
+    pub(crate) fn owned_on_top(&self, kind: Option<SiteType>, owner: &Expr) -> Expr {
         self.with_hands(kind, |plane| self.owner_set(plane.by_owner, owner))
     }
 
     /// The sites, those of hands included, that hold a piece at any level.
-    pub fn sites_of(&self, kind: Option<SiteType>, piece: &Expr) -> Expr {
+    pub(crate) fn sites_of(&self, kind: Option<SiteType>, piece: &Expr) -> Expr {
         self.with_hands(kind, |plane| match plane.stack {
             Some(stack) => self.piece_set(stack.within_by_owner, stack.within_by_piece, piece),
             None => self.piece_set(plane.by_owner, plane.by_piece, piece),
         })
     }
 
-    pub fn sites_of_on_top(&self, kind: Option<SiteType>, piece: &Expr) -> Expr {
+    pub(crate) fn sites_of_on_top(&self, kind: Option<SiteType>, piece: &Expr) -> Expr {
         self.with_hands(kind, |plane| self.piece_set(plane.by_owner, plane.by_piece, piece))
     }
 
     /// The sites of the board whose top piece has this state, rotation or value.
-    pub fn sites_marked(&mut self, mark: Mark, kind: Option<SiteType>, value: &Expr) -> Expr {
+    pub(crate) fn sites_marked(&mut self, mark: Mark, kind: Option<SiteType>, value: &Expr) -> Expr {
         let (plane, board) = (self.plane(kind), self.board(kind));
         match plane.marks[mark as usize] {
             Some(marks) if plane.stack.is_none() => marks.sites_with(value).intersect(board),
@@ -269,7 +269,7 @@ impl Lowering {
     }
 
     /// Whether a player cannot see something about a site; with no `data`, the site as a whole.
-    pub fn is_hidden(
+    pub(crate) fn is_hidden(
         &mut self,
         data: Option<HiddenData>,
         kind: Option<SiteType>,

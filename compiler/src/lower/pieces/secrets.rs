@@ -11,7 +11,7 @@ const WHOLE: usize = 6;
 
 impl Lowering {
     /// Exchanges at random the contents of those places that look alike to a player.
-    pub fn shuffle_secrets(&mut self, player: &Expr) -> Expr {
+    pub(crate) fn shuffle_secrets(&mut self, player: &Expr) -> Expr {
         let is_used =
             |kind: &SiteType| self.features.hidden && (*kind == self.kind(None) || self.features.kinds[*kind as usize]);
         let planes: Vec<_> =

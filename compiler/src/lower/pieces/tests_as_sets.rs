@@ -14,16 +14,16 @@ pub(super) const FEW_PIECES: usize = 2;
 
 impl Lowering {
     /// The sites for which a condition on `site` holds, if that can be said in set algebra.
-    pub fn as_set(&self, site: Var, condition: &Expr, kind: Option<SiteType>) -> Option<Expr> {
+    pub(crate) fn as_set(&self, site: Var, condition: &Expr, kind: Option<SiteType>) -> Option<Expr> {
         lifted(site, &self.tests_as_sets(condition), &self.board(kind).into())
     }
 
-    pub fn tests_as_sets(&self, expr: &Expr) -> Expr {
+    pub(crate) fn tests_as_sets(&self, expr: &Expr) -> Expr {
         self.as_sets_once(expr, &mut FxHashMap::default())
     }
 
     /// One consequence may stand in hundreds of moves, so large code is rewritten once and stays shared.
-    pub fn as_sets_once(&self, expr: &Expr, done: &mut FxHashMap<Expr, Expr>) -> Expr {
+    pub(crate) fn as_sets_once(&self, expr: &Expr, done: &mut FxHashMap<Expr, Expr>) -> Expr {
         if !self.planes.iter().any(|plane| expr.uses(plane.what)) {
             return expr.clone();
         }

@@ -15,7 +15,7 @@ fn from(
     #[named]
     at: Option<WhenType>,
 ) -> Int {
-    if at == Some(WhenType::StartOfTurn) { cx.from_at_start_of_turn() } else { cx.get(Register::From) }
+    if at == Some(WhenType::StartOfTurn) { cx.turn_start_from() } else { cx.get(Register::From) }
 }
 
 macro_rules! registers {

@@ -27,14 +27,14 @@ pub fn on_track(
 }
 
 /// By step, the site.
-pub fn sites_along(cx: &mut Lowering, track: usize) -> Table<IntTable> {
+fn sites_along(cx: &mut Lowering, track: usize) -> Table<IntTable> {
     cx.cached(("sites along", track), |cx| {
         Table::of_ints("track", cx.equipment.tracks[track].steps.iter().map(|step| step.site), -1)
     })
 }
 
 /// The first step that is on a site, or else the track's length.
-pub fn step_on(cx: &mut Lowering, track: usize, site: &Expr) -> Expr {
+fn step_on(cx: &mut Lowering, track: usize, site: &Expr) -> Expr {
     let (table, lowest) = cx.cached(("steps by site", track), |cx| {
         let steps = &cx.equipment.tracks[track].steps;
         let lowest = if steps.iter().any(|step| step.site < 0) { END } else { 0 };

@@ -269,7 +269,7 @@ fn for_each_direction(
 
 impl Lowering {
     /// Runs `body` for each number from `min` to `max`, of which there may not be too many.
-    pub fn counting(&mut self, min: Int, max: Int, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
+    pub(crate) fn counting(&mut self, min: Int, max: Int, body: impl FnOnce(&mut Self, &Expr) -> Expr) -> Expr {
         const MOST: i32 = 100_000;
         let too_many = self.fault(format!("this rule goes through more than {MOST} numbers"));
         self.bind_all("limit", [min, max], |cx, [min, max]| {
@@ -278,7 +278,7 @@ impl Lowering {
         })
     }
 
-    pub fn each_listed_player<T>(&mut self, players: Ints, rule: &Lazy<T>) -> Expr
+    pub(crate) fn each_listed_player<T>(&mut self, players: Ints, rule: &Lazy<T>) -> Expr
     where
         T: Into<Expr>,
     {
@@ -288,7 +288,7 @@ impl Lowering {
     }
 
     /// Runs `body` with `(team)` as the players of each team.
-    pub fn each_team(&mut self, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
+    pub(crate) fn each_team(&mut self, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         self.range("team", 1, self.shared(), |cx, team| {
             let members = team_members(cx, team);
             cx.bind("members", members, |cx, members| {

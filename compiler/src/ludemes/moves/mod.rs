@@ -33,8 +33,8 @@ mod prelude {
 
     pub(super) use super::{Journey, followed_by};
     pub use crate::lower::build::{insert, maybe};
-    pub use crate::lower::offer::{amend, consume};
-    pub use crate::lower::{Added, Compass, Mark, Marks, Offer, Place, Purpose, Transfer};
+    pub(crate) use crate::lower::offer::{amend, consume};
+    pub(crate) use crate::lower::{Added, Compass, Mark, Marks, Offer, Place, Purpose, Transfer};
     pub use crate::ludemes::clauses::*;
     pub use crate::ludemes::prelude::*;
     pub use crate::ludemes::range::Range;

@@ -288,7 +288,7 @@ impl Lowering {
     }
 
     /// The piece with this full name. If there is none, that is an error at a parameter.
-    pub fn named_piece(&mut self, name: &str, parameter: &str) -> usize {
+    pub(crate) fn named_piece(&mut self, name: &str, parameter: &str) -> usize {
         self.equipment.piece_named(name).unwrap_or_else(|| {
             let names = self.equipment.pieces[1..].iter().map(|piece| piece.name.as_str());
             let mut error = Diagnostic::error(Code::InvalidValue, format!("there is no piece \"{name}\""));

@@ -131,7 +131,7 @@ impl Lowering {
     }
 
     /// Lowers moves so that each can be tried out where it is found.
-    pub fn playable(&mut self, moves: &Lazy<Moves>) -> Moves {
+    pub(crate) fn playable(&mut self, moves: &Lazy<Moves>) -> Moves {
         let moves = self.for_purpose(Purpose { effects: true, ..self.scope.purpose }, |cx| cx.lower(moves));
         self.unnested(&moves)
     }

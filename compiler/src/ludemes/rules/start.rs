@@ -367,7 +367,7 @@ fn set_site_number(
 
 impl Lowering {
     /// By site, what `(set Cost …)` or `(set Phase …)` has given it. A phase that was not set is -1.
-    pub fn site_numbers(&mut self, name: &'static str, kind: Option<SiteType>) -> ludc_ir::Var {
+    pub(crate) fn site_numbers(&mut self, name: &'static str, kind: Option<SiteType>) -> ludc_ir::Var {
         self.cached((name, self.kind(kind)), |cx| {
             let numbers = cx.vars.add(name, ludc_ir::Type::Array, ludc_ir::Class::State);
             (cx.vars[numbers].len, cx.vars[numbers].initial) = (cx.board(kind).len(), -i64::from(name == "phase"));
