@@ -1,7 +1,7 @@
 //! `ludc serve`: play a game in the browser, beside its source.
 //!
-//! The server holds one session and the page only shows it. No request names a file, so the only one that is ever read
-//! or written is the game's.
+//! The server holds one session and the page only shows it. No request names a file, so the only one that is ever
+//! written is the game's.
 
 mod host;
 mod session;
