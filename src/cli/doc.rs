@@ -1,4 +1,4 @@
-//! `ludc doc`.
+//! `ludc doc`: the reference and `docs/errors.md`, built into the binary so that they always match it.
 
 use std::io::{Write, stdout};
 

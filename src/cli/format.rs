@@ -1,4 +1,4 @@
-//! `ludc fmt`.
+//! `ludc fmt`: lays files out in place. It keeps their encoding, and leaves a file that is already laid out untouched.
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Draws the board itself.
+//! Draws the board itself. The shapes come from its graph, so a style only changes the look, and none is required.
 
 use ludc_board::{Relation, SiteType};
 use ludc_ir::SiteSet;

@@ -1,4 +1,8 @@
 //! The order of the passes.
+//!
+//! One pass leaves work for another, so most are followed by [`tidy`], and state is dropped again whenever its last
+//! reader may have gone. Lifting comes late, once constants and bounds have made the loops plain.
+//! Start at [`optimise`].
 
 use ludc_ir::{Expr, FunctionId, Program, Turn, Var, VarSet};
 

@@ -1,4 +1,5 @@
-//! Gives variables other names.
+//! Gives variables other names: fresh ones, so that copies of code cannot clash, or standard ones, so that they compare
+//! equal.
 
 use ludc_ir::{Class, Expr, Op, Type, Var, Vars};
 use rustc_hash::FxHashMap;

@@ -1,4 +1,4 @@
-//! The instruction set.
+//! The instruction set. The VM interprets it and the JIT translates it, so a new instruction needs a case in both.
 
 use ludc_ir::Binary;
 
