@@ -148,6 +148,9 @@ pub struct Game {
     pub(crate) lowered: Arc<Lowered>,
     pub(crate) executable: Arc<Executable>,
     pub(crate) selection: Selection,
+    /// The optimised rules that the executable was assembled from.
+    #[cfg(feature = "cli")]
+    pub(crate) turns: Arc<[ludc_ir::Turn]>,
     prepared: Arc<Once>,
 }
 
@@ -174,11 +177,14 @@ impl Game {
 
     pub(crate) fn from_lowered(lowered: Lowered, options: &Options) -> Result<Self, Error> {
         let build = || {
-            let program = ludc_passes::assemble(lowered.optimised(options.level), options.level);
-            Executable::new(&program, options.backend)
+            let program = lowered.optimised(options.level);
+            let turns = program.turns.clone();
+            Executable::new(&ludc_passes::assemble(program, options.level), options.backend).map(|made| (made, turns))
         };
         match on_large_stack(|| guarded(build)).map_err(|bug| lowered.error(*bug))? {
-            Ok(executable) => Ok(Self {
+            Ok((executable, _turns)) => Ok(Self {
+                #[cfg(feature = "cli")]
+                turns: _turns.into(),
                 lowered: Arc::new(lowered),
                 executable,
                 selection: options.selection.clone(),

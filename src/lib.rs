@@ -32,14 +32,21 @@
 mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
+pub mod bindings;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 mod dice;
 mod error;
 mod game;
 #[cfg(feature = "cli")]
 mod goban;
+#[cfg(feature = "cli")]
+mod loading;
 mod notation;
 mod player;
+#[cfg(feature = "cli")]
+mod playouts;
 #[cfg(feature = "cli")]
 mod record;
 mod source;

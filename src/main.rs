@@ -1,5 +1,5 @@
 //! The `ludc` command.
 
 fn main() -> std::process::ExitCode {
-    ludc::cli::main()
+    ludc::cli::run(std::env::args_os()).into()
 }

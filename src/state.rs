@@ -1,13 +1,12 @@
 //! A game in progress.
 
 use std::fmt;
+use std::sync::Arc;
 
 use ludc_compiler::Rules;
 use ludc_compiler::observe::View;
 use ludc_ir::{Fault, MoveKind};
 use ludc_runtime::{Machine, Position};
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::notation::{Notation, could_mean, piece_name, unpacked};
 use crate::{Error, Game};
@@ -41,11 +40,6 @@ impl Move {
     }
 }
 
-/// A seed of its own for each index. Saved games depend on this function staying as it is.
-pub(crate) fn scrambled(seed: u64, index: u64) -> u64 {
-    SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ index).next_u64()
-}
-
 /// One piece, or a pile of like pieces, on the board or in a hand.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -67,10 +61,20 @@ struct Ply {
     legal: Vec<Move>,
     mover: Option<usize>,
     ranks: Vec<f64>,
-    /// The move that led on from here.
-    played: Option<Move>,
+
     /// In a match, which of its games is under way.
     subgame: Option<usize>,
+}
+
+impl Ply {
+    fn spell(&self, game: &Game, chosen: Move) -> String {
+        let write = |of: Move| Notation::Coordinates.of_move(game.lowered.rules.of_subgame(self.subgame), of.label);
+        let written = write(chosen);
+        match self.legal.iter().filter(|&&other| other.raw < chosen.raw && write(other) == written).count() {
+            0 => written,
+            earlier => format!("{written}#{}", earlier + 1),
+        }
+    }
 }
 
 /// A position of a game, and the positions that led to it.
@@ -78,8 +82,19 @@ pub struct State {
     pub(crate) game: Game,
     pub(crate) machine: Machine,
     pub(crate) seed: u64,
-    now: Ply,
-    earlier: Vec<Ply>,
+    now: Arc<Ply>,
+    /// Each with the move that led on from it.
+    earlier: Vec<(Arc<Ply>, Move)>,
+}
+
+/// The copy has the same seed, so it will roll the same dice.
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut copy =
+            Self { now: self.now.clone(), earlier: self.earlier.clone(), ..Self::new(&self.game, self.seed) };
+        copy.machine.load(&self.now.position);
+        copy
+    }
 }
 
 impl State {
@@ -90,24 +105,23 @@ impl State {
             game: game.clone(),
             machine: Machine::new(&game.executable),
             seed,
-            now: Ply::default(),
+            now: Arc::default(),
             earlier: Vec::new(),
         }
     }
 
-    /// Gives each move chance of its own, so that it depends only on the seed and on how many moves came before.
-    fn reseed(&mut self, moves: usize) {
-        self.machine.seed(scrambled(self.seed, moves as u64));
-    }
-
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
-        (self.now, self.earlier) = (Ply::default(), Vec::new());
-        self.reseed(0);
+        (self.now, self.earlier) = (Arc::default(), Vec::new());
+        self.machine.seed_move(self.seed, 0);
         self.now = self.machine.start().and_then(|()| self.arrive()).map_err(|fault| self.game.lowered.fault(fault))?;
         Ok(())
     }
 
-    fn arrive(&mut self) -> Result<Ply, Fault> {
+    fn advance(&mut self, played: Move, next: Arc<Ply>) {
+        self.earlier.push((std::mem::replace(&mut self.now, next), played));
+    }
+
+    fn arrive(&mut self) -> Result<Arc<Ply>, Fault> {
         let machine = &mut self.machine;
         let mut moves = Vec::new();
         machine.legal_moves(&mut moves)?;
@@ -118,7 +132,7 @@ impl State {
         let ranks =
             players.map(|player| Ok(machine.doubled_rank(player)? as f64 / 2.0)).collect::<Result<_, Fault>>()?;
         let subgame = self.game.lowered.rules.subgame(machine)?;
-        Ok(Ply { position: machine.position(), legal, mover, ranks, played: None, subgame })
+        Ok(Arc::new(Ply { position: machine.position(), legal, mover, ranks, subgame }))
     }
 
     /// The rules that name the sites and pieces of this position.
@@ -149,9 +163,9 @@ impl State {
         if !self.now.legal.contains(&chosen) {
             return Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen))));
         }
-        self.reseed(self.earlier.len() + 1);
+        self.machine.seed_move(self.seed, self.earlier.len() + 1);
         let next = self.machine.apply(chosen.raw).and_then(|()| self.arrive()).map_err(|fault| self.recover(fault))?;
-        self.earlier.push(Ply { played: Some(chosen), ..std::mem::replace(&mut self.now, next) });
+        self.advance(chosen, next);
         Ok(())
     }
 
@@ -159,17 +173,17 @@ impl State {
     #[cfg(feature = "cli")]
     pub(crate) fn play_logged<T>(&mut self, chosen: Move, read: impl FnOnce(&Machine) -> T) -> Result<T, Error> {
         self.machine.clear_ports();
-        self.reseed(self.earlier.len() + 1);
+        self.machine.seed_move(self.seed, self.earlier.len() + 1);
         self.machine.apply(chosen.raw).map_err(|fault| self.recover(fault))?;
         let log = read(&self.machine);
         let next = self.arrive().map_err(|fault| self.recover(fault))?;
-        self.earlier.push(Ply { played: Some(chosen), ..std::mem::replace(&mut self.now, next) });
+        self.advance(chosen, next);
         Ok(log)
     }
 
     /// Takes back the last move. False if there is none.
     pub fn undo(&mut self) -> bool {
-        let Some(before) = self.earlier.pop() else { return false };
+        let Some((before, _)) = self.earlier.pop() else { return false };
         self.machine.load(&before.position);
         self.now = before;
         true
@@ -181,32 +195,32 @@ impl State {
     }
 
     /// A legal move in words that [`find_move`](Self::find_move) takes to mean just that one.
+    #[cfg(feature = "cli")]
     pub(crate) fn spell(&self, chosen: Move) -> String {
-        self.spell_among(chosen, &self.now.legal)
+        self.now.spell(&self.game, chosen)
     }
 
-    fn spell_among(&self, chosen: Move, legal: &[Move]) -> String {
-        let written = self.describe(chosen);
-        match legal.iter().filter(|&&other| other.raw < chosen.raw && self.describe(other) == written).count() {
-            0 => written,
-            earlier => format!("{written}#{}", earlier + 1),
-        }
+    /// The same for later, when this state has moved on.
+    #[cfg(feature = "cli")]
+    pub(crate) fn speller(&self) -> impl Fn(Move) -> String + use<> {
+        let (game, ply) = (self.game.clone(), self.now.clone());
+        move |chosen| ply.spell(&game, chosen)
     }
 
     /// The moves so far, each written so that [`find_move`](Self::find_move) finds it again.
     pub fn moves_played(&self) -> Vec<String> {
-        self.earlier.iter().filter_map(|ply| Some(self.spell_among(ply.played?, &ply.legal))).collect()
+        self.earlier.iter().map(|(ply, played)| ply.spell(&self.game, *played)).collect()
     }
 
     /// The moves so far, each with its mover.
     #[cfg(feature = "cli")]
     pub(crate) fn history(&self) -> impl Iterator<Item = (usize, Move)> {
-        self.earlier.iter().filter_map(|ply| ply.mover.zip(ply.played))
+        self.earlier.iter().filter_map(|(ply, played)| Some((ply.mover?, *played)))
     }
 
     #[cfg(feature = "serve")]
     pub(crate) fn last_move(&self) -> Option<Move> {
-        self.earlier.last()?.played
+        Some(self.earlier.last()?.1)
     }
 
     #[cfg(feature = "cli")]

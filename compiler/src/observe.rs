@@ -3,7 +3,7 @@
 //! Passes are free to change how a position is stored, so the program itself answers questions about it.
 
 use ludc_board::SiteType;
-use ludc_ir::{Class, Entry, Expr, Fault, Function, Source, Type, Var};
+use ludc_ir::{Class, Entry, Expr, Fault, Function, Program, Source, Type, Var};
 use ludc_runtime::Machine;
 
 use crate::lower::{HiddenData, Lowering, Mark, Rules};
@@ -37,21 +37,43 @@ pub struct Level {
 }
 
 /// Those about a site take its kind, its index and a level; the others take one index.
-#[derive(Clone, Copy)]
-pub(crate) enum Question {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
     Height,
     Piece,
     Count,
     State,
     Value,
     Rotation,
-    HiddenFrom,
+    /// In a game with large pieces, whether one covers the site.
+    Covered,
+    /// A bit for each player, from bit 1, who cannot see that there is a piece.
     UnseenBy,
+    /// Likewise for which piece it is, and then for each of the other things about it.
+    HiddenFrom,
+    OwnerHiddenFrom,
+    CountHiddenFrom,
+    StateHiddenFrom,
+    ValueHiddenFrom,
+    RotationHiddenFrom,
     Score,
     Pips,
+    Gauge,
     Endings,
     Subgame,
     Fact,
+}
+
+impl Question {
+    /// The program's answer, as code that another of its entries can use.
+    pub fn answer(self, program: &Program, operands: [Expr; 3]) -> Expr {
+        let Some(Function { params, body, .. }) = program.entry(Entry::Observe).map(|id| &program.functions[id.0])
+        else {
+            return 0.into();
+        };
+        let given = std::iter::once((self as i64).into()).chain(operands);
+        params.iter().zip(given).fold(body.clone(), |body, (&param, value)| body.substitute(param, &value))
+    }
 }
 
 /// Gives these answers, and zero to every other question.
@@ -62,11 +84,11 @@ pub(crate) fn answering(question: Var, answers: impl IntoIterator<Item = (Questi
 }
 
 /// The kinds of site that a game can put pieces on.
-fn kinds_in_use(default: SiteType, named: [bool; 3]) -> impl Iterator<Item = SiteType> {
+pub fn kinds_in_use(default: SiteType, named: [bool; 3]) -> impl Iterator<Item = SiteType> {
     SiteType::VALUES.iter().copied().filter(move |&kind| kind == default || named[kind as usize])
 }
 
-pub(crate) fn entry(cx: &mut Lowering) -> Function {
+pub(crate) fn entry(cx: &mut Lowering, gauges: Vec<Expr>) -> Function {
     let params = ["question", "index", "site", "level"].map(|name| cx.fresh(name, Type::Int, Class::Bound));
     let [question, index, site, level] = params.map(Expr::from);
     let kinds: Vec<_> = kinds_in_use(cx.kind(None), cx.features.kinds).collect();
@@ -88,13 +110,23 @@ pub(crate) fn entry(cx: &mut Lowering) -> Function {
         about_site(&|cx, kind| cx.mark_at(Mark::State, kind, &site, &level)),
         about_site(&|cx, kind| cx.mark_at(Mark::Value, kind, &site, &level)),
         about_site(&|cx, kind| cx.mark_at(Mark::Rotation, kind, &site, &level)),
-        about_site(&|cx, kind| blind(cx, Some(HiddenData::What), kind)),
+        about_site(&|cx, kind| Expr::from(cx.features.large_pieces).and(cx.is_empty(kind, &site).negated()).to_int()),
         about_site(&|cx, kind| blind(cx, None, kind)),
     ];
+    let secrets = [
+        HiddenData::What,
+        HiddenData::Who,
+        HiddenData::Count,
+        HiddenData::State,
+        HiddenData::Value,
+        HiddenData::Rotation,
+    ];
+    answers.extend(secrets.map(|data| about_site(&|cx, kind| blind(cx, Some(data), kind))));
     let dice = cx.dice().into_iter().map(|die| die.pips(&cx.mark(Mark::State, None, &die.site.into())));
     let pips = index.switch(dice.chain([0.into()]));
     let score = if cx.features.scores { cx.state.scores.load(&index) } else { 0.into() };
-    answers.extend([score, pips, cx.state.endings.get().times(2).plus(cx.state.reached_limit.get().to_int())]);
+    let endings = cx.state.endings.get().times(2).plus(cx.state.reached_limit.get().to_int());
+    answers.extend([score, pips, index.switch(gauges.into_iter().chain([0.into()])), endings]);
     Function {
         name: "observe".to_owned(),
         entry: Some(Entry::Observe),

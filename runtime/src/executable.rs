@@ -3,10 +3,12 @@
 //! Each entry is translated when it is first called, so a game that is only checked or only listed never pays for its
 //! playout loop.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use ludc_ir::{Entry, Fault, Program};
+use ludc_ir::{Entry, Fault, Program, Var};
 
+use crate::Position;
 use crate::bytecode::{Layout, Linker, Unit};
 use crate::error::{Error, fault};
 use crate::jit::{self, Native};
@@ -72,6 +74,21 @@ impl Executable {
         self.backend
     }
 
+    /// A position with these variables left blank, for comparing it with others. It must not be loaded.
+    pub fn without(&self, position: &Position, vars: &[Var]) -> Position {
+        let (mut position, fixed) = (position.clone(), &self.layout.position);
+        for words in vars.iter().map(|&var| self.words_of(var)).filter(|words| fixed.contains(&words.start)) {
+            position.words[words.start - fixed.start..words.end - fixed.start].fill(0);
+        }
+        position
+    }
+
+    /// Where a variable of the position or a port lies in memory. It has no words if the program never mentions it.
+    pub(crate) fn words_of(&self, var: Var) -> Range<usize> {
+        let slot = self.layout.globals.get(&var);
+        slot.map_or(0..0, |slot| slot.index()..slot.index() + self.layout.words_of(&self.program.vars[var]))
+    }
+
     /// Translates an entry now, so that its first call is as quick as any other. That call reports any failure.
     pub fn prepare(&self, entry: Entry) {
         let _ = self.code(entry);
@@ -87,7 +104,13 @@ impl Executable {
         // The other entries run too seldom to repay their compilation.
         let is_hot = matches!(
             entry,
-            Entry::Moves | Entry::Allowed | Entry::Apply | Entry::Standing | Entry::Worth | Entry::Playouts
+            Entry::Moves
+                | Entry::Allowed
+                | Entry::Apply
+                | Entry::Standing
+                | Entry::Worth
+                | Entry::Survey
+                | Entry::Playouts
         );
         let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend } else { Backend::Vm };
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);

@@ -11,6 +11,7 @@
 // The bytecode carries notes that only the JIT reads.
 #![cfg_attr(not(feature = "jit"), allow(dead_code))]
 
+mod batches;
 mod bytecode;
 mod error;
 mod executable;
@@ -23,8 +24,9 @@ mod position;
 #[allow(unsafe_code)]
 mod vm;
 
+pub use batches::{Batch, Batches};
 pub use error::Error;
 pub use executable::{Backend, Executable};
 pub use ludc_ir::Fault;
-pub use machine::{Machine, Totals};
+pub use machine::{Machine, Totals, scrambled};
 pub use position::{Move, Position};

@@ -3,9 +3,17 @@
 use std::sync::Arc;
 
 use ludc_ir::{Entry, Expr, Fault, Tally, Var};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::vm::Core;
-use crate::{Executable, Move, Position};
+use crate::{Batch, Batches, Executable, Move, Position};
+
+/// A seed of its own for each index. Saved games depend on this function staying as it is.
+#[inline]
+pub fn scrambled(seed: u64, index: u64) -> u64 {
+    SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ index).next_u64()
+}
 
 /// The outcome of a run of playouts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -54,6 +62,11 @@ impl Machine {
         self.core.seed(seed);
     }
 
+    /// Gives each move of a game chance of its own, which depends only on the seed and on how many moves came before.
+    pub fn seed_move(&mut self, seed: u64, moves: usize) {
+        self.seed(scrambled(seed, moves as u64));
+    }
+
     /// Fixes the index of the face that each die shows, until the next call. A die beyond the slice is random.
     pub fn force_dice(&mut self, faces: Option<&[u32]>) {
         self.core.force_dice(faces.unwrap_or_default());
@@ -90,7 +103,11 @@ impl Machine {
             return Ok(());
         }
         self.core.generate()?;
-        self.core.list_moves(moves);
+        let layout = &self.executable().layout;
+        for words in self.core.batches().chunks_exact(layout.batch_words()) {
+            let batch = Batch::new(words, layout.captures);
+            batch.for_each_site(|site| moves.push(batch.at(site)));
+        }
         if self.executable().has_guards {
             let mut kept = 0;
             for at in 0..moves.len() {
@@ -103,6 +120,21 @@ impl Machine {
         }
         if moves.is_empty() {
             moves.push(Move::FORCED_PASS);
+        }
+        Ok(())
+    }
+
+    /// Like [`legal_moves`](Self::legal_moves), with the moves left in their batches. The game must not be over.
+    pub fn legal_batches(&mut self, batches: &mut Batches) -> Result<(), Fault> {
+        let mut has_any = self.core.generate()? > 0;
+        batches.clear_for(&self.executable().layout);
+        batches.words.extend_from_slice(self.core.batches());
+        if self.executable().has_guards {
+            has_any =
+                batches.retain(|found| Ok::<_, Fault>(self.core.call(Entry::Allowed, found.arguments())? != 0))?;
+        }
+        if !has_any {
+            batches.add_forced_pass();
         }
         Ok(())
     }
@@ -141,6 +173,14 @@ impl Machine {
     pub fn read(&self, var: Var) -> Vec<Expr> {
         let executable = self.executable();
         executable.layout.read(&executable.program().vars[var], self.core.words())
+    }
+
+    /// Clears `port`, an array of 32-bit integers, and has [`Entry::Survey`] write there what a player sees.
+    pub fn survey(&mut self, viewer: usize, port: Var) -> Result<&[i32], Fault> {
+        let words = self.executable().words_of(port);
+        self.core.words_mut(words.clone()).fill(0);
+        self.core.call(Entry::Survey, [viewer as i64])?;
+        Ok(bytemuck::cast_slice(&self.core.words()[words]))
     }
 
     /// Gives every port its initial value again.

@@ -10,7 +10,7 @@ mod series;
 use std::time::{Duration, Instant};
 
 pub(crate) use report::{Analysis, Estimate, Figures};
-pub(crate) use series::{Limit, Played, Seating, play_series};
+pub(crate) use series::{Limit, Played, Progress, Seating, play_series};
 
 use crate::{Budget, Error, Game, Player, Strategy};
 
@@ -30,8 +30,7 @@ pub(crate) struct Effort {
     pub seed: u64,
 }
 
-/// `progress` hears the share of the work that is done.
-pub(crate) fn analyse(game: &Game, effort: Effort, progress: &(dyn Fn(f64) + Sync)) -> Result<Analysis, Error> {
+pub(crate) fn analyse(game: &Game, effort: Effort, progress: Progress) -> Result<Analysis, Error> {
     let mut begun = 0.0;
     let mut series = |share: f64, games: (u64, u64), seating: Seating| {
         let limit = match effort.games {

@@ -1,12 +1,13 @@
 //! Plays a series of games on several threads.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use ludc_ir::Source;
+use ludc_runtime::scrambled;
 
-use crate::state::scrambled;
 use crate::{Budget, Error, Game, Player, State, Strategy};
 
 /// Who plays. One player takes one seat, and another takes all the rest.
@@ -73,14 +74,17 @@ impl Played {
     }
 }
 
-/// The games that were finished, in order. `progress` hears the share of the limit that is used.
+/// Hears the share of the work that is done, before each game and each skilled move. It may break to give up.
+pub(crate) type Progress<'a> = &'a (dyn Fn(f64) -> ControlFlow<()> + Sync);
+
+/// The games that were finished, in order.
 pub(crate) fn play_series(
     game: &Game,
     seating: Seating,
     limit: Limit,
     threads: usize,
     seed: u64,
-    progress: &(dyn Fn(f64) + Sync),
+    progress: Progress,
 ) -> Result<Vec<Played>, Error> {
     let (began, next) = (Instant::now(), AtomicU64::new(0));
     let time_used = || limit.time.map_or(0.0, |time| began.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-9));
@@ -88,11 +92,12 @@ pub(crate) fn play_series(
         let (mut state, mut finished) = (game.start(seed)?, Vec::new());
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
-            if number >= limit.games || (number > 0 && time_used() >= 1.0) {
+            let is_called_off = || progress(time_used().max(number as f64 / limit.games as f64)).is_break();
+            if number >= limit.games || (number > 0 && time_used() >= 1.0) || is_called_off() {
                 return Ok(finished);
             }
-            progress(time_used().max(number as f64 / limit.games as f64));
-            let played = play_one(&mut state, seating, number, scrambled(seed, number), &|| time_used() >= 2.0);
+            let is_overdue = || time_used() >= 2.0 || (seating.first.0 != Strategy::Random && is_called_off());
+            let played = play_one(&mut state, seating, number, scrambled(seed, number), &is_overdue);
             finished.extend(played.inspect_err(|_| next.store(limit.games, Ordering::Relaxed))?);
         }
     };

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use cpu_time::ThreadTime;
-use ludc_ir::{Entry, Fault, Var};
+use ludc_ir::{Entry, Fault};
 use ludc_runtime::{Backend, Machine, Totals};
 use serde_json::json;
 
@@ -13,6 +13,7 @@ use super::Outcome;
 use super::input::{Input, Running};
 use super::threads::{Tasks, Threads};
 use crate::Game;
+use crate::playouts::playouts_in_task;
 
 #[derive(Args)]
 pub(super) struct Bench {
@@ -73,13 +74,10 @@ impl Bench {
 
     /// One thread's totals, and the processor time that they took.
     fn play(&self, game: &Game, machine: &mut Machine, tasks: &Tasks, began: Instant) -> Result<(Totals, f64), Fault> {
-        let (clock, most, mut totals) = (ThreadTime::now(), most_from_one_start(game), Totals::default());
+        let (clock, most, mut totals) = (ThreadTime::now(), game.most_playouts_from_one_start(), Totals::default());
         while let Some(task) = tasks.next(machine) {
             let count = match self.playouts {
-                Some(all) => {
-                    let each = (all / 256).clamp(1, most);
-                    all.saturating_sub(task.saturating_mul(each)).min(each)
-                }
+                Some(all) => playouts_in_task(all, most, task),
                 None if task > 0 && began.elapsed() >= self.seconds => 0,
                 None => (totals.playouts / 64).clamp(1, most),
             };
@@ -115,12 +113,4 @@ impl Bench {
         }
         Ok(())
     }
-}
-
-/// A set-up that involves chance is made again every few games.
-fn most_from_one_start(game: &Game) -> u64 {
-    let program = game.executable.program();
-    let is_random =
-        program.entry(Entry::Start).is_some_and(|id| program.functions[id.0].body.writes().contains(Var::CHANCE));
-    if is_random { 8 } else { 1 << 14 }
 }

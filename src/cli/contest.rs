@@ -8,7 +8,7 @@ use ludc_runtime::Backend;
 use serde_json::json;
 
 use super::Outcome;
-use super::analyze::progress_bar;
+use super::analyze::{progress_bar, show_progress};
 use super::input::{Input, Running, Thinking};
 use crate::analysis::{Estimate, Limit, Seating, play_series};
 use crate::player::cores;
@@ -44,9 +44,8 @@ impl Match {
             (self.thinking.budget(Budget::Time(Duration::from_millis(100))), usize::from(self.threads));
         let seating = Seating { first: (self.first, budget), others: (self.second, budget), rotates: true, threads };
         let (limit, bar) = (Limit { games: self.games, time: None }, progress_bar(game.name()));
-        let games = play_series(&game, seating, limit, cores() / threads, self.running.seed, &|done| {
-            bar.set_position((done * 1e3) as u64)
-        });
+        let games =
+            play_series(&game, seating, limit, cores() / threads, self.running.seed, &|done| show_progress(&bar, done));
         bar.finish_and_clear();
         let games = games?;
 

@@ -21,8 +21,8 @@ use crate::analysis::{Figures, Limit, Seating, play_series};
 use crate::notation::Notation;
 use crate::player::cores;
 use crate::source::printable;
-use crate::state::scrambled;
 use crate::{Budget, Error, Game, Options, State, Strategy};
+use ludc_runtime::scrambled;
 
 #[derive(Args)]
 pub(super) struct Diff {
@@ -162,8 +162,10 @@ impl Diff {
 
         let limit = Limit { games: 20_000, time: Some(self.seconds.mul_f64(0.15)) };
         let figures = |game| {
-            play_series(game, Seating::all(Strategy::Random, Budget::Iterations(1)), limit, cores(), seed, &|_| ())
-                .map(|played| Figures::of(game, &played))
+            play_series(game, Seating::all(Strategy::Random, Budget::Iterations(1)), limit, cores(), seed, &|_| {
+                std::ops::ControlFlow::Continue(())
+            })
+            .map(|played| Figures::of(game, &played))
         };
         let (a, b) = (figures(&games[0])?, figures(&games[1])?);
         if self.json {

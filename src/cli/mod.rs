@@ -1,4 +1,4 @@
-//! The command line. It is public only so that the binary can call it.
+//! The command line. It is public only so that the binary and the Python package can call it.
 
 mod analyze;
 mod bench;
@@ -17,9 +17,9 @@ mod halma;
 mod input;
 mod inspect;
 mod lsp;
-mod new;
+pub(crate) mod new;
 mod perft;
-mod picture;
+pub(crate) mod picture;
 mod play;
 mod render;
 mod script;
@@ -29,8 +29,8 @@ mod test;
 mod threads;
 mod trace;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use ludc_grammar::Code;
@@ -205,9 +205,9 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     Ok(io::stdout().write_all(&script)?)
 }
 
-/// Runs the command that the process was given.
-pub fn main() -> ExitCode {
-    let command = Command::parse();
+/// Runs a command line, whose first word is the program's name, and gives the exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = Command::parse_from(arguments);
     let outcome = ludc_compiler::on_large_stack(|| match command {
         Command::Check(command) => command.run(),
         Command::New(command) => command.run(),
@@ -233,5 +233,5 @@ pub fn main() -> ExitCode {
         Command::Engine(command) => command.run(),
         Command::Completions { shell } => completions(shell),
     });
-    ExitCode::from(outcome.map_or_else(Failure::report, |()| 0))
+    outcome.and_then(|()| Ok(io::stdout().flush()?)).map_or_else(Failure::report, |()| 0)
 }

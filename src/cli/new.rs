@@ -16,7 +16,7 @@ macro_rules! examples {
 }
 
 /// Each example's name, text and test script.
-const EXAMPLES: &[(&str, &str, &str)] = &examples!(
+pub(crate) const EXAMPLES: &[(&str, &str, &str)] = &examples!(
     "BarrelCheckers",
     "Bridges",
     "Caravan",

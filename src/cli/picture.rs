@@ -14,7 +14,7 @@ use crate::{Error, State};
 const HIDDEN: usize = 0;
 
 /// The board beside its coordinates, then whatever is off it. A viewer is shown only what the rules let them see.
-pub(super) fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
+pub(crate) fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
     let mut view = state.view()?;
     let viewer = viewer.map_or(0, |player| 1 << player);
     for (.., levels) in &mut view.sites {

@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use clap::Args;
-use ludc_ir::{Binary, Fault};
+use ludc_ir::Fault;
 use ludc_runtime::Machine;
 
 use super::{Failure, Outcome};
 use crate::Game;
+use crate::playouts::task_seed;
 
 #[derive(Args)]
 pub(super) struct Threads {
@@ -26,7 +27,7 @@ impl Tasks {
     /// The number of the next task, for which the machine has been seeded. There is none once a thread has failed.
     pub fn next(&self, machine: &mut Machine) -> Option<u64> {
         let task = self.taken.fetch_add(1, Relaxed);
-        machine.seed(Binary::Mix.apply(Binary::Mix.apply(self.seed as i64, 0), task as i64) as u64);
+        machine.seed(task_seed(self.seed, task));
         (!self.has_failed.load(Relaxed)).then_some(task)
     }
 }

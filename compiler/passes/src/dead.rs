@@ -3,9 +3,9 @@
 //! A front end keeps up all that any rule might ask for. [`drop_unread_state`] removes the variables that no rule of
 //! this game depends on, and [`drop_dead_stores`] the single writes that are overwritten or go out of scope unread.
 
-use ludc_ir::{Class, Expr, Op, Var, VarSet};
+use ludc_ir::{Class, Entry, Expr, Op, Program, Var, VarSet};
 
-use crate::context::Context;
+use crate::context::{Context, Snapshot};
 
 /// Removes from `bodies` the writes to every variable of the position on which neither `needed` nor anything else that
 /// they do depends.
@@ -47,6 +47,27 @@ pub(crate) fn drop_dead_stores(cx: &mut Context, expr: &Expr) -> Expr {
 /// Only the variables in `live` count as read afterwards.
 pub(crate) fn drop_stores_unless_read(cx: &mut Context, expr: &Expr, live: VarSet) -> Expr {
     Liveness { cx, live, exits: Vec::new() }.expr(expr)
+}
+
+/// The variables that an assembled program sets afresh in each move before it reads them. Two positions that differ
+/// only in these play alike.
+pub fn leftovers(program: &Program) -> Vec<Var> {
+    let (mut vars, start, mut live) = (program.vars.clone(), Snapshot::default(), VarSet::default());
+    let mut cx = Context::new(&mut vars, program.sites, &start);
+    let is_playing = |entry| matches!(entry, Some(Entry::Start | Entry::Apply | Entry::Playouts));
+    let questions = program.functions.iter().filter(|function| !is_playing(function.entry));
+    questions.for_each(|function| live.add_all(function.body.reads()));
+    let Some(apply) = program.entry(Entry::Apply).map(|id| &program.functions[id.0].body) else { return Vec::new() };
+    loop {
+        let mut liveness = Liveness { cx: &mut cx, live: live.clone(), exits: Vec::new() };
+        liveness.expr(apply);
+        let found: VarSet = liveness.live.iter().filter(|&var| !live.contains(var)).collect();
+        if found.is_empty() {
+            // What a call reads is among the questions already, so `ANY_STATE` says nothing more.
+            return apply.writes().iter().filter(|&var| var.class == Class::State && !live.contains(var)).collect();
+        }
+        live.add_all(&found);
+    }
 }
 
 /// Walks the code backwards.

@@ -37,8 +37,10 @@ mod unroll;
 use ludc_ir::Program;
 
 pub use assemble::assemble;
+pub use dead::leftovers;
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
+pub use ranges::infer as infer_bounds;
 
 /// How hard to work on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -10,7 +10,7 @@ use crate::statics;
 const PATIENCE: u8 = 4;
 
 /// Replaces the bounds of each variable.
-pub(crate) fn infer(program: &mut Program) {
+pub fn infer(program: &mut Program) {
     let mut flows = Flows { functions: &program.functions, effects: &[], all: Vec::new() };
     for turn in &program.turns {
         flows.effects = &turn.effects;

@@ -12,6 +12,7 @@ mod dice;
 mod directions;
 mod features;
 mod functions;
+mod gauges;
 mod groups;
 mod history;
 mod legal;
@@ -37,6 +38,7 @@ use std::sync::Arc;
 
 pub(crate) use directions::{Compass, Dirs, Headings, Stance};
 pub use features::Features;
+pub use gauges::Gauge;
 pub(crate) use groups::Adjacency;
 pub(crate) use history::Repetition;
 use ludc_board::SiteType;
@@ -72,6 +74,7 @@ pub struct Rules {
     pub end_rules: Vec<Source>,
     /// The regions that a player owns and that never change.
     pub homes: Vec<(usize, SiteSet)>,
+    pub gauges: Vec<Gauge>,
     pub keeps_scores: bool,
     pub features: Features,
     /// In a match, the rules of each of its games. The equipment above is then the first one's.
@@ -106,6 +109,7 @@ pub struct Lowering {
     origins: Vec<Origin>,
     sources: FxHashMap<Origin, Source>,
     end_rules: Vec<Source>,
+    gauges: Vec<Gauge>,
     functions: Vec<Function>,
     cache: FxHashMap<u64, Vec<Box<dyn Any>>>,
     /// Whether the moves being lowered are those that a meta rule plays by itself.
@@ -146,6 +150,7 @@ impl Lowering {
             program,
             end_rules: self.end_rules.clone(),
             homes: Vec::new(),
+            gauges: self.gauges.clone(),
             facts: Vec::new(),
             equipment,
             texts,
@@ -176,6 +181,7 @@ impl Lowering {
             origins: vec![Origin::default()],
             sources: FxHashMap::default(),
             end_rules: Vec::new(),
+            gauges: Vec::new(),
             functions: Vec::new(),
             cache: FxHashMap::default(),
             is_automatic: false,
@@ -206,8 +212,10 @@ impl Lowering {
         let (state, players) = (self.state, self.players());
         let start =
             Function { name: "start".to_owned(), entry: Some(Entry::Start), params: Vec::new(), body: self.start() };
-        let turns = (1..=players).map(|mover| self.turn(mover)).collect();
-        let observe = crate::observe::entry(self);
+        let turns: Vec<_> = (1..=players).map(|mover| self.turn(mover)).collect();
+        let readings;
+        (self.gauges, readings) = self.gauges_of(&turns).into_iter().unzip();
+        let observe = crate::observe::entry(self, readings);
         let advice = crate::advice::entries(self);
         let board = self.equipment.board.sites(self.kind(None));
         let everyone = (1 << players) - 1;

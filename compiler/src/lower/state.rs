@@ -178,6 +178,10 @@ impl Lowering {
         })
     }
 
+    pub(super) fn variables(&self) -> impl Iterator<Item = Var> {
+        self.named.variables.values().copied()
+    }
+
     /// The list behind `(values Remembered "name")`.
     pub(crate) fn memory(&mut self, name: Option<&str>) -> Var {
         self.limit_names();

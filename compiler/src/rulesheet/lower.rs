@@ -83,6 +83,7 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
         origins: std::iter::once(Origin::default()).chain(sentences.iter().map(|sentence| sentence.origin)).collect(),
         end_rules: Vec::new(),
         homes: Vec::new(),
+        gauges: Vec::new(),
         keeps_scores: true,
         features: Default::default(),
         subgames: Vec::new(),

@@ -10,7 +10,7 @@ use super::{Memory, random};
 use crate::bytecode::{Layout, Unit};
 use crate::executable::ENTRIES;
 use crate::intrinsics::history::History;
-use crate::{Executable, Move, Position};
+use crate::{Executable, Position};
 
 /// All that running code needs and that has no fixed size.
 pub(crate) struct Scratch {
@@ -103,6 +103,10 @@ impl Core {
         &self.words
     }
 
+    pub fn words_mut(&mut self, range: std::ops::Range<usize>) -> &mut [u64] {
+        &mut self.words[range]
+    }
+
     /// Fills the buffer with the candidate moves, and counts them.
     pub fn generate(&mut self) -> Result<u64, Fault> {
         self.forget_moves();
@@ -115,8 +119,9 @@ impl Core {
         MoveBuffer::clear(&mut unsafe { Memory::new(&mut self.words) });
     }
 
-    pub fn list_moves(&mut self, moves: &mut Vec<Move>) {
-        self.scratch.moves.list(self.words[Layout::BATCHES.index()] as usize, moves);
+    /// The batches that [`generate`](Self::generate) made.
+    pub fn batches(&self) -> &[u64] {
+        self.scratch.moves.first(self.words[Layout::BATCHES.index()] as usize)
     }
 
     /// Missing arguments are zero, and spare ones are ignored.

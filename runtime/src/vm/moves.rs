@@ -6,7 +6,7 @@
 use std::mem::MaybeUninit;
 
 use super::{Cpu, Memory, random};
-use crate::Move;
+
 use crate::bytecode::{Batch, Layout};
 use crate::error::MAX_BATCHES;
 use crate::intrinsics::Bits;
@@ -106,29 +106,17 @@ impl MoveBuffer {
         (index + 1..batches).for_each(|later| self.batch(later)[MOVES_BEFORE] -= 1);
     }
 
-    /// Appends every move of the first `batches`.
-    pub(super) fn list(&mut self, batches: usize, moves: &mut Vec<Move>) {
-        let captures = self.captures;
-        for index in 0..batches {
-            let (head, sites) = self.batch(index).split_at(CAPTURES + captures);
-            for (first, mut word) in (0..).step_by(64).zip(sites.iter().copied()) {
-                while word != 0 {
-                    let site = first + i64::from(word.trailing_zeros());
-                    word &= word - 1;
-                    moves.push(Move { effect: head[HEADER] as u32, ..Move::default() });
-                    let added = moves.last_mut().expect("a move was just added");
-                    for (at, (capture, &base)) in added.captures.iter_mut().zip(&head[CAPTURES..]).enumerate() {
-                        *capture = (base as i64 + site * moves_with_site(head[HEADER], at)) as i32;
-                    }
-                }
-            }
-        }
+    /// The words of the first `batches`, which is at most [`Layout::BATCHES`].
+    #[inline]
+    pub(super) fn first(&self, batches: usize) -> &[u64] {
+        // SAFETY: every batch that has been counted was written in full.
+        unsafe { self.words[..batches * self.stride].assume_init_ref() }
     }
 }
 
 /// One if the site is added to this capture, else zero.
 #[inline(always)]
-fn moves_with_site(header: u64, capture: usize) -> i64 {
+pub(crate) fn moves_with_site(header: u64, capture: usize) -> i64 {
     (header >> (32 + capture) & 1) as i64
 }
 

@@ -4,6 +4,7 @@ mod page;
 pub(super) mod table;
 
 use std::io::{Write, stdout};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -134,7 +135,7 @@ impl Analyze {
             seed: self.running.seed,
         };
         let bar = progress_bar(game.name());
-        let analysis = analyse(&game, effort, &|done| bar.set_position((done * 1e3) as u64));
+        let analysis = analyse(&game, effort, &|done| show_progress(&bar, done));
         bar.finish_and_clear();
         Ok((game, analysis?))
     }
@@ -171,6 +172,11 @@ impl Analyze {
         }
         Ok(())
     }
+}
+
+pub(super) fn show_progress(bar: &ProgressBar, done: f64) -> ControlFlow<()> {
+    bar.set_position((done * 1e3) as u64);
+    ControlFlow::Continue(())
 }
 
 /// A bar of a thousand steps, on standard error if that is a terminal.

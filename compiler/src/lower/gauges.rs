@@ -1,0 +1,50 @@
+//! The numbers, apart from the pieces, that decide which moves are legal. A learner must be shown them.
+
+use ludc_ir::{Expr, Turn, Var, VarSet};
+
+use super::Lowering;
+
+/// One such number. [`Question::Gauge`](crate::observe::Question::Gauge) reads it.
+#[derive(Clone, Debug)]
+pub struct Gauge {
+    pub name: String,
+    pub is_site: bool,
+}
+
+impl Lowering {
+    /// Those that these turns' generators read, so showing them keeps no state that would otherwise be dropped.
+    pub(super) fn gauges_of(&self, turns: &[Turn]) -> Vec<(Gauge, Expr)> {
+        let mut read = VarSet::default();
+        let guards = turns.iter().flat_map(|turn| &turn.effects).map(|effect| &effect.guard);
+        let helpers = self.functions.iter().map(|function| &function.body);
+        turns.iter().map(|turn| &turn.moves).chain(guards).chain(helpers).for_each(|code| read.add_all(code.reads()));
+
+        let state = self.state;
+        let number = |name: &str, var: Var| (name.to_owned(), var, var.get());
+        let mut all = vec![
+            ("phase".to_owned(), state.phases, self.phase_of(&state.mover.get())),
+            number("moves", state.moves),
+            number("turns", state.turns),
+            number("moves this turn", state.moves_this_turn),
+            number("previous mover", state.prev),
+            number("pending", state.pending_count),
+            number("pot", state.pot),
+        ];
+        for (number, die) in (1..).zip(self.dice()) {
+            all.push((format!("die {number} left"), state.dice, state.dice.load(die.index)));
+            all.push((format!("die {number} thrown"), state.rolled, die.pips(&state.rolled.load(die.index))));
+        }
+        all.extend((1..=self.players()).map(|at| (format!("amount of P{at}"), state.amounts, state.amounts.load(at))));
+        // The rules do not say who may know these, so they could give a secret away.
+        if !self.features.hidden {
+            let values = state.player_values;
+            all.extend((1..=self.players()).map(|at| (format!("value of P{at}"), values, values.load(at))));
+            all.extend(self.variables().map(|var| number(&format!("variable {}", self.vars[var].name), var)));
+            all.extend([number("counter", state.counter), number("pending value", state.pending_value)]);
+            all.extend([number("last from", state.last_from), number("last to", state.last_to)]);
+        }
+        let gauge =
+            |(name, var, value)| (Gauge { name, is_site: [state.last_from, state.last_to].contains(&var) }, value);
+        all.into_iter().filter(|(_, var, _)| read.contains(*var)).map(gauge).collect()
+    }
+}

@@ -1,0 +1,261 @@
+//! The action space: an index for each way in which a move can read.
+//!
+//! It has a block for each kind of move that the rules can give, laid out as `[value][from][to]`. The blocks come from
+//! the rules as they were lowered, so a better optimiser does not renumber them.
+//!
+//! Two legal moves can read the same, as when either of two dice would bear a piece off. The first then has the index,
+//! and the others take the *spare* indexes at the end. So does a move that names a site or a value that no block has.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use ludc_board::SiteType;
+use ludc_compiler::Rules;
+use ludc_compiler::lower::offer::KIND_SHIFT;
+use ludc_ir::{Binary, Bounds, Effect, Expr, MoveKind, Op, Program, Turn};
+use ludc_runtime::{Batch, Move};
+
+use crate::{Error, within_limit};
+
+const ORDER: [MoveKind; 11] = {
+    use MoveKind::{Bet, NextPlayer, Other, Pass, Piece, Propose, Rotation, Sites, Swap, Term, Vote};
+    [Piece, Sites, Rotation, Term, Vote, Propose, Bet, NextPlayer, Swap, Other, Pass]
+};
+
+/// Unless more are asked for, there are as many spare indexes as sites, and at least this many.
+const FEWEST_SPARE: usize = 64;
+
+#[derive(Clone, Debug, Default)]
+struct Block {
+    first: usize,
+    /// How many sites its moves name: none, `to`, or `from` and `to`.
+    sites: u32,
+    /// By mover, from 0, and in order. Each has their own, so that "my pawn" is one index for both players.
+    values: Vec<Vec<i64>>,
+    /// The most values of any mover.
+    width: usize,
+}
+
+/// A part of a label that can be had without running any code.
+#[derive(Clone, Copy, Debug)]
+struct Part {
+    capture: Option<usize>,
+    plus: i64,
+}
+
+/// The moves of one batch have the indexes `first + site * step`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub first: i64,
+    pub step: i64,
+}
+
+#[derive(Debug)]
+pub struct Actions {
+    /// By [`MoveKind`].
+    blocks: [Block; ORDER.len()],
+    /// By [`SiteType`], the numbers that its sites have here.
+    places: [Range<usize>; 3],
+    place_count: usize,
+    spare: Range<usize>,
+    /// By mover and effect, of the optimised rules.
+    plain_labels: Vec<Vec<Option<[Part; 4]>>>,
+}
+
+fn turn_of(turns: &[Turn], mover: usize) -> &Turn {
+    turns.iter().find(|turn| turn.mover.is_none_or(|own| own == mover)).expect("every player has a turn")
+}
+
+fn has_value(kind: MoveKind) -> bool {
+    !matches!(kind, MoveKind::Sites | MoveKind::Pass | MoveKind::Swap | MoveKind::Other)
+}
+
+/// The values that a kind of move is expected to name, where the rules set no bounds of their own.
+fn usual_values(rules: &Rules, kind: MoveKind) -> Bounds {
+    match kind {
+        MoveKind::Piece if !rules.features.puzzle => Bounds::new(1, rules.equipment.pieces.len() as i64 - 1),
+        MoveKind::Vote | MoveKind::Propose | MoveKind::Term => Bounds::below(rules.texts.len()),
+        MoveKind::NextPlayer => Bounds::new(1, rules.program.players as i64),
+        MoveKind::Rotation => Bounds::below(16),
+        _ => Bounds::below(1_024),
+    }
+}
+
+fn plain_label(effect: &Effect) -> Option<[Part; 4]> {
+    fn part(effect: &Effect, expr: &Expr) -> Option<Part> {
+        match expr.parts() {
+            (&Op::Int(plus), _) => Some(Part { capture: None, plus }),
+            (Op::Get(var), _) => {
+                Some(Part { capture: Some(effect.captures.iter().position(|own| own == var)?), plus: 0 })
+            }
+            (Op::Binary(Binary::Add), [sum, more]) => {
+                part(effect, sum).zip(more.as_int()).map(|(sum, more)| Part { plus: sum.plus + more, ..sum })
+            }
+            _ => None,
+        }
+    }
+    let [kind, from, to, what] = effect.label.each_ref().map(|expr| part(effect, expr));
+    Some([kind.filter(|kind| kind.capture.is_none())?, from?, to?, what?])
+}
+
+/// Whether a label always tells its move from the others of the turn.
+fn reads_apart(turn: &Turn) -> bool {
+    let mut kinds = BTreeSet::new();
+    turn.effects[1..].iter().all(|effect| {
+        plain_label(effect).is_some_and(|label| {
+            let shows = |at| label.iter().any(|part| part.capture == Some(at));
+            label[0].plus != MoveKind::Other as i64
+                && kinds.insert(label[0].plus)
+                && (0..effect.captures.len()).all(shows)
+        })
+    })
+}
+
+fn blocks_of(rules: &Rules, program: &Program) -> [Block; ORDER.len()] {
+    let mut blocks: [Block; ORDER.len()] = Default::default();
+    for mover in 1..=program.players {
+        let mut values: BTreeMap<usize, BTreeSet<i64>> = BTreeMap::new();
+        for Effect { label: [kind, from, to, what], .. } in &turn_of(&program.turns, mover).effects {
+            let [kinds, named] = [kind, what].map(|part| Bounds::of(part, &program.vars, program.sites));
+            for kind in ORDER.into_iter().filter(|&kind| kinds.holds(kind as i64)) {
+                let named = if has_value(kind) { usual_values(rules, kind).meet(named) } else { Bounds::below(1) };
+                values.entry(kind as usize).or_default().extend(named.low..=named.high);
+                let sites = match kind {
+                    MoveKind::Sites => 1 + u32::from(from != to),
+                    MoveKind::Piece | MoveKind::Rotation => 1,
+                    _ => 0,
+                };
+                blocks[kind as usize].sites = blocks[kind as usize].sites.max(sites);
+            }
+        }
+        for (kind, block) in blocks.iter_mut().enumerate() {
+            let own = Vec::from_iter(values.remove(&kind).unwrap_or_default());
+            block.width = block.width.max(own.len());
+            block.values.push(own);
+        }
+    }
+    blocks
+}
+
+impl Actions {
+    pub(crate) fn new(rules: &Rules, optimised: &[Turn], spare: Option<usize>) -> Result<Self, Error> {
+        let (equipment, mut program) = (&rules.equipment, rules.program.clone());
+        ludc_passes::infer_bounds(&mut program);
+        let (usual, mut places, mut place_count) = (equipment.board.default_type(), [0..0, 0..0, 0..0], 0);
+        let others = SiteType::VALUES.iter().filter(|&&kind| kind != usual && rules.features.kinds[kind as usize]);
+        for &kind in [usual].iter().chain(others) {
+            let has_hands = kind == usual && equipment.containers.len() > 1;
+            let count = if has_hands { equipment.total_sites } else { equipment.board.sites(kind).len() };
+            places[kind as usize] = place_count..place_count + count;
+            place_count += count;
+        }
+        let (mut blocks, mut end) = (blocks_of(rules, &program), 0);
+        for kind in ORDER {
+            blocks[kind as usize].first = end;
+            end += blocks[kind as usize].width * place_count.pow(blocks[kind as usize].sites);
+        }
+        let needs_none = program.turns.iter().all(reads_apart);
+        let spare =
+            end..end.saturating_add(spare.unwrap_or(if needs_none { 0 } else { place_count.max(FEWEST_SPARE) }));
+        within_limit(spare.end, "actions")?;
+        let labels_of = |mover| turn_of(optimised, mover).effects.iter().map(plain_label).collect();
+        Ok(Self { blocks, places, place_count, spare, plain_labels: (1..=program.players).map(labels_of).collect() })
+    }
+
+    pub fn count(&self) -> usize {
+        self.spare.end
+    }
+
+    pub fn spare(&self) -> Range<usize> {
+        self.spare.clone()
+    }
+
+    #[inline]
+    fn place(&self, label: i64) -> Option<usize> {
+        let places = self.places.get(usize::try_from(label >> KIND_SHIFT).ok()?)?;
+        Some(places.start + (label & ((1 << KIND_SHIFT) - 1)) as usize).filter(|place| *place < places.end)
+    }
+
+    #[inline]
+    fn index(&self, mover: usize, [kind, from, to, what]: [i64; 4]) -> Option<usize> {
+        let block = self.blocks.get(usize::try_from(kind).ok()?)?;
+        let what = if has_value(MoveKind::from_index(kind)) { what } else { 0 };
+        let value = block.values[mover - 1].binary_search(&what).ok()?;
+        let offset = match block.sites {
+            0 => value,
+            1 if from == to => value * self.place_count + self.place(to)?,
+            1 => return None,
+            _ => self.place(from)? * self.place_count + self.place(to)?,
+        };
+        Some(block.first + offset)
+    }
+
+    /// How an action reads when this player takes it, unless it is a spare one or they have no use for it.
+    pub fn label(&self, mover: usize, action: usize) -> Option<[i64; 4]> {
+        let (kind, block) = ORDER.iter().map(|&kind| (kind, &self.blocks[kind as usize])).find(|(_, block)| {
+            (block.first..block.first + block.width * self.place_count.pow(block.sites)).contains(&action)
+        })?;
+        let (offset, size) = (action - block.first, self.place_count.pow(block.sites));
+        let site = |place: usize| {
+            let kind = self.places.iter().position(|places| places.contains(&place))?;
+            Some(((kind as i64) << KIND_SHIFT) + (place - self.places[kind].start) as i64)
+        };
+        let to = site(offset % self.place_count)?;
+        let from = if block.sites == 2 { site(offset / self.place_count)? } else { to };
+        Some([kind as i64, from, to, *block.values[mover - 1].get(offset / size)?])
+    }
+
+    /// A move's label, if it can be had from the move alone.
+    pub(crate) fn plain_label(&self, mover: usize, of: Move) -> Option<[i64; 4]> {
+        let parts = self.plain_labels[mover - 1][of.effect as usize]?;
+        Some(parts.map(|part| part.plus + part.capture.map_or(0, |at| of.captures[at].into())))
+    }
+
+    /// The indexes of a batch's moves, if they rise evenly with the site. `ends` are its lowest and highest sites.
+    #[inline]
+    pub(crate) fn run(&self, mover: usize, batch: Batch, [low, high]: [usize; 2]) -> Option<Run> {
+        let parts = self.plain_labels[mover - 1][batch.effect() as usize].as_ref()?;
+        let [kind, from, to, what] = parts.map(|part| {
+            let (base, step) = part.capture.map_or((0, 0), |at| batch.capture(at));
+            (base + part.plus, step)
+        });
+        let index =
+            |site: usize| self.index(mover, [kind, from, to, what].map(|(base, step)| base + step * site as i64));
+        let lowest = index(low)? as i64;
+        let step = match self.blocks[kind.0 as usize].sites {
+            _ if low == high => 1,
+            2 => from.1 * self.place_count as i64 + to.1,
+            1 if from.1 == to.1 => to.1,
+            _ => 0,
+        };
+        let is_even =
+            low == high || (step > 0 && what.1 == 0 && index(high)? as i64 == lowest + step * (high - low) as i64);
+        is_even.then_some(Run { first: lowest - step * low as i64, step })
+    }
+
+    /// Gives each of a position's legal moves its index, in the order of the indexes. `T` is carried along.
+    pub fn number<T>(
+        &self,
+        mover: usize,
+        moves: impl Iterator<Item = (Move, [i64; 4], T)>,
+    ) -> Result<Vec<(usize, Move, T)>, Error> {
+        let mut all: Vec<_> =
+            moves.map(|(raw, label, carried)| (self.index(mover, label).unwrap_or(usize::MAX), raw, carried)).collect();
+        all.sort_unstable_by_key(|entry| (entry.0, entry.1));
+        all.dedup_by_key(|entry| entry.1);
+        let (mut previous, mut next_spare) = (usize::MAX, self.spare.start);
+        for (index, ..) in &mut all {
+            if std::mem::replace(&mut previous, *index) == *index || *index == usize::MAX {
+                (*index, next_spare) = (next_spare, next_spare + 1);
+            }
+        }
+        if next_spare > self.spare.end {
+            let (needed, limit) = (next_spare - self.spare.start, self.spare.len());
+            return Err(Error::Refused(format!(
+                "a position needs {needed} spare actions for moves that read alike, and `spare` is {limit}: raise it"
+            )));
+        }
+        all.sort_unstable_by_key(|entry| entry.0);
+        Ok(all)
+    }
+}

@@ -1,0 +1,39 @@
+//! Tells whether a game's chance can be written out as throws of its dice.
+
+use ludc_ir::{Entry, Expr, Op, Program, Var};
+
+/// The chance in one entry of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Chance {
+    None,
+    /// Each die is rolled at most once, and nothing else is random. So a forced throw decides all of it.
+    Dice,
+    Other,
+}
+
+/// How often a die may be rolled, where two stands for more and for any other chance.
+fn rolls(code: &Expr, die: u32) -> usize {
+    let each = |parts: &'_ [Expr]| parts.iter().map(|part| rolls(part, die)).collect::<Vec<_>>().into_iter();
+    match code.parts() {
+        _ if !code.writes().contains(Var::CHANCE) => 0,
+        (&Op::Roll(rolled), _) => usize::from(rolled == die),
+        (Op::Random | Op::Call(..), _) => 2,
+        (Op::If | Op::Switch, [test, cases @ ..]) => rolls(test, die) + each(cases).max().unwrap_or(0),
+        (op, parts) => each(parts).sum::<usize>() * if op.is_loop() { 2 } else { 1 },
+    }
+    .min(2)
+}
+
+impl Chance {
+    /// `program` has been assembled, and has so many dice.
+    pub fn of(program: &Program, entry: Entry, dice: usize) -> Self {
+        let Some(body) = program.entry(entry).map(|id| &program.functions[id.0].body) else { return Self::None };
+        let is_random = |code: &Expr| code.writes().contains(Var::CHANCE);
+        match is_random(body) {
+            _ if program.callees([body]).iter().any(|id| is_random(&program.functions[id.0].body)) => Self::Other,
+            false => Self::None,
+            true if (0..dice.max(1) as u32).all(|die| rolls(body, die) < 2) => Self::Dice,
+            true => Self::Other,
+        }
+    }
+}

@@ -1,0 +1,171 @@
+"""Checks and analyses many untrusted descriptions, each in a process of its own."""
+
+import hashlib
+import json
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+from . import _native
+from ._compiling import Options, items_of, name_of
+from ._errors import CompileError
+from ._isolation import isolated
+from ._journal import Journal, Row, new_row
+from ._judging import Job, Settings, Verdict, verdict
+
+Description: TypeAlias = str | os.PathLike[str]
+Submit: TypeAlias = Callable[[Job], "Future[Verdict]"]
+
+# Rows come in order, so this is how far the other workers can get ahead of a game that uses all its time.
+JOBS_PER_WORKER = 64
+RAY_RETRIES = 10
+
+
+def evaluate(
+    games: Iterable[Description] | Mapping[str, Description],
+    *,
+    output: str | os.PathLike[str] | None = None,
+    seed: int = 0,
+    skilled_games: int = 20,
+    iterations: int = 100,
+    max_length: int = 1_000,
+    seconds: float = 20.0,
+    memory_mb: int = 1_024,
+    options: Options = (),
+    workers: int | None = None,
+    ray_address: str | None = None,
+) -> Generator[Row, None, None]:
+    """Yields one row for each game, in order. Nothing runs until the rows are asked for.
+
+    A `str` is a game's text, and a `pathlib.Path` is a file. A mapping gives each game its `id`, which is otherwise its
+    path or its index. Each game that compiles gets `Game.analyze(games=skilled_games, iterations=iterations)`, unless
+    its random games last over `max_length` moves on average. It may use `seconds` of processor time and `memory_mb`.
+
+    Rows are also added to `output`, a line of JSON each. Games that already have a row there are not evaluated again.
+    The work is done by `workers` local processes, by default one for each core, or else by the Ray cluster at
+    `ray_address`.
+    """
+    if isinstance(games, str | bytes | os.PathLike):
+        raise TypeError("games must be a list of games, not one game")
+    settings = Settings(
+        seed=_whole("seed", seed, 0, 2**64 - 1),
+        skilled_games=_whole("skilled_games", skilled_games, 1, 100_000),
+        iterations=_whole("iterations", iterations, 1, 2**63),
+        max_length=_whole("max_length", max_length, 1, 2**63),
+        seconds=float(seconds),
+        memory_mb=_whole("memory_mb", memory_mb, 64, 2**40),
+        options=items_of(options),
+    )
+    if not 0 < settings["seconds"] <= 1e7:
+        raise ValueError(f"seconds must be above 0 and at most 1e7, not {seconds}")
+    if workers is not None and ray_address is not None:
+        raise ValueError("give workers or ray_address, not both: a Ray cluster uses all its processors")
+    if os.name != "posix":
+        raise OSError("evaluate needs Linux or macOS to limit its processes")
+    count = _cores() if workers is None else _whole("workers", workers, 1, 1_024)
+
+    def rows() -> Generator[Row, None, None]:
+        with Journal(output, settings) as journal, _ray(ray_address) if ray_address else _local(count) as pool:
+            yield from _in_order(_named(games), settings, journal, *pool)
+
+    return rows()
+
+
+def _whole(name: str, value: Any, least: int, most: int) -> int:
+    if not hasattr(value, "__index__") or not least <= value <= most:
+        raise ValueError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
+    return int(value)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _named(games: Iterable[Description] | Mapping[str, Description]) -> Iterator[tuple[str, Description]]:
+    if isinstance(games, Mapping):
+        return ((str(name), game) for name, game in games.items())
+    return ((name_of(game) if isinstance(game, os.PathLike) else str(at), game) for at, game in enumerate(games))
+
+
+def _job(game: Description, settings: Settings) -> Job | Verdict:
+    """Files are read here, so that the workers need not share them."""
+    if isinstance(game, str):
+        return Job(text=game.encode(errors="replace").decode(), subgames=[], settings=settings)
+    if not isinstance(game, os.PathLike):
+        return verdict("unreadable", f"a game is a str or a path, not {type(game).__name__}")
+    try:
+        text, subgames = _native.read(game)
+    except OSError as error:
+        return verdict("unreadable", error.strerror or str(error))
+    except CompileError as error:
+        return verdict("invalid", error.diagnostics[0].message, error.diagnostics)
+    return Job(text=text, subgames=subgames, settings=settings)
+
+
+def _in_order(
+    games: Iterable[tuple[str, Description]], settings: Settings, journal: Journal, submit: Submit, workers: int
+) -> Iterator[Row]:
+    waiting: deque[tuple[str, str, Future[Verdict] | Verdict | None]] = deque()
+
+    def is_ready() -> bool:
+        return not isinstance(first := waiting[0][2], Future) or first.done()
+
+    def take() -> Row:
+        name, digest, outcome = waiting.popleft()
+        if outcome is None:
+            return journal.read(name, digest)
+        return journal.add(new_row(name, digest, settings, outcome.result() if isinstance(outcome, Future) else outcome))
+
+    for name, game in games:
+        job = _job(game, settings)
+        digest = hashlib.sha256(json.dumps([job.text, job.subgames] if isinstance(job, Job) else job).encode()).hexdigest()
+        if journal.has(name, digest):
+            waiting.append((name, digest, None))
+        else:
+            waiting.append((name, digest, submit(job) if isinstance(job, Job) else job))
+        while waiting and (len(waiting) >= JOBS_PER_WORKER * workers or is_ready()):
+            yield take()
+    while waiting:
+        yield take()
+
+
+@contextmanager
+def _local(workers: int) -> Iterator[tuple[Submit, int]]:
+    stop, threads = threading.Event(), ThreadPoolExecutor(workers)
+    try:
+        yield lambda job: threads.submit(isolated, job, stop), workers
+    finally:
+        stop.set()
+        threads.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ray(address: str) -> Iterator[tuple[Submit, int]]:
+    try:
+        import ray
+    except ImportError as error:
+        raise ImportError("a ray_address needs `pip install ludc[ray]`") from error
+    is_ours = not ray.is_initialized()
+    if is_ours:
+        ray.init(address=address, log_to_driver=False)
+    task: Any = ray.remote(num_cpus=1, max_retries=RAY_RETRIES)(isolated)
+    running: dict[Future[Verdict], Any] = {}
+
+    def submit(job: Job) -> Future[Verdict]:
+        reference = task.remote(job)
+        future: Future[Verdict] = reference.future()
+        running[future] = reference
+        future.add_done_callback(running.pop)
+        return future
+
+    try:
+        yield submit, max(int(ray.cluster_resources().get("CPU", 1)), 1)
+    finally:
+        for reference in running.copy().values():
+            ray.cancel(reference)
+        if is_ours:
+            ray.shutdown()
