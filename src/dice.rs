@@ -5,9 +5,7 @@ use crate::{Error, Game, State};
 impl Game {
     /// The pips on each face of each die.
     pub fn dice(&self) -> Vec<Vec<i32>> {
-        let equipment = &self.lowered.rules.equipment;
-        let dice = equipment.containers.iter().flat_map(|container| &container.dice);
-        dice.filter_map(|&piece| Some(equipment.pieces[piece].die.as_ref()?.faces.clone())).collect()
+        self.lowered.rules.equipment.dice().map(|die| die.faces.clone()).collect()
     }
 
     /// Every way for all the dice to land, as the index of each one's face. They are equally likely. A game with no

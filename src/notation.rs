@@ -51,7 +51,7 @@ impl Notation {
         let site = |packed: i64| {
             // The index is signed, because a move may name `Off`.
             let index = i64::from(packed as i16);
-            let kind = SiteType::VALUES.get(((packed - index) >> 16) as usize);
+            let kind = SiteType::VALUES.get(((packed - index) >> KIND_SHIFT) as usize);
             self.site(&rules.equipment, kind.copied().unwrap_or(rules.equipment.board.default_type()), index)
         };
         let text = || rules.texts.get(what as usize).map_or("", String::as_str);

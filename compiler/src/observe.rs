@@ -188,7 +188,7 @@ impl Rules {
         for fact in 0..self.facts.len() {
             view.facts.extend((ask(machine, Question::Fact, [fact, 0, 0])? != 0).then_some(fact));
         }
-        let dice = equipment.containers.iter().map(|container| container.dice.len()).sum();
+        let dice = equipment.dice().count();
         view.scores = (1..=equipment.players)
             .map(|player| ask(machine, Question::Score, [player, 0, 0]))
             .collect::<Result<_, _>>()?;

@@ -107,6 +107,8 @@ impl<'a> Texts<'a> {
                 let length = group_length(&tokens[read..]);
                 forms.push(tokens[read..read + length].to_vec());
                 read += length;
+                // The form parted its neighbours, and they must not run together into one word.
+                tokens.get_mut(read).into_iter().for_each(|next| next.spaced = true);
             } else {
                 tokens[kept] = tokens[read];
                 (read, kept) = (read + 1, kept + 1);

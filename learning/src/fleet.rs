@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use ludc_compiler::equipment::MAX_PLAYERS;
-use ludc_ir::Entry;
+
 use ludc_runtime::{Machine, Move, Position, scrambled};
 
 use crate::legal::Legal;
@@ -15,7 +15,8 @@ use crate::{Chance, Encoding, Error, reward};
 /// Where a step's results go, with an equal part of each for every game.
 pub struct Outputs<'a> {
     pub observations: &'a mut [f32],
-    pub masks: &'a mut [bool],
+    /// One for each legal action, and else zero.
+    pub masks: &'a mut [u8],
     /// Who is to move, as the seat that they started in, from 0.
     pub agents: &'a mut [i64],
     /// By agent. They are zero unless the step ended a game.
@@ -64,7 +65,7 @@ pub struct Fleet {
 impl Fleet {
     pub fn new(encoding: Arc<Encoding>, games: usize, threads: usize) -> Result<Self, Error> {
         let mut machines: Vec<_> = (0..threads.min(games).max(1)).map(|_| encoding.machine()).collect();
-        let is_fixed = Chance::of(encoding.executable.program(), Entry::Start, 0) == Chance::None;
+        let is_fixed = encoding.start_chance == Chance::None;
         let start = is_fixed.then(|| machines[0].start().map(|()| machines[0].position())).transpose()?;
         Ok(Self { encoding, slots: vec![Slot::default(); games], machines, start, luck: 0, is_ready: false })
     }

@@ -3,7 +3,7 @@
 use ludc_runtime::{Batch, Batches, Machine, Move};
 
 use crate::actions::Run;
-use crate::{Actions, Error};
+use crate::{Actions, Error, bits};
 
 #[derive(Clone, Default)]
 pub(crate) struct Legal {
@@ -22,6 +22,29 @@ fn ends(batch: Batch) -> Option<[usize; 2]> {
     Some([64 * first.0 + first.1.trailing_zeros() as usize, 64 * last.0 + last.1.ilog2() as usize])
 }
 
+/// Tells whether one of the actions was marked already.
+#[inline]
+fn mark(run: Run, batch: Batch, [low, high]: [usize; 2], mask: &mut [u8]) -> bool {
+    let (action, mut clashes) = (|site: usize| (run.first + run.step * site as i64) as usize, 0);
+    if run.step > 1 {
+        batch.for_each_site(|site| clashes |= u64::from(std::mem::replace(&mut mask[action(site)], 1)));
+        return clashes != 0;
+    }
+    let eight_from = |site: usize| {
+        let word = |at: usize| u128::from(batch.sites.get(at).copied().unwrap_or(0));
+        bits::bytes_of(((word(site / 64 + 1) << 64 | word(site / 64)) >> (site % 64)) as u8)
+    };
+    let (eights, rest) = mask[action(low)..=action(high)].as_chunks_mut::<8>();
+    for (at, eight) in eights.iter_mut().enumerate() {
+        let (old, new) = (u64::from_le_bytes(*eight), eight_from(low + 8 * at));
+        (*eight, clashes) = ((old | new).to_le_bytes(), clashes | old & new);
+    }
+    for (old, new) in rest.iter_mut().zip(eight_from(low + 8 * eights.len()).to_le_bytes()) {
+        (*old, clashes) = (*old | new, clashes | u64::from(*old & new));
+    }
+    clashes != 0
+}
+
 impl Legal {
     /// Finds the actions of the machine's position, and marks them in `mask`.
     pub fn find(
@@ -29,12 +52,12 @@ impl Legal {
         machine: &mut Machine,
         actions: &Actions,
         mover: usize,
-        mask: &mut [bool],
+        mask: &mut [u8],
     ) -> Result<(), Error> {
         machine.legal_batches(&mut self.batches)?;
         self.runs.clear();
         self.listed.clear();
-        mask.fill(false);
+        mask.fill(0);
         if self.mark_runs(actions, mover, mask).is_some() {
             return Ok(());
         }
@@ -46,18 +69,20 @@ impl Legal {
         }
         // What was marked so far is among these.
         self.listed = actions.number(mover, moves.into_iter())?;
-        self.listed.iter().for_each(|&(action, ..)| mask[action] = true);
+        self.listed.iter().for_each(|&(action, ..)| mask[action] = 1);
         Ok(())
     }
 
     /// Gives up at a batch that is no run, or that has an action which is taken.
-    fn mark_runs(&mut self, actions: &Actions, mover: usize, mask: &mut [bool]) -> Option<()> {
+    fn mark_runs(&mut self, actions: &Actions, mover: usize, mask: &mut [u8]) -> Option<()> {
         let mut is_clashing = false;
         for batch in self.batches.iter() {
-            let run = ends(batch).map_or(Some(Run { first: 0, step: 1 }), |ends| actions.run(mover, batch, ends))?;
-            batch.for_each_site(|site| {
-                is_clashing |= std::mem::replace(&mut mask[(run.first + run.step * site as i64) as usize], true);
-            });
+            let Some(ends) = ends(batch) else {
+                self.runs.push(Run { first: 0, step: 1 });
+                continue;
+            };
+            let run = actions.run(mover, batch, ends)?;
+            is_clashing |= mark(run, batch, ends, mask);
             self.runs.push(run);
         }
         (!is_clashing).then_some(())
@@ -90,10 +115,7 @@ impl Legal {
             for (index, &word) in batch.sites.iter().enumerate() {
                 match skipped.checked_sub(word.count_ones() as usize) {
                     Some(rest) => skipped = rest,
-                    None => {
-                        let bit = (0..skipped).fold(word, |word, _| word & (word - 1)).trailing_zeros();
-                        return run.first + run.step * (64 * index as i64 + i64::from(bit));
-                    }
+                    None => return run.first + run.step * (64 * index + bits::nth(word, skipped)) as i64,
                 }
             }
         }

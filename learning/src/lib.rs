@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod actions;
+mod bits;
 mod chance;
 mod fleet;
 mod legal;
@@ -20,7 +21,7 @@ pub use chance::Chance;
 pub use fleet::{Fleet, Outputs};
 use ludc_compiler::Rules;
 use ludc_ir::{Fault, Turn};
-use ludc_runtime::{Backend, Executable, Machine, Position};
+use ludc_runtime::{Executable, Machine, Position};
 pub use planes::Planes;
 
 /// The most indexes of an action space, and the most numbers in one observation.
@@ -57,6 +58,7 @@ pub struct Encoding {
     /// The game's program with one more entry, which leaves its positions as they were.
     executable: Arc<Executable>,
     has_swaps: bool,
+    start_chance: Chance,
 }
 
 impl Encoding {
@@ -71,15 +73,14 @@ impl Encoding {
         if !rules.subgames.is_empty() {
             return Err(Error::Refused("a `(match …)` changes its board, so encode each of its games".to_owned()));
         }
-        let mut program = executable.program().clone();
-        let (planes, actions) = (Planes::new(rules, levels, &mut program)?, Actions::new(rules, turns, spare)?);
-        let executable =
-            Executable::new(&program, Backend::fastest()).map_err(|why| Error::Refused(why.to_string()))?;
+        let actions = Actions::new(rules, turns, spare)?;
+        let (planes, executable) = Planes::new(rules, levels, executable.program().clone())?;
         use ludc_ir::Entry::{Agent, Allowed, Apply, Label, Moves, Standing, Start, Survey};
         [Agent, Allowed, Apply, Label, Moves, Standing, Start, Survey]
             .into_iter()
             .for_each(|entry| executable.prepare(entry));
-        Ok(Self { planes, actions, executable, has_swaps: rules.features.swaps })
+        let start_chance = Chance::of(rules, executable.program(), Start);
+        Ok(Self { planes, actions, executable, start_chance, has_swaps: rules.features.swaps })
     }
 
     pub fn players(&self) -> usize {

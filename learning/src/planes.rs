@@ -3,12 +3,16 @@
 //! The program [surveys](crate::survey) the position into one array of integers, and this spreads that out: each layer
 //! of pieces becomes a plane for each kind of piece, and each single number a whole plane.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use ludc_board::{SiteType, Sites};
 use ludc_compiler::Rules;
 use ludc_compiler::observe::kinds_in_use;
-use ludc_ir::{Fault, Program, Var};
-use ludc_runtime::Machine;
+use ludc_ir::{Fault, Program};
+use ludc_runtime::{Backend, Executable, Machine};
 
+use crate::bits::NIBBLES;
 use crate::survey::Survey;
 use crate::{Error, within_limit};
 
@@ -22,6 +26,10 @@ pub struct Grid {
     pub columns: usize,
     /// Each site with its cell, which counts along the rows.
     pub sites: Vec<(SiteType, usize, usize)>,
+    /// Whether each site's number is its cell.
+    is_in_order: bool,
+    /// By site of the board's own kind.
+    cell_of: Vec<u32>,
 }
 
 /// The columns, and the cell of each site.
@@ -49,11 +57,43 @@ impl Grid {
         let on_board = cells.into_iter().enumerate().map(|(site, cell)| (usual, site, cell));
         let sites: Vec<_> =
             on_board.chain(off_board.zip(below_board..).map(|((kind, site), cell)| (kind, site, cell))).collect();
-        Self { rows: sites.iter().map(|site| site.2 / columns + 1).max().unwrap_or(1), columns, sites }
+        let is_in_order = sites.iter().all(|&(_, site, cell)| site == cell);
+        let mut cell_of = vec![0; equipment.total_sites];
+        sites.iter().filter(|site| site.0 == usual).for_each(|&(_, site, cell)| cell_of[site] = cell as u32);
+        Self {
+            is_in_order,
+            cell_of,
+            rows: sites.iter().map(|site| site.2 / columns + 1).max().unwrap_or(1),
+            columns,
+            sites,
+        }
     }
 
     pub fn cells(&self) -> usize {
         self.rows * self.columns
+    }
+
+    /// Writes one at each of a set of sites, and zero elsewhere.
+    fn spread(&self, set: &[u64], plane: &mut [f32]) {
+        let has = |site: usize| set.get(site / 64).map_or(0, |word| word >> (site % 64));
+        if self.is_in_order {
+            let (fours, rest) = plane.as_chunks_mut::<4>();
+            let done = 4 * fours.len();
+            for (fours, mut word) in fours.chunks_mut(16).zip(set.iter().copied().chain(std::iter::repeat(0))) {
+                for four in fours {
+                    (*four, word) = (NIBBLES[word as usize & 15], word >> 4);
+                }
+            }
+            rest.iter_mut().zip(done..).for_each(|(cell, site)| *cell = (has(site) & 1) as f32);
+        } else {
+            plane.fill(0.0);
+            for (cells, mut word) in self.cell_of.chunks(64).zip(set.iter().copied()) {
+                while word != 0 {
+                    plane[cells[word.trailing_zeros() as usize] as usize] = 1.0;
+                    word &= word - 1;
+                }
+            }
+        }
     }
 }
 
@@ -61,7 +101,8 @@ impl Grid {
 pub struct Planes {
     pub grid: Grid,
     pub names: Vec<String>,
-    port: Var,
+    /// Where the survey is found in the memory of a machine.
+    ports: [Range<usize>; 2],
     /// What stands for each kind of piece in the survey.
     pieces: Vec<i32>,
     /// The lengths of the survey's parts: the layers of pieces, the planes of numbers, and the single numbers.
@@ -69,13 +110,15 @@ pub struct Planes {
 }
 
 impl Planes {
-    /// Adds the entry that surveys a position to `program`.
-    pub(crate) fn new(rules: &Rules, levels: usize, program: &mut Program) -> Result<Self, Error> {
+    /// Also gives what runs `program`, with an entry added that surveys a position.
+    pub(crate) fn new(rules: &Rules, levels: usize, mut program: Program) -> Result<(Self, Arc<Executable>), Error> {
         let grid = Grid::of(rules);
-        let survey = Survey::new(rules, &grid, levels, program);
+        let survey = Survey::new(rules, &grid, levels, &mut program);
         within_limit(survey.planes().saturating_mul(grid.cells()), "numbers in an observation")?;
-        let (names, pieces, parts) = (survey.names(), survey.pieces(), survey.parts());
-        Ok(Self { port: survey.add_entry(), grid, names, pieces, parts })
+        let (names, pieces, parts, ports) = (survey.names(), survey.pieces(), survey.parts(), survey.add_entry());
+        let executable =
+            Executable::new(&program, Backend::fastest()).map_err(|why| Error::Refused(why.to_string()))?;
+        Ok((Self { ports: ports.map(|port| executable.words_of(port)), grid, names, pieces, parts }, executable))
     }
 
     /// Planes, rows and columns.
@@ -88,18 +131,24 @@ impl Planes {
     }
 
     pub(crate) fn draw(&self, machine: &mut Machine, viewer: usize, out: &mut [f32]) -> Result<(), Fault> {
-        let (layers, rest) = machine.survey(viewer, self.port)?.split_at(self.parts[0]);
+        let (numbers, sets) = machine.survey(viewer, &self.ports)?;
+        let (layers, rest) = numbers.split_at(self.parts[0]);
         let (numbers, singles) = rest.split_at(self.parts[1]);
-        let (of_pieces, out) = out.split_at_mut(self.pieces.len() * layers.len());
-        for (planes, &piece) in of_pieces.chunks_exact_mut(layers.len()).zip(&self.pieces) {
-            planes.iter_mut().zip(layers).for_each(|(cell, &found)| *cell = if found == piece { 1.0 } else { 0.0 });
+        let (each, mut out) = (layers.len().max(self.grid.cells()), out);
+        // An array of sets ends with a spare one.
+        let set_words = if sets.is_empty() { 0 } else { sets.len() / (self.pieces.len() + 1) };
+        for (at, &piece) in self.pieces.iter().enumerate() {
+            let planes = out.split_off_mut(..each).expect("there is room for each plane");
+            match set_words {
+                0 => planes.iter_mut().zip(layers).for_each(|(cell, &found)| *cell = u8::from(found == piece).into()),
+                _ => self.grid.spread(&sets[at * set_words..][..set_words], planes),
+            }
         }
-        let (of_numbers, of_singles) = out.split_at_mut(numbers.len());
+        let (of_numbers, mut of_singles) = out.split_at_mut(numbers.len());
         of_numbers.iter_mut().zip(numbers).for_each(|(cell, &number)| *cell = number as f32);
-        of_singles
-            .chunks_exact_mut(self.grid.cells())
-            .zip(singles)
-            .for_each(|(plane, &number)| plane.fill(number as f32));
+        for &number in &singles[..self.parts[2]] {
+            of_singles.split_off_mut(..self.grid.cells()).expect("there is room for each plane").fill(number as f32);
+        }
         Ok(())
     }
 }

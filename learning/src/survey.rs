@@ -7,8 +7,9 @@ use ludc_board::SiteType;
 use ludc_compiler::Rules;
 use ludc_compiler::lower::Mark;
 use ludc_compiler::observe::Question;
-use ludc_ir::{Class, Entry, Expr, Function, Program, Table, Type, Var};
+use ludc_ir::{Class, Entry, Expr, Function, Op, Program, SiteSet, Table, Type, Var};
 
+use crate::MAX_SIZE;
 use crate::planes::Grid;
 
 /// What a plane holds for each site.
@@ -30,6 +31,8 @@ pub(crate) struct Survey<'a> {
     /// The levels of each stack that get a layer, besides the top.
     levels: usize,
     pieces: Vec<(String, i32)>,
+    /// The sites of each piece, where the position holds them as sets. They then take the place of the layers.
+    sets: Option<Vec<Expr>>,
     readings: Vec<(String, Reading)>,
     /// The facts that the board does not show. They fill planes of their own, cell by cell.
     facts: Vec<usize>,
@@ -70,7 +73,7 @@ fn ask(program: &Program, question: Question, index: impl Into<Expr>) -> Expr {
 fn singles_of(rules: &Rules, program: &Program, viewer: Var) -> Vec<(String, Expr)> {
     let players = || 1..=program.players;
     let scores = players().filter(|_| rules.keeps_scores);
-    let dice = 0..rules.equipment.containers.iter().map(|container| container.dice.len()).sum::<usize>();
+    let dice = 0..rules.equipment.dice().count();
     let gauges = rules.gauges.iter().enumerate().filter(|(_, gauge)| !gauge.is_site);
     (scores.map(|player| (format!("score of P{player}"), ask(program, Question::Score, player))))
         .chain(dice.map(|die| (format!("die {}", die + 1), ask(program, Question::Pips, die))))
@@ -80,12 +83,42 @@ fn singles_of(rules: &Rules, program: &Program, viewer: Var) -> Vec<(String, Exp
         .collect()
 }
 
+fn sets_of(rules: &Rules, grid: &Grid, pieces: &[(String, i32)], program: &mut Program) -> Option<Vec<Expr>> {
+    const MOST_PIECES: usize = 32;
+    let usual = rules.equipment.board.default_type();
+    let is_plain = grid.sites.iter().all(|&(kind, site, _)| kind == usual && site < program.sites);
+    if !is_plain || rules.features.stacks || rules.features.hidden || !(1..=MOST_PIECES).contains(&pieces.len()) {
+        return None;
+    }
+    let sites: SiteSet = grid.sites.iter().map(|site| site.1).collect();
+    let set_of = |(_, piece): &(String, i32)| {
+        let site = program.vars.add("site", Type::Int, Class::Bound);
+        let found = Question::Piece.answer(program, [(usual as i32).into(), site.get(), 0.into()]);
+        let set = ludc_passes::optimise_addition(program, &site.filter(sites.clone(), found.equals(*piece)));
+        let mut has_loop = false;
+        set.visit(&mut |part| has_loop |= part.op().is_loop());
+        (!has_loop).then_some(set)
+    };
+    pieces.iter().map(set_of).collect()
+}
+
+/// What stands on a site is too hard to predict for a branch to pay.
+fn without_branches(code: &Expr) -> Expr {
+    code.rewrite(&mut |part| match part.parts() {
+        (Op::If, [test, then, otherwise]) if part.ty() == Type::Int && part.is_speculable() => {
+            test.select(then, otherwise)
+        }
+        _ => part,
+    })
+}
+
 impl<'a> Survey<'a> {
     pub fn new(rules: &'a Rules, grid: &'a Grid, levels: usize, program: &'a mut Program) -> Self {
-        let viewer = program.vars.add("viewer", Type::Int, Class::Bound);
+        let (viewer, pieces) = (program.vars.add("viewer", Type::Int, Class::Bound), pieces_of(rules));
         Self {
-            levels: if rules.features.stacks { levels.min(ludc_compiler::lower::MAX_LARGE_STACK) } else { 0 },
-            pieces: pieces_of(rules),
+            levels: if rules.features.stacks { levels.min(MAX_SIZE) } else { 0 },
+            sets: sets_of(rules, grid, &pieces, program),
+            pieces,
             readings: readings_of(rules, grid),
             facts: (0..rules.facts.len()).filter(|&fact| !rules.facts[fact].is_drawn).collect(),
             singles: singles_of(rules, program, viewer),
@@ -94,6 +127,10 @@ impl<'a> Survey<'a> {
             program,
             viewer,
         }
+    }
+
+    fn layers(&self) -> usize {
+        if self.sets.is_some() { 0 } else { 1 + self.levels }
     }
 
     fn fact_planes(&self) -> usize {
@@ -121,11 +158,11 @@ impl<'a> Survey<'a> {
     /// The lengths of the layers of pieces, of the planes of numbers, and of the single numbers.
     pub fn parts(&self) -> [usize; 3] {
         let cells = self.grid.cells();
-        [(1 + self.levels) * cells, (self.readings.len() + self.fact_planes()) * cells, self.singles.len()]
+        [self.layers() * cells, (self.readings.len() + self.fact_planes()) * cells, self.singles.len()]
     }
 
-    /// Gives the port that the entry writes to.
-    pub fn add_entry(mut self) -> Var {
+    /// Gives the ports that the entry writes to: that of the numbers, and that of the sets.
+    pub fn add_entry(mut self) -> [Var; 2] {
         let (port, [layers, numbers, singles]) =
             (self.program.vars.add("survey", Type::Array, Class::Port), self.parts());
         self.program.vars[port].len = layers + numbers + singles;
@@ -140,9 +177,13 @@ impl<'a> Survey<'a> {
             port.store(cell, ask(self.program, Question::Fact, facts.at(at))),
         ));
         steps.extend(self.singles.iter().zip(layers + numbers..).map(|((_, value), at)| port.store(at, value)));
-        let (name, body) = ("survey".to_owned(), Expr::seq(steps));
+        let (sets, of_sets) =
+            (self.sets.unwrap_or_default(), self.program.vars.add("sets", Type::SitesArray, Class::Port));
+        self.program.vars[of_sets].len = sets.len();
+        steps.extend(sets.iter().enumerate().map(|(at, set)| of_sets.store(at, set)));
+        let (name, body) = ("survey".to_owned(), without_branches(&Expr::seq(steps)));
         self.program.functions.push(Function { name, entry: Some(Entry::Survey), params: vec![self.viewer], body });
-        port
+        [port, of_sets]
     }
 
     fn number(&mut self, name: &str) -> Var {
@@ -186,10 +227,10 @@ impl<'a> Survey<'a> {
             is_blind(Question::UnseenBy, level).choose(0, is_veiled.choose(owner.plus(equipment.pieces.len()), piece))
         };
         let (is_stacked, summit) = (self.rules.features.stacks, top.get().max(0));
-        let mut steps = vec![port.store(&cell, seen(&summit))];
+        let mut steps = Vec::from_iter(self.sets.is_none().then(|| port.store(&cell, seen(&summit))));
         let in_layer = port.store(level.get().plus(1).times(cells).plus(&cell), seen(&level.get()));
         steps.extend(is_stacked.then(|| level.for_range(0, top.get().plus(1).min(self.levels), in_layer)));
-        for ((_, reading), plane) in self.readings.iter().zip(1 + self.levels..) {
+        for ((_, reading), plane) in self.readings.iter().zip(self.layers()..) {
             let value = match *reading {
                 Reading::Top(question, secret) => is_blind(Question::UnseenBy, &summit)
                     .or(is_blind(secret, &summit))
@@ -201,6 +242,9 @@ impl<'a> Survey<'a> {
                 Reading::Site => 1.into(),
             };
             steps.push(port.store(cell.plus(plane * cells), value));
+        }
+        if steps.is_empty() {
+            return Expr::unit();
         }
         let highest = if is_stacked { about(Question::Height, &0.into()).minus(1) } else { 0.into() };
         site.for_range(first, first + sites.len(), top.bind(highest, Expr::seq(steps)))

@@ -10,10 +10,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import ludc
 import pyspiel
 from open_spiel.python.observation import make_observation
-
-import ludc
 
 ROUNDS = 9
 ROUND_SECONDS = 0.3

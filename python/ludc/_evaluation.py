@@ -14,7 +14,7 @@ from . import _native
 from ._compiling import Options, items_of, name_of
 from ._errors import CompileError
 from ._isolation import isolated
-from ._journal import Journal, Row, new_row
+from ._journal import Journal, Row, journal_at, new_row
 from ._judging import Job, Settings, Verdict, verdict
 
 Description: TypeAlias = str | os.PathLike[str]
@@ -69,7 +69,7 @@ def evaluate(
     count = _cores() if workers is None else _whole("workers", workers, 1, 1_024)
 
     def rows() -> Generator[Row, None, None]:
-        with Journal(output, settings) as journal, _ray(ray_address) if ray_address else _local(count) as pool:
+        with journal_at(output, settings) as journal, _ray(ray_address) if ray_address else _local(count) as pool:
             yield from _in_order(_named(games), settings, journal, *pool)
 
     return rows()
@@ -118,11 +118,15 @@ def _in_order(
         name, digest, outcome = waiting.popleft()
         if outcome is None:
             return journal.read(name, digest)
-        return journal.add(new_row(name, digest, settings, outcome.result() if isinstance(outcome, Future) else outcome))
+        return journal.add(
+            new_row(name, digest, settings, outcome.result() if isinstance(outcome, Future) else outcome)
+        )
 
     for name, game in games:
         job = _job(game, settings)
-        digest = hashlib.sha256(json.dumps([job.text, job.subgames] if isinstance(job, Job) else job).encode()).hexdigest()
+        digest = hashlib.sha256(
+            json.dumps([job.text, job.subgames] if isinstance(job, Job) else job).encode()
+        ).hexdigest()
         if journal.has(name, digest):
             waiting.append((name, digest, None))
         else:

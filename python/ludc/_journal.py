@@ -2,6 +2,8 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO, Any, TypeAlias
 
 from ._judging import Settings, Verdict
@@ -19,37 +21,31 @@ def new_row(name: str, digest: str, settings: Settings, verdict: Verdict) -> Row
     return {"format": FORMAT, "version": VERSION, "id": name, "digest": digest, "settings": dict(settings), **verdict}
 
 
-class Journal:
-    """Rows are only ever added, so an interruption can damage nothing but the last line. With no path it keeps none."""
+@contextmanager
+def journal_at(path: str | os.PathLike[str] | None, settings: Settings) -> Iterator["Journal"]:
+    """With no path it keeps no rows."""
+    import fcntl
 
-    def __init__(self, path: str | os.PathLike[str] | None, settings: Settings) -> None:
-        self._path = path
-        self._settings = settings
-        self._file: IO[bytes] | None = None
-        self._offsets: dict[tuple[str, str], int] = {}
-
-    def __enter__(self) -> "Journal":
-        if self._path is not None:
-            self._file = open(self._path, "a+b")
-            try:
-                self._lock(self._file)
-                self._index(self._file)
-            except BaseException:
-                self._file.close()
-                raise
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._file:
-            self._file.close()
-
-    def _lock(self, file: IO[bytes]) -> None:
-        import fcntl
-
+    if path is None:
+        yield Journal(None, settings)
+        return
+    with open(path, "a+b") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise OSError(f"another run is writing to {self._path}") from None
+            raise OSError(f"another run is writing to {path}") from None
+        yield Journal(file, settings)
+
+
+class Journal:
+    """Rows are only ever added, so an interruption can damage nothing but the last line."""
+
+    def __init__(self, file: IO[bytes] | None, settings: Settings) -> None:
+        self._file = file
+        self._settings = settings
+        self._offsets: dict[tuple[str, str], int] = {}
+        if file:
+            self._index(file)
 
     def _index(self, file: IO[bytes]) -> None:
         file.seek(0)
@@ -61,7 +57,7 @@ class Journal:
                 is_torn = not line.endswith(b"\n") and line[: len(_OPENING)] == _OPENING[: len(line)]
                 if not (isinstance(error, json.JSONDecodeError) and is_torn and len(line) < _MAX_ROW_BYTES):
                     reason = "it is not JSON" if isinstance(error, json.JSONDecodeError | UnicodeError) else error
-                    raise ValueError(f"{self._path}, line {number}: {reason}. Choose another output file.") from None
+                    raise ValueError(f"{file.name}, line {number}: {reason}. Choose another output file.") from None
                 file.truncate(offset)
             else:
                 file.write(b"" if line.endswith(b"\n") else b"\n")

@@ -42,7 +42,9 @@ class Verdict(TypedDict):
 def verdict(
     status: str, error: str | None, diagnostics: Sequence[Diagnostic] = (), analysis: dict[str, Any] | None = None
 ) -> Verdict:
-    return Verdict(status=status, error=error, diagnostics=[found._asdict() for found in diagnostics], analysis=analysis)
+    return Verdict(
+        status=status, error=error, diagnostics=[found._asdict() for found in diagnostics], analysis=analysis
+    )
 
 
 def out_of_time(settings: Settings) -> Verdict:

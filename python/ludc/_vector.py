@@ -1,7 +1,7 @@
 """Many games, stepped together in Rust."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -30,6 +30,10 @@ def encoding_of(game: Game | Encoding) -> Encoding:
     return game if isinstance(game, Encoding) else Encoding(game)
 
 
+def _arrays(step: Step) -> tuple[NDArray[Any], ...]:
+    return step.observations, step.masks.view(np.uint8), step.agents, step.rewards, step.ended
+
+
 class VectorEnv:
     """Steps many games of one kind, with the GIL released. The number of threads does not change the results."""
 
@@ -46,7 +50,7 @@ class VectorEnv:
     def reset(self, seed: int = 0) -> Step:
         """Begins every game afresh. The seed decides all chance, that of `sample` too."""
         step = self._new_step()
-        self._fleet.reset(seed, step)
+        self._fleet.reset(seed, _arrays(step))
         return step
 
     def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
@@ -61,7 +65,7 @@ class VectorEnv:
             out = self._new_step()
         elif [array.shape for array in out] != self._shapes or not all(array.flags.carray for array in out):
             raise ValueError("out must be a step of this environment")
-        self._fleet.step(chosen.astype(np.int64), out)
+        self._fleet.step(chosen.astype(np.int64), _arrays(out))
         return out
 
     def sample(self) -> NDArray[np.int64]:

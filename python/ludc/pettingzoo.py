@@ -25,7 +25,7 @@ class Env(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.encoding = encoding_of(game)
         self.metadata = {"name": self.encoding.game.name, "render_modes": ["ansi", "human"], "is_parallelizable": False}
-        if render_mode not in (None, *self.metadata["render_modes"]):
+        if render_mode not in (None, "ansi", "human"):
             raise ValueError(f"the render mode is 'ansi', 'human' or None, not {render_mode!r}")
         self.render_mode = render_mode
         self.possible_agents = [f"player_{agent}" for agent in range(self.encoding.game.players)]

@@ -146,10 +146,10 @@ impl Encoding {
     }
 }
 
-/// The arrays of a `Step`.
+/// The arrays of a `Step`, with its masks seen as bytes.
 type Arrays<'py> = (
     PyReadwriteArrayDyn<'py, f32>,
-    PyReadwriteArrayDyn<'py, bool>,
+    PyReadwriteArrayDyn<'py, u8>,
     PyReadwriteArrayDyn<'py, i64>,
     PyReadwriteArrayDyn<'py, f32>,
     PyReadwriteArrayDyn<'py, bool>,

@@ -112,12 +112,10 @@ impl Game {
     /// The chance in the set-up, and that in a move.
     #[getter]
     fn _chance(&self) -> [&'static str; 2] {
-        [Entry::Start, Entry::Apply].map(|entry| {
-            match Chance::of(self.executable().program(), entry, self.dice().len()) {
-                Chance::None => "none",
-                Chance::Dice => "dice",
-                Chance::Other => "other",
-            }
+        [Entry::Start, Entry::Apply].map(|entry| match Chance::of(self.rules(), self.executable().program(), entry) {
+            Chance::None => "none",
+            Chance::Dice => "dice",
+            Chance::Other => "other",
         })
     }
 

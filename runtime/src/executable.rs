@@ -84,7 +84,7 @@ impl Executable {
     }
 
     /// Where a variable of the position or a port lies in memory. It has no words if the program never mentions it.
-    pub(crate) fn words_of(&self, var: Var) -> Range<usize> {
+    pub fn words_of(&self, var: Var) -> Range<usize> {
         let slot = self.layout.globals.get(&var);
         slot.map_or(0..0, |slot| slot.index()..slot.index() + self.layout.words_of(&self.program.vars[var]))
     }

@@ -1,5 +1,6 @@
 //! One thread's view of a game: a position, and the means to play on from it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use ludc_ir::{Entry, Expr, Fault, Tally, Var};
@@ -175,12 +176,13 @@ impl Machine {
         executable.layout.read(&executable.program().vars[var], self.core.words())
     }
 
-    /// Clears `port`, an array of 32-bit integers, and has [`Entry::Survey`] write there what a player sees.
-    pub fn survey(&mut self, viewer: usize, port: Var) -> Result<&[i32], Fault> {
-        let words = self.executable().words_of(port);
-        self.core.words_mut(words.clone()).fill(0);
+    /// Has [`Entry::Survey`] write what a player sees to two ports, and gives those: an array of 32-bit integers, which
+    /// is cleared first, and an array of sets.
+    pub fn survey(&mut self, viewer: usize, ports: &[Range<usize>; 2]) -> Result<(&[i32], &[u64]), Fault> {
+        let [numbers, sets] = ports.clone();
+        self.core.words_mut(numbers.clone()).fill(0);
         self.core.call(Entry::Survey, [viewer as i64])?;
-        Ok(bytemuck::cast_slice(&self.core.words()[words]))
+        Ok((bytemuck::cast_slice(&self.core.words()[numbers]), &self.core.words()[sets]))
     }
 
     /// Gives every port its initial value again.

@@ -1,6 +1,6 @@
 //! `ludc engine`: one JSON request a line, and one reply. `docs/engine.md` gives the protocol.
 
-use std::io::{BufRead, Read, Write, stdin, stdout};
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -46,14 +46,10 @@ struct Session {
 
 impl Engine {
     pub fn run(self) -> Outcome {
-        let (mut input, mut session, mut line) = (stdin().lock(), Session::default(), Vec::new());
+        let mut session = Session::default();
         loop {
-            line.clear();
-            if input.by_ref().take(MAX_REQUEST_BYTES).read_until(b'\n', &mut line)? == 0 {
-                return Ok(());
-            }
-            let request = if line.len() as u64 == MAX_REQUEST_BYTES && !line.ends_with(b"\n") {
-                input.skip_until(b'\n')?;
+            let Some((line, is_cut)) = super::files::read_line(MAX_REQUEST_BYTES)? else { return Ok(()) };
+            let request = if is_cut {
                 Err(format!("the request exceeds the limit of {MAX_REQUEST_BYTES} bytes"))
             } else if line.trim_ascii().is_empty() {
                 continue;

@@ -1,7 +1,7 @@
 //! Reads and writes the user's files.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use super::{Failure, Outcome};
@@ -12,6 +12,17 @@ use crate::source::Source;
 pub(super) fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
     let bytes = if is_standard_input(path) { loading::bytes_of(io::stdin()) } else { loading::read(path) };
     bytes.map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))
+}
+
+/// A line of standard input, unless that has ended, and whether it was cut short at `limit` bytes.
+pub(super) fn read_line(limit: u64) -> io::Result<Option<(Vec<u8>, bool)>> {
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    input.by_ref().take(limit).read_until(b'\n', &mut line)?;
+    let is_cut = line.len() as u64 == limit && !line.ends_with(b"\n");
+    if is_cut {
+        input.skip_until(b'\n')?;
+    }
+    Ok((!line.is_empty()).then_some((line, is_cut)))
 }
 
 pub(super) fn is_standard_input(path: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! `ludc gtp`: `examples/Go.lud` behind the Go Text Protocol, version 2.
 
-use std::io::{BufRead, Read, Write, stdin, stdout};
+use std::io::{Write, stdout};
 use std::time::Duration;
 
 use clap::Args;
@@ -30,12 +30,8 @@ impl Gtp {
             (Game::compile(RULES)?.start(0)?, self.thinking.budget(Budget::Time(Duration::from_secs(1))));
         let komi = goban::setting(&state.game, KOMI);
         let mut table = Table { state, komi, moves: Vec::new(), adviser: None, budget, seed: self.seed };
-        let (mut input, mut bytes) = (stdin().lock(), Vec::new());
-        while input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? > 0 {
-            let is_too_long =
-                bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") && input.skip_until(b'\n').is_ok();
-            let line =
-                String::from_utf8_lossy(&std::mem::take(&mut bytes)).replace('\t', " ").replace(char::is_control, "");
+        while let Some((bytes, is_too_long)) = super::files::read_line(LONGEST_LINE)? {
+            let line = String::from_utf8_lossy(&bytes).replace('\t', " ").replace(char::is_control, "");
             let mut words: Vec<&str> = line.split('#').next().unwrap_or_default().split_whitespace().collect();
             let Some(first) = words.first() else { continue };
             let id = if first.bytes().all(|digit| digit.is_ascii_digit()) { words.remove(0) } else { "" };

@@ -1,6 +1,6 @@
 //! `ludc play`: a game in the terminal, against computer players.
 
-use std::io::{BufRead, Read, Write, stdin, stdout};
+use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -69,11 +69,10 @@ impl Play {
         loop {
             write!(stdout(), "{}> ", standing(state))?;
             stdout().flush()?;
-            let mut line = Vec::new();
-            if stdin().lock().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            let Some((line, _)) = super::files::read_line(MAX_LINE_BYTES)? else {
                 writeln!(stdout())?;
                 return Ok(false);
-            }
+            };
             let reply = match String::from_utf8_lossy(&line).trim() {
                 "quit" | "exit" => return Ok(false),
                 "" | "help" => HELP.to_owned(),

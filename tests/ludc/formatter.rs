@@ -24,6 +24,15 @@ fn layout_keeps_comments_strings_and_what_touches() {
 }
 
 #[test]
+fn a_define_between_two_words_parts_them_before_and_after() {
+    let text = game("").replace("(players 2)", "(players(define \"Two\" 2)2)");
+    assert!(text.contains("Two"));
+    for text in [format(&text).unwrap(), text] {
+        assert_eq!(ludc::Game::compile(&text).unwrap().players(), 2);
+    }
+}
+
+#[test]
 fn it_works_in_place_as_a_check_and_as_a_filter() {
     let untidy = game("").replace(' ', "  ");
     let (folder, tidy) = (Folder::with(&untidy), format(&untidy).unwrap());

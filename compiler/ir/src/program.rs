@@ -96,7 +96,7 @@ pub enum Entry {
     Standing,
     /// Takes a question and three operands, and answers it. The front end gives the questions their meaning.
     Observe,
-    /// Takes a player, and writes all that they see to a port. Only a program that is run for learning has it.
+    /// Takes a player, and writes all that they see to ports. Only a program that is run for learning has it.
     Survey,
     /// Takes a player, and gives a rough measure of how well they stand.
     Worth,

@@ -40,6 +40,7 @@ pub use assemble::assemble;
 pub use dead::leftovers;
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
+pub use pipeline::optimise_addition;
 pub use ranges::infer as infer_bounds;
 
 /// How hard to work on a program.

@@ -121,6 +121,15 @@ fn then_tidy(pass: impl FnOnce(&mut Context, &Expr) -> Expr, cx: &mut Context, b
     tidy(cx, &changed, known)
 }
 
+/// Optimises code that is to be added to a program which has been optimised already.
+pub fn optimise_addition(program: &mut Program, code: &Expr) -> Expr {
+    let start = Snapshot::default();
+    let mut cx = Context::new(&mut program.vars, program.sites, &start);
+    let code = rename::freshen(cx.vars, code);
+    let code = tidy(&mut cx, &code, &[]);
+    lift_and_tidy(&mut cx, &code, &[])
+}
+
 /// Lifting an inner loop can leave an outer one ready, once it has been tidied.
 fn lift_and_tidy(cx: &mut Context, body: &Expr, known: Known) -> Expr {
     const ROUNDS: usize = 3;

@@ -100,6 +100,12 @@ impl Equipment {
         (1..self.pieces.len()).rfind(|&what| self.pieces[what].name == name)
     }
 
+    /// Every die, set by set.
+    pub fn dice(&self) -> impl Iterator<Item = &Die> {
+        let held = self.containers.iter().flat_map(|container| &container.dice);
+        held.filter_map(|&piece| self.pieces[piece].die.as_ref())
+    }
+
     /// The first site that belongs to a hand or to dice, or else the number of sites.
     pub fn first_hand_site(&self) -> usize {
         self.containers.get(1).map_or(self.total_sites, |hand| hand.first_site)

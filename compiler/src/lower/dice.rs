@@ -33,10 +33,7 @@ impl Rules {
     /// Says why not, unless the dice can be made to land on these faces, each counted from 0. Dice beyond the list are
     /// left free. In a match, it is enough that one of the games has the face.
     pub fn check_faces(&self, faces: &[u32]) -> Result<(), String> {
-        let faces_of = |rules: &Self, die: usize| {
-            let &piece = rules.equipment.containers.iter().flat_map(|container| &container.dice).nth(die)?;
-            Some(rules.equipment.pieces.get(piece)?.die.as_ref()?.faces.len())
-        };
+        let faces_of = |rules: &Self, die: usize| Some(rules.equipment.dice().nth(die)?.faces.len());
         faces.iter().enumerate().try_for_each(|(die, &face)| {
             match std::iter::once(self).chain(&self.subgames).filter_map(|rules| faces_of(rules, die)).max() {
                 Some(count) if (face as usize) < count => Ok(()),

@@ -1,4 +1,4 @@
-//! The numbers, apart from the pieces, that decide which moves are legal. A learner must be shown them.
+//! The numbers, apart from the pieces, that decide what happens next. A learner must be shown them.
 
 use ludc_ir::{Expr, Turn, Var, VarSet};
 
@@ -12,12 +12,22 @@ pub struct Gauge {
 }
 
 impl Lowering {
-    /// Those that these turns' generators read, so showing them keeps no state that would otherwise be dropped.
+    /// Only those that the rules read, so showing them keeps no state that would otherwise be dropped.
     pub(super) fn gauges_of(&self, turns: &[Turn]) -> Vec<(Gauge, Expr)> {
-        let mut read = VarSet::default();
-        let guards = turns.iter().flat_map(|turn| &turn.effects).map(|effect| &effect.guard);
+        let effects = || turns.iter().flat_map(|turn| &turn.effects);
         let helpers = self.functions.iter().map(|function| &function.body);
-        turns.iter().map(|turn| &turn.moves).chain(guards).chain(helpers).for_each(|code| read.add_all(code.reads()));
+        let generators = turns.iter().map(|turn| &turn.moves).chain(effects().map(|effect| &effect.guard));
+        let mut read: VarSet = generators.chain(helpers).flat_map(|code| code.reads().iter()).collect();
+        // Every game reads its counters in order to keep them up, but these are read only where the author asks.
+        let authors: VarSet =
+            self.variables().chain([self.state.player_values, self.state.amounts, self.state.pot]).collect();
+        for body in effects().map(|effect| &effect.body) {
+            let is_asked = |var: &Var| authors.contains(*var) || *var == self.state.moves_this_turn;
+            body.reads().iter().filter(is_asked).for_each(|var| read.insert(var));
+        }
+        for turn in turns {
+            turn.finish.reads().iter().filter(|&var| authors.contains(var)).for_each(|var| read.insert(var));
+        }
 
         let state = self.state;
         let number = |name: &str, var: Var| (name.to_owned(), var, var.get());

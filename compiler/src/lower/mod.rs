@@ -47,7 +47,8 @@ use ludc_ir::{Entry, Expr, Function, IntTable, Intrinsic, Op, Program, SiteSet, 
 pub(crate) use offer::Offer;
 pub(crate) use owners::Whom;
 pub(crate) use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
-pub(crate) use pieces::{Added, HiddenData, Mark, Marks, Place, Plane, Transfer};
+pub use pieces::Mark;
+pub(crate) use pieces::{Added, HiddenData, Marks, Place, Plane, Transfer};
 pub(crate) use rays::Ray;
 use rustc_hash::FxHashMap;
 pub(crate) use scope::{Occupant, Purpose, Register, Scope};

@@ -84,7 +84,7 @@ impl Rulebook {
 
 impl Lowering {
     /// The index of a player's phase.
-    fn phase_of(&self, player: &Expr) -> Expr {
+    pub(super) fn phase_of(&self, player: &Expr) -> Expr {
         match self.rules.phases.len() {
             ..=1 => 0.into(),
             _ if self.rules.is_in_step(self.players()) => self.state.phases.load(0),

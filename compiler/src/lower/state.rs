@@ -132,12 +132,12 @@ state! {
     started: SitesArray[equipment.pieces.len()],
 
     /// By die: its pips, or zero once it has been used.
-    dice: Array[equipment.containers.iter().map(|container| container.dice.len()).sum()],
+    dice: Array[equipment.dice().count()],
     /// By set of dice: `(count Pips)`.
     pips: Array[equipment.containers.len()],
     dice_equal: Bool,
     /// By die: the face that a roll among the legal moves shows.
-    rolled: Array[equipment.containers.iter().map(|container| container.dice.len()).sum()],
+    rolled: Array[equipment.dice().count()],
     /// The seed of any other chance among the legal moves.
     luck: Int,
 

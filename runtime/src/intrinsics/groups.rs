@@ -89,6 +89,9 @@ pub(super) fn connects<const W: usize>(call: &mut CallSite, connection: &Connect
             if !sites.contains(site) {
                 return 0;
             }
+            if forest.has_jumped(&mut memory, sites) {
+                return (goal.is_met_by(sites) && goal.is_met_from(site, sites)).into();
+            }
             forest.update(&mut memory, &goal.graph, sites);
             let root = forest.root(&mut memory, site);
             goal.is_met_by(memory.set(forest.members(root))).into()
@@ -101,6 +104,8 @@ pub(super) fn connects<const W: usize>(call: &mut CallSite, connection: &Connect
 #[derive(Clone, Copy)]
 struct Forest<const W: usize> {
     seen: Slot,
+    /// The set of the last call, which the forest need not have been updated for.
+    asked: Slot,
     largest: Slot,
     parents: Slot,
     groups: Slot,
@@ -110,8 +115,17 @@ impl<const W: usize> Forest<W> {
     /// The call's last operand is the set.
     fn reserve(call: &mut CallSite, steps: &Table<Relation>) -> Self {
         let sites = call.layout.sites;
-        let seen = call.cache(steps, &call.args[call.args.len() - 1], W + 1 + sites * (W + 1));
-        Self { seen, largest: seen.plus(W), parents: seen.plus(W + 1), groups: seen.plus(W + 1 + sites) }
+        let asked = call.cache(steps, &call.args[call.args.len() - 1], 2 * W + 1 + sites * (W + 1));
+        let seen = asked.plus(W);
+        Self { asked, seen, largest: seen.plus(W), parents: seen.plus(W + 1), groups: seen.plus(W + 1 + sites) }
+    }
+
+    /// Whether the last call was in another line of play. A search, or a machine that serves many games, would
+    /// otherwise build a forest for each call.
+    #[inline(always)]
+    fn has_jumped(self, memory: &mut Memory, sites: Bits<W>) -> bool {
+        let before = std::mem::replace(memory.set_mut::<W>(self.asked), sites);
+        (before - sites).any() || (sites - before).count() > 2
     }
 
     #[inline(always)]

@@ -1,0 +1,188 @@
+"""`LUDC_MUTANTS=1000` makes the last two tests a long run."""
+
+import json
+import os
+import random
+import runpy
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
+
+import ludc
+import psutil
+import pytest
+from support import ADD, LOOPS, ROOT, demo
+
+QUICK = {"skilled_games": 2, "iterations": 8}
+EVOLVE = ROOT / "python/examples/evolve.py"
+
+ENDLESS = demo("(move Select (from (sites Board)))")
+SWELLS = '(define "D0" 1)' + "".join(f'(define "D{n + 1}" (+ "D{n}" "D{n}"))' for n in range(40))
+SWELLS += demo('(move Add (to "D40"))')
+SLOW_TEST = "(= 0 (count Sites in:(forEach (sites Board) if:(< (count Steps (site) (to)) (- 0 (count Moves))))))"
+SLOW = demo(
+    f"(move Add (to (sites Empty) if:{SLOW_TEST}))", board="(square 24)", end="(end (if (is Full) (result P1 Win)))"
+)
+HUNGRY = demo("(forEach Piece (move Slide))", board="(square 64)", start='(start (place "Disc1" 0))')
+
+
+def test_each_bad_game_costs_only_its_own_row(tmp_path):
+    (tmp_path / "binary.lud").write_bytes(bytes(range(32)) * 9)
+    games = {
+        "ok": demo(ADD),
+        "invalid": demo("(move Add (to (sites Emtpy)))"),
+        "fault": LOOPS,
+        "too_long": ENDLESS,
+        "invalid swelling": SWELLS,
+        "invalid file": tmp_path / "binary.lud",
+        "invalid text": "\ud800\0",
+        "unreadable": tmp_path / "missing.lud",
+        "unreadable value": None,
+        "ok file": ROOT / "examples/Caravan.lud",
+    }
+    rows = {row["id"]: row for row in ludc.evaluate(games, seed=3, **QUICK)}
+    assert [(name, row["status"]) for name, row in rows.items()] == [(name, name.split()[0]) for name in games]
+    assert rows["ok"]["analysis"] == ludc.compile(demo(ADD)).analyze(games=2, iterations=8, seed=3)
+    assert [found["code"] for found in rows["invalid"]["diagnostics"]] == ["E0203"]
+    assert "went round" in rows["fault"]["error"]
+
+
+def test_the_limits_on_time_and_memory_hold():
+    slow, quick = ludc.evaluate([SLOW, demo(ADD)], seconds=1, skilled_games=100)
+    assert (slow["status"], slow["error"], quick["status"]) == ("timeout", "it passed the limit of 1 seconds", "ok")
+    hungry, small = ludc.evaluate([HUNGRY, demo(ADD)], memory_mb=80, **QUICK)
+    assert (hungry["status"], hungry["error"], small["status"]) == ("memory", "it passed the limit of 80 MB", "ok")
+
+
+def test_an_interrupted_run_resumes(tmp_path):
+    games, whole, cut = [demo(ADD, board=f"(square {n})") for n in range(2, 7)], tmp_path / "a", tmp_path / "b"
+    rows = list(ludc.evaluate(games, output=whole, workers=1, **QUICK))
+    assert [json.loads(line) for line in whole.read_text().splitlines()] == rows
+    lines = whole.read_text().splitlines(keepends=True)
+    # The mark shows that a stored row is not worked out again.
+    marked = lines[0].replace('"error": null', '"error": "kept"')
+    for torn in ["", lines[2][:5], lines[2][:90], lines[2][:-1]]:
+        cut.write_text(marked + lines[1] + torn)
+        assert list(ludc.evaluate(games, output=cut, workers=3, **QUICK)) == [{**rows[0], "error": "kept"}, *rows[1:]]
+        assert cut.read_text() == "".join([marked, *lines[1:]])
+
+
+def test_a_changed_game_is_evaluated_again(tmp_path):
+    def status(text):
+        return [row["status"] for row in ludc.evaluate({"mine": text}, output=tmp_path / "rows", **QUICK)]
+
+    assert status("(game") + status(demo(ADD)) == ["invalid", "ok"]
+
+
+def test_rows_of_version_1_still_open(tmp_path):
+    stored = shutil.copy(ROOT / "python/tests/saved/version-1.jsonl", tmp_path)
+    [row] = ludc.evaluate(["(game"], output=stored)
+    with open(stored) as file:
+        assert [json.loads(line) for line in file] == [row]
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("my notes", "line 1: it is not JSON"),
+        ("[1]\n", "line 1: it is not a row"),
+        ('{"format": "ludc evaluation", "version": 99}\n', "a later ludc"),
+        ((ROOT / "python/tests/saved/version-1.jsonl").read_text(), "made with seed=0, and not 1"),
+    ],
+)
+def test_another_file_is_left_alone(tmp_path, text, reason):
+    (tmp_path / "rows").write_text(text)
+    with pytest.raises(ValueError, match=reason):
+        list(ludc.evaluate([demo(ADD)], output=tmp_path / "rows", seed=1))
+    assert (tmp_path / "rows").read_text() == text
+
+
+def test_bad_arguments_are_refused_at_once():
+    with pytest.raises(TypeError, match="not one game"):
+        ludc.evaluate(demo(ADD))
+    for name, value in [("seconds", 0), ("workers", 0), ("seed", -1), ("memory_mb", 1), ("iterations", 1.5)]:
+        with pytest.raises(ValueError, match=name):
+            ludc.evaluate([], **{name: value})
+
+
+def judges():
+    def is_judge(process):
+        try:
+            return "ludc._judging" in " ".join(process.cmdline())
+        except psutil.Error:
+            return False
+
+    return [process for process in psutil.Process().children(recursive=True) if is_judge(process)]
+
+
+def test_rows_stream_and_stopping_ends_the_processes():
+    def endless():
+        yield demo(ADD)
+        while True:
+            yield SLOW
+
+    rows = ludc.evaluate(endless(), workers=2, seconds=1000, skilled_games=100)
+    assert next(rows)["status"] == "ok"
+    rows.close()
+    assert judges() == []
+
+
+def test_the_worked_example_ranks_variants(tmp_path):
+    arguments = ["--generations", "2", "--population", "5", "--games", "8", "--save", tmp_path / "Best.lud"]
+    printed = subprocess.run([sys.executable, EVOLVE, *arguments], capture_output=True, text=True, check=True).stdout
+    fitness = [float(line[:7]) for line in printed.split("changes\n")[1].splitlines() if line[:7].strip()]
+    assert len(fitness) > 1 and fitness == sorted(fitness, reverse=True)
+    assert ludc.load(tmp_path / "Best.lud").name == "Catchup"
+
+
+@pytest.fixture(scope="module")
+def mutants():
+    mutate, chance = runpy.run_path(str(EVOLVE))["mutate"], random.Random(0)
+    names = ["Catchup", "TicTacToe", "Bridges", "Caravan", "Harvest", "Towers", "Lancers"]
+    games = []
+    for number in range(int(os.environ.get("LUDC_MUTANTS", "40"))):
+        text = [LOOPS, ENDLESS, SWELLS, HUNGRY][number // 10 % 4] if number % 10 == 9 else None
+        for _ in range(0 if text else chance.randint(1, 3)):
+            text = mutate(text or ludc.example(names[number % len(names)]), chance)[0]
+        games.append(SLOW if number % 200 == 199 else text)
+    settings = {**QUICK, "memory_mb": 128, "seconds": 10}
+    rows = list(ludc.evaluate(games, **settings))
+    print(Counter(row["status"] for row in rows))
+    return games, settings, rows
+
+
+def kill_midway(rows, total, victim):
+    """Kills the process that `victim` gives for a game which is under way, a third of the way through."""
+    found = list(islice(rows, total // 3))
+    for _ in range(5_000):
+        with suppress(psutil.NoSuchProcess, IndexError):
+            victim(judges()[0]).kill()
+            return found + list(rows)
+        time.sleep(0.002)
+    pytest.fail("no game was under way")
+
+
+def test_rows_do_not_depend_on_the_processes(mutants):
+    games, settings, rows = mutants
+    assert len(rows) == len(games)
+    assert {"ok", "invalid", "fault", "too_long", "memory"} <= {row["status"] for row in rows}
+    assert kill_midway(ludc.evaluate(games, workers=3, **settings), len(games), lambda judge: judge) == rows
+
+
+def test_a_ray_cluster_gives_the_same_rows_when_a_worker_is_killed(mutants, monkeypatch):
+    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    from ray.cluster_utils import Cluster
+
+    games, settings, rows = mutants
+    node = {"num_cpus": 1, "num_gpus": 0, "object_store_memory": 100 << 20, "include_dashboard": False}
+    cluster = Cluster(initialize_head=True, head_node_args=node)
+    try:
+        cluster.add_node(**node)
+        streamed = ludc.evaluate(games, ray_address=cluster.address, **settings)
+        assert kill_midway(streamed, len(games), psutil.Process.parent) == rows
+    finally:
+        cluster.shutdown()
