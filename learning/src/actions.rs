@@ -22,7 +22,6 @@ const ORDER: [MoveKind; 11] = {
     [Piece, Sites, Rotation, Term, Vote, Propose, Bet, NextPlayer, Swap, Other, Pass]
 };
 
-/// Unless more are asked for, there are as many spare indexes as sites, and at least this many.
 const FEWEST_SPARE: usize = 64;
 
 #[derive(Clone, Debug, Default)]
@@ -154,9 +153,11 @@ impl Actions {
             blocks[kind as usize].first = end;
             end += blocks[kind as usize].width * place_count.pow(blocks[kind as usize].sites);
         }
+        // The ways to turn a large piece all read alike.
+        let turns = equipment.pieces.iter().map(|piece| 4 * piece.walks.len()).sum::<usize>();
+        let usual = (place_count * turns.max(1)).max(FEWEST_SPARE);
         let needs_none = program.turns.iter().all(reads_apart);
-        let spare =
-            end..end.saturating_add(spare.unwrap_or(if needs_none { 0 } else { place_count.max(FEWEST_SPARE) }));
+        let spare = end..end.saturating_add(spare.unwrap_or(if needs_none { 0 } else { usual }));
         within_limit(spare.end, "actions")?;
         let labels_of = |mover| turn_of(optimised, mover).effects.iter().map(plain_label).collect();
         Ok(Self { blocks, places, place_count, spare, plain_labels: (1..=program.players).map(labels_of).collect() })

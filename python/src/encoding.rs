@@ -71,12 +71,16 @@ impl Encoding {
         &self.inner.planes.names
     }
 
-    /// The row and the column of each site, by its name.
+    /// The row and the column of each site, by its name, or by its number if an earlier site has that name.
     #[getter]
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (grid, cells) = (&self.inner.planes.grid, PyDict::new(py));
         for &(kind, site, cell) in &grid.sites {
-            cells.set_item(self.game.site_name(kind, site), (cell / grid.columns, cell % grid.columns))?;
+            let name = self.game.site_name(kind, site);
+            cells.set_item(
+                if cells.contains(&name)? { site.to_string() } else { name },
+                (cell / grid.columns, cell % grid.columns),
+            )?;
         }
         Ok(cells)
     }

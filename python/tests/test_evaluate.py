@@ -20,14 +20,14 @@ from support import ADD, LOOPS, ROOT, demo
 QUICK = {"skilled_games": 2, "iterations": 8}
 EVOLVE = ROOT / "python/examples/evolve.py"
 
-ENDLESS = demo("(move Select (from (sites Board)))")
+ENDLESS = demo("(forEach Piece (move Step (to if:(is Empty (to)))))", start='(start (place "Disc1" 0))')
 SWELLS = '(define "D0" 1)' + "".join(f'(define "D{n + 1}" (+ "D{n}" "D{n}"))' for n in range(40))
 SWELLS += demo('(move Add (to "D40"))')
 SLOW_TEST = "(= 0 (count Sites in:(forEach (sites Board) if:(< (count Steps (site) (to)) (- 0 (count Moves))))))"
 SLOW = demo(
     f"(move Add (to (sites Empty) if:{SLOW_TEST}))", board="(square 24)", end="(end (if (is Full) (result P1 Win)))"
 )
-HUNGRY = demo("(forEach Piece (move Slide))", board="(square 64)", start='(start (place "Disc1" 0))')
+HUNGRY = demo(ADD, board="(square 64)", players=4)
 
 
 def test_each_bad_game_costs_only_its_own_row(tmp_path):
