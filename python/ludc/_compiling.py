@@ -18,6 +18,16 @@ def items_of(options: Options) -> list[str]:
     return [options] if isinstance(options, str) else list(options)
 
 
+def is_file_name(text: str) -> bool:
+    return text.endswith((".lud", ".hrf")) and "\n" not in text and not text.lstrip().startswith("(")
+
+
+def _text(text: str) -> str:
+    if not isinstance(text, str) or is_file_name(text):
+        raise TypeError("expected the text of a game; ludc.load reads a file")
+    return text
+
+
 def compile(
     text: str,
     *,
@@ -32,7 +42,7 @@ def compile(
     `options` is `{"Board Size": "7x7"}` or `["Board Size/7x7"]`. `subgames` holds the texts of the games that a match
     names. The back end is the JIT where there is one. `file` is what diagnostics call the text.
     """
-    return _native.compile((file, text, items_of(options), ruleset, subgames, backend))
+    return _native.compile((file, _text(text), items_of(options), ruleset, subgames, backend))
 
 
 def load(
@@ -56,7 +66,7 @@ def check(
     file: str = "game",
 ) -> list[Diagnostic]:
     """The errors and warnings that `ludc check` would report."""
-    return _native.check((file, text, items_of(options), ruleset, subgames, None))
+    return _native.check((file, _text(text), items_of(options), ruleset, subgames, None))
 
 
 def example(name: str) -> str:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 from . import _native
-from ._compiling import Options, items_of, name_of
+from ._compiling import Options, is_file_name, items_of, name_of
 from ._errors import CompileError
 from ._isolation import isolated
 from ._journal import Journal, Row, journal_at, new_row
@@ -93,6 +93,8 @@ def _named(games: Iterable[Description] | Mapping[str, Description]) -> Iterator
 
 def _job(game: Description, settings: Settings) -> Job | Verdict:
     """Files are read here, so that the workers need not share them."""
+    if isinstance(game, str) and is_file_name(game):
+        return verdict("unreadable", "a str is the text of a game; give a file as a pathlib.Path")
     if isinstance(game, str):
         return Job(text=game.encode(errors="replace").decode(), subgames=[], settings=settings)
     if not isinstance(game, os.PathLike):

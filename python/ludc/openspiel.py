@@ -76,7 +76,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, game: Game | Encoding | Mapping[str, str]) -> None:
         self.encoding = _decoded(game) if isinstance(game, Mapping) else encoding_of(game)
         rules = self.encoding.game
-        at_start, in_move = rules._chance
+        at_start, in_move = self._chance = rules._chance
         faces = [len(die) for die in rules.dice]
         # The number of outcomes of each chance node, before the start and after each move.
         self._start_nodes = {"none": [], "dice": faces, "other": [_BYTE] * _BYTES_AT_START}[at_start]
@@ -163,7 +163,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def _resolve(self) -> None:
         """Makes the start or the move, now that its chance has been drawn."""
         game = self._encoding.game
-        kind = game._chance[self._action is not None]
+        kind = self.get_game()._chance[self._action is not None]
         throw = self._drawn if kind == "dice" else None
         seed = 0 if self._action is None else self.position.seed
         if kind == "other":

@@ -112,11 +112,12 @@ impl Game {
     /// The chance in the set-up, and that in a move.
     #[getter]
     fn _chance(&self) -> [&'static str; 2] {
-        [Entry::Start, Entry::Apply].map(|entry| match Chance::of(self.rules(), self.executable().program(), entry) {
+        let name_of = |entry| match Chance::of(self.rules(), self.executable().program(), entry) {
             Chance::None => "none",
             Chance::Dice => "dice",
             Chance::Other => "other",
-        })
+        };
+        ludc_compiler::on_large_stack(|| [Entry::Start, Entry::Apply].map(name_of))
     }
 
     /// The first position. `seed` decides all chance, but for dice whose faces, from 0, are given in `throw`.

@@ -42,6 +42,7 @@ def test_each_bad_game_costs_only_its_own_row(tmp_path):
         "invalid text": "\ud800\0",
         "unreadable": tmp_path / "missing.lud",
         "unreadable value": None,
+        "unreadable name": "examples/Catchup.lud",
         "ok file": ROOT / "examples/Caravan.lud",
     }
     rows = {row["id"]: row for row in ludc.evaluate(games, seed=3, **QUICK)}

@@ -84,6 +84,7 @@ def test_bad_calls_say_what_is_wrong_and_change_nothing(tmp_path):
         (ludc.MoveError, "face", lambda: example("Caravan").start(throw=[9])),
         (ludc.MoveError, "another game", lambda: ludc.Player(example("Catchup")).choose(state)),
         (TypeError, "Encoding.move", lambda: state.play(3)),
+        (TypeError, "ludc.load", lambda: ludc.compile("Hex.lud")),
         (ValueError, "1 to 2", lambda: state.svg(3)),
         (ValueError, "alpha-beta", lambda: ludc.Player(game, "minimax")),
         (ValueError, "seconds", lambda: game.analyze(seconds=float("nan"))),
