@@ -124,6 +124,21 @@ fn pieces_are_counted_and_found() {
 }
 
 #[test]
+fn a_piece_counts_again_for_an_owner_who_has_one_at_that_index_on_an_edge() {
+    for start in [
+        r#"(place "Disc1" Cell 4) (place "Disc2" Edge 4) (place "Disc2" Edge 5)"#,
+        r#"(place Stack "Disc1" Cell 4) (place Stack "Disc2" Edge 4) (place Stack "Disc2" Edge 5)"#,
+    ] {
+        Position { start, ..STACKS }.numbers(&[
+            ("(count Pieces All)", 2),
+            ("(count Pieces Cell All)", 1),
+            ("(count Pieces P1)", 1),
+            ("(count Pieces P2)", 0),
+        ]);
+    }
+}
+
+#[test]
 fn stacks_are_read_from_either_end() {
     STACKS.numbers(&[
         ("(who at:0)", 2),

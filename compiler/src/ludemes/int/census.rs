@@ -2,6 +2,7 @@
 
 use crate::lower::Whom;
 use crate::ludemes::prelude::*;
+use crate::observe::kinds_in_use;
 
 /// Which pieces `(count Pieces …)` and `(no Pieces …)` look at.
 pub struct Census {
@@ -34,9 +35,22 @@ impl Census {
         self.within(cx, cx.held_by(self.kind, &self.whom, self.pieces.as_deref()))
     }
 
-    /// Ludii goes through a stack once for each owner in it, so it counts a mixed stack of allies more than once.
+    /// The kinds of site in which Ludii looks for an owner's pieces.
+    fn kinds_searched(&self, cx: &Lowering) -> Vec<SiteType> {
+        self.kind.map_or_else(|| kinds_in_use(cx.kind(None), cx.features.kinds).collect(), |kind| vec![kind])
+    }
+
+    /// Ludii counts an occupied site once for each owner who has a piece at its index, be that in the same stack or on
+    /// another kind of site.
+    fn visits(&self, cx: &Lowering, site: &Expr) -> Expr {
+        let (owners, kinds) = (cx.owners_meant(&self.whom), self.kinds_searched(cx));
+        let is_here = |(owner, meant): &(Expr, Expr)| {
+            meant.and(Expr::any_of(kinds.iter().map(|&kind| cx.owned(Some(kind), owner).contains(site)))).to_int()
+        };
+        if owners.len() == 1 { 1.into() } else { Expr::sum_of(owners.iter().map(is_here)) }
+    }
+
     fn count_stacked(&self, cx: &mut Lowering, condition: &Option<Lazy<Expr>>) -> Expr {
-        let owners = cx.owners_meant(&self.whom);
         let named = self.pieces.as_ref().map(|pieces| {
             ludc_ir::Table::of_ints(
                 "named",
@@ -54,8 +68,7 @@ impl Census {
                     cx.is_meant(&self.whom, &cx.owner_of(&piece)).and(is_named).and(passes).then(count.increase(1))
                 })
             });
-            let is_here = |(owner, meant): &(Expr, Expr)| meant.and(cx.owned(self.kind, owner).contains(site)).to_int();
-            if owners.len() == 1 { in_stack } else { in_stack.times(Expr::sum_of(owners.iter().map(is_here))) }
+            in_stack.times(self.visits(cx, site))
         })
     }
 }
@@ -90,5 +103,8 @@ fn count_pieces(
         return census.count_stacked(cx, &condition);
     }
     let sites = cx.filter("site", census.sites(cx), |cx, site| cx.holds(&[(Register::Site, site)], &condition));
+    if census.kinds_searched(cx).len() > 1 && cx.owners_meant(&census.whom).len() > 1 {
+        return cx.sum_over("site", sites, |cx, site| cx.count(kind, site).times(census.visits(cx, site)));
+    }
     cx.count_in(kind, &sites)
 }
