@@ -86,7 +86,7 @@ fn describe_track(equipment: &Equipment, track: &Track) -> String {
 fn owned_by(equipment: &Equipment, owner: usize) -> String {
     match owner {
         0 => String::new(),
-        _ if owner > equipment.players => " (shared)".to_owned(),
+        _ if owner == equipment.players + 1 => " (shared)".to_owned(),
         _ => format!(" of P{owner}"),
     }
 }

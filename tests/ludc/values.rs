@@ -139,6 +139,20 @@ fn a_piece_counts_again_for_an_owner_who_has_one_at_that_index_on_an_edge() {
 }
 
 #[test]
+fn a_named_board_has_only_as_many_edges_as_cells() {
+    Position { start: r#"(place "Disc1" Edge 8) (place "Disc1" Edge 9)"#, ..STACKS }.regions(&[
+        ("(sites Occupied by:P1 on:Edge)", &[8, 9]),
+        ("(sites Occupied by:P1 container:\"Board\" on:Edge)", &[8]),
+    ]);
+}
+
+#[test]
+fn a_region_may_belong_to_a_seat_that_nobody_takes() {
+    let equipment = r#"(board (square 3)) (piece "Disc" Each) (regions P6 (sites Top)) (map {(pair 1 6)})"#;
+    Position { equipment, ..STACKS }.regions(&[("(sites (player (mapEntry (mover))))", &[6, 7, 8])]);
+}
+
+#[test]
 fn stacks_are_read_from_either_end() {
     STACKS.numbers(&[
         ("(who at:0)", 2),

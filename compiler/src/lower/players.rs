@@ -15,6 +15,11 @@ impl Lowering {
         self.players() + 1
     }
 
+    /// How many numbers an owner of regions can have. A region may belong to a seat that nobody takes.
+    pub(crate) fn region_owners(&self) -> usize {
+        self.equipment.regions.iter().map(|region| region.owner).fold(self.shared(), usize::max) + 1
+    }
+
     /// Always a constant.
     pub(crate) fn mover(&self) -> Expr {
         self.scope.mover.into()

@@ -22,7 +22,7 @@ fn with_regions(
             let regions = family(cx, members).iter().map(|sites| set_of(sites).into()).collect();
             body(cx, regions, None)
         }
-        Either::Right(Either::Left(role)) => cx.cases(&cx.player(role), cx.shared() + 1, false, |cx, owner| {
+        Either::Right(Either::Left(role)) => cx.cases(&cx.player(role), cx.region_owners(), false, |cx, owner| {
             let equipment = cx.equipment.clone();
             let regions = equipment
                 .regions

@@ -48,7 +48,7 @@ fn declared(
             let of = |cx: &mut Lowering, owner| {
                 union_of_regions(cx, |region| region.owner == owner && region.name.contains(&name))
             };
-            cx.cases(&owner.index, cx.shared() + 1, Expr::no_sites(), of)
+            cx.cases(&owner.index, cx.region_owners(), Expr::no_sites(), of)
         }
     }
 }

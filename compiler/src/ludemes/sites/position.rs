@@ -67,7 +67,8 @@ fn occupied(
         (None, None) => cx.held_by(kind, &by, None),
     };
     if let Some(container) = &container {
-        sites = sites.intersect(container_sites(cx, kind, container));
+        // Ludii ends the board at its number of sites of the usual kind, whichever kind is asked for.
+        sites = sites.intersect(container_sites(cx, kind, container)).intersect(container_sites(cx, None, container));
     } else if cx.kind(kind) != SiteType::Cell {
         sites = sites.intersect(cx.board(kind));
     }
