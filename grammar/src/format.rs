@@ -91,9 +91,12 @@ impl<'t> Printer<'t> {
             // The brackets of a define's call vanish, so `P("Number")` is one word in the end.
             _ if ![before, after].iter().any(|item| item.kind == Lexeme::OpenList || item.head().is_some()) => false,
             (true, _) => !after.text.starts_with(['*', '>']),
-            (false, true) => {
-                before.kind == Lexeme::Str || (is_ludeme && before.kind == Lexeme::Word && !before.text.ends_with(':'))
+            // Any string but the form's own name may be a define that becomes a word.
+            (false, true) if before.kind == Lexeme::Str => {
+                let name = group.inside.get(usize::from(group.head().is_some()));
+                is_ludeme || name.is_some_and(|name| name.range == before.range)
             }
+            (false, true) => is_ludeme && before.kind == Lexeme::Word && !before.text.ends_with(':'),
             (false, false) => false,
         };
         self.gap(before, after).is_empty() && !may_part

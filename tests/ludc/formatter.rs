@@ -33,6 +33,11 @@ fn a_define_between_two_words_parts_them_before_and_after() {
 }
 
 #[test]
+fn an_argument_that_may_be_a_define_keeps_what_touches_it() {
+    assert_eq!(format("(\"Call\"{1}  \"Word\"{2})").unwrap(), "(\"Call\" {1} \"Word\"{2})\n");
+}
+
+#[test]
 fn it_works_in_place_as_a_check_and_as_a_filter() {
     let untidy = game("").replace(' ', "  ");
     let (folder, tidy) = (Folder::with(&untidy), format(&untidy).unwrap());

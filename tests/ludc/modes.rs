@@ -2,7 +2,7 @@
 
 use ludc::{Game, Options, State};
 
-use crate::support::{Folder, assert_has, example};
+use crate::support::{Folder, assert_has, example, found, game};
 
 fn start(text: &str) -> State {
     Game::compile(text).and_then(|game| game.start(0)).unwrap_or_else(|error| panic!("{error}"))
@@ -153,4 +153,14 @@ fn the_games_of_a_match_are_found_beside_it() {
     folder.write("second.lud", last_wins("Two", 2, "Cross"));
     // Each of the four games can be played in 3! or 2! orders.
     assert_eq!(folder.run("perft Demo.lud 10").out, "144\n");
+}
+
+#[test]
+fn a_team_cannot_win_a_game_that_has_none() {
+    let end = "(end (if (is Occupied 0) (result Team1 Win)))";
+    let mut state = start(&game(end));
+    play(&mut state, "A1");
+    assert_eq!(state.ranks(), None);
+    assert_eq!(found(end), ["W0204 Team1"]);
+    assert!(found(&format!("(start {{(set Team 1 {{P1}}) (set Team 2 {{P2}})}})\n{end}")).is_empty());
 }

@@ -28,6 +28,7 @@ impl Linter<'_> {
             for (label, _, arg) in literals(call) {
                 if has_fixed_players {
                     self.player(call, arg);
+                    self.team(call, arg);
                 }
                 // A range that runs off the board is one slip.
                 has_reported = has_reported || self.site(call, label, arg, &kinds);
@@ -50,6 +51,15 @@ impl Linter<'_> {
             _ => Diagnostic::warning(Code::AbsentPlayer, message),
         };
         self.report(arg.origin(), "not in the game", diagnostic.help(format!("the last player is P{players}")));
+    }
+
+    fn team(&mut self, call: &Call, arg: &Arg) {
+        let is_team = matches!(arg.as_name().and_then(Role::from_name), Some(Role::Team(_) | Role::TeamMover));
+        if is_team && call.is("result") && self.calls_of(&["set Team"]).is_empty() {
+            let warning = Diagnostic::warning(Code::AbsentPlayer, "the game has no teams, so this result does nothing")
+                .help("name a player, or add `(set Team 1 {P1 P3})` to the start rules");
+            self.report(arg.origin(), "not in the game", warning);
+        }
     }
 
     fn site(&mut self, call: &Call, label: Option<&str>, arg: &Arg, kinds: &[SiteType]) -> bool {

@@ -108,8 +108,8 @@ fn for_each(
 fn apply(cx: &mut Lowering, role: Role, result: ResultType) -> Expr {
     let applied = cx.bind("player", cx.player(role), |cx, player| match (role, result) {
         (_, ResultType::Tie | ResultType::Abandon | ResultType::Crash) => cx.end_game(),
-        (Role::Team(_) | Role::TeamMover, ResultType::Win) => cx.team_win(player),
-        // Ludii does nothing when a team loses or draws.
+        (Role::Team(_) | Role::TeamMover, ResultType::Win) if cx.features.teams => cx.team_win(player),
+        // Ludii does nothing when a team loses or draws, or wins in a game that has none.
         (Role::Team(_) | Role::TeamMover, _) => Expr::unit(),
         (Role::All | Role::Each | Role::Shared, ResultType::Win) => cx.rank_the_rest(2.into()),
         (Role::All, ResultType::Loss) => cx.rank_the_rest((2 * cx.players()).into()),
