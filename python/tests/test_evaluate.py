@@ -10,7 +10,6 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
-from itertools import islice
 
 import ludc
 import psutil
@@ -156,22 +155,29 @@ def mutants():
     return games, settings, rows
 
 
-def kill_midway(rows, total, victim):
-    """Kills the process that `victim` gives for a game which is under way, a third of the way through."""
-    found = list(islice(rows, total // 3))
-    for _ in range(5_000):
+def kill_one(victim):
+    for _ in range(500):
         with suppress(psutil.NoSuchProcess, IndexError):
             victim(judges()[0]).kill()
-            return found + list(rows)
+            return True
         time.sleep(0.002)
-    pytest.fail("no game was under way")
+    return False
+
+
+def killing_midway(games, victim):
+    """The games. From a third of the way, it tries after each to kill the `victim` of a game that is under way."""
+    has_killed = False
+    for number, game in enumerate(games):
+        yield game
+        has_killed = has_killed or (number >= len(games) // 3 and kill_one(victim))
+    assert has_killed, "no game was under way"
 
 
 def test_rows_do_not_depend_on_the_processes(mutants):
     games, settings, rows = mutants
     assert len(rows) == len(games)
     assert {"ok", "invalid", "fault", "too_long", "memory"} <= {row["status"] for row in rows}
-    assert kill_midway(ludc.evaluate(games, workers=3, **settings), len(games), lambda judge: judge) == rows
+    assert list(ludc.evaluate(killing_midway(games, lambda judge: judge), workers=3, **settings)) == rows
 
 
 def test_a_ray_cluster_gives_the_same_rows_when_a_worker_is_killed(mutants, monkeypatch):
@@ -183,7 +189,7 @@ def test_a_ray_cluster_gives_the_same_rows_when_a_worker_is_killed(mutants, monk
     cluster = Cluster(initialize_head=True, head_node_args=node)
     try:
         cluster.add_node(**node)
-        streamed = ludc.evaluate(games, ray_address=cluster.address, **settings)
-        assert kill_midway(streamed, len(games), psutil.Process.parent) == rows
+        given = killing_midway(games, psutil.Process.parent)
+        assert list(ludc.evaluate(given, ray_address=cluster.address, **settings)) == rows
     finally:
         cluster.shutdown()
