@@ -87,10 +87,11 @@ def judged(text: str, notes: list[str], analysis: dict[str, Any]) -> Variant:
 
 
 def evolve(generations: int, population: int, seed: int, **settings: Any) -> list[Variant]:
-    """Every playable variant that was tried, the best first."""
+    """The playable variants that were tried, the best first. Of those that play alike, only the earliest is kept."""
     chance, ranked = random.Random(seed), list[Variant]()
     parents = [Variant(0, 0, 0, [], ludc.example("Catchup"))]
     seen: set[str] = set()
+    behaviours: set[str] = set()
     for generation in range(1, generations + 1):
         children: dict[str, list[str]] = {parents[0].text: []} if generation == 1 else {}
         for parent in chance.choices(parents, k=population):
@@ -100,8 +101,14 @@ def evolve(generations: int, population: int, seed: int, **settings: Any) -> lis
         seen.update(children)
         statuses: Counter[str] = Counter()
         for text, row in zip(children, ludc.evaluate(list(children), seed=seed, **settings), strict=True):
-            statuses[row["status"]] += 1
-            if row["status"] == "ok":
+            if row["status"] != "ok":
+                statuses[row["status"]] += 1
+                continue
+            # With one seed, a change that has no effect gives the very same games.
+            behaviour = repr([row["analysis"]["random"], row["analysis"]["skilled"]])
+            statuses["nothing new" if behaviour in behaviours else "ok"] += 1
+            if behaviour not in behaviours:
+                behaviours.add(behaviour)
                 ranked.append(judged(text, children[text], row["analysis"]))
         ranked.sort(reverse=True)
         parents = ranked[: max(population // 4, 1)] or parents
