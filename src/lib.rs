@@ -27,6 +27,7 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "serve"), allow(dead_code, reason = "the command and the page use more than the library"))]
 
 #[cfg(feature = "cli")]
 mod analysis;
