@@ -61,7 +61,6 @@ struct Ply {
     legal: Vec<Move>,
     mover: Option<usize>,
     ranks: Vec<f64>,
-
     /// In a match, which of its games is under way.
     subgame: Option<usize>,
 }

@@ -3,7 +3,7 @@
 //! Passes are free to change how a position is stored, so the program itself answers questions about it.
 
 use ludc_board::SiteType;
-use ludc_ir::{Class, Entry, Expr, Fault, Function, Program, Source, Type, Var};
+use ludc_ir::{Class, Entry, Expr, Fault, Function, Program, Source, Turn, Type, Var};
 use ludc_runtime::Machine;
 
 use crate::lower::{HiddenData, Lowering, Mark, Rules};
@@ -216,7 +216,7 @@ impl Rules {
 
     /// The rule that gives one of a player's moves, unless it is the forced pass.
     pub fn move_rule(&self, mover: usize, effect: u32) -> Option<Source> {
-        let turn = self.program.turns.iter().find(|turn| turn.mover.is_none_or(|own| own == mover))?;
+        let turn = Turn::of(&self.program.turns, mover)?;
         turn.effects.get(effect as usize).filter(|_| effect > 0).map(|effect| effect.source)
     }
 

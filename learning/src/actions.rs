@@ -9,9 +9,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use ludc_board::SiteType;
 use ludc_compiler::Rules;
 use ludc_compiler::lower::offer::KIND_SHIFT;
+use ludc_compiler::observe::kinds_in_use;
 use ludc_ir::{Binary, Bounds, Effect, Expr, MoveKind, Op, Program, Turn};
 use ludc_runtime::{Batch, Move};
 
@@ -53,7 +53,7 @@ pub(crate) struct Run {
 pub struct Actions {
     /// By [`MoveKind`].
     blocks: [Block; ORDER.len()],
-    /// By [`SiteType`], the numbers that its sites have here.
+    /// By kind of site, the numbers that its sites have here.
     places: [Range<usize>; 3],
     place_count: usize,
     spare: Range<usize>,
@@ -62,7 +62,7 @@ pub struct Actions {
 }
 
 fn turn_of(turns: &[Turn], mover: usize) -> &Turn {
-    turns.iter().find(|turn| turn.mover.is_none_or(|own| own == mover)).expect("every player has a turn")
+    Turn::of(turns, mover).expect("every player has a turn")
 }
 
 fn has_value(kind: MoveKind) -> bool {
@@ -141,8 +141,8 @@ impl Actions {
         let (equipment, mut program) = (&rules.equipment, rules.program.clone());
         ludc_passes::infer_bounds(&mut program);
         let (usual, mut places, mut place_count) = (equipment.board.default_type(), [0..0, 0..0, 0..0], 0);
-        let others = SiteType::VALUES.iter().filter(|&&kind| kind != usual && rules.features.kinds[kind as usize]);
-        for &kind in [usual].iter().chain(others) {
+        let others = kinds_in_use(usual, rules.features.kinds).filter(|&kind| kind != usual);
+        for kind in [usual].into_iter().chain(others) {
             let has_hands = kind == usual && equipment.containers.len() > 1;
             let count = if has_hands { equipment.total_sites } else { equipment.board.sites(kind).len() };
             places[kind as usize] = place_count..place_count + count;

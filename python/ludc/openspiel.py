@@ -28,9 +28,8 @@ _BYTES_AT_START = 4
 _PARAMETERS = {"file": "", "options": "", "ruleset": "", "encoding": ""}
 
 
-def _game_type(game: Game | None) -> Any:
+def _game_type(game: Game | None, *, has_chance: bool) -> Any:
     kinds = pyspiel.GameType
-    has_chance = game is None or game._chance != ["none", "none"]
     has_secrets = game is not None and game.has_secrets
     return kinds(
         short_name="ludc",
@@ -90,7 +89,8 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
             utility_sum=0.0 if rules.players > 1 else None,
             max_game_length=_MAX_MOVES * rules.players,
         )
-        super().__init__(_game_type(rules), info, {"encoding": _encoded(self.encoding)})
+        has_chance = self._chance != ["none", "none"]
+        super().__init__(_game_type(rules, has_chance=has_chance), info, {"encoding": _encoded(self.encoding)})
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
@@ -212,4 +212,4 @@ class _Observer:
         return state.position.text(state._player(player)) if state._is_set_up() else ""
 
 
-pyspiel.register_game(_game_type(None), SpielGame)
+pyspiel.register_game(_game_type(None, has_chance=True), SpielGame)

@@ -103,7 +103,7 @@ impl Check {
 
     fn problems(&self, file: &Path) -> Outcome<Vec<Problem>> {
         let bytes = files::read_bytes(file)?;
-        let (mut source, selection) = (files::decoded(file, &bytes)?, self.variant.selection());
+        let (mut source, selection) = (crate::loading::decoded(file, &bytes)?, self.variant.selection());
         if self.fix
             && let (text, count @ 1..) = fix::fixed(&source.text, &selection)
         {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use ludc_runtime::Backend;
+use ludc_runtime::{Backend, scrambled};
 use serde::Serialize;
 use serde_json::json;
 
@@ -22,7 +22,6 @@ use crate::notation::Notation;
 use crate::player::cores;
 use crate::source::printable;
 use crate::{Budget, Error, Game, Options, State, Strategy};
-use ludc_runtime::scrambled;
 
 #[derive(Args)]
 pub(super) struct Diff {

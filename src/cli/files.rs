@@ -29,12 +29,8 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub(super) fn decoded(path: &Path, bytes: &[u8]) -> Outcome<Source> {
-    Ok(loading::decoded(path, bytes)?)
-}
-
 pub(super) fn read(path: &Path) -> Outcome<Source> {
-    decoded(path, &read_bytes(path)?)
+    Ok(loading::decoded(path, &read_bytes(path)?)?)
 }
 
 /// Refuses to let a command's output take the place of a file that it reads.

@@ -32,7 +32,7 @@ impl Format {
 
     fn format(&self, file: &Path) -> Outcome {
         let bytes = files::read_bytes(file)?;
-        let source = Arc::new(files::decoded(file, &bytes)?);
+        let source = Arc::new(crate::loading::decoded(file, &bytes)?);
         let text = format(&source.text).map_err(|error| Failure::Game(Problem::all(vec![*error], &source)))?;
         match (self.check, text != source.text) {
             (true, true) => {

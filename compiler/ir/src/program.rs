@@ -57,6 +57,13 @@ pub struct Turn {
     pub finish: Expr,
 }
 
+impl Turn {
+    /// The one of a program's turns that holds for a player.
+    pub fn of(turns: &[Self], mover: usize) -> Option<&Self> {
+        turns.iter().find(|turn| turn.mover.is_none_or(|own| own == mover))
+    }
+}
+
 /// The part of a move that runs only when it is played.
 #[derive(Clone, Debug)]
 pub struct Effect {

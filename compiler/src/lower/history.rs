@@ -1,10 +1,10 @@
 //! Earlier positions, as hashes, for the rules about repetition. Other games keep none.
 
-use ludc_board::SiteType;
 use ludc_ir::{Expr, Intrinsic};
 
 use super::Lowering;
 use super::build::maybe;
+use crate::observe::kinds_in_use;
 use crate::signature::choice;
 
 choice! {
@@ -33,9 +33,7 @@ impl Lowering {
     /// A hash of the pieces.
     pub(crate) fn position_hash(&self) -> Expr {
         let pieces = self.equipment.pieces.len();
-        let kinds =
-            SiteType::VALUES.iter().filter(|&&kind| kind == self.kind(None) || self.features.kinds[kind as usize]);
-        let parts = kinds.flat_map(|&kind| {
+        let parts = kinds_in_use(self.kind(None), self.features.kinds).flat_map(|kind| {
             let plane = self.plane(Some(kind));
             let what: Vec<_> = match plane.stack {
                 Some(stack) => vec![stack.pieces.get()],

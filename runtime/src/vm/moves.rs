@@ -6,7 +6,6 @@
 use std::mem::MaybeUninit;
 
 use super::{Cpu, Memory, random};
-
 use crate::bytecode::{Batch, Layout};
 use crate::error::MAX_BATCHES;
 use crate::intrinsics::Bits;

@@ -1,10 +1,10 @@
 //! Shuffles what a player cannot see, so that a search can plan on one guess after another and learn nothing.
 
-use ludc_board::SiteType;
 use ludc_ir::{Expr, Op};
 
 use super::{HiddenData, Marks, Plane};
 use crate::lower::Lowering;
+use crate::observe::kinds_in_use;
 
 /// The index of the mask that hides a site as a whole.
 const WHOLE: usize = 6;
@@ -12,10 +12,8 @@ const WHOLE: usize = 6;
 impl Lowering {
     /// Exchanges at random the contents of those places that look alike to a player.
     pub(crate) fn shuffle_secrets(&mut self, player: &Expr) -> Expr {
-        let is_used =
-            |kind: &SiteType| self.features.hidden && (*kind == self.kind(None) || self.features.kinds[*kind as usize]);
-        let planes: Vec<_> =
-            SiteType::VALUES.iter().copied().filter(is_used).map(|kind| self.plane(Some(kind))).collect();
+        let kinds = kinds_in_use(self.kind(None), self.features.kinds).filter(|_| self.features.hidden);
+        let planes: Vec<_> = kinds.map(|kind| self.plane(Some(kind))).collect();
         Expr::seq(planes.into_iter().map(|plane| {
             self.local("secrets", Expr::ints([]), |cx, secrets| {
                 cx.range("site", 0, plane.len, |cx, site| {
