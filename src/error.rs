@@ -17,6 +17,8 @@ pub enum Error {
     Move(String),
     /// The back end that was asked for is not in this build or cannot run on this processor.
     Backend(String),
+    /// The caller cancelled the search.
+    Cancelled,
 }
 
 impl fmt::Display for Error {
@@ -24,6 +26,7 @@ impl fmt::Display for Error {
         match self {
             Self::Game(problems) => problems.iter().try_for_each(|problem| problem.fmt(formatter)),
             Self::Move(reason) | Self::Backend(reason) => formatter.write_str(reason),
+            Self::Cancelled => formatter.write_str("the search was cancelled"),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Computer players.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use ludc_compiler::on_large_stack;
@@ -102,14 +103,29 @@ impl Player {
         Ok(self.think(state)?.0)
     }
 
+    /// The same, but another thread can end the search by setting `cancelled`. The player can be used again afterwards.
+    ///
+    /// Each of the search's threads looks at the flag at least once for each playout or position.
+    ///
+    /// # Errors
+    /// As for [`choose`](Self::choose), and [`Error::Cancelled`] if the flag was set before the search ended.
+    pub fn choose_unless(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Move, Error> {
+        Ok(self.think_unless(state, cancelled)?.0)
+    }
+
     pub(crate) fn think(&mut self, state: &State) -> Result<(Move, Choice), Error> {
+        self.think_unless(state, &AtomicBool::new(false))
+    }
+
+    fn think_unless(&mut self, state: &State, cancelled: &AtomicBool) -> Result<(Move, Choice), Error> {
         if !std::sync::Arc::ptr_eq(&self.game.executable, &state.game.executable) {
             return Err(Error::Move("the player was made for another game".to_owned()));
         }
         let mover = state.mover().ok_or_else(|| Error::Move("the game is over".to_owned()))?;
         let legal: Vec<_> = state.legal_moves().iter().map(|legal| legal.raw).collect();
-        let choice =
-            self.search.choose(state.position(), mover, &legal).map_err(|fault| self.game.lowered.fault(fault))?;
+        let choice = self.search.choose(state.position(), mover, &legal, cancelled);
+        stop_if(cancelled)?;
+        let choice = choice.map_err(|fault| self.game.lowered.fault(fault))?;
         Ok((state.legal_moves()[legal.iter().position(|&raw| raw == choice.best).unwrap_or(0)], choice))
     }
 
@@ -123,6 +139,10 @@ impl fmt::Debug for Player {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Player").field("game", &self.game).finish_non_exhaustive()
     }
+}
+
+pub(crate) fn stop_if(cancelled: &AtomicBool) -> Result<(), Error> {
+    if cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
 }
 
 pub(crate) fn cores() -> usize {

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use crate::errors::in_play;
 use crate::game::Game;
 use crate::state::{Move, State};
-use crate::waiting::{counted, duration};
+use crate::waiting::{cancellably, counted, duration};
 
 const STRATEGIES: [(&str, Strategy); 4] = [
     ("mcts", Strategy::Mcts),
@@ -49,6 +49,7 @@ impl Player {
     /// The move that it would play.
     fn choose(&mut self, py: Python<'_>, state: PyRef<'_, State>) -> PyResult<Move> {
         let inner = &state.inner;
-        Ok(state.offer(py.detach(|| self.0.choose(inner)).map_err(in_play)?))
+        let chosen = cancellably(py, |cancelled| self.0.choose_unless(inner, cancelled))?;
+        Ok(state.offer(chosen.map_err(in_play)?))
     }
 }

@@ -12,16 +12,23 @@ use pyo3::prelude::*;
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 const LONGEST_SECONDS: f64 = 1e7;
 
-/// Only the caller's thread can run Python's signal handlers, so the work goes to another.
+/// The same as [`cancellably`], for work that asks a [`Watch`] whether to go on.
 pub fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(Watch) -> T + Send) -> PyResult<T> {
-    let is_interrupted = AtomicBool::new(false);
-    let watch = || if is_interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    cancellably(py, |is_interrupted| {
+        work(&|| if is_interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })
+}
+
+/// Gives the work a flag that Ctrl-C sets. Only the caller's thread can run Python's signal handlers, so the work goes
+/// to another.
+pub fn cancellably<T: Send>(py: Python<'_>, work: impl FnOnce(&AtomicBool) -> T + Send) -> PyResult<T> {
+    let is_interrupted = &AtomicBool::new(false);
     py.detach(|| {
         std::thread::scope(|scope| {
             let (alive, ended) = channel::<()>();
             let worker = scope.spawn(move || {
                 let _alive = alive;
-                work(&watch)
+                work(is_interrupted)
             });
             while ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 Python::attach(|py| py.check_signals()).inspect_err(|_| is_interrupted.store(true, Relaxed))?;

@@ -175,7 +175,14 @@ def test_a_player_takes_a_win(strategy):
     assert str(ludc.Player(state.game, strategy).choose(state)) == "C1=Cross1"
 
 
-@pytest.mark.parametrize("work", [lambda game: game.playouts(10**15), lambda game: game.analyze(games=100_000)])
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda game: game.playouts(10**15),
+        lambda game: game.analyze(games=100_000),
+        lambda game: ludc.Player(game, iterations=10**15).choose(game.start()),
+    ],
+)
 def test_long_work_releases_the_gil_and_hears_ctrl_c(work):
     # The timer can only fire if the GIL is free, and the work only ends if it is interrupted.
     game = example("Catchup")

@@ -44,6 +44,7 @@ pub(crate) struct Search {
 /// Why a search stops early.
 enum Stop {
     OutOfBudget,
+    Cancelled,
     Fault(Fault),
 }
 
@@ -78,7 +79,7 @@ impl Search {
                         order[..=at].rotate_right(1);
                     }
                     Ok(_) => {}
-                    Err(Stop::OutOfBudget) => break 'deepening,
+                    Err(Stop::OutOfBudget | Stop::Cancelled) => break 'deepening,
                     Err(Stop::Fault(fault)) => return Err(fault),
                 }
             }
@@ -145,7 +146,7 @@ impl Search {
         }
         bench.machine.legal_moves(&mut level.moves)?;
         if depth > 1 {
-            self.sort(bench, level, is_own)?;
+            self.sort(bench, meter, level, is_own)?;
         }
         for first in [level.killer, known.map(|known| known.best)].into_iter().flatten() {
             let place = level.moves.iter().position(|&legal| legal == first);
@@ -172,13 +173,16 @@ impl Search {
     }
 
     /// Puts the moves that look best to their mover first.
-    fn sort(&self, bench: &mut Bench, level: &mut Level, is_own: bool) -> Result<(), Fault> {
+    fn sort(&self, bench: &mut Bench, meter: &Meter, level: &mut Level, is_own: bool) -> Result<(), Stop> {
         let rated = level.moves.iter().map(|&played| {
+            if meter.is_cancelled() {
+                return Err(Stop::Cancelled);
+            }
             bench.machine.load(&level.position);
             bench.machine.apply(played)?;
             Ok((self.estimate(bench)? * if is_own { -1 } else { 1 }, played))
         });
-        let mut rated = rated.collect::<Result<Vec<_>, Fault>>()?;
+        let mut rated = rated.collect::<Result<Vec<_>, Stop>>()?;
         rated.sort_by_key(|rated| rated.0);
         level.moves.iter_mut().zip(rated).for_each(|(place, rated)| *place = rated.1);
         Ok(())

@@ -1,5 +1,6 @@
 //! How long a player may think about one move.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,26 +19,34 @@ impl Budget {
     }
 }
 
-pub(crate) struct Meter {
+/// Tells one thread of a search when to stop.
+pub(crate) struct Meter<'a> {
     budget: Budget,
+    cancelled: &'a AtomicBool,
     began: Instant,
     spent: u64,
     /// When to look at the clock again, which costs as much as a short iteration does.
     next_look: u64,
 }
 
-impl Meter {
-    pub fn start(budget: Budget) -> Self {
-        Self { budget, began: Instant::now(), spent: 0, next_look: 1 }
+impl<'a> Meter<'a> {
+    pub fn start(budget: Budget, cancelled: &'a AtomicBool) -> Self {
+        Self { budget, cancelled, began: Instant::now(), spent: 0, next_look: 1 }
+    }
+
+    /// For loops that make many moves within one iteration.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
     }
 
     pub fn spent(&self) -> u64 {
         self.spent
     }
 
-    /// Takes one more iteration, if there is room for it. There always is for the first.
+    /// Takes one more iteration, if there is room for it. There is for the first, unless the search is cancelled.
     pub fn tick(&mut self) -> bool {
         let has_room = match self.budget {
+            _ if self.is_cancelled() => false,
             Budget::Iterations(most) => self.spent < most.max(1),
             Budget::Time(_) if self.spent < self.next_look => true,
             Budget::Time(most) => {

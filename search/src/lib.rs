@@ -12,6 +12,7 @@ mod outcome;
 mod uct;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub use budget::Budget;
 use budget::Meter;
@@ -135,13 +136,21 @@ impl Player {
     }
 
     /// One of `legal`, which must be the legal moves of `mover` in the position, and not empty.
-    pub fn choose(&mut self, position: &Position, mover: usize, legal: &[Move]) -> Result<Choice, Fault> {
+    ///
+    /// Once `cancelled` is set, every thread stops after the playout or move that it is making, and the choice is worthless.
+    pub fn choose(
+        &mut self,
+        position: &Position,
+        mover: usize,
+        legal: &[Move],
+        cancelled: &AtomicBool,
+    ) -> Result<Choice, Fault> {
         let (root, share) = (Root { position, mover, legal }, self.budget.shared_by(self.threads.len()));
         let Some((own, others)) = self.threads.split_first_mut().filter(|_| legal.len() > 1) else {
             return Ok(Choice { best: legal[self.random.random_range(0..legal.len())], iterations: 0, depth: 0 });
         };
         let search = |(bench, searcher): &mut (Bench, Searcher)| {
-            let mut meter = Meter::start(share);
+            let mut meter = Meter::start(share, cancelled);
             let verdict = match searcher {
                 Searcher::Uct(tree) => tree.search(bench, &root, &mut meter),
                 Searcher::OpenLoop(tree) => tree.search(bench, &root, &mut meter),

@@ -75,7 +75,7 @@ impl Tree {
         let agent = bench.agent(root.mover)?;
         while meter.tick() {
             bench.imagine(root)?;
-            let outcome = self.descend(bench)?;
+            let Some(outcome) = self.descend(bench, meter)? else { break };
             self.learn(outcome, bench.players);
         }
         let support = |legal: &Move| {
@@ -84,13 +84,17 @@ impl Tree {
         Ok(Verdict { support: root.legal.iter().map(|legal| support(legal).into()).collect(), depth: 0 })
     }
 
-    fn descend(&mut self, bench: &mut Bench) -> Result<Outcome, Fault> {
+    /// Plays one game to its end, unless the search is cancelled first.
+    fn descend(&mut self, bench: &mut Bench, meter: &Meter) -> Result<Option<Outcome>, Fault> {
         self.path.clear();
         self.line.clear();
         let (mut node, mut trusted) = (Some(0), 0);
         while let Some(agent) = bench.agent_to_move()? {
+            if meter.is_cancelled() {
+                return Ok(None);
+            }
             if node.is_none() && !self.is_grave {
-                return bench.playout();
+                return bench.playout().map(Some);
             }
             bench.machine.legal_moves(&mut self.moves)?;
             let mut chosen = self.moves[bench.random.random_range(0..self.moves.len())];
@@ -103,7 +107,7 @@ impl Tree {
             self.line.push((agent, chosen));
             bench.machine.apply(chosen)?;
         }
-        bench.outcome()
+        bench.outcome().map(Some)
     }
 
     fn select(&mut self, bench: &mut Bench, node: usize, trusted: usize, agent: usize) -> Move {

@@ -51,7 +51,7 @@ pub(crate) struct Tree {
 
 impl Tree {
     pub fn search(&mut self, bench: &mut Bench, root: &Root, meter: &mut Meter) -> Result<Verdict, Fault> {
-        self.move_root(bench, root)?;
+        self.move_root(bench, root, meter)?;
         let mut is_solved = self.certain(self.root, bench.players).is_some();
         while !is_solved && meter.tick() {
             bench.machine.load(root.position);
@@ -70,13 +70,13 @@ impl Tree {
     }
 
     /// Finds the position in the tree, or else starts a new one.
-    fn move_root(&mut self, bench: &mut Bench, root: &Root) -> Result<(), Fault> {
+    fn move_root(&mut self, bench: &mut Bench, root: &Root, meter: &Meter) -> Result<(), Fault> {
         let is_worth_keeping = !self.nodes.is_empty() && self.edges.len() < MOST_EDGES / 2;
         let mut open =
             std::collections::VecDeque::from_iter(is_worth_keeping.then(|| (self.root, self.position.clone())));
         self.position.clone_from(root.position);
         let mut tried = 0;
-        while let Some((node, position)) = open.pop_front() {
+        while let Some((node, position)) = open.pop_front().filter(|_| !meter.is_cancelled()) {
             if position == *root.position {
                 self.root = node;
                 return Ok(());

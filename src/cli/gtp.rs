@@ -1,6 +1,7 @@
 //! `ludc gtp`: `examples/Go.lud` behind the Go Text Protocol, version 2.
 
 use std::io::{Write, stdout};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::Args;
@@ -164,7 +165,7 @@ impl Table {
             goban::place(&mut table.state, colour, None)?;
             table.state.undo();
             let (adviser, state) = table.advised()?;
-            Ok(goban::point_of(adviser.choose(state)?).flatten())
+            Ok(goban::point_of(adviser.choose(state, &AtomicBool::new(false))?).flatten())
         })?;
         self.play(colour, chosen)?;
         Ok(chosen)
@@ -243,7 +244,7 @@ impl Table {
             while let Some(pass) = goban::move_to(state, None) {
                 state.play(pass)?;
             }
-            let dead = adviser.dead(state)?;
+            let dead = adviser.dead(state, &AtomicBool::new(false))?;
             goban::mark_dead(state, &dead)?;
             look(table)
         })

@@ -136,6 +136,7 @@ impl From<Error> for Failure {
         match error {
             Error::Game(problems) => Self::Game(problems),
             Error::Move(reason) | Error::Backend(reason) => Self::Usage(reason),
+            Error::Cancelled => Self::Usage(error.to_string()),
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Judges a position by play-outs, in which the game's own rules keep the players from filling their eyes.
 
+use std::sync::atomic::AtomicBool;
+
 use ludc_runtime::{Backend, Machine};
 
 use super::{ACCEPT, BLACK, Point, WHITE, move_to, point_of, record, size, stones, stones_of};
+use crate::player::stop_if;
 use crate::{Budget, Error, Game, Move, Options, Player, State, Strategy};
 
 const PLAY_OUT: &str = "propose a play-out";
@@ -39,11 +42,12 @@ impl Adviser {
     }
 
     /// For each point, how many play-outs end with a stone of each colour on it.
-    fn holdings(&self, rehearsal: &State) -> Result<Vec<[usize; 3]>, Error> {
+    fn holdings(&self, rehearsal: &State, cancelled: &AtomicBool) -> Result<Vec<[usize; 3]>, Error> {
         let (lowered, mut machine) = (&self.game.lowered, Machine::new(&self.game.executable));
         let mut holdings = vec![[0; 3]; size(&self.game).pow(2)];
         machine.seed(self.seed);
         for _ in 0..PLAY_OUTS {
+            stop_if(cancelled)?;
             machine.load(rehearsal.position());
             let view = machine.playout().and_then(|_| lowered.rules.view(&mut machine));
             for stone in stones_of(&self.game, &view.map_err(|fault| lowered.fault(fault))?) {
@@ -54,8 +58,8 @@ impl Adviser {
     }
 
     /// The stones that most play-outs take.
-    pub fn dead(&self, state: &mut State) -> Result<Vec<usize>, Error> {
-        let holdings = self.holdings(&self.rehearse(state)?)?;
+    pub fn dead(&self, state: &mut State, cancelled: &AtomicBool) -> Result<Vec<usize>, Error> {
+        let holdings = self.holdings(&self.rehearse(state)?, cancelled)?;
         let is_lost = |site, colour: usize| {
             holdings.get(site).is_some_and(|point: &[usize; 3]| 2 * point[colour.min(WHITE)] < PLAY_OUTS)
         };
@@ -67,24 +71,24 @@ impl Adviser {
     }
 
     /// While dead groups are being marked, it accepts them as they stand.
-    pub fn choose(&mut self, state: &State) -> Result<Move, Error> {
-        state
-            .find_move(ACCEPT)
-            .or_else(|_| move_to(state, self.point(state)?).ok_or_else(|| Error::Move("the game is over".to_owned())))
+    pub fn choose(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Move, Error> {
+        state.find_move(ACCEPT).or_else(|_| {
+            move_to(state, self.point(state, cancelled)?).ok_or_else(|| Error::Move("the game is over".to_owned()))
+        })
     }
 
     /// A stone on a settled point only costs a point of territory, so it passes when no other is left, and when that
     /// is the best that it can find after a pass.
-    fn point(&mut self, state: &State) -> Result<Point, Error> {
+    fn point(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Point, Error> {
         let rehearsal = self.rehearse(state)?;
-        let holdings = self.holdings(&rehearsal)?;
+        let holdings = self.holdings(&rehearsal, cancelled)?;
         let is_open = |point: Point| {
             point.and_then(|site| holdings.get(site)).is_some_and(|held| held[BLACK].min(held[WHITE]) >= FEW)
         };
         if !rehearsal.legal_moves().iter().any(|&legal| is_open(point_of(legal).flatten())) {
             return Ok(None);
         }
-        let best = point_of(self.player.choose(&rehearsal)?).flatten();
+        let best = point_of(self.player.choose_unless(&rehearsal, cancelled)?).flatten();
         let follows_pass = matches!(record(state).last(), Some((_, None)));
         Ok(best.filter(|_| !follows_pass || is_open(best)))
     }

@@ -1,6 +1,9 @@
 //! The computer players, and the commands that judge a game by them.
 
-use ludc::{Budget, Game, Player, Strategy};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use ludc::{Budget, Error, Game, Player, Strategy};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, example, game};
@@ -19,6 +22,30 @@ fn each_search_takes_a_win_and_blocks_a_loss() {
             opening.split(' ').for_each(|written| state.play(state.find_move(written).unwrap()).unwrap());
             let chosen = Player::new(&game, strategy, Budget::Iterations(3_000), 1).choose(&state).unwrap();
             assert_eq!(chosen, state.find_move(best).unwrap(), "{strategy:?} after {opening}");
+        }
+    }
+}
+
+/// Neither budget runs out and the game is too large to solve, so only cancelling ends these searches.
+#[test]
+fn each_search_can_be_cancelled_and_then_used_again() {
+    let game = Game::compile(&example("Catchup")).unwrap();
+    let state = game.start(0).unwrap();
+    for strategy in [Strategy::Mcts, Strategy::Grave, Strategy::AlphaBeta] {
+        for endless in [Budget::Iterations(u64::MAX), Budget::Time(Duration::MAX)] {
+            let mut player = Player::new(&game, strategy, endless, 0);
+            let cancelled = AtomicBool::new(false);
+            let outcome = std::thread::scope(|scope| {
+                let search = scope.spawn(|| player.choose_unless(&state, &cancelled));
+                // Lets the search get under way. The outcome is the same if it has not.
+                std::thread::sleep(Duration::from_millis(30));
+                cancelled.store(true, Relaxed);
+                search.join().unwrap()
+            });
+            assert!(matches!(outcome, Err(Error::Cancelled)), "{strategy:?}: {outcome:?}");
+
+            player.set_budget(Budget::Iterations(20));
+            assert!(state.legal_moves().contains(&player.choose(&state).unwrap()));
         }
     }
 }

@@ -95,7 +95,7 @@ impl Go {
 
 impl Host for Go {
     fn choose(&mut self, state: &State, strategy: Strategy, budget: Budget) -> Result<Move, Error> {
-        self.adviser(state, strategy, budget)?.choose(state)
+        self.adviser(state, strategy, budget)?.choose(state, &false.into())
     }
 
     fn default_strategy(&self) -> &'static str {
@@ -105,7 +105,7 @@ impl Host for Go {
     /// When the game comes to its count, the groups that look dead are marked, for the players to correct.
     fn follow_up(&mut self, state: &mut State, played: Move, budget: Budget) -> Result<(), Error> {
         if goban::point_of(played) == Some(None) && goban::is_marking(state) {
-            let dead = self.adviser(state, Strategy::Grave, budget)?.dead(state)?;
+            let dead = self.adviser(state, Strategy::Grave, budget)?.dead(state, &false.into())?;
             goban::mark_dead(state, &dead)?;
         }
         Ok(())
