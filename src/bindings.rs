@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ludc_board::SiteType;
-use ludc_compiler::{Rules, on_large_stack};
+use ludc_compiler::Rules;
 use ludc_grammar::OptionGroup;
-use ludc_ir::{Entry, Fault, Turn};
+use ludc_ir::{Fault, Turn};
 use ludc_runtime::{Executable, Machine, Position, Totals};
 
 use crate::analysis::{Effort, analyse};
@@ -106,7 +106,6 @@ impl GameInternals for Game {
 
     fn playouts(&self, from: Option<&Position>, count: u64, seed: u64, watch: Watch) -> Result<Totals, Error> {
         let play = || {
-            [Entry::Start, Entry::Playouts, Entry::Tally].into_iter().for_each(|entry| self.executable.prepare(entry));
             let (mut machine, most) = (Machine::new(&self.executable), self.most_playouts_from_one_start());
             let mut totals = Totals { wins: vec![0; self.players()], ..Totals::default() };
             let tasks = (0..).map(|task| (task, playouts_in_task(count, most, task)));
@@ -120,7 +119,7 @@ impl GameInternals for Game {
             }
             Ok(totals)
         };
-        on_large_stack(play).map_err(|fault| self.failure(fault))
+        play().map_err(|fault| self.failure(fault))
     }
 
     fn analysis(&self, request: Request, watch: Watch) -> Result<String, Error> {

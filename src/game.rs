@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Once};
 
-use ludc_compiler::{Compilation, Rules, compile, guarded, on_large_stack};
+use ludc_compiler::{Compilation, Rules, compile, guarded};
 use ludc_grammar::{Code, Diagnostic, Node, OptionGroup, Origin, Selection, SourceMap};
 use ludc_ir::{Entry, Fault, Program};
 use ludc_passes::Level;
@@ -128,7 +128,7 @@ impl Lowered {
         let error = Diagnostic::error(Code::RuleFailed, fault.message);
         self.error(match self.origin(fault.source) {
             Some(origin) => error.at(&self.map, origin, "while running this"),
-            None => error,
+            None => error.at(&self.map, self.rules.whole, "while running these rules"),
         })
     }
 }
@@ -181,7 +181,7 @@ impl Game {
             let turns = program.turns.clone();
             Executable::new(&ludc_passes::assemble(program, options.level), options.backend).map(|made| (made, turns))
         };
-        match on_large_stack(|| guarded(build)).map_err(|bug| lowered.error(*bug))? {
+        match guarded(build).map_err(|bug| lowered.error(*bug))? {
             Ok((executable, _turns)) => Ok(Self {
                 #[cfg(feature = "cli")]
                 turns: _turns.into(),
@@ -191,6 +191,7 @@ impl Game {
                 prepared: Arc::new(Once::new()),
             }),
             Err(error @ ludc_runtime::Error::NoJit) => Err(Error::Backend(error.to_string())),
+            Err(ludc_runtime::Error::Invalid(flaw)) => Err(lowered.error(ludc_compiler::bug(&flaw))),
             Err(error) => Err(lowered.error(Diagnostic::error(Code::LimitExceeded, error.to_string()))),
         }
     }
@@ -220,14 +221,12 @@ impl Game {
         Ok(state)
     }
 
-    /// Translating recurses over the rules, so it is not left to the caller's stack.
+    /// Translates all that a move needs, so that the first move is as quick as any other.
     pub(crate) fn prepare_for_play(&self) {
         use Entry::{Agent, Allowed, Apply, Label, Moves, Observe, Standing, Start};
         self.prepared.call_once(|| {
-            on_large_stack(|| {
-                [Start, Agent, Moves, Allowed, Apply, Label, Standing, Observe]
-                    .map(|entry| self.executable.prepare(entry))
-            });
+            let entries = [Start, Agent, Moves, Allowed, Apply, Label, Standing, Observe];
+            entries.into_iter().for_each(|entry| self.executable.prepare(entry));
         });
     }
 }

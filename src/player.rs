@@ -4,7 +4,6 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use ludc_compiler::on_large_stack;
 use ludc_ir::Entry;
 use ludc_search::{Choice, Nature};
 
@@ -80,9 +79,7 @@ impl Player {
             Strategy::Grave => (ludc_search::Strategy::Grave, &[Entry::Guess][..]),
             Strategy::AlphaBeta => (ludc_search::Strategy::AlphaBeta, &[Entry::Worth, Entry::Guess][..]),
         };
-        if !entries.is_empty() {
-            on_large_stack(|| entries.iter().for_each(|&entry| game.executable.prepare(entry)));
-        }
+        entries.iter().for_each(|&entry| game.executable.prepare(entry));
         let rules = &game.lowered.rules;
         let nature = Nature {
             has_chance: rules.has_chance(),

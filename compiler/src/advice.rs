@@ -15,12 +15,7 @@ const STEP: i32 = 16;
 
 pub(crate) fn entries(cx: &mut Lowering) -> [Function; 3] {
     let player = cx.fresh("player", Type::Int, Class::Bound);
-    let entry = |entry: Entry, body| Function {
-        name: format!("{entry:?}").to_lowercase(),
-        entry: Some(entry),
-        params: vec![player],
-        body,
-    };
+    let entry = |entry: Entry, body| Function::entry(entry, vec![player], body);
     let worth = cx.cases(&player.get().minus(1), cx.players(), 0, |cx, index| worth(cx, index + 1));
     let agent = if cx.features.swaps { cx.state.seats.load(player) } else { player.get() };
     let guess = Expr::seq([cx.shuffle_secrets(&player.get()), guess_choices(cx, &player.get())]);

@@ -1,10 +1,10 @@
 //! Runs the stages in order, from text to the IR.
 
 use std::any::Any;
-use std::cell::Cell;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ludc_grammar::{Code, Diagnostic, Parsed, Selection, SourceMap, parse};
+use ludc_ir::with_stack;
 
 use crate::check::{Checked, check};
 use crate::lower::{self, Rules, Subgame};
@@ -12,9 +12,6 @@ use crate::signature::{Abandoned, Watcher};
 
 /// The built-in defines.
 pub const PRELUDE: &str = include_str!("../prelude.lud");
-
-/// Enough for the deepest game within the limits. Only the part that is used is ever backed by memory.
-const STACK_BYTES: usize = 512 << 20;
 
 /// What each stage made of a game. A stage runs only if those before it found no error.
 pub struct Compilation {
@@ -29,12 +26,12 @@ pub struct Compilation {
 
 /// Compiles the variant of the game in `text` that `selection` asks for.
 pub fn compile(text: &str, selection: &Selection) -> Compilation {
-    on_large_stack(|| run(text, selection, &mut None))
+    with_stack(|| run(text, selection, &mut None))
 }
 
 /// Like [`compile`], with a watcher on the lowering. It comes back if there are rules.
-pub fn compile_watched<W: Watcher + Send>(text: &str, selection: &Selection, watcher: W) -> (Compilation, Option<W>) {
-    on_large_stack(|| {
+pub fn compile_watched<W: Watcher>(text: &str, selection: &Selection, watcher: W) -> (Compilation, Option<W>) {
+    with_stack(|| {
         let mut watcher: Option<Box<dyn Watcher>> = Some(Box::new(watcher));
         let compilation = run(text, selection, &mut watcher);
         let watcher = watcher
@@ -82,22 +79,6 @@ fn subgame(game: &Subgame, selection: &Selection) -> Result<(Checked, SourceMap)
     Ok((checked, parsed.map))
 }
 
-/// Runs work that recurses over a game's tree or its IR, whatever the caller's own stack is.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    thread_local!(static IS_LARGE: Cell<bool> = const { Cell::new(false) });
-    if IS_LARGE.get() {
-        return work();
-    }
-    let work = || {
-        IS_LARGE.set(true);
-        work()
-    };
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        thread.expect("the system refused to start a thread").join().unwrap_or_else(|panic| resume_unwind(panic))
-    })
-}
-
 /// Turns lowering that was abandoned, or a bug, into an error. An editor's server must outlive both.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<Abandoned>() {
@@ -105,8 +86,13 @@ pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason was given");
-            let error = Diagnostic::error(Code::Internal, format!("ludc failed on this game: {text}"));
-            Box::new(error.help("this is a bug in ludc: please report it, with the game"))
+            Box::new(bug(text))
         }
     })
+}
+
+/// The error for a failure that is not the author's.
+pub fn bug(reason: &str) -> Diagnostic {
+    let error = Diagnostic::error(Code::Internal, format!("ludc failed on this game: {reason}"));
+    error.help("this is a bug in ludc: please report it, with the game")
 }

@@ -15,5 +15,5 @@ mod rulesheet;
 pub mod signature;
 pub mod trace;
 
-pub use compile::{Compilation, PRELUDE, compile, compile_watched, guarded, on_large_stack, title};
+pub use compile::{Compilation, PRELUDE, bug, compile, compile_watched, guarded, title};
 pub use lower::Rules;

@@ -36,9 +36,21 @@ pub struct Level {
     pub unseen_by: u32,
 }
 
-/// Those about a site take its kind, its index and a level; the others take one index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
+macro_rules! questions {
+    ($($(#[$doc:meta])* $name:ident,)*) => {
+        /// What the host can ask about a position.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Question {
+            $($(#[$doc])* $name,)*
+        }
+
+        impl Question {
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+    };
+}
+
+questions! {
     Height,
     Piece,
     Count,
@@ -65,6 +77,11 @@ pub enum Question {
 }
 
 impl Question {
+    /// If it is, it takes the kind of site, the site and a level. Any other takes one index.
+    pub fn is_about_a_site(self) -> bool {
+        !matches!(self, Self::Score | Self::Pips | Self::Gauge | Self::Endings | Self::Subgame | Self::Fact)
+    }
+
     /// The program's answer, as code that another of its entries can use.
     pub fn answer(self, program: &Program, operands: [Expr; 3]) -> Expr {
         let Some(Function { params, body, .. }) = program.entry(Entry::Observe).map(|id| &program.functions[id.0])
@@ -127,12 +144,7 @@ pub(crate) fn entry(cx: &mut Lowering, gauges: Vec<Expr>) -> Function {
     let score = if cx.features.scores { cx.state.scores.load(&index) } else { 0.into() };
     let endings = cx.state.endings.get().times(2).plus(cx.state.reached_limit.get().to_int());
     answers.extend([score, pips, index.switch(gauges.into_iter().chain([0.into()])), endings]);
-    Function {
-        name: "observe".to_owned(),
-        entry: Some(Entry::Observe),
-        params: params.into(),
-        body: question.switch(answers),
-    }
+    Function::entry(Entry::Observe, params.into(), question.switch(answers))
 }
 
 /// A match answers this one question itself.

@@ -139,7 +139,7 @@ fn blocks_of(rules: &Rules, program: &Program) -> [Block; ORDER.len()] {
 impl Actions {
     pub(crate) fn new(rules: &Rules, optimised: &[Turn], spare: Option<usize>) -> Result<Self, Error> {
         let (equipment, mut program) = (&rules.equipment, rules.program.clone());
-        ludc_passes::infer_bounds(&mut program);
+        ludc_ir::ranges::infer(&mut program);
         let (usual, mut places, mut place_count) = (equipment.board.default_type(), [0..0, 0..0, 0..0], 0);
         let others = kinds_in_use(usual, rules.features.kinds).filter(|&kind| kind != usual);
         for kind in [usual].into_iter().chain(others) {

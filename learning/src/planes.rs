@@ -3,14 +3,13 @@
 //! The program [surveys](crate::survey) the position into one array of integers, and this spreads that out: each layer
 //! of pieces becomes a plane for each kind of piece, and each single number a whole plane.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use ludc_board::{SiteType, Sites};
 use ludc_compiler::Rules;
 use ludc_compiler::observe::kinds_in_use;
 use ludc_ir::{Fault, Program};
-use ludc_runtime::{Backend, Executable, Machine};
+use ludc_runtime::{Backend, Executable, Machine, Port};
 
 use crate::bits::NIBBLES;
 use crate::survey::Survey;
@@ -102,7 +101,7 @@ pub struct Planes {
     pub grid: Grid,
     pub names: Vec<String>,
     /// Where the survey is found in the memory of a machine.
-    ports: [Range<usize>; 2],
+    ports: [Port; 2],
     /// What stands for each kind of piece in the survey.
     pieces: Vec<i32>,
     /// The lengths of the survey's parts: the layers of pieces, the planes of numbers, and the single numbers.
@@ -118,7 +117,7 @@ impl Planes {
         let (names, pieces, parts, ports) = (survey.names(), survey.pieces(), survey.parts(), survey.add_entry());
         let executable =
             Executable::new(&program, Backend::fastest()).map_err(|why| Error::Refused(why.to_string()))?;
-        Ok((Self { ports: ports.map(|port| executable.words_of(port)), grid, names, pieces, parts }, executable))
+        Ok((Self { ports: ports.map(|port| executable.port(port)), grid, names, pieces, parts }, executable))
     }
 
     /// Planes, rows and columns.

@@ -181,8 +181,8 @@ impl<'a> Survey<'a> {
             (self.sets.unwrap_or_default(), self.program.vars.add("sets", Type::SitesArray, Class::Port));
         self.program.vars[of_sets].len = sets.len();
         steps.extend(sets.iter().enumerate().map(|(at, set)| of_sets.store(at, set)));
-        let (name, body) = ("survey".to_owned(), without_branches(&Expr::seq(steps)));
-        self.program.functions.push(Function { name, entry: Some(Entry::Survey), params: vec![self.viewer], body });
+        let body = without_branches(&Expr::seq(steps));
+        self.program.functions.push(Function::entry(Entry::Survey, vec![self.viewer], body));
         [port, of_sets]
     }
 

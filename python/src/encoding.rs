@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ludc::bindings::{GameInternals, StateInternals, parts_of};
-use ludc_compiler::on_large_stack;
 use ludc_learning::Outputs;
 use ludc_runtime::Machine;
 use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
@@ -55,7 +54,8 @@ impl Encoding {
     #[pyo3(signature = (game, *, levels = 8, spare = None))]
     fn new(py: Python<'_>, game: Game, levels: usize, spare: Option<usize>) -> PyResult<Self> {
         let make = || ludc_learning::Encoding::new(game.rules(), game.turns(), game.executable(), levels, spare);
-        let inner = py.detach(|| on_large_stack(make)).map_err(|error| in_learning(&game, error))?;
+        let inner =
+            py.detach(|| game.rules().program.with_stack_for(make)).map_err(|error| in_learning(&game, error))?;
         Ok(Self { machine: Mutex::new(inner.machine()), inner: Arc::new(inner), game, levels })
     }
 

@@ -117,7 +117,7 @@ impl Game {
             Chance::Dice => "dice",
             Chance::Other => "other",
         };
-        ludc_compiler::on_large_stack(|| [Entry::Start, Entry::Apply].map(name_of))
+        self.executable().program().with_stack_for(|| [Entry::Start, Entry::Apply].map(name_of))
     }
 
     /// The first position. `seed` decides all chance, but for dice whose faces, from 0, are given in `throw`.

@@ -75,7 +75,7 @@ impl State {
 
     fn essence(&self) -> Position {
         let executable = self.game.executable();
-        let find = || ludc_compiler::on_large_stack(|| ludc_passes::leftovers(executable.program()));
+        let find = || ludc_passes::leftovers(executable.program());
         executable.without(self.inner.position(), self.game.0.leftovers.get_or_init(find))
     }
 

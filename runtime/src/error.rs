@@ -6,8 +6,12 @@ use ludc_ir::{Fault, Source};
 pub(crate) const MAX_SITES: usize = 4096;
 /// The most batches of moves that one position can have.
 pub(crate) const MAX_BATCHES: usize = 65_536;
+/// The most moves that one position can have, if they are to be listed.
+pub(crate) const MAX_MOVES: u64 = 1_000_000;
 /// How deep recursive calls may nest.
 pub(crate) const MAX_DEPTH: usize = 200;
+/// The steps of work allowed for setting a game up, for listing the moves of one position, and for playing one move.
+pub const MAX_WORK: u64 = 1_000_000_000;
 
 /// Why a program cannot be run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,9 +20,11 @@ pub enum Error {
     TooManySites(usize),
     #[error("the JIT is not available in this build or on this processor")]
     NoJit,
+    /// A bug in the compiler, not in the game.
+    #[error("the compiler made an invalid program: {0}")]
+    Invalid(String),
 }
 
-/// A fault that belongs to no place in the game's text.
-pub(crate) fn fault(message: impl Into<String>) -> Fault {
-    Fault { message: message.into(), source: Source::default() }
+pub(crate) fn fault(message: impl Into<String>, source: Source) -> Fault {
+    Fault { message: message.into(), source }
 }

@@ -2,16 +2,20 @@
 //!
 //! Each entry is translated when it is first called, so a game that is only checked or only listed never pays for its
 //! playout loop.
+//!
+//! Neither back end checks its memory accesses, so nothing about a program is taken on trust. Its types and scopes are
+//! verified, and for the JIT its sets are masked and its bounds confirmed from its own code.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use ludc_ir::{Entry, Fault, Program, Var};
+use ludc_ir::{Class, Entry, Fault, Program, Source, Var, ranges, with_stack_for_levels};
 
 use crate::Position;
-use crate::bytecode::{Layout, Linker, Unit};
-use crate::error::{Error, fault};
+use crate::bytecode::{Layout, Linker, Target, Unit};
+use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
+use crate::position::Identity;
 
 pub(crate) const ENTRIES: usize = Entry::Tally as usize + 1;
 
@@ -25,21 +29,29 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// The JIT if this build and this processor have it, else the VM.
+    /// The JIT if this build and this processor have it and the system lets it run, else the VM.
     pub fn fastest() -> Self {
-        if jit::is_available() { Self::Jit } else { Self::Vm }
+        if jit::is_available() && jit::is_allowed() { Self::Jit } else { Self::Vm }
     }
 }
 
 /// The code and the tables of one game.
 pub struct Executable {
     program: Program,
-    backend: Backend,
+    target: Target,
+    pub(crate) identity: Identity,
     pub(crate) layout: Layout,
     /// Whether a move that was emitted may still be illegal.
     pub(crate) has_guards: bool,
     linker: Mutex<Linker>,
     entries: [OnceLock<Result<Code, Fault>>; ENTRIES],
+}
+
+/// Where a port lies in the memory of one executable's machines.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub(crate) owner: Identity,
+    pub(crate) words: Range<usize>,
 }
 
 /// One entry with its callees.
@@ -50,18 +62,28 @@ pub(crate) struct Code {
 }
 
 impl Executable {
+    /// If the system gives no executable memory, the VM takes the JIT's place.
     pub fn new(program: &Program, backend: Backend) -> Result<Arc<Self>, Error> {
-        if backend == Backend::Jit && Backend::fastest() != Backend::Jit {
+        Self::with_budget(program, backend, MAX_WORK)
+    }
+
+    /// Like [`new`](Self::new), with so many steps of work for each move.
+    pub fn with_budget(program: &Program, backend: Backend, budget: u64) -> Result<Arc<Self>, Error> {
+        static CHECKS_PROOFS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("LUDC_CHECK_PROOFS").is_some());
+        if backend == Backend::Jit && !jit::is_available() {
             return Err(Error::NoJit);
         }
-        let layout = Layout::of(program)?;
+        let backend = if backend == Backend::Jit { Backend::fastest() } else { backend };
+        let program = program.with_stack_for(|| trustworthy(program.clone(), backend))?;
+        let layout = Layout::of(&program)?;
         let guard = program.entry(Entry::Allowed).map(|id| &program.functions[id.0].body);
         Ok(Arc::new(Self {
-            program: program.clone(),
-            backend,
+            target: Target { backend, budget: budget.min(MAX_WORK), checks_proofs: *CHECKS_PROOFS },
+            identity: Identity::new(),
             has_guards: guard.is_some_and(|guard| guard.as_bool() != Some(true)),
             linker: Mutex::new(Linker::after(&layout)),
             layout,
+            program,
             entries: Default::default(),
         }))
     }
@@ -71,7 +93,21 @@ impl Executable {
     }
 
     pub fn backend(&self) -> Backend {
-        self.backend
+        self.target.backend
+    }
+
+    #[inline]
+    pub(crate) fn budget(&self) -> u64 {
+        self.target.budget
+    }
+
+    /// Whether the words could be the variables of fixed size of one of this program's positions.
+    pub(crate) fn can_hold(&self, words: &[u64]) -> bool {
+        let start = self.layout.position.start;
+        self.layout.fixed.iter().all(|&var| {
+            let place = self.words_of(var);
+            self.layout.can_hold(&self.program.vars[var], &words[place.start - start..place.end - start])
+        })
     }
 
     /// A position with these variables left blank, for comparing it with others. It must not be loaded.
@@ -80,11 +116,20 @@ impl Executable {
         for words in vars.iter().map(|&var| self.words_of(var)).filter(|words| fixed.contains(&words.start)) {
             position.words[words.start - fixed.start..words.end - fixed.start].fill(0);
         }
+        position.saved_by = Identity::default();
         position
     }
 
+    /// # Panics
+    ///
+    /// If the variable is no port.
+    pub fn port(&self, var: Var) -> Port {
+        assert_eq!(var.class, Class::Port);
+        Port { owner: self.identity, words: self.words_of(var) }
+    }
+
     /// Where a variable of the position or a port lies in memory. It has no words if the program never mentions it.
-    pub fn words_of(&self, var: Var) -> Range<usize> {
+    fn words_of(&self, var: Var) -> Range<usize> {
         let slot = self.layout.globals.get(&var);
         slot.map_or(0..0, |slot| slot.index()..slot.index() + self.layout.words_of(&self.program.vars[var]))
     }
@@ -96,11 +141,16 @@ impl Executable {
 
     #[inline]
     pub(crate) fn code(&self, entry: Entry) -> Result<&Code, &Fault> {
-        self.entries[entry as usize].get_or_init(|| self.translate(entry)).as_ref()
+        self.entries[entry as usize]
+            .get_or_init(|| with_stack_for_levels(self.program.depth(), || self.translate(entry)))
+            .as_ref()
     }
 
     fn translate(&self, entry: Entry) -> Result<Code, Fault> {
-        let root = self.program.entry(entry).ok_or_else(|| fault(format!("the program has no {entry:?} entry")))?;
+        let root = self
+            .program
+            .entry(entry)
+            .ok_or_else(|| fault(format!("the program has no {entry:?} entry"), Source::default()))?;
         // The other entries run too seldom to repay their compilation.
         let is_hot = matches!(
             entry,
@@ -112,18 +162,29 @@ impl Executable {
                 | Entry::Survey
                 | Entry::Playouts
         );
-        let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend } else { Backend::Vm };
+        let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend() } else { Backend::Vm };
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);
-        let unit = linker.lower(&self.program, &self.layout, root, backend);
-        let native = (backend == Backend::Jit && unit.code.len() <= jit::LONGEST_UNIT)
-            .then(|| Native::compile(&unit, &self.layout))
-            .transpose();
-        Ok(Code { native: native.map_err(|why| fault(format!("the JIT failed, so use the VM: {why}")))?, unit })
+        let unit = linker.lower(&self.program, &self.layout, root, Target { backend, ..self.target });
+        let is_native = backend == Backend::Jit && unit.code.len() <= jit::LONGEST_UNIT;
+        // The second run of the tests, which checks the proofs, also covers the processors that have no quick PDEP.
+        let may_deposit = !self.target.checks_proofs;
+        let native = is_native.then(|| Native::compile(&unit, &self.layout, may_deposit)).flatten();
+        Ok(Code { native, unit })
     }
+}
+
+/// The program, once all that the back end will rely on is known to hold.
+fn trustworthy(mut program: Program, backend: Backend) -> Result<Program, Error> {
+    ludc_ir::verify(&program).map_err(Error::Invalid)?;
+    if backend == Backend::Jit {
+        ludc_ir::add_missing_masks(&mut program);
+        ranges::confirm(&mut program);
+    }
+    Ok(program)
 }
 
 impl std::fmt::Debug for Executable {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.debug_struct("Executable").field("game", &self.program.name).field("backend", &self.backend).finish()
+        out.debug_struct("Executable").field("game", &self.program.name).field("backend", &self.backend()).finish()
     }
 }

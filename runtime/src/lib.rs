@@ -12,6 +12,7 @@
 #![cfg_attr(not(feature = "jit"), allow(dead_code))]
 
 mod batches;
+mod budget;
 mod bytecode;
 mod error;
 mod executable;
@@ -25,8 +26,8 @@ mod position;
 mod vm;
 
 pub use batches::{Batch, Batches};
-pub use error::Error;
-pub use executable::{Backend, Executable};
+pub use error::{Error, MAX_WORK};
+pub use executable::{Backend, Executable, Port};
 pub use ludc_ir::Fault;
 pub use machine::{Machine, Totals, scrambled};
 pub use position::{Move, Position};

@@ -1,6 +1,5 @@
 //! One thread's view of a game: a position, and the means to play on from it.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use ludc_ir::{Entry, Expr, Fault, Tally, Var};
@@ -8,7 +7,7 @@ use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::vm::Core;
-use crate::{Batch, Batches, Executable, Move, Position};
+use crate::{Batch, Batches, Executable, Move, Port, Position};
 
 /// A seed of its own for each index. Saved games depend on this function staying as it is.
 #[inline]
@@ -90,9 +89,11 @@ impl Machine {
         self.core.save_into(position);
     }
 
+    /// A position that another executable saved is first checked against all that this one's code relies on.
+    ///
     /// # Panics
     ///
-    /// If the position was not saved from this game.
+    /// If it fails that check, as one of another game will.
     pub fn load(&mut self, position: &Position) {
         self.core.load(position);
     }
@@ -178,11 +179,16 @@ impl Machine {
 
     /// Has [`Entry::Survey`] write what a player sees to two ports, and gives those: an array of 32-bit integers, which
     /// is cleared first, and an array of sets.
-    pub fn survey(&mut self, viewer: usize, ports: &[Range<usize>; 2]) -> Result<(&[i32], &[u64]), Fault> {
-        let [numbers, sets] = ports.clone();
-        self.core.words_mut(numbers.clone()).fill(0);
+    pub fn survey(&mut self, viewer: usize, [numbers, sets]: &[Port; 2]) -> Result<(&[i32], &[u64]), Fault> {
+        self.core.reset_port(numbers);
         self.core.call(Entry::Survey, [viewer as i64])?;
-        Ok((bytemuck::cast_slice(&self.core.words()[numbers]), &self.core.words()[sets]))
+        let words = |port: &Port| &self.core.words()[port.words.clone()];
+        Ok((bytemuck::cast_slice(words(numbers)), words(sets)))
+    }
+
+    /// How much of its [budget](crate::MAX_WORK) the last start, listing of moves or move was charged.
+    pub fn work_done(&self) -> u64 {
+        self.core.work_done()
     }
 
     /// Gives every port its initial value again.

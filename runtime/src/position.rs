@@ -1,5 +1,8 @@
 //! The values that a host keeps between calls.
 
+use std::hash::{Hash, Hasher};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use ludc_ir::MAX_CAPTURES;
 
 /// A saved state of a game. It has meaning for every executable made from the same program, on either back end.
@@ -8,6 +11,35 @@ pub struct Position {
     /// The variables of fixed size, then each list without its spare room.
     pub(crate) words: Vec<u64>,
     pub(crate) history: Vec<i64>,
+    /// Whatever changes the words must forget this, so that they are checked when they are loaded.
+    pub(crate) saved_by: Identity,
+}
+
+/// Tells one executable from every other. It has no part in comparing positions, so all are equal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Identity(u64);
+
+impl Identity {
+    pub fn new() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+
+    pub fn is(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl PartialEq for Identity {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Identity {}
+
+impl Hash for Identity {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// A move: which effect plays it, and what its generator knew.

@@ -209,7 +209,7 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Command::parse_from(arguments);
-    let outcome = ludc_compiler::on_large_stack(|| match command {
+    let outcome = ludc_ir::with_stack(|| match command {
         Command::Check(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Fmt(command) => command.run(),

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use ludc_compiler::Rules;
 use ludc_grammar::Selection;
-use ludc_ir::Program;
-use ludc_runtime::{Machine, Position};
+use ludc_ir::{Bounds, Class, Entry, Expr, Function, Op, Program, Table, Type, Var};
+use ludc_runtime::{Backend, Executable, MAX_WORK, Machine, Position};
 
-use crate::lockstep::{first_difference, machines};
-use crate::support::{Folder, assert_has, examples, game};
+use crate::lockstep::{Coverage, Lockstep, machines};
+use crate::support::{Folder, assert_has, examples, game, read};
 
 const STEPS: &str = r#"
 (players {(player N) (player S)})
@@ -60,23 +61,50 @@ const RINGS: &str = r#"
 (equipment {(board (hex 4)) (piece "Disc" Each)})
 (end (if (or (is Loop) (is Connected 3 Corners)) (result Mover Win)))"#;
 
-pub fn program(text: &str) -> Program {
+pub fn rules(text: &str) -> Rules {
     let compilation = ludc_compiler::compile(text, &Selection::default());
-    compilation.rules.unwrap_or_else(|| panic!("{text}\n{:#?}", compilation.diagnostics)).program
+    compilation.rules.unwrap_or_else(|| panic!("{text}\n{:#?}", compilation.diagnostics))
+}
+
+pub fn program(text: &str) -> Program {
+    rules(text).program
+}
+
+#[track_caller]
+pub fn assert_lockstep(text: &str, plies: u64) -> Coverage {
+    let outcome = Lockstep::of_rules(&rules(text), MAX_WORK).run(plies);
+    outcome.unwrap_or_else(|difference| panic!("{difference}\n{text}"))
 }
 
 #[test]
-fn all_find_the_same_moves_at_every_ply() {
+fn all_agree_at_every_ply_and_in_playouts() {
     let own = [STEPS, GUARDED, SLIDES, FLIPS, WIDE_LINES, WIDE_CONNECTION, CHECKS, SURROUND, RINGS].map(game);
-    for text in examples().into_iter().map(|(_, text)| text).chain(own) {
-        let mut machines = machines(&program(&text));
-        assert_eq!(first_difference(&mut machines, 150), Ok(None), "{text}");
-        let [_, on_vm, on_jit] = machines.map(|mut machine| {
-            machine.seed(7);
-            machine.start().and_then(|()| machine.playouts(20)).unwrap()
-        });
-        assert_eq!(on_vm, on_jit, "{text}");
+    let sheets = ["hanoi", "noughts", "switching"].map(|name| read(&format!("examples/rulesheets/{name}.hrf")));
+    let mut all = Coverage::default();
+    for text in examples().into_iter().map(|(_, text)| text).chain(own).chain(sheets) {
+        let coverage = assert_lockstep(&text, 150);
+        assert_eq!((coverage.positions, coverage.faults), (150, 0), "{text}");
+        all += coverage;
     }
+    assert!(all.playouts > 300, "{all:?}");
+}
+
+/// `LUDC_LOCKSTEP=1` takes every game of the library, in place of every twentieth.
+#[test]
+#[ignore = "needs ../shared"]
+fn all_agree_on_the_library() {
+    let step = std::env::var("LUDC_LOCKSTEP").map_or(20, |step| step.parse().unwrap());
+    let (mut all, mut failures) = (Coverage::default(), Vec::new());
+    for file in crate::support::library().into_iter().step_by(step) {
+        let text = ludc_grammar::decode(&std::fs::read(&file).unwrap()).unwrap();
+        let Some(rules) = ludc_compiler::compile(&text, &Selection::default()).rules else { continue };
+        match Lockstep::of_rules(&rules, MAX_WORK).run(17) {
+            Ok(coverage) => all += coverage,
+            Err(difference) => failures.push(format!("{}: {difference:.400}", file.display())),
+        }
+    }
+    eprintln!("{all:?}");
+    assert!(failures.is_empty() && all.playouts > 0, "{failures:#?}");
 }
 
 /// The chances that each player wins, and the expected number of plies, when every move is as likely as any other.
@@ -181,4 +209,53 @@ fn playout_loops() {
         let [_, optimised, _] = machines(&program(&game(parts)));
         crate::support::assert_snapshot("playouts", name, &section(optimised.executable().program(), "fn playouts"));
     }
+}
+
+/// Reads a table of ten numbers, at an index that the start sets to `index`.
+fn reading_at(index: i64, claimed: Bounds, read: impl Fn(Expr) -> Expr) -> (Program, Var) {
+    let mut program = crate::random_ir::random_program(0);
+    let (var, result) =
+        (program.vars.add("index", Type::Int, Class::State), program.vars.add("player", Type::Int, Class::Bound));
+    program.vars[var].bounds = claimed;
+    let body = Table::of_ints("tens", (0..10).map(|at| 10 * at), -1).at(read(var.get()));
+    program.turns.clear();
+    program.functions =
+        vec![Function::entry(Entry::Start, vec![], var.set(index)), Function::entry(Entry::Worth, vec![result], body)];
+    (program, var)
+}
+
+fn started(program: &Program) -> Machine {
+    let mut machine = Machine::new(&Executable::new(program, Backend::fastest()).unwrap());
+    machine.start().unwrap();
+    machine
+}
+
+#[test]
+fn machine_code_trusts_nothing_that_its_caller_claims() {
+    const FAR: i64 = 1 << 30;
+    let small = Bounds::below(10);
+    assert_eq!(started(&reading_at(FAR, small, |index| index).0).worth(1), Ok(-1));
+
+    let promised = |index: Expr| index.unary(Op::Within(small));
+    assert_eq!(started(&reading_at(7, Bounds::ANY, promised).0).worth(1), Ok(70));
+    assert_has(&started(&reading_at(FAR, Bounds::ANY, promised).0).worth(1).unwrap_err().message, "misjudged");
+
+    let picked = |index: Expr| Expr::new(Op::Pick, [index.single(), 0.into()]);
+    assert_has(&started(&reading_at(FAR, Bounds::ANY, picked).0).worth(1).unwrap_err().message, "misjudged");
+
+    // The board has nine sites, so this shift leaves none.
+    let shifted = |index: Expr| index.single().shifted(40).nth(0);
+    assert_eq!(started(&reading_at(3, small, |index| shifted(index).plus(1)).0).worth(1), Ok(0));
+
+    let (mut ill_typed, var) = reading_at(0, small, |index| index);
+    ill_typed.functions[0].body = var.set(Expr::no_sites());
+    assert!(matches!(Executable::new(&ill_typed, Backend::Vm), Err(ludc_runtime::Error::Invalid(_))));
+}
+
+#[test]
+#[should_panic = "another game"]
+fn a_position_that_breaks_a_bound_is_not_loaded() {
+    let [near, far] = [7, 1 << 30].map(|index| started(&reading_at(index, Bounds::below(10), |index| index).0));
+    let mut near = near;
+    near.load(&far.position());
 }

@@ -1,4 +1,5 @@
-//! Mutates the examples and sends each result through the checker, the formatter, the editor's help and a short game.
+//! Mutates the examples and sends each result through the checker, the formatter, the editor's help and a short game,
+//! which the oracle, the passes and the JIT must all play alike.
 //!
 //! A case depends only on its number. For a longer run, or to repeat one case, give a range of numbers:
 //! `LUDC_FUZZ=0..1000000 cargo test --release --test ludc fuzz -- --nocapture`.
@@ -9,20 +10,23 @@ use std::ops::Range;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use ludc_compiler::PRELUDE;
 use ludc_compiler::assist::Cursor;
 use ludc_compiler::lint::review;
 use ludc_compiler::signature::table;
-use ludc_compiler::{PRELUDE, on_large_stack};
 use ludc_grammar::lexer::{Lexeme, lex};
 use ludc_grammar::written::written;
 use ludc_grammar::{Code, Selection, decode, format, parse};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
-use crate::support::{blocks, examples};
+use crate::lockstep::Lockstep;
+use crate::support::{blocks, examples, range_from_environment};
 
 const QUICK_CASES: Range<u64> = 0..1_000;
 const PLIES: usize = 12;
+/// Small, because a mutant may spend it on each move of a playout.
+const BUDGET: u64 = 2_000_000;
 /// Not a measure of speed: a case that is silent for this long has hung.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -173,6 +177,9 @@ fn exercise(bytes: &[u8], number: u64, is_new: &mut impl FnMut(&str) -> bool) ->
         let refusal = play(&text, number).err().map(|error| error.to_string()).unwrap_or_default();
         assert!(!refusal.contains(Code::Internal.as_str()), "{refusal}");
     }
+    if let Some(rules) = review.rules.filter(|_| is_playable) {
+        Lockstep::of_rules(&rules, BUDGET).run(PLIES as u64).unwrap();
+    }
     is_playable
 }
 
@@ -189,13 +196,10 @@ fn play(text: &str, seed: u64) -> Result<(), ludc::Error> {
 
 #[test]
 fn mutants_cause_no_panic_and_no_hang() {
-    let range =
-        |text: String| text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
-    let cases = std::env::var("LUDC_FUZZ")
-        .map_or(QUICK_CASES, |text| range(text).expect("LUDC_FUZZ is a range, such as 0..1000"));
+    let cases = range_from_environment("LUDC_FUZZ", QUICK_CASES);
     let (progress, watched) = channel();
     let worker = std::thread::spawn(move || {
-        on_large_stack(move || {
+        ludc_ir::with_stack(move || {
             let (mut mutator, mut seen, hasher) = (Mutator::new(), HashSet::new(), RandomState::new());
             let (mut played, mut failed) = (0, Vec::new());
             for number in cases.clone() {

@@ -8,6 +8,7 @@ mod commands;
 mod docs;
 mod equipment;
 mod examples;
+mod faults;
 mod files;
 mod formatter;
 mod fuzz;

@@ -1,8 +1,12 @@
 //! Random programs, which reach the corners of the passes and the JIT that games seldom do.
 
-use ludc_ir::{Binary, Class, Effect, Entry, Expr, Function, Op, Program, SiteSet, Table, Turn, Type, Var, Vars};
+use std::sync::Arc;
 
-use crate::lockstep::{first_difference, machines};
+use ludc_ir::{Binary, Callee, Class, Effect, Entry, Expr, Fault, Function, FunctionId, Op, Program};
+use ludc_ir::{SiteSet, Source, Table, Turn, Type, Var, Vars};
+use ludc_runtime::MAX_WORK;
+
+use crate::lockstep::{Coverage, Lockstep, Questions};
 
 struct Writer {
     seed: i64,
@@ -12,6 +16,9 @@ struct Writer {
     scope: Vec<Var>,
     may_change_state: bool,
     may_emit: bool,
+    may_fault: bool,
+    /// Each takes an integer, and gives one.
+    functions: Vec<Function>,
 }
 
 impl Writer {
@@ -53,7 +60,32 @@ impl Writer {
         Table::of_sets("steps", (0..sites).map(row))
     }
 
+    /// A fault of its own, under a test that seldom holds.
+    fn fault(&mut self) -> Expr {
+        let fault = Fault { message: format!("fault {}", self.seed), source: Source::default() };
+        let is_due = self.int(0).equals(self.below(8)).and(self.test(0));
+        is_due.then(Expr::new(Op::Fault(Arc::new(fault)), []))
+    }
+
+    fn function(&mut self) {
+        let (param, body) = self.within(Type::Int, Class::Bound, |this| this.test(2).choose(this.int(2), this.int(1)));
+        let (name, source) = (format!("function_{}", self.functions.len()), Source::default());
+        self.functions.push(Function { name, entry: None, params: vec![param], body, source });
+    }
+
     fn int(&mut self, depth: usize) -> Expr {
+        match self.below(24) {
+            0 | 1 if self.may_fault && depth > 0 => Expr::seq([self.fault(), self.plain_int(depth)]),
+            2 if depth > 0 && !self.functions.is_empty() => {
+                let id = self.below(self.functions.len());
+                let callee = Callee::new(FunctionId(id), &self.functions[id].body);
+                self.int(depth - 1).unary(Op::Call(callee))
+            }
+            _ => self.plain_int(depth),
+        }
+    }
+
+    fn plain_int(&mut self, depth: usize) -> Expr {
         use Binary::{Add, BitAnd, BitOr, Div, Max, Min, Mul, Rem, Shl, Shr, Sub};
         let inner = depth.saturating_sub(1);
         match self.below(if depth == 0 { 4 } else { 12 }) {
@@ -141,7 +173,12 @@ impl Writer {
     fn statement(&mut self, depth: usize) -> Expr {
         let Some(inner) = depth.checked_sub(1) else { return self.change().unwrap_or_else(Expr::unit) };
         let body = |this: &mut Self| this.statement(inner);
-        match self.below(9) {
+        match self.below(11) {
+            9 if self.may_fault => Expr::seq([body(self), self.fault()]),
+            10 => {
+                let (round, body) = self.within(Type::Int, Class::Bound, body);
+                round.for_range(self.below(2), self.int(1).min(3), body)
+            }
             0 | 1 => Expr::seq([body(self), body(self), self.statement(0)]),
             2 | 3 => self.test(2).then(body(self)),
             4 => self.test(1).choose(body(self), body(self)),
@@ -193,13 +230,20 @@ pub fn random_program(seed: i64) -> Program {
         holds(state[5].load(&index)),
     ];
 
-    let mut writer = Writer { seed, sites, vars, scope: state.into(), may_change_state: false, may_emit: true };
+    let (scope, may_fault, functions) = (state.into(), seed / 6 % 2 == 1, Vec::new());
+    let mut writer =
+        Writer { seed, sites, vars, scope, may_change_state: false, may_emit: false, may_fault, functions };
+    (0..2).for_each(|_| writer.function());
+    writer.may_emit = true;
     let generator = Expr::seq([writer.statement(3), writer.statement(3)]);
     (writer.may_change_state, writer.may_emit) = (true, false);
     let effects = vec![writer.effect(), writer.effect(), writer.effect()];
     let start = Expr::seq([state[2].set(writer.set(0)), writer.statement(2)]);
-    let function =
-        |entry, params: &[Var], body| Function { name: String::new(), entry: Some(entry), params: params.into(), body };
+    let finish = Expr::seq([writer.statement(2), moves.increase(1)]);
+    let entries = [
+        Function::entry(Entry::Start, Vec::new(), start),
+        Function::entry(Entry::Observe, params.into(), question.switch(answers.into_iter().chain([0.into()]))),
+    ];
     Program {
         name: format!("random {seed}"),
         players: 1,
@@ -210,24 +254,21 @@ pub fn random_program(seed: i64) -> Program {
         ranks: vec![state[2].get().any().choose(2, 0)],
         invariants: Vec::new(),
         laws: Vec::new(),
-        turns: vec![Turn {
-            mover: Some(1),
-            moves: generator,
-            effects,
-            finish: Expr::seq([writer.statement(2), moves.increase(1)]),
-        }],
-        functions: vec![
-            function(Entry::Start, &[], start),
-            function(Entry::Observe, &params, question.switch(answers)),
-        ],
+        turns: vec![Turn { mover: Some(1), moves: generator, effects, finish }],
+        functions: writer.functions.into_iter().chain(entries).collect(),
         vars: writer.vars,
     }
 }
 
+/// `LUDC_PROGRAMS=0..100000` makes a longer run.
 #[test]
 fn the_passes_and_the_jit_keep_their_meaning() {
-    for seed in 0..150 {
-        let program = random_program(seed);
-        assert_eq!(first_difference(&mut machines(&program), 10), Ok(None), "{}", program.text(&|_| None));
+    let mut all = Coverage::default();
+    for seed in crate::support::range_from_environment("LUDC_PROGRAMS", 0..300) {
+        let program = random_program(seed as i64);
+        let outcome = Lockstep::new(&program, Questions { levels: 1, indexes: 0 }, MAX_WORK).run(10);
+        all += outcome.unwrap_or_else(|difference| panic!("{difference}\n{}", program.text(&|_| None)));
     }
+    eprintln!("{all:?}");
+    assert!(all.faults > 0 && all.playouts > 0, "{all:?}");
 }

@@ -58,6 +58,28 @@ pub fn examples() -> Vec<(String, String)> {
         .collect()
 }
 
+/// The range that a variable of the environment gives, as in `0..1000`, or else the usual one.
+pub fn range_from_environment(name: &str, usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
+    let parse =
+        |text: String| text.split_once("..").and_then(|(start, end)| Some(start.parse().ok()?..end.parse().ok()?));
+    std::env::var(name)
+        .map_or(usual, |text| parse(text).unwrap_or_else(|| panic!("{name} is a range, such as 0..1000")))
+}
+
+/// The files of Ludii's games, which lie beside the checkout, in order.
+pub fn library() -> Vec<PathBuf> {
+    let shared = std::env::var_os("LUDC_SHARED").map_or(Path::new(ROOT).join("../shared"), PathBuf::from);
+    let (mut files, mut folders) = (Vec::new(), vec![shared.join("conformance/games")]);
+    while let Some(folder) = folders.pop() {
+        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() { folders.push(path) } else { files.push(path) }
+        }
+    }
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "lud"));
+    files.sort();
+    files
+}
+
 pub fn example(name: &str) -> String {
     read(&format!("examples/{name}.lud"))
 }

@@ -26,8 +26,31 @@ struct Node {
     writes: VarSet,
     hash: u64,
     size: u32,
-    loops: bool,
-    faults: bool,
+    depth: u32,
+    /// It holds a loop, a call or a `try`.
+    is_slow: bool,
+    /// It holds a promise that may rest on the tests before it.
+    has_promise: bool,
+    /// It holds a hint or a mark, which must stay just where it was put although it writes nothing.
+    is_pinned: bool,
+}
+
+/// A tree that is no deeper than this fits on any stack.
+const SHALLOW: u32 = 24;
+
+/// A list that is written out is a chain of thousands of nodes, which is freed in a loop.
+impl Drop for Node {
+    fn drop(&mut self) {
+        if self.depth <= SHALLOW {
+            return;
+        }
+        let mut pending = std::mem::take(&mut self.args);
+        while let Some(Expr(shared)) = pending.pop() {
+            if let Some(mut node) = Arc::into_inner(shared) {
+                pending.append(&mut node.args);
+            }
+        }
+    }
 }
 
 thread_local!(static NODES_MADE: Cell<usize> = const { Cell::new(0) });
@@ -56,10 +79,11 @@ impl Expr {
             writes,
             hash: hasher.finish(),
             size: args.iter().fold(1, |size, arg| size.saturating_add(arg.0.size)),
-            loops: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.loops),
-            // A hint, or an entry of the history, must stay just where it was put.
-            faults: matches!(op, Op::Fault(_) | Op::Seldom | Op::Intrinsic(Intrinsic::Remember))
-                || args.iter().any(|arg| arg.0.faults),
+            depth: 1 + args.iter().map(|arg| arg.0.depth).max().unwrap_or(0),
+            is_slow: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.is_slow),
+            has_promise: matches!(op, Op::Within(_) | Op::Pick) || args.iter().any(|arg| arg.0.has_promise),
+            is_pinned: matches!(op, Op::Seldom | Op::Spend(..) | Op::NewMove | Op::Intrinsic(Intrinsic::Remember))
+                || args.iter().any(|arg| arg.0.is_pinned),
             op,
             args,
         }))
@@ -96,28 +120,54 @@ impl Expr {
         self.reads().contains(var)
     }
 
+    /// Whether it has no effect: it writes nothing, and cannot fault.
     pub fn is_pure(&self) -> bool {
         self.writes().is_empty()
     }
 
-    /// Whether it can be evaluated where the author did not ask for it: it is pure, quick and cannot fail.
+    /// Whether it has no effect but, perhaps, a fault. If play goes on after it, nothing has changed.
+    pub fn is_read_only(&self) -> bool {
+        self.writes().iter().all(|var| var == Var::FAULT)
+    }
+
+    pub fn may_fault(&self) -> bool {
+        self.writes().contains(Var::FAULT)
+    }
+
+    /// Whether it is [inert](Self::is_inert), and holds no loop, call or `try`.
+    pub fn is_quick(&self) -> bool {
+        self.is_inert() && !self.0.is_slow
+    }
+
+    /// Whether it can be evaluated where the author did not ask for it, such as before the test that guards it.
     pub fn is_speculable(&self) -> bool {
-        self.is_pure() && !self.0.loops && !self.0.faults
+        self.is_quick() && !self.0.has_promise
     }
 
     /// Whether leaving it out changes nothing but the value.
     pub fn is_inert(&self) -> bool {
-        self.is_pure() && !self.0.faults
+        self.is_pure() && !self.0.is_pinned
     }
 
     /// Whether it has the same value wherever its variables are in scope.
     pub fn is_stable(&self) -> bool {
-        self.is_pure() && self.reads().iter().all(|var| var.class == Class::Bound)
+        self.is_read_only() && self.reads().iter().all(|var| var.class == Class::Bound)
     }
 
     /// The number of nodes, a shared one counted each time.
     pub fn size(&self) -> usize {
         self.0.size as usize
+    }
+
+    /// The number of nodes on the longest path to a leaf.
+    pub fn depth(&self) -> usize {
+        self.0.depth as usize
+    }
+
+    /// Runs `work`, which may recurse over this tree, with enough stack for that.
+    #[inline]
+    pub fn with_stack_for<T>(&self, work: impl FnOnce() -> T) -> T {
+        if self.0.depth <= SHALLOW { work() } else { crate::stack::with_stack_for_levels(self.depth(), work) }
     }
 
     pub fn is_constant(&self) -> bool {
@@ -155,7 +205,8 @@ impl Expr {
 
     /// The same operation on other operands.
     pub fn with_args(&self, args: impl IntoIterator<Item = Expr>) -> Self {
-        let args: Operands = args.into_iter().collect();
+        // Nearly every rewrite recurses from inside this iterator.
+        let args: Operands = self.with_stack_for(|| args.into_iter().collect());
         let same =
             args.len() == self.args().len() && args.iter().zip(self.args()).all(|(a, b)| Arc::ptr_eq(&a.0, &b.0));
         if same { self.clone() } else { Self::new(self.op().clone(), args) }
@@ -175,7 +226,12 @@ impl Expr {
     /// Shows every node to `see`, the operands last.
     pub fn visit(&self, see: &mut impl FnMut(&Expr)) {
         see(self);
-        self.args().iter().for_each(|arg| arg.visit(see));
+        self.with_stack_for(|| self.args().iter().for_each(|arg| arg.visit(see)));
+    }
+
+    /// Whether any node passes the test.
+    pub fn mentions(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
+        test(self) || self.with_stack_for(|| self.args().iter().any(|arg| arg.mentions(test)))
     }
 
     /// Puts `value` wherever `var` is read. The caller makes sure that it means the same there.
@@ -197,7 +253,8 @@ impl Expr {
 
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.parts() == other.parts())
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.0.hash == other.0.hash && self.with_stack_for(|| self.parts() == other.parts()))
     }
 }
 
@@ -223,11 +280,11 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Load(_) => Type::Int,
         Op::Let(_) | Op::Seq | Op::If | Op::Switch | Op::Block(_) | Op::Try => args.last().map_or(Type::Unit, Expr::ty),
         Op::Select => args[1].ty(),
-        Op::Call(_, ty) => *ty,
+        Op::Call(callee) => callee.result,
         Op::Intrinsic(intrinsic) => intrinsic.signature().2,
-        Op::Unit | Op::Set(_) | Op::Store(_) | Op::Assume(..) | Op::For(_) | Op::Range(_) | Op::Loop => Type::Unit,
+        Op::Unit | Op::Set(_) | Op::Store(_) | Op::Assume(..) | Op::For(_) | Op::Range(_) | Op::Loop(_) => Type::Unit,
         Op::Break(_) | Op::Seldom | Op::Fault(_) | Op::Yield { .. } | Op::Act => Type::Unit,
-        Op::Emit(_) | Op::EmitAll { .. } | Op::ClearMoves => Type::Unit,
+        Op::Emit(_) | Op::EmitAll { .. } | Op::ClearMoves | Op::Spend(..) | Op::NewMove => Type::Unit,
     }
 }
 
@@ -245,7 +302,14 @@ fn effects(op: &Op, args: &[Expr]) -> (VarSet, VarSet) {
     match *op {
         Op::Get(var) | Op::Load(var) | Op::SitesWith(var) => reads.insert(var),
         Op::Set(var) | Op::Store(var) | Op::Break(var) | Op::Keep(var) | Op::Assume(var, _) => writes.insert(var),
-        Op::Call(..) | Op::Intrinsic(Intrinsic::Seen) => reads.insert(Var::ANY_STATE),
+        Op::Call(callee) => {
+            reads.insert(Var::ANY_STATE);
+            if callee.may_fault {
+                writes.insert(Var::FAULT);
+            }
+        }
+        Op::Intrinsic(Intrinsic::Seen) => reads.insert(Var::ANY_STATE),
+        Op::Fault(_) | Op::Intrinsic(Intrinsic::Append(_)) => writes.insert(Var::FAULT),
         Op::Random | Op::Roll(_) => writes.insert(Var::CHANCE),
         Op::Emit(_) | Op::EmitAll { .. } | Op::ClearMoves | Op::Draw | Op::Act => writes.insert(Var::MOVES),
         Op::Drawn(_) => reads.insert(Var::MOVES),

@@ -38,20 +38,26 @@ pub enum Op {
     For(Var),
     /// `[start, end, body]`, the end left out.
     Range(Var),
-    /// `[body]`, repeated until a break.
-    Loop,
+    /// `[body]`, repeated until a break. The number is a promise of the most rounds, which spares it the
+    /// [`Spend`](Self::Spend) that any other such loop gets.
+    Loop(Option<u32>),
     /// `[body]`: the value of the body, or of a break to this label.
     Block(Var),
     /// `[value]`
     Break(Var),
     /// `[argument…]`. A function may read the position, but leaves it as it was.
-    Call(FunctionId, Type),
+    Call(Callee),
     /// `[body]`: gives the body's value, then undoes its changes to the position.
     Try,
     /// A hint that the branch which it starts is seldom taken.
     Seldom,
-    /// Stops play with an error.
+    /// Stops play with an error. This is an effect: a pass must keep it, and keep it in order with other effects.
     Fault(Arc<Fault>),
+    /// Counts so many steps against the budget of work of one move, and stops play at this rule if none is left. Only
+    /// the runtime adds it.
+    Spend(u32, Source),
+    /// Marks where a playout starts another move, which gets a budget of its own.
+    NewMove,
 
     /// Whether the code runs as machine code. It may only choose between ways to get the same result.
     IsNative,
@@ -65,7 +71,8 @@ pub enum Op {
     Binary(Binary),
     /// `[condition, then, else]`: like `If`, but works out both values and does not branch.
     Select,
-    /// `[int]`: gives the integer, with a promise that it is within these bounds. It must not be moved.
+    /// `[int]`: gives the integer, with a promise that it is within these bounds. The promise may rest on the tests
+    /// before it, so it is not speculable. Machine code checks it, and then relies on it.
     Within(Bounds),
     /// `[index]`
     Lookup(Table<IntTable>),
@@ -97,7 +104,7 @@ pub enum Op {
     Count,
     /// `[sites, n]`: the site with `n` sites below it, or -1.
     Nth,
-    /// `[sites, n]`: like `Nth`, for code that has made sure that there is such a site. It must not be moved.
+    /// `[sites, n]`: like `Nth`, with a promise that there is such a site. It is treated as `Within` is.
     Pick,
 
     Intrinsic(Intrinsic),
@@ -127,6 +134,21 @@ pub enum Op {
     Draw,
     /// A capture of the move last drawn.
     Drawn(u32),
+}
+
+/// What a call must know of its function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Callee {
+    pub id: FunctionId,
+    pub result: Type,
+    /// Whether the function, or one that it calls, holds an [`Op::Fault`].
+    pub may_fault: bool,
+}
+
+impl Callee {
+    pub fn new(id: FunctionId, body: &crate::Expr) -> Self {
+        Self { id, result: body.ty(), may_fault: body.may_fault() }
+    }
 }
 
 /// The operands of [`Op::Yield`], in order.
@@ -223,7 +245,7 @@ pub struct LineRule {
     pub contiguous: bool,
 }
 
-/// An operation that is one Rust function, called by both back ends. None has an effect.
+/// An operation that is one Rust function, called by both back ends. None has an effect, but for the fault of `Append`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Intrinsic {
     /// `[sites]`: the union of their rows.
@@ -260,6 +282,8 @@ pub enum Intrinsic {
     Largest,
     /// `[ints, value]`: the list with one more item.
     Push,
+    /// `[ints, value]`: `Push` for a list that the author can fill. A full list is a fault at this rule.
+    Append(Source),
     /// `[ints, index]`: the list without that item.
     RemoveItem,
     /// `[ints, index, value]`: the list with that item replaced.
@@ -298,7 +322,7 @@ impl Intrinsic {
             Self::Item => ("item", &[Ints, Int], Int),
             Self::Find => ("find", &[Ints, Int], Int),
             Self::Largest => ("largest", &[Ints], Int),
-            Self::Push => ("push", &[Ints, Int], Ints),
+            Self::Push | Self::Append(_) => ("push", &[Ints, Int], Ints),
             Self::RemoveItem => ("remove_item", &[Ints, Int], Ints),
             Self::ReplaceItem => ("replace_item", &[Ints, Int, Int], Ints),
             Self::Merge => ("merge", &[Ints, Ints], Ints),
@@ -337,7 +361,7 @@ impl Op {
 
     /// Whether the last operand may run many times.
     pub fn is_loop(&self) -> bool {
-        matches!(self, Self::For(_) | Self::Range(_) | Self::Filter(_) | Self::Loop)
+        matches!(self, Self::For(_) | Self::Range(_) | Self::Filter(_) | Self::Loop(_))
     }
 
     /// The variable or label that the operation names.

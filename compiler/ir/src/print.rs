@@ -204,6 +204,10 @@ impl Printer<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) -> String {
+        expr.with_stack_for(|| self.operation(expr))
+    }
+
+    fn operation(&mut self, expr: &Expr) -> String {
         let (op, args) = expr.parts();
         if let Some((symbol, _)) = infix(op) {
             return format!("{} {symbol} {}", self.operand(&args[0], op), self.operand(&args[1], op));
@@ -232,7 +236,7 @@ impl Printer<'_> {
             Op::Roll(die) => format!("roll(die {die}, {})", self.list(args)),
             Op::Drawn(index) => format!("drawn({index})"),
             Op::Fault(fault) => format!("fault {:?}", fault.message),
-            Op::Call(id, _) => format!("{}({})", self.program.functions[id.0].name, self.list(args)),
+            Op::Call(callee) => format!("{}({})", self.program.functions[callee.id.0].name, self.list(args)),
             Op::Intrinsic(intrinsic) => {
                 let table = intrinsic.table().map_or(String::new(), |(name, id)| self.table(name, id) + ", ");
                 format!("{}({table}{})", intrinsic.signature().0, self.list(args))
@@ -255,6 +259,8 @@ impl Printer<'_> {
             Op::Within(bounds) => format!("within({}, {}..={})", self.list(args), bounds.low, bounds.high),
             Op::IsNative => "is_native".into(),
             Op::Seldom => "seldom".into(),
+            Op::Spend(steps, _) => format!("spend({steps})"),
+            Op::NewMove => "new_move".into(),
             Op::ClearMoves => "clear_moves()".into(),
             Op::Random | Op::Any | Op::Count | Op::Nth | Op::Select | Op::Pick | Op::Draw | Op::Deferred => {
                 format!("{}({})", format!("{op:?}").to_lowercase(), self.list(args))
@@ -297,7 +303,7 @@ impl Printer<'_> {
             }
             (Op::Break(label), [value]) if value.is_unit() => format!("break '{}", self.name(*label)),
             (Op::Break(label), [value]) => format!("break '{} {}", self.name(*label), self.value(value)),
-            (Op::Loop, [body]) => format!("loop {}", braced(&self.expr(body))),
+            (Op::Loop(_), [body]) => format!("loop {}", braced(&self.expr(body))),
             (Op::Try, [body]) => format!("try {}", braced(&self.expr(body))),
             (Op::Act, [body]) => format!("act {}", braced(&self.expr(body))),
             (Op::Yield { source, .. }, [label @ .., _, _, actions, then]) => {

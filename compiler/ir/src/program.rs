@@ -1,6 +1,6 @@
 //! A whole game in the IR.
 
-use crate::{Expr, Source, Var, Vars};
+use crate::{Callee, Expr, Intrinsic, Op, Source, Var, Vars};
 
 /// The most integers that a move can carry from its generator to its effect.
 pub const MAX_CAPTURES: usize = 12;
@@ -84,6 +84,16 @@ pub struct Function {
     pub entry: Option<Entry>,
     pub params: Vec<Var>,
     pub body: Expr,
+    /// The rule to blame if the function recurses too deeply, or is called too often.
+    pub source: Source,
+}
+
+impl Function {
+    /// A function that the host calls.
+    pub fn entry(entry: Entry, params: Vec<Var>, body: Expr) -> Self {
+        let name = format!("{entry:?}").to_lowercase();
+        Self { name, entry: Some(entry), params, body, source: Source::default() }
+    }
 }
 
 /// The functions that the host calls. "A move" is the index of an effect, followed by its captures.
@@ -196,6 +206,45 @@ impl Program {
         self.bodies().map(Expr::size).sum()
     }
 
+    /// Runs `work`, which may recurse over any of the [`bodies`](Self::bodies), with enough stack for that.
+    pub fn with_stack_for<T>(&self, work: impl FnOnce() -> T) -> T {
+        crate::with_stack_for_levels(self.depth(), work)
+    }
+
+    /// The depth of the deepest of the [`bodies`](Self::bodies).
+    pub fn depth(&self) -> usize {
+        self.bodies().map(Expr::depth).max().unwrap_or(0)
+    }
+
+    /// Makes each call say truly whether its function may fault. A recursive call is made before that is known, and a
+    /// pass may find that a function cannot fault after all.
+    pub fn update_faults_of_calls(&mut self) {
+        fn updated(expr: &Expr, may_fault: &[bool]) -> Expr {
+            if !expr.uses(Var::ANY_STATE) {
+                return expr.clone();
+            }
+            let args = expr.args().iter().map(|arg| updated(arg, may_fault));
+            match *expr.op() {
+                Op::Call(callee) if callee.may_fault != may_fault[callee.id.0] => {
+                    Expr::new(Op::Call(Callee { may_fault: !callee.may_fault, ..callee }), args)
+                }
+                _ => expr.with_args(args),
+            }
+        }
+        let is_fault = |expr: &Expr| matches!(expr.op(), Op::Fault(_) | Op::Intrinsic(Intrinsic::Append(_)));
+        let has_own = |function: &Function| function.body.may_fault() && function.body.mentions(&is_fault);
+        let mut may_fault: Vec<bool> =
+            self.functions.iter().map(|function| function.entry.is_none() && has_own(function)).collect();
+        let any_may_fault = may_fault.contains(&true);
+        for id in (0..may_fault.len()).filter(|_| any_may_fault) {
+            let callees = self.callees([&self.functions[id].body]);
+            may_fault[id] |= callees.iter().any(|callee| may_fault[callee.0]);
+        }
+        self.rewrite(
+            |_, body| if any_may_fault || body.may_fault() { updated(body, &may_fault) } else { body.clone() },
+        );
+    }
+
     /// Replaces each of the [`bodies`](Self::bodies).
     pub fn rewrite(&mut self, mut change: impl FnMut(&mut Vars, &Expr) -> Expr) {
         let turns = self.turns.iter_mut().flat_map(Turn::bodies_mut);
@@ -212,10 +261,11 @@ impl Program {
     pub fn callees<'a>(&'a self, bodies: impl IntoIterator<Item = &'a Expr>) -> Vec<FunctionId> {
         fn collect(expr: &Expr, found: &mut Vec<FunctionId>) {
             match expr.op() {
-                crate::Op::Call(id, _) if !found.contains(id) => found.push(*id),
+                Op::Call(callee) if !found.contains(&callee.id) => found.push(callee.id),
                 _ => {}
             }
-            expr.args().iter().filter(|arg| arg.uses(Var::ANY_STATE)).for_each(|arg| collect(arg, found));
+            let with_calls = expr.args().iter().filter(|arg| arg.uses(Var::ANY_STATE));
+            expr.with_stack_for(|| with_calls.for_each(|arg| collect(arg, found)));
         }
         let mut found = Vec::new();
         bodies.into_iter().for_each(|body| collect(body, &mut found));

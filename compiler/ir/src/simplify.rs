@@ -17,7 +17,7 @@ pub(crate) fn simplify(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::Select, [test, a, b]) if a.is_pure() && b.is_pure() && (test.is_constant() || a == b) => {
             Some(test.choose(a, b))
         }
-        (Op::Within(bounds), [value]) => (value.is_constant() || *bounds == Bounds::ANY).then(|| value.clone()),
+        (Op::Within(bounds), [value]) => (value.is_constant() || !bounds.is_within(Bounds::INT)).then(|| value.clone()),
         (Op::Not, [operand]) => negation(operand),
         (Op::And | Op::Or, [a, b]) => logic(*op == Op::Or, a, b),
         (Op::Binary(binary), [a, b]) => arithmetic(*binary, a, b),
@@ -90,10 +90,15 @@ fn negation(operand: &Expr) -> Option<Expr> {
         (Op::Not, [inner]) => Some(inner.clone()),
         (Op::Binary(Binary::Eq), [a, b]) => Some(a.differs(b)),
         (Op::Binary(Binary::Ne), [a, b]) => Some(a.equals(b)),
-        (Op::Binary(Binary::Lt), [a, b]) if operand.is_pure() => Some(b.at_most(a)),
-        (Op::Binary(Binary::Le), [a, b]) if operand.is_pure() => Some(b.less(a)),
+        (Op::Binary(Binary::Lt), [a, b]) if can_swap(a, b) => Some(b.at_most(a)),
+        (Op::Binary(Binary::Le), [a, b]) if can_swap(a, b) => Some(b.less(a)),
         _ => None,
     }
+}
+
+/// Whether the order in which two operands are evaluated makes no difference, not even to which fault comes first.
+fn can_swap(a: &Expr, b: &Expr) -> bool {
+    (a.is_pure() && b.is_read_only()) || (a.is_read_only() && b.is_pure())
 }
 
 /// `decisive` is the value that settles the matter: true for `or`, false for `and`.
@@ -176,8 +181,11 @@ fn scope(op: &Op, args: &[Expr]) -> Option<Expr> {
             Some((first, end)) if end == first + 1 => Some(body.substitute(var, start)),
             _ => args.iter().all(Expr::is_inert).then(Expr::unit),
         },
-        (&Op::Filter(var), [sites, condition]) => (is_nothing(sites) || (!condition.uses(var) && condition.is_pure()))
-            .then(|| condition.choose(sites, Expr::no_sites())),
+        (Op::Filter(_), [sites, _]) if is_nothing(sites) => Some(Expr::no_sites()),
+        (&Op::Filter(var), [sites, condition]) => {
+            let is_same_for_all = !condition.uses(var) && condition.is_pure() && sites.is_pure();
+            is_same_for_all.then(|| condition.choose(sites, Expr::no_sites()))
+        }
         (&Op::Block(label), [body]) => {
             let first = if *body.op() == Op::Seq { &body.args()[0] } else { body };
             if *first.op() == Op::Break(label) && !first.args()[0].writes().contains(label) {
@@ -188,7 +196,9 @@ fn scope(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::Try, [body]) => body.writes().iter().all(|var| var.class != Class::State).then(|| body.clone()),
         (Op::Act, [body]) => body.is_inert().then(Expr::unit),
         (Op::Deferred, [condition]) => condition.is_constant().then(|| condition.clone()),
-        (Op::EmitAll { .. }, [sites, ..]) => is_nothing(sites).then(Expr::unit),
+        (Op::EmitAll { .. }, [sites, captures @ ..]) => {
+            (is_nothing(sites) && captures.iter().all(Expr::is_pure)).then(Expr::unit)
+        }
         _ => None,
     }
 }

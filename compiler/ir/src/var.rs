@@ -55,6 +55,8 @@ impl Var {
     pub const MOVES: Self = Self::marker(1);
     /// Written by whatever uses up a random number.
     pub const CHANCE: Self = Self::marker(2);
+    /// Written by whatever may stop play with a [`Fault`](crate::Fault), so that no pass drops or moves it.
+    pub const FAULT: Self = Self::marker(3);
 
     const fn marker(id: u32) -> Self {
         Self { id, ty: Type::Unit, class: Class::Marker }
@@ -75,7 +77,7 @@ pub struct VarInfo {
     pub initial: i64,
     /// The bytes that each element of an array of integers needs, as a signed number: 1, 2 or 4.
     pub width: usize,
-    /// A promise that an integer, or each element of an array, stays within these. Machine code relies on it.
+    /// An integer, or each element of an array, stays within these. The JIT confirms that before it relies on it.
     pub bounds: Bounds,
     pub source: Source,
 }
@@ -87,7 +89,7 @@ pub struct Vars(Vec<VarInfo>);
 impl Default for Vars {
     fn default() -> Self {
         let mut vars = Self(Vec::new());
-        for name in ["state", "moves", "chance"] {
+        for name in ["state", "moves", "chance", "fault"] {
             vars.add(name, Type::Unit, Class::Marker);
         }
         vars

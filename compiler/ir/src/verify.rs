@@ -1,12 +1,13 @@
 //! Checks that a program is well typed and well scoped. A failure is a bug in the compiler, not in a game.
 
-use crate::{Binary, Class, Expr, MAX_CAPTURES, Op, Program, Type, Var};
+use crate::{Binary, Bounds, Callee, Class, Expr, MAX_CAPTURES, Op, Program, Type, Var, VarInfo};
 
 /// Describes the first flaw in the program.
 pub fn verify(program: &Program) -> Result<(), String> {
     let check = |name: &str, params: &[Var], body: &Expr, expected: Option<Type>| {
         let mut verifier = Verifier { program, scope: params.iter().map(|&param| (param, param.ty)).collect() };
-        let found = verifier.expr(body).and_then(|()| expect(body, expected.unwrap_or(body.ty())));
+        let found =
+            body.with_stack_for(|| verifier.expr(body)).and_then(|()| expect(body, expected.unwrap_or(body.ty())));
         found.map_err(|flaw| format!("in {name}: {flaw}"))
     };
     for turn in &program.turns {
@@ -21,7 +22,23 @@ pub fn verify(program: &Program) -> Result<(), String> {
             effect.label.iter().try_for_each(|part| check("a label", &effect.captures, part, Some(Type::Int)))?;
         }
     }
-    program.functions.iter().try_for_each(|function| check(&function.name, &function.params, &function.body, None))
+    for function in &program.functions {
+        // The host passes plain numbers, so a set or a list would be whatever they happen to spell.
+        if function.entry.is_some() && function.params.iter().any(|param| param.ty != Type::Int) {
+            return Err(format!("the entry {} takes something other than integers", function.name));
+        }
+        check(&function.name, &function.params, &function.body, None)?;
+    }
+    program.vars.iter().try_for_each(check_storage)
+}
+
+fn check_storage(info: &VarInfo) -> Result<(), String> {
+    let is_valid = match info.var.ty {
+        Type::Array => matches!(info.width, 1 | 2 | 4) && Bounds::of_width(info.width).holds(info.initial),
+        Type::Bool => matches!(info.initial, 0 | 1),
+        _ => true,
+    };
+    if is_valid { Ok(()) } else { Err(format!("`{}` cannot hold its initial value", info.name)) }
 }
 
 fn expect(expr: &Expr, ty: Type) -> Result<(), String> {
@@ -50,6 +67,7 @@ impl Verifier<'_> {
         if let Op::Keep(var) = op {
             self.scope.push((*var, var.ty));
         }
+        self.check_shapes(op, args)?;
         let expected = self.operand_types(op, args)?;
         if expected.len() != args.len() {
             return Err(format!("{op:?} has {} operands", args.len()));
@@ -57,10 +75,43 @@ impl Verifier<'_> {
         args.iter().zip(expected).try_for_each(|(arg, ty)| expect(arg, ty))
     }
 
+    /// Checks what the types do not show, and what the back ends rely on to stay within their memory.
+    fn check_shapes(&self, op: &Op, args: &[Expr]) -> Result<(), String> {
+        let is_valid = match (op, args) {
+            (&(Op::Set(var) | Op::Let(var) | Op::Keep(var)), [value, ..]) => self.fits(var, value),
+            (&Op::Call(callee), _) => self.is_right_call(callee, args),
+            (Op::For(var) | Op::Range(var) | Op::Filter(var), _) => var.ty == Type::Int && var.class == Class::Bound,
+            (&Op::SitesWith(var), _) => var.ty == Type::Array,
+            (&Op::Drawn(capture), _) => (capture as usize) < MAX_CAPTURES,
+            (Op::Emit(_), _) => args.len() <= MAX_CAPTURES,
+            (Op::EmitAll { .. }, _) => args.len() <= 1 + MAX_CAPTURES,
+            (Op::Switch, _) => args.len() >= 2,
+            (Op::Within(promised), _) => promised.low <= promised.high && promised.is_within(Bounds::INT),
+            _ => true,
+        };
+        if is_valid { Ok(()) } else { Err(format!("{op:?} does not fit its operands")) }
+    }
+
+    /// An array is only ever copied from another of the same size.
+    fn fits(&self, var: Var, value: &Expr) -> bool {
+        let size = |var: Var| (self.program.vars[var].len, self.program.vars[var].width);
+        !matches!(var.ty, Type::Array | Type::SitesArray) || value.as_var().is_some_and(|from| size(from) == size(var))
+    }
+
+    fn is_right_call(&self, callee: Callee, args: &[Expr]) -> bool {
+        self.program.functions.get(callee.id.0).is_some_and(|function| {
+            function.body.ty() == callee.result
+                && (callee.may_fault || !function.body.may_fault())
+                && function.params.iter().zip(args).all(|(&param, arg)| self.fits(param, arg))
+        })
+    }
+
     fn declared(&self, var: Var) -> Result<Type, String> {
+        if matches!(var.class, Class::State | Class::Port) {
+            return Ok(var.ty);
+        }
         let in_scope = self.scope.iter().rev().find(|entry| entry.0 == var).map(|entry| entry.1);
-        let global = matches!(var.class, Class::State | Class::Port).then_some(var.ty);
-        in_scope.or(global).ok_or_else(|| format!("`{}` is not in scope", self.program.vars[var].name))
+        in_scope.ok_or_else(|| format!("`{}` is not in scope", self.program.vars[var].name))
     }
 
     fn assignable(&self, var: Var) -> Result<Type, String> {
@@ -81,6 +132,7 @@ impl Verifier<'_> {
         };
         Ok(match op {
             Op::Unit | Op::Bool(_) | Op::Int(_) | Op::Sites(_) | Op::Ints(_) | Op::Fault(_) => vec![],
+            Op::Spend(..) | Op::NewMove => vec![],
             Op::IsNative | Op::Seldom | Op::Assume(..) | Op::ClearMoves | Op::Draw | Op::Drawn(_) => vec![],
             Op::Get(var) => self.declared(*var).map(|_| vec![])?,
             Op::Set(var) => vec![self.assignable(*var)?],
@@ -93,11 +145,11 @@ impl Verifier<'_> {
             Op::Switch => [Int].into_iter().chain((1..args.len()).map(|_| last)).collect(),
             Op::For(_) => vec![if found(0) == Ints { Ints } else { Sites }, Unit],
             Op::Range(_) => vec![Int, Int, Unit],
-            Op::Loop | Op::Act => vec![Unit],
+            Op::Loop(_) | Op::Act => vec![Unit],
             Op::Block(_) => vec![last],
             Op::Break(label) => vec![self.declared(*label)?],
             Op::Try => vec![last],
-            Op::Call(id, _) => self.program.functions[id.0].params.iter().map(|param| param.ty).collect(),
+            Op::Call(callee) => self.program.functions[callee.id.0].params.iter().map(|param| param.ty).collect(),
             Op::Not | Op::Deferred => vec![Bool],
             Op::And | Op::Or => vec![Bool, Bool],
             Op::Binary(Binary::Eq | Binary::Ne) if last == Bool => vec![Bool, Bool],

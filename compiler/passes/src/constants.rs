@@ -2,7 +2,7 @@
 
 use ludc_ir::{Class, Entry, Expr, Intrinsic, Op, Program, SiteSet, Table, Type, Var, VarSet};
 
-use crate::context::{Snapshot, mentions};
+use crate::context::Snapshot;
 use crate::evaluate::started;
 use crate::tries::without_tries;
 
@@ -35,7 +35,7 @@ pub(crate) fn settle_start(program: &mut Program, start: &Snapshot) -> bool {
     let has_effect = |expr: &Expr| matches!(expr.op(), Op::Random | Op::Roll(_) | Op::Intrinsic(Intrinsic::Remember));
     let callees = program.callees([&body]);
     let varies =
-        callees.iter().map(|id| &program.functions[id.0].body).chain([&body]).any(|code| mentions(code, &has_effect));
+        callees.iter().map(|id| &program.functions[id.0].body).chain([&body]).any(|code| code.mentions(&has_effect));
     if varies || body.writes().iter().any(|var| var.class == Class::Port) {
         return false;
     }
@@ -43,7 +43,7 @@ pub(crate) fn settle_start(program: &mut Program, start: &Snapshot) -> bool {
     for var in body.writes().iter().filter(|var| var.class == Class::State) {
         let (values, initial) = (&start[&var], &mut program.vars[var].initial);
         match var.ty {
-            Type::Int | Type::Bool => *initial = crate::statics::value(&values[0], None).unwrap_or(0),
+            Type::Int | Type::Bool => *initial = ludc_ir::statics::value(&values[0], None).unwrap_or(0),
             Type::Array | Type::SitesArray => {
                 let blank = if var.ty == Type::Array { Expr::from(*initial) } else { Expr::no_sites() };
                 let changed = values.iter().enumerate().filter(|(_, value)| **value != blank);

@@ -1,6 +1,6 @@
 //! What every pass knows of the game.
 
-use ludc_ir::{Bounds, Class, Expr, Law, Op, SiteSet, Type, Var, VarSet, Vars};
+use ludc_ir::{Bounds, Class, Expr, Law, Op, SiteSet, Type, Var, VarSet, Vars, statics};
 use rustc_hash::FxHashMap;
 
 /// The constants that each variable holds in some position: one for each element of an array, else one.
@@ -41,6 +41,15 @@ impl<'a> Context<'a> {
 
     pub fn bounds(&self, expr: &Expr) -> Bounds {
         Bounds::of(expr, self.vars, self.sites)
+    }
+
+    /// A set that holds every site that the expression can.
+    pub fn extent(&self, sites: &Expr) -> SiteSet {
+        self.extent_at(sites, None)
+    }
+
+    pub fn extent_at(&self, sites: &Expr, at: statics::At) -> SiteSet {
+        statics::extent(sites, at, &self.all, &|index| self.bounds(index))
     }
 
     /// Gives the value a name, so that `body` can use it many times.
@@ -92,7 +101,7 @@ impl<'a> Context<'a> {
             (Op::For(_) | Op::Filter(_), [items, body]) => {
                 return repeated(self.population(items), body).saturating_add(LOOP + self.cost(items));
             }
-            (Op::Range(_) | Op::Loop, [.., body]) => return repeated(4, body).saturating_add(LOOP),
+            (Op::Range(_) | Op::Loop(_), [.., body]) => return repeated(4, body).saturating_add(LOOP),
             (Op::Let(_) | Op::Seq, _) | (_, []) => 0,
             (Op::Emit(_) | Op::EmitAll { .. }, _) => 8 + 3 * words,
             (Op::Intrinsic(_) | Op::SitesWith(_), _) => 20 * words,
@@ -109,11 +118,6 @@ impl<'a> Context<'a> {
 /// The statements of a sequence, or the expression alone.
 pub(crate) fn steps(expr: &Expr) -> &[Expr] {
     if *expr.op() == Op::Seq { expr.args() } else { std::slice::from_ref(expr) }
-}
-
-/// Whether any node passes the test.
-pub(crate) fn mentions(expr: &Expr, test: &impl Fn(&Expr) -> bool) -> bool {
-    test(expr) || expr.args().iter().any(|arg| mentions(arg, test))
 }
 
 pub(crate) fn is_array(var: Var) -> bool {

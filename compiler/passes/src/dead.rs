@@ -46,12 +46,17 @@ pub(crate) fn drop_dead_stores(cx: &mut Context, expr: &Expr) -> Expr {
 
 /// Only the variables in `live` count as read afterwards.
 pub(crate) fn drop_stores_unless_read(cx: &mut Context, expr: &Expr, live: VarSet) -> Expr {
-    Liveness { cx, live, exits: Vec::new() }.expr(expr)
+    let ports = live.iter().filter(|var| var.class == Class::Port).collect();
+    Liveness { cx, live, ports, exits: Vec::new() }.expr(expr)
 }
 
 /// The variables that an assembled program sets afresh in each move before it reads them. Two positions that differ
 /// only in these play alike.
 pub fn leftovers(program: &Program) -> Vec<Var> {
+    program.with_stack_for(|| find_leftovers(program))
+}
+
+fn find_leftovers(program: &Program) -> Vec<Var> {
     let (mut vars, start, mut live) = (program.vars.clone(), Snapshot::default(), VarSet::default());
     let mut cx = Context::new(&mut vars, program.sites, &start);
     let is_playing = |entry| matches!(entry, Some(Entry::Start | Entry::Apply | Entry::Playouts));
@@ -59,7 +64,7 @@ pub fn leftovers(program: &Program) -> Vec<Var> {
     questions.for_each(|function| live.add_all(function.body.reads()));
     let Some(apply) = program.entry(Entry::Apply).map(|id| &program.functions[id.0].body) else { return Vec::new() };
     loop {
-        let mut liveness = Liveness { cx: &mut cx, live: live.clone(), exits: Vec::new() };
+        let mut liveness = Liveness { cx: &mut cx, live: live.clone(), ports: VarSet::default(), exits: Vec::new() };
         liveness.expr(apply);
         let found: VarSet = liveness.live.iter().filter(|&var| !live.contains(var)).collect();
         if found.is_empty() {
@@ -75,6 +80,8 @@ struct Liveness<'a, 'b> {
     cx: &'a mut Context<'b>,
     /// The variables whose values may still be read.
     live: VarSet,
+    /// The ports that the host reads afterwards, which it may do after a fault too.
+    ports: VarSet,
     /// What is live after each enclosing block.
     exits: Vec<(Var, VarSet)>,
 }
@@ -140,7 +147,7 @@ impl Liveness<'_, '_> {
                 self.live = self.exits.iter().rfind(|exit| exit.0 == label).expect("a break has its block").1.clone();
                 self.in_order(expr)
             }
-            _ if expr.is_speculable() && expr.size() < 16 => {
+            _ if expr.is_quick() && expr.size() < 16 => {
                 self.read(expr);
                 expr.clone()
             }
@@ -149,6 +156,9 @@ impl Liveness<'_, '_> {
                     Op::Get(var) | Op::Load(var) | Op::SitesWith(var) => self.live.insert(var),
                     Op::Call(..) => self.live.insert(Var::ANY_STATE),
                     _ => {}
+                }
+                if expr.may_fault() {
+                    self.live.add_all(&self.ports);
                 }
                 self.in_order(expr)
             }

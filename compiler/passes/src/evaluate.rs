@@ -1,7 +1,7 @@
 //! Works out constants by running the VM, so that each operation has one meaning.
 
 use ludc_ir::{Class, Entry, Expr, Function, Program, Type, Var, Vars};
-use ludc_runtime::{Backend, Executable, Machine};
+use ludc_runtime::{Backend, Executable, MAX_WORK, Machine};
 use rustc_hash::FxHashMap;
 
 /// The value of an expression that reads and writes nothing outside itself, on a board of so many sites. There is none
@@ -10,7 +10,7 @@ pub fn evaluate(vars: &Vars, sites: usize, expr: &Expr) -> Option<Expr> {
     if expr.is_constant() {
         return Some(expr.clone());
     }
-    if !expr.reads().is_empty() || !expr.is_pure() || matches!(expr.ty(), Type::Array | Type::SitesArray) {
+    if !expr.reads().is_empty() || !expr.is_read_only() || matches!(expr.ty(), Type::Array | Type::SitesArray) {
         return None;
     }
     // A game has thousands of variables, which would take longer to copy than the expression takes to run.
@@ -18,7 +18,7 @@ pub fn evaluate(vars: &Vars, sites: usize, expr: &Expr) -> Option<Expr> {
     let expr = import(vars, &mut own, &mut FxHashMap::default(), expr);
     let result = own.add("result", expr.ty(), Class::Port);
     let body = crate::tries::without_tries(&mut own, &result.set(expr), None);
-    let start = Function { name: "start".into(), entry: Some(Entry::Start), params: Vec::new(), body };
+    let start = Function::entry(Entry::Start, Vec::new(), body);
     let program = Program {
         name: String::new(),
         players: 0,
@@ -36,9 +36,9 @@ pub fn evaluate(vars: &Vars, sites: usize, expr: &Expr) -> Option<Expr> {
     started(&program)?.read(result).pop()
 }
 
-/// A machine that holds the first position.
+/// A machine that holds the first position, unless setting it up faults or is too much work to do while compiling.
 pub(crate) fn started(program: &Program) -> Option<Machine> {
-    let mut machine = Machine::new(&Executable::new(program, Backend::Vm).ok()?);
+    let mut machine = Machine::new(&Executable::with_budget(program, Backend::Vm, MAX_WORK / 20).ok()?);
     machine.start().ok().map(|()| machine)
 }
 

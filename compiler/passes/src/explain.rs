@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use ludc_ir::{Class, Expr, Intrinsic, Op, Program, Source, Type, Var};
 
-use crate::context::mentions;
 use crate::lift::is_independent;
 
 /// What became of a rule that visits sites.
@@ -46,7 +45,7 @@ fn obstacle(program: &Program, code: &Expr) -> String {
     let (&(Op::For(site) | Op::Filter(site)), [items, body]) = code.parts() else {
         return "it counts its way along a ray, a track or a stack".into();
     };
-    let has = |test: &dyn Fn(&Op) -> bool| mentions(body, &|part| test(part.op()) && part.uses(site));
+    let has = |test: &dyn Fn(&Op) -> bool| body.mentions(&|part| test(part.op()) && part.uses(site));
     let is_array = |var: &Var| var.ty == Type::Array && has(&|op| *op == Op::Load(*var));
     let stops = body.writes().iter().any(|var| var.class == Class::Marker && var != Var::MOVES);
     let reason = if items.ty() == Type::Ints {

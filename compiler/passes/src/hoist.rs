@@ -2,10 +2,10 @@
 
 use ludc_ir::{Class, Expr, Intrinsic, Op, Type, Var, VarSet};
 
-use crate::context::{Context, mentions};
+use crate::context::Context;
 
 pub(crate) fn hoist(cx: &mut Context, expr: &Expr) -> Expr {
-    if expr.is_speculable() {
+    if expr.is_quick() {
         return expr.clone();
     }
     let (op, args) = expr.parts();
@@ -36,7 +36,7 @@ impl Hoister<'_, '_> {
             // A variable holds only sites, which a shift does not until it has been masked.
             let is_masked = expr.ty() != Type::Sites || self.cx.extent(expr).is_subset(&self.cx.all);
             // A call may recurse for ever, or fail, where the loop would not have made it.
-            if is_masked && ((is_certain && !expr.uses(Var::ANY_STATE)) || is_quick(expr)) {
+            if is_masked && ((is_certain && !expr.uses(Var::ANY_STATE)) || is_cheap(expr)) {
                 let var = self.cx.vars.add("same", expr.ty(), Class::Bound);
                 self.found.push((expr.clone(), var));
                 return var.get();
@@ -60,12 +60,12 @@ fn is_worth_keeping(expr: &Expr) -> bool {
     !is_plain_read && (expr.ty() == Type::Sites || (matches!(expr.ty(), Type::Int | Type::Bool) && expr.size() > 3))
 }
 
-fn is_quick(expr: &Expr) -> bool {
+fn is_cheap(expr: &Expr) -> bool {
     let is_slow = |expr: &Expr| match expr.op() {
         Op::Intrinsic(intrinsic) => {
             !matches!(intrinsic, Intrinsic::Neighbours(_) | Intrinsic::Length | Intrinsic::Item)
         }
-        op => matches!(op, Op::Pick | Op::Within(_)),
+        _ => false,
     };
-    expr.is_speculable() && !mentions(expr, &is_slow)
+    expr.is_speculable() && !expr.mentions(&is_slow)
 }

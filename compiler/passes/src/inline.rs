@@ -1,6 +1,6 @@
 //! Puts the bodies of functions in the place of their calls, where the caller's constants can reach them.
 
-use ludc_ir::{Expr, FunctionId, Op, Program, Var};
+use ludc_ir::{Callee, Expr, FunctionId, Op, Program, Var};
 
 use crate::rename::freshen;
 
@@ -19,8 +19,8 @@ impl Inliner {
         let mut calls = vec![0; program.functions.len()];
         for body in program.bodies().filter(|body| body.uses(Var::ANY_STATE)) {
             body.visit(&mut |expr| {
-                if let Op::Call(id, _) = expr.op() {
-                    calls[id.0] += 1;
+                if let Op::Call(callee) = expr.op() {
+                    calls[callee.id.0] += 1;
                 }
             });
         }
@@ -44,12 +44,12 @@ impl Inliner {
             return expr.clone();
         }
         let expr = expr.map(|arg| self.inline(program, arg));
-        let &Op::Call(FunctionId(id), _) = expr.op() else { return expr };
+        let &Op::Call(Callee { id: FunctionId(id), .. }) = expr.op() else { return expr };
         let function = &program.functions[id];
         let (size, calls) = (function.body.size(), self.calls[id]);
         let pays = size <= SMALL || size.saturating_mul(calls.saturating_sub(1)) <= GROWTH;
         // A body that changes the position and restores it would look as if it changed it for good.
-        if self.is_recursive[id] || !pays || !function.body.is_pure() {
+        if self.is_recursive[id] || !pays || !function.body.is_read_only() {
             return expr;
         }
         let params: Vec<Var> = function.params.iter().map(|&param| program.vars.add_like(param, param.class)).collect();

@@ -22,26 +22,23 @@ mod pipeline;
 mod planes;
 mod premises;
 mod propagate;
-mod ranges;
 mod rename;
 mod searches;
 mod share;
 mod shortcuts;
 mod sink;
 mod split;
-mod statics;
 mod tries;
 mod truth;
 mod unroll;
 
-use ludc_ir::Program;
+use ludc_ir::{Program, with_stack_for_levels};
 
-pub use assemble::assemble;
+pub use assemble::{MoveLog, assemble, assemble_with_log};
 pub use dead::leftovers;
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
 pub use pipeline::optimise_addition;
-pub use ranges::infer as infer_bounds;
 
 /// How hard to work on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,11 +59,11 @@ impl Level {
 /// Rewrites the turns and the functions, which stay in place.
 pub fn optimise(program: &mut Program, level: Level) {
     if level.affordable_for(program) == Level::Full {
-        pipeline::optimise(program, &mut |_, _| {});
+        optimise_watched(program, |_, _| {});
     }
 }
 
 /// Optimises in full, and shows `watch` the program after each pass, with the name of the pass.
 pub fn optimise_watched(program: &mut Program, mut watch: impl FnMut(&'static str, &Program)) {
-    pipeline::optimise(program, &mut watch);
+    with_stack_for_levels(program.depth(), || pipeline::optimise(program, &mut watch));
 }

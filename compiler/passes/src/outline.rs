@@ -3,7 +3,7 @@
 //! "Play this move and see whether the king is safe" is written out for every piece, and again for every search for a
 //! reply. Most of those copies differ only in the names of their variables.
 
-use ludc_ir::{Class, Expr, Function, FunctionId, Op, Program, Type, Var, Vars};
+use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Program, Source, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
 use crate::rename::{Standard, freshen, replace};
@@ -28,11 +28,11 @@ struct Outliner {
 
 impl Outliner {
     fn expr(&mut self, vars: &mut Vars, expr: &Expr) -> Expr {
-        if expr.is_speculable() || expr.size() < LARGE {
+        if expr.is_quick() || expr.size() < LARGE {
             return expr.clone();
         }
         let expr = expr.map(|arg| self.expr(vars, arg));
-        if *expr.op() != Op::Try || !expr.is_pure() || expr.ty() == Type::Unit || expr.size() < LARGE {
+        if *expr.op() != Op::Try || !expr.is_read_only() || expr.ty() == Type::Unit || expr.size() < LARGE {
             return expr;
         }
         let mut seen = Vec::new();
@@ -47,9 +47,10 @@ impl Outliner {
                 entry: None,
                 params,
                 body,
+                source: Source::default(),
             });
             FunctionId(self.first + self.functions.len() - 1)
         });
-        Expr::new(Op::Call(id, expr.ty()), free.into_iter().map(Var::get))
+        Expr::new(Op::Call(Callee::new(id, &expr)), free.into_iter().map(Var::get))
     }
 }

@@ -4,15 +4,14 @@
 //! reader may have gone. Lifting comes late, once constants and bounds have made the loops plain.
 //! Start at [`optimise`].
 
-use ludc_ir::{Expr, FunctionId, Program, Turn, Var, VarSet};
+use ludc_ir::{Expr, FunctionId, Program, Turn, Var, VarSet, ranges};
 
 use crate::context::{Context, Snapshot};
 use crate::inline::Inliner;
 use crate::propagate::propagate;
 use crate::split::Splitter;
 use crate::{
-    constants, dead, hoist, invariants, lift, merge, outline, planes, premises, ranges, rename, searches, sink, tries,
-    unroll,
+    constants, dead, hoist, invariants, lift, merge, outline, planes, premises, rename, searches, sink, tries, unroll,
 };
 
 /// A larger program would take seconds to optimise in full.
@@ -146,6 +145,7 @@ fn lift_and_tidy(cx: &mut Context, body: &Expr, known: Known) -> Expr {
 impl Pipeline<'_> {
     fn stage(&mut self, name: &'static str, run: impl FnOnce(&mut Self)) {
         run(self);
+        self.program.update_faults_of_calls();
         (self.watch)(name, self.program);
     }
 

@@ -68,7 +68,7 @@ fn is_worth_sharing(expr: &Expr) -> bool {
         (_, []) | (Op::Single | Op::Within(_) | Op::Not | Op::Seq | Op::Let(_), _) => true,
         (Op::Load(var), [index]) => index.is_constant() || var.ty == Type::SitesArray,
         (Op::Binary(op), _) => op.is_comparison(),
-        (Op::Contains | Op::Any | Op::And | Op::Or, _) => expr.is_speculable(),
+        (Op::Contains | Op::Any | Op::And | Op::Or, _) => expr.is_quick(),
         (op, _) => matches!(op, Op::Filter(_)),
     };
     !is_fused && expr.is_inert() && matches!(expr.ty(), Type::Bool | Type::Int | Type::Sites)

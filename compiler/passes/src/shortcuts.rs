@@ -2,7 +2,7 @@
 
 use ludc_ir::{Expr, Intrinsic, Op, Relation, Table};
 
-use crate::context::{Context, mentions};
+use crate::context::Context;
 
 /// A search from each of so few sites beats one fill of the whole board.
 const FEW_SITES: usize = 8;
@@ -31,7 +31,8 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
             .map(|(site, rest)| rest.contains(site))
             .or_else(|| first_steps(sites))
             .or_else(|| {
-                mentions(sites, &|part| filled_and_around(part).is_some())
+                sites
+                    .mentions(&|part| filled_and_around(part).is_some())
                     .then(|| search(sites, &cx.all.clone().into()))?
             }),
         (Op::Without, [near, around]) if cx.population(near) <= FEW_SITES => {

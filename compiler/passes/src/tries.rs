@@ -5,19 +5,18 @@
 
 use ludc_ir::{Class, Expr, Op, Type, Var, VarSet, Vars};
 
-use crate::context::mentions;
 use crate::rename;
 
 /// `called` is what the functions may read, if that is known.
 pub(crate) fn without_tries(vars: &mut Vars, expr: &Expr, called: Option<&dyn Fn(&Expr) -> VarSet>) -> Expr {
-    if expr.is_speculable() {
+    if expr.is_quick() {
         return expr.clone();
     }
     if *expr.op() != Op::Try {
         return expr.map(|arg| without_tries(vars, arg, called));
     }
     let body = without_tries(vars, &expr.args()[0], called);
-    let calls = body.uses(Var::ANY_STATE) && mentions(&body, &|expr| matches!(expr.op(), Op::Call(..)));
+    let calls = body.uses(Var::ANY_STATE) && body.mentions(&|expr| matches!(expr.op(), Op::Call(..)));
     let seen = called.filter(|_| calls).map(|called| called(&body));
     let written = body.writes().iter().filter(|var| var.class == Class::State);
     let copies: Vec<(Var, Var)> = written.map(|var| (var, vars.add_like(var, Class::Local))).collect();

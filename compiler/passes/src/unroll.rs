@@ -16,7 +16,7 @@ pub(crate) const GROWTH: usize = 12_000;
 
 /// `growth` is what is left of [`GROWTH`].
 pub(crate) fn unroll(cx: &mut Context, expr: &Expr, growth: &mut usize) -> Expr {
-    if expr.is_speculable() {
+    if expr.is_quick() {
         return expr.clone();
     }
     let expr = expr.map(|arg| unroll(cx, arg, growth));
@@ -47,7 +47,8 @@ fn at_most_a_few(cx: &mut Context, var: Var, items: &[Expr], body: &Expr) -> Opt
         }
         _ => cx.bounds(end).high.saturating_sub(cx.bounds(start).low),
     };
-    if !(0..=FEW).contains(&most) || most as usize * body.size() > SMALL || !start.is_stable() || !end.is_stable() {
+    let is_repeatable = |limit: &Expr| limit.is_stable() && limit.is_pure();
+    if !(0..=FEW).contains(&most) || most as usize * body.size() > SMALL || !items.iter().all(is_repeatable) {
         return None;
     }
     let round = |at: i64| freshen(cx.vars, &var.bind(start.plus(at), var.get().less(end).then(body)));

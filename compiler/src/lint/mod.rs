@@ -16,7 +16,7 @@ use ludc_grammar::{Code, Diagnostic, Origin, Selection, SourceMap};
 
 use crate::check::{Arg, Call, Checked};
 use crate::equipment::Equipment;
-use crate::{Compilation, compile_watched, on_large_stack};
+use crate::{Compilation, compile_watched};
 
 /// What every lint works with.
 struct Linter<'l> {
@@ -33,7 +33,7 @@ struct Linter<'l> {
 /// Compiles a game, and adds what the lints find to its diagnostics. `portable` also warns of ludc's extensions.
 pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation {
     let (mut compilation, facts) = compile_watched(text, selection, values::Facts::default());
-    on_large_stack(|| {
+    ludc_ir::with_stack(|| {
         let Compilation { parsed, checked, rules, diagnostics } = &mut compilation;
         let written = written(text);
         if let (Some(checked), Some(rules), Some(facts)) = (&checked, &rules, facts) {

@@ -153,7 +153,7 @@ impl Lowering {
 
     /// Repeats `body` until it leaves through the label. The caller makes sure that it will.
     pub(crate) fn repeat(&mut self, body: impl FnOnce(&mut Self, Var) -> Expr) -> Expr {
-        self.block(|cx, exit| body(cx, exit).unary(Op::Loop))
+        self.block(|cx, exit| body(cx, exit).unary(Op::Loop(None)))
     }
 
     /// [`repeat`](Self::repeat) for a loop whose end is up to the game's author.
@@ -182,7 +182,13 @@ impl Lowering {
     ) -> Expr {
         let items = items.into();
         if items.ty() == Type::Sites {
-            return self.filter(name, items, test).any();
+            let (site, test) = self.with_unknown(name, test);
+            // A filter tests every site, so it would fault at one after the first that passes.
+            if !test.may_fault() {
+                return site.filter(items, test).any();
+            }
+            return self
+                .block(|_, found| Expr::seq([site.for_each(items, test.then(found.break_with(true))), false.into()]));
         }
         self.block(|cx, found| {
             Expr::seq([cx.each(name, items, |cx, item| test(cx, item).then(found.break_with(true))), false.into()])
@@ -236,7 +242,7 @@ impl Lowering {
         if expr.is_constant() {
             return Some(expr.clone());
         }
-        let is_closed = expr.reads().is_empty() && expr.is_pure();
+        let is_closed = expr.reads().is_empty() && expr.is_read_only();
         is_closed.then(|| ludc_passes::evaluate(&self.vars, self.sites_needed([expr]), expr)).flatten()
     }
 }

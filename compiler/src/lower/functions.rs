@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::hash::{BuildHasher, Hash};
 
-use ludc_ir::{Class, Expr, Function, FunctionId, Op, Type};
+use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Type};
 use rustc_hash::FxBuildHasher;
 
 use super::Lowering;
@@ -42,17 +42,18 @@ impl Lowering {
         if id == fresh {
             let params: Vec<_> = args.iter().map(|arg| self.fresh("argument", arg.ty(), Class::Bound)).collect();
             let names: Vec<_> = params.iter().map(|param| param.get()).collect();
-            self.functions.push(Function { name: name.to_owned(), entry: None, params, body: Expr::zero(result) });
+            let (name, source) = (name.to_owned(), self.source());
+            self.functions.push(Function { name, entry: None, params, body: Expr::zero(result), source });
             self.functions[id.0].body = self.scoped(|cx| body(cx, &names));
         }
-        Expr::new(Op::Call(id, result), args.iter().cloned())
+        Expr::new(Op::Call(Callee::new(id, &self.functions[id.0].body)), args.iter().cloned())
     }
 
     /// Large code that may be copied into many moves, as a call of one function.
     pub(crate) fn outlined(&mut self, name: &str, code: Expr) -> Expr {
         const LARGEST_COPIED: usize = 600;
         let free: Vec<_> = code.reads().iter().filter(|var| matches!(var.class, Class::Bound | Class::Local)).collect();
-        if code.size() <= LARGEST_COPIED || !code.is_pure() {
+        if code.size() <= LARGEST_COPIED || !code.is_read_only() {
             return code;
         }
         let args: Vec<_> = free.iter().map(|var| var.get()).collect();

@@ -71,6 +71,8 @@ pub struct Rules {
     pub facts: Vec<crate::rulesheet::Fact>,
     /// By the IR's `Source`.
     pub origins: Vec<Origin>,
+    /// The rules as a whole, which is where a fault points if no one rule is to blame.
+    pub whole: Origin,
     /// The rules that give a result.
     pub end_rules: Vec<Source>,
     /// The regions that a player owns and that never change.
@@ -149,6 +151,7 @@ impl Lowering {
             (self.equipment.clone(), self.texts.clone(), self.origins.clone(), self.features);
         Rules {
             program,
+            whole: self.tree.arg("rules").unwrap_or(&self.tree).origin(),
             end_rules: self.end_rules.clone(),
             homes: Vec::new(),
             gauges: self.gauges.clone(),
@@ -211,8 +214,7 @@ impl Lowering {
         self.furnish();
         self.rules = Arc::new(rules);
         let (state, players) = (self.state, self.players());
-        let start =
-            Function { name: "start".to_owned(), entry: Some(Entry::Start), params: Vec::new(), body: self.start() };
+        let start = Function::entry(Entry::Start, Vec::new(), self.start());
         let turns: Vec<_> = (1..=players).map(|mover| self.turn(mover)).collect();
         let readings;
         (self.gauges, readings) = self.gauges_of(&turns).into_iter().unzip();
@@ -243,6 +245,7 @@ impl Lowering {
         };
         let mut done = FxHashMap::default();
         program.rewrite(|_, body| self.as_sets_once(body, &mut done));
+        program.update_faults_of_calls();
         program.sites = self.sites_needed(program.bodies());
         program
     }

@@ -65,12 +65,7 @@ impl Lowering {
         let legs = legs.into_iter().collect::<Option<Vec<Leg>>>()?;
 
         let turns = (1..=series.players).map(|mover| self.match_turn(mover, &series, &legs, current)).collect();
-        let start = Function {
-            name: "start".to_owned(),
-            entry: Some(Entry::Start),
-            params: Vec::new(),
-            body: legs.first()?.begin.clone(),
-        };
+        let start = Function::entry(Entry::Start, Vec::new(), legs.first()?.begin.clone());
         let entries: Vec<_> = (0..legs[0].entries.len()).map(|index| self.forwarded(current, &legs, index)).collect();
         let mut program = Program {
             name: series.name,
@@ -84,6 +79,7 @@ impl Lowering {
             functions: take(&mut self.functions).into_iter().chain([start]).chain(entries).collect(),
             ..legs[0].rules.program.clone()
         };
+        program.update_faults_of_calls();
         program.sites =
             legs.iter().map(|leg| leg.rules.program.sites).fold(self.sites_needed(program.bodies()), usize::max);
         self.equipment = legs[0].rules.equipment.clone();

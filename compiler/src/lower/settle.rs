@@ -84,8 +84,8 @@ impl Scan<'_> {
 /// Whether a loop's body is behind a test that can be made for all the sites before the first is visited.
 fn is_guarded(body: &Expr) -> bool {
     let (Op::If, [test, then, otherwise]) = body.parts() else { return false };
-    let escapes = then.writes().iter().any(|var| var.class != Class::State && var != Var::MOVES);
-    otherwise.is_unit() && test.is_pure() && !escapes
+    let escapes = then.writes().iter().any(|var| var.class != Class::State && ![Var::MOVES, Var::FAULT].contains(&var));
+    otherwise.is_unit() && test.is_read_only() && !escapes
 }
 
 fn unmarked(code: &Expr) -> Expr {
@@ -103,7 +103,7 @@ fn is_timeless(code: &Expr) -> bool {
         Op::Act => true,
         Op::Try => false,
         _ if yields(code) => code.args().iter().all(is_timeless),
-        _ => code.is_pure() && code.reads().iter().all(is_settled),
+        _ => code.is_read_only() && code.reads().iter().all(is_settled),
     }
 }
 

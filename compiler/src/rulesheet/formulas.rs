@@ -1,6 +1,6 @@
 //! Whether an atom holds, as an expression over the position.
 
-use ludc_ir::{Class, Expr, Function, FunctionId, Op, Type, Var, Vars};
+use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Source, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
 use super::check::{Nature, Relations};
@@ -93,8 +93,14 @@ impl<'a, 't> Formulas<'a, 't> {
     }
 
     fn outlined(&mut self, name: &str, body: Expr) -> Expr {
-        let call = Expr::new(Op::Call(FunctionId(self.functions.len()), body.ty()), []);
-        self.functions.push(Function { name: name.to_owned(), entry: None, params: Vec::new(), body });
+        let call = Expr::new(Op::Call(Callee::new(FunctionId(self.functions.len()), &body)), []);
+        self.functions.push(Function {
+            name: name.to_owned(),
+            entry: None,
+            params: Vec::new(),
+            body,
+            source: Source::default(),
+        });
         call
     }
 
@@ -112,7 +118,8 @@ impl<'a, 't> Formulas<'a, 't> {
         let round = Expr::seq(atoms.iter().enumerate().map(add).collect::<Vec<_>>());
         let round =
             before.bind(found, Expr::seq([round, found.get().without(before).any().negated().then(done.leave())]));
-        let closure = found.bind(Expr::no_sites(), Expr::seq([done.block(Expr::new(Op::Loop, [round])), found.get()]));
+        let closure =
+            found.bind(Expr::no_sites(), Expr::seq([done.block(Expr::new(Op::Loop(None), [round])), found.get()]));
         let closure = self.outlined("closure", closure);
         self.known.extend(members(closure));
     }

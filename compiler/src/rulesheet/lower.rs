@@ -43,8 +43,11 @@ fn source_of(sentence: usize) -> Source {
     Source(sentence as u32 + 1)
 }
 
-fn fault(message: &str) -> Expr {
-    Expr::new(Op::Fault(Arc::new(Fault { message: message.to_owned(), source: Source::default() })), [])
+/// A fault at the first rule that gives an atom of this relation.
+fn fault(grounded: &Grounded, relation: &str, message: &str) -> Expr {
+    let instances = grounded.atoms(relation).iter().flat_map(|&atom| grounded.instances(atom));
+    let source = instances.map(|instance| source_of(instance.sentence)).min().unwrap_or_default();
+    Expr::new(Op::Fault(Arc::new(Fault { message: message.to_owned(), source })), [])
 }
 
 pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Grounded) -> Fallible<Rules> {
@@ -81,6 +84,7 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
         texts: grounded.atoms("legal").iter().map(|&legal| terms.text(terms.args(legal)[0])).collect(),
         facts: stored.iter().map(fact).collect(),
         origins: std::iter::once(Origin::default()).chain(sentences.iter().map(|sentence| sentence.origin)).collect(),
+        whole: sentences.first().map(|sentence| sentence.origin).unwrap_or_default(),
         end_rules: Vec::new(),
         homes: Vec::new(),
         gauges: Vec::new(),
@@ -170,12 +174,7 @@ impl Lowerer<'_, '_> {
         if self.formulas.largest_closure > MAX_SITES {
             return Err(too_large("facts in a recursive relation", MAX_SITES));
         }
-        let entries = entries.map(|(entry, params, body)| Function {
-            name: format!("{entry:?}").to_lowercase(),
-            entry: Some(entry),
-            params,
-            body,
-        });
+        let entries = entries.map(|(entry, params, body)| Function::entry(entry, params, body));
         let program = Program {
             name: String::new(),
             players,
@@ -229,7 +228,10 @@ impl Lowerer<'_, '_> {
         let is_clear = Expr::sum_of(holders.iter().map(|holder| holder.0.to_int())).equals(1).or(self.roles.len() == 1);
         let hand_over =
             holders.iter().fold(Expr::unit(), |other, (holds, player)| holds.choose(self.mover.set(*player), other));
-        let go_on = is_clear.choose(hand_over, fault("`control` must name exactly one role until the game is over"));
+        let go_on = is_clear.choose(
+            hand_over,
+            fault(self.grounded, "control", "`control` must name exactly one role until the game is over"),
+        );
         is_terminal.or(self.moves.get().at_least(MOVE_LIMIT)).choose(end, go_on)
     }
 
@@ -259,7 +261,7 @@ impl Lowerer<'_, '_> {
             label: [kind.into(), (-1).into(), (-1).into(), what],
             body,
         };
-        let stuck = fault("the role in control has no legal action, and the game is not over");
+        let stuck = fault(self.grounded, "legal", "the role in control has no legal action, and the game is not over");
         let (mut effects, mut offers) =
             (vec![effect(Source::default(), vec![], MoveKind::Pass, 0.into(), stuck)], Vec::new());
         for (sentence, actions) in by_rule {

@@ -167,7 +167,7 @@ impl Lowering {
             self.abandon(format!("the rules exceed the limit of {MAX_LOWERING_DEPTH} levels: does one use itself?"));
         }
         self.count_work(1);
-        let mut value = (call.ludeme.run)(self, &call.args);
+        let mut value = ludc_ir::with_stack(|| (call.ludeme.run)(self, &call.args));
         if let Some(value) = value.downcast_mut().filter(|_| !call.ludeme.is_coercion()) {
             self.tell_watcher(|watcher, cx| watcher.lowered(cx, call, value));
         }

@@ -3,11 +3,12 @@
 //! Each function has one fixed frame, so that an operand is always a plain slot. Only a call that may come back to
 //! the caller pays for recursion: it sets aside the slots that are in use, and brings them back afterwards.
 
-use ludc_ir::{Expr, FunctionId, Op, SiteSet, Table, Type, Var};
+use ludc_ir::{Expr, FunctionId, Op, SiteSet, Source, Table, Type, Var};
 
 use super::frame::Shape;
 use super::lower::{Lowering, NOWHERE};
 use super::{Function, Instr, Layout, Slot, Storage, Unit};
+use crate::budget;
 use crate::error::{MAX_DEPTH, fault};
 use crate::intrinsics::stack;
 
@@ -26,7 +27,11 @@ impl Lowering<'_> {
             let singles = (0..program.sites).map(|site| SiteSet::from_iter([site]));
             self.unit.singles = Some(self.row_table(&Table::of_sets("singles", singles)));
         }
-        (0..self.members.len()).for_each(|index| self.function(index));
+        let mut bodies: Vec<Expr> = self.members.iter().map(|&id| self.body_for_backend(id)).collect();
+        budget::charge(program, self.layout, self.target.budget, &self.members, &mut bodies);
+        let is_charge = |expr: &Expr| matches!(expr.op(), Op::Spend(..));
+        self.is_charged = bodies.iter().any(|body| body.mentions(&is_charge));
+        bodies.iter().enumerate().for_each(|(index, body)| self.function(index, body));
         self.resolve_labels();
         Unit { image: self.frame.image, storage: self.frame.storage, ..self.unit }
     }
@@ -36,12 +41,16 @@ impl Lowering<'_> {
         self.frame.reserve(Shape { storage: Storage::Block, ..shape })
     }
 
-    fn function(&mut self, index: usize) {
+    fn body_for_backend(&self, id: FunctionId) -> Expr {
+        let is_native = Expr::from(self.backend == crate::Backend::Jit);
+        let mut choose = |expr: Expr| if *expr.op() == Op::IsNative { is_native.clone() } else { expr };
+        self.program.functions[id.0].body.rewrite(&mut choose)
+    }
+
+    fn function(&mut self, index: usize, body: &Expr) {
         self.current = self.members[index];
         let function = &self.program.functions[self.current.0];
-        let is_native = Expr::from(self.backend == crate::Backend::Jit);
-        let body =
-            &function.body.rewrite(&mut |expr| if *expr.op() == Op::IsNative { is_native.clone() } else { expr });
+        self.source = function.source;
         let (start, result) = (self.unit.code.len(), self.unit.functions[index].result);
         // The arguments move to the frame if another call could overwrite them, or if the JIT can hold them there.
         let moves_in = self.backend == crate::Backend::Jit || self.may_return_here(self.current);
@@ -90,12 +99,15 @@ impl Lowering<'_> {
     }
 
     fn call_recursively(&mut self, function: u32) {
+        self.unit.is_recursive = true;
+        let callee = self.program.functions[self.members[function as usize].0].source;
+        let source = if callee == Source::default() { self.source } else { callee };
         let in_use = self.temporaries.iter().copied().chain(self.kept.iter().map(|kept| (kept.slot, kept.shape)));
         let in_use: Vec<_> = in_use.map(|(slot, shape)| (slot, shape.words)).collect();
         let (limit, up, down) = (self.frame.int(MAX_DEPTH as i64), self.frame.int(1), self.frame.int(-1));
         let allowed = self.label();
         self.emit(Instr::JumpLt { a: Layout::DEPTH, b: limit, to: allowed });
-        self.fail(fault(format!("the rules call themselves more than {MAX_DEPTH} deep")));
+        self.fail(fault(format!("the rules call themselves more than {MAX_DEPTH} deep"), source));
         self.place(allowed);
         self.emit(Instr::Add { dst: Layout::DEPTH, a: Layout::DEPTH, b: up });
         self.routine(NOWHERE, stack::set_aside(in_use.clone()));

@@ -74,6 +74,10 @@ pub(crate) enum Instr {
     Call { function: u32 },
     Return,
     Fault { fault: u32 },
+    /// Faults unless `a` is in `low..=high`.
+    Check { a: Slot, low: i32, high: i32, fault: u32 },
+    /// Takes steps from the budget of work, and faults if that leaves less than none.
+    Spend { steps: u32, fault: u32 },
     /// Calls a Rust function, which knows its own operands.
     Routine { dst: Slot, routine: u32 },
 

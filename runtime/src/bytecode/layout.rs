@@ -37,6 +37,8 @@ pub(crate) struct Layout {
     pub dice: Range<usize>,
     /// The variables of the position, but for its lists.
     pub position: Range<usize>,
+    /// Those variables, in the order of their words.
+    pub fixed: Vec<Var>,
     /// The lists of the position.
     pub lists: Vec<Slot>,
     pub globals: FxHashMap<Var, Slot>,
@@ -61,8 +63,10 @@ impl Layout {
     pub const SCRATCH: Slot = Slot(6);
     pub const BUFFER: Slot = Slot(7);
     pub const ONE: Slot = Slot(8);
+    /// The steps of work that the move under way may still take.
+    pub const WORK_LEFT: Slot = Slot(9);
     /// The captures of the move last drawn.
-    pub const DRAWN: Slot = Slot(9);
+    pub const DRAWN: Slot = Slot(10);
     /// Room for a set, which takes the writes that must do nothing.
     pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_CAPTURES as u32);
 
@@ -80,7 +84,6 @@ impl Layout {
                 _ => {}
             });
         }
-        assert!(captures <= MAX_CAPTURES, "a move has {captures} captures");
 
         let mut layout = Self {
             sites,
@@ -89,6 +92,7 @@ impl Layout {
             captures,
             dice: 0..0,
             position: 0..0,
+            fixed: Vec::new(),
             lists: Vec::new(),
             globals: FxHashMap::default(),
             image: Vec::new(),
@@ -103,6 +107,7 @@ impl Layout {
         let (fixed, others): (Vec<_>, Vec<_>) = globals.partition(is_fixed_state);
         fixed.iter().for_each(|&var| layout.declare(&program.vars[var]));
         layout.position = layout.dice.end..layout.image.len();
+        layout.fixed = fixed;
         others.iter().for_each(|&var| layout.declare(&program.vars[var]));
         layout.lists = others.iter().filter(|var| var.class == Class::State).map(|var| layout.globals[var]).collect();
         Ok(layout)
@@ -143,6 +148,24 @@ impl Layout {
             Type::Ints => vec![Expr::ints((0..words[0] as usize).map(|at| unpack(&words[1..], 4, at)))],
             Type::Array => (0..info.len).map(|at| unpack(words, info.width, at).into()).collect(),
             Type::SitesArray => words.chunks(self.set_words).take(info.len).map(set).collect(),
+        }
+    }
+
+    /// Whether these words are a value that the program can give the variable, which is no list.
+    pub fn can_hold(&self, info: &VarInfo, words: &[u64]) -> bool {
+        let is_set = |set: &[u64]| {
+            let last = set.iter().rposition(|&word| word != 0);
+            last.is_none_or(|last| 64 * (last + 1) - set[last].leading_zeros() as usize <= self.sites)
+        };
+        match info.var.ty {
+            Type::Bool => words[0] <= 1,
+            Type::Int => info.bounds.holds(words[0] as i64),
+            Type::Sites | Type::SitesArray => words.chunks(self.set_words).all(is_set),
+            Type::Array => {
+                let element = |at: usize| unpack(words, info.width, at);
+                (0..info.len).all(|at| info.bounds.holds(element(at).into())) && element(info.len) == 0
+            }
+            Type::Unit | Type::Ints => true,
         }
     }
 

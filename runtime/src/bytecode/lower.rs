@@ -3,12 +3,12 @@
 //! Everything rests on one promise of [`Lowering::compute`]: it writes its destination last, after every read. So an
 //! assignment is computed straight into its variable, and a list or a set is then edited in place.
 
-use ludc_ir::{Binary, Expr, Fault, FunctionId, IntTable, Op, Program, Relation, SiteSet, Table, Type, Var};
+use ludc_ir::{Binary, Expr, Fault, FunctionId, IntTable, Op, Program, Relation, SiteSet, Source, Table, Type, Var};
 use rustc_hash::FxHashMap;
 
 use super::frame::{Frame, Shape};
 use super::layout::pack;
-use super::{Array, Batch, Instr, Layout, Slot, Storage, Unit};
+use super::{Array, Batch, Instr, Layout, Slot, Storage, Target, Unit};
 use crate::Backend;
 use crate::error::{MAX_BATCHES, fault};
 use crate::intrinsics::{Tables, lists};
@@ -32,6 +32,11 @@ pub(super) struct Lowering<'a> {
     pub layout: &'a Layout,
     pub tables: &'a mut Tables,
     pub backend: Backend,
+    pub target: Target,
+    /// Whether the unit counts its work.
+    pub is_charged: bool,
+    /// The innermost rule that is known to hold the code being lowered.
+    pub source: Source,
     pub unit: Unit,
     pub frame: Frame,
     /// The functions of the unit, and the one being lowered.
@@ -50,20 +55,16 @@ pub(super) struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(
-        program: &'a Program,
-        layout: &'a Layout,
-        tables: &'a mut Tables,
-        base: usize,
-        backend: Backend,
-    ) -> Self {
-        let too_many = fault(format!("a position has more than {MAX_BATCHES} batches of moves"));
+    pub fn new(program: &'a Program, layout: &'a Layout, tables: &'a mut Tables, base: usize, target: Target) -> Self {
         Self {
             program,
             layout,
             tables,
-            backend,
-            unit: Unit { base, faults: vec![too_many], ..Unit::default() },
+            backend: target.backend,
+            target,
+            is_charged: false,
+            source: Source::default(),
+            unit: Unit { base, ..Unit::default() },
             frame: Frame::starting_at(base),
             members: Vec::new(),
             current: FunctionId(0),
@@ -96,8 +97,16 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn fail(&mut self, fault: Fault) {
-        self.emit(Instr::Fault { fault: self.unit.faults.len() as u32 });
-        self.unit.faults.push(fault);
+        let fault = self.index_of(fault);
+        self.emit(Instr::Fault { fault });
+    }
+
+    /// Where the unit keeps a fault.
+    pub fn index_of(&mut self, fault: Fault) -> u32 {
+        if self.unit.faults.last() != Some(&fault) {
+            self.unit.faults.push(fault);
+        }
+        self.unit.faults.len() as u32 - 1
     }
 
     pub fn shape(&self, ty: Type) -> Shape {
@@ -146,8 +155,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn bound(&mut self, var: Var, slot: Slot, lower: impl FnOnce(&mut Self)) {
-        let hidden = self.bindings.insert(var, slot);
+        let (hidden, outer) = (self.bindings.insert(var, slot), self.source);
+        self.source = Some(self.program.vars[var].source).filter(|&own| own != Source::default()).unwrap_or(outer);
         lower(self);
+        self.source = outer;
         self.unbind(var, hidden);
     }
 
@@ -178,6 +189,12 @@ impl<'a> Lowering<'a> {
 
     /// A slot that holds the value now. It may be a variable's own, which must not be written through it.
     pub fn value(&mut self, expr: &Expr) -> Slot {
+        let slot = self.unchecked_value(expr);
+        self.check_proof(expr, slot);
+        slot
+    }
+
+    fn unchecked_value(&mut self, expr: &Expr) -> Slot {
         match expr.op() {
             Op::Bool(value) => self.frame.int((*value).into()),
             Op::Int(value) => self.frame.int(*value),
@@ -186,7 +203,7 @@ impl<'a> Lowering<'a> {
                 self.frame.constant(&[vec![items.len() as u64], pack(items.iter().copied(), 4)].concat())
             }
             Op::Get(var) => self.slot(*var),
-            Op::Within(_) if expr.is_stable() => self.value(&expr.args()[0]),
+            &Op::Within(promised) if expr.is_stable() => self.promised_value(&expr.args()[0], promised),
             &Op::Keep(var) => {
                 let shape = self.shape_of(var);
                 let slot = self.frame.take(shape);
@@ -260,6 +277,10 @@ impl<'a> Lowering<'a> {
 
     /// Leaves the value in `dst`, which is written last.
     pub fn compute(&mut self, expr: &Expr, dst: Slot) {
+        expr.with_stack_for(|| self.operation(expr, dst));
+    }
+
+    fn operation(&mut self, expr: &Expr, dst: Slot) {
         let outer = self.temporaries.len();
         match expr.parts() {
             (Op::Unit | Op::Assume(..), _) => {}
@@ -283,15 +304,30 @@ impl<'a> Lowering<'a> {
                 let [test, a, b] = self.operands([test, then, otherwise]);
                 self.select_slots(then.ty(), dst, test, [a, b]);
             }
+            (&Op::Within(promised), [value]) if self.must_check(value, promised) => {
+                let a = self.promised_value(value, promised);
+                self.copy(Type::Int, dst, a);
+            }
             (Op::Within(_), [value]) => self.compute(value, dst),
+            (Op::Pick, [sites, n]) if self.backend == Backend::Jit => self.pick(sites, n, dst),
+            (&Op::Spend(steps, source), _) => {
+                let message = format!("one move takes more than {} steps of work", self.target.budget);
+                let fault = self.index_of(fault(message, source));
+                self.emit(Instr::Spend { steps, fault });
+            }
+            (Op::NewMove, _) if self.is_charged => {
+                let budget = self.frame.int(self.target.budget as i64);
+                self.copy(Type::Int, Layout::WORK_LEFT, budget);
+            }
+            (Op::NewMove, _) => {}
             (Op::Switch, [index, cases @ ..]) => self.switch(index, cases, dst),
             (&Op::For(var), [items, body]) => self.for_each(var, items, body, |this, _| this.statement(body)),
             (&Op::Range(var), [start, end, body]) => self.for_range(var, start, end, body),
             (&Op::Filter(var), [sites, test]) => self.filter(var, sites, test, dst),
-            (Op::Loop, [body]) => self.repeat(body),
+            (Op::Loop(_), [body]) => self.repeat(body),
             (&Op::Block(label), [body]) => self.block(label, body, dst),
             (&Op::Break(label), [value]) => self.leave(label, value),
-            (&Op::Call(id, ty), args) => self.call(id, args, ty, dst),
+            (&Op::Call(callee), args) => self.call(callee.id, args, callee.result, dst),
             (Op::Fault(fault), _) => self.fail(Fault::clone(fault)),
             (Op::Not | Op::And | Op::Or | Op::Any, _) => self.flag(expr, dst),
             (Op::Count, [sites]) => self.count(sites, dst),
@@ -398,7 +434,9 @@ impl<'a> Lowering<'a> {
     fn batch(&mut self, effect: u32, moving: u32, sites: Slot, captures: &[Slot]) -> Instr {
         let mut captures = captures.to_vec();
         captures.resize(self.layout.captures, self.frame.int(0));
-        self.unit.batches.push(Batch { header: u64::from(effect) | u64::from(moving) << 32, captures });
+        let overflow = fault(format!("a position has more than {MAX_BATCHES} batches of moves"), self.source);
+        let overflow = self.index_of(overflow);
+        self.unit.batches.push(Batch { header: u64::from(effect) | u64::from(moving) << 32, captures, overflow });
         Instr::Emit { a: sites, batch: self.unit.batches.len() as u32 - 1 }
     }
 

@@ -53,12 +53,11 @@ pub(crate) struct Unit {
     pub switches: Vec<Vec<u32>>,
     pub routines: Vec<Routine>,
     pub faults: Vec<Fault>,
+    /// Whether a function can call itself, directly or not.
+    pub is_recursive: bool,
 }
 
 impl Unit {
-    /// The index of the fault for a full buffer of moves.
-    pub const TOO_MANY_BATCHES: u32 = 0;
-
     /// Where the instruction at this index may jump.
     pub fn targets(&self, at: usize) -> impl Iterator<Item = u32> + use<'_> {
         let mut instr = self.code[at];
@@ -80,6 +79,19 @@ pub(crate) struct Batch {
     pub header: u64,
     /// As many as [`Layout::captures`].
     pub captures: Vec<Slot>,
+    /// The fault if the buffer of moves is full.
+    pub overflow: u32,
+}
+
+/// What a unit is made for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    /// The back end that the code is tuned for. The VM can run either kind.
+    pub backend: Backend,
+    /// The steps of work that one move may take.
+    pub budget: u64,
+    /// Whether code for the JIT checks every bound that it relies on, to test the reasoning behind them.
+    pub checks_proofs: bool,
 }
 
 /// Gives each unit its own stretch of memory, and lets the units share their tables.
@@ -93,9 +105,8 @@ impl Linker {
         Self { end: layout.image.len(), tables: Tables::default() }
     }
 
-    /// `backend` is the one that the code is tuned for. The VM can run either kind.
-    pub fn lower(&mut self, program: &Program, layout: &Layout, root: FunctionId, backend: Backend) -> Unit {
-        let unit = lower::Lowering::new(program, layout, &mut self.tables, self.end, backend).unit(root);
+    pub fn lower(&mut self, program: &Program, layout: &Layout, root: FunctionId, target: Target) -> Unit {
+        let unit = lower::Lowering::new(program, layout, &mut self.tables, self.end, target).unit(root);
         self.tables.end_unit();
         self.end += unit.image.len();
         unit

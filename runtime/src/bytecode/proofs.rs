@@ -1,10 +1,14 @@
-//! Finds the checks that machine code can leave out.
+//! Finds the checks that machine code can leave out, and adds those that it must make in their place.
+//!
+//! The bounds of variables have been confirmed from the code. A promise ([`Op::Within`] or [`Op::Pick`]) cannot be,
+//! so it is checked where it is made, by a branch that is never taken unless the compiler has a bug.
 
-use ludc_ir::{Binary, Bounds, Expr, Op};
+use ludc_ir::{Binary, Bounds, Expr, Op, Type};
 
-use super::Instr;
 use super::lower::Lowering;
+use super::{Instr, Slot};
 use crate::Backend;
+use crate::error::fault;
 
 impl Lowering<'_> {
     fn lies_in(&self, expr: &Expr, bounds: Bounds) -> bool {
@@ -13,6 +17,43 @@ impl Lowering<'_> {
 
     pub fn is_site(&self, expr: &Expr) -> bool {
         self.lies_in(expr, Bounds::below(self.layout.sites))
+    }
+
+    pub fn must_check(&self, value: &Expr, promised: Bounds) -> bool {
+        self.backend == Backend::Jit && !self.lies_in(value, promised)
+    }
+
+    pub fn promised_value(&mut self, value: &Expr, promised: Bounds) -> Slot {
+        let slot = self.value(value);
+        if self.must_check(value, promised) {
+            self.check(slot, promised);
+        }
+        slot
+    }
+
+    /// If there is no such site, the quick way to pick it gives some other number, which may be no site.
+    pub fn pick(&mut self, sites: &Expr, n: &Expr, dst: Slot) {
+        let ([a, n], site) = (self.operands([sites, n]), self.temporary(Type::Int));
+        self.emit_proven(Instr::Nth { dst: site, a, n }, true);
+        self.check(site, Bounds::below(self.layout.sites));
+        self.copy(Type::Int, dst, site);
+    }
+
+    /// When proofs are being tested, checks that an integer is within the bounds that were found for it.
+    pub fn check_proof(&mut self, expr: &Expr, slot: Slot) {
+        if self.target.checks_proofs && self.backend == Backend::Jit && expr.ty() == Type::Int && !expr.is_constant() {
+            let bounds = Bounds::of(expr, &self.program.vars, self.layout.sites);
+            if bounds.is_within(Bounds::INT) {
+                self.check(slot, bounds);
+            }
+        }
+    }
+
+    /// The verifier has made sure that a promise's bounds fit in 32 bits.
+    fn check(&mut self, a: Slot, bounds: Bounds) {
+        let message = "ludc misjudged the range of a number here: please report this bug, and use the VM meanwhile";
+        let fault = self.index_of(fault(message, self.source));
+        self.emit(Instr::Check { a, low: bounds.low as i32, high: bounds.high as i32, fault });
     }
 
     /// Whether `instr`, which works out `expr`, is [proven](super::Unit::proven).
@@ -36,7 +77,7 @@ impl Lowering<'_> {
                 self.lies_in(by, Bounds::below(32)) && self.lies_in(value, Bounds::new(0, room))
             }
             (_, (Op::Random, [count])) => self.lies_in(count, Bounds::new(0, i64::MAX)),
-            (_, (op, _)) => *op == Op::Pick,
+            _ => false,
         }
     }
 

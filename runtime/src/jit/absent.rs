@@ -12,9 +12,13 @@ pub(crate) fn is_available() -> bool {
     false
 }
 
+pub(crate) fn is_allowed() -> bool {
+    false
+}
+
 impl Native {
-    pub fn compile(_: &Unit, _: &Layout) -> Result<Self, String> {
-        Err("this build has no JIT".into())
+    pub fn compile(_: &Unit, _: &Layout, _may_deposit: bool) -> Option<Self> {
+        None
     }
 
     pub unsafe fn run(&self, _: Memory) -> Result<(), u32> {

@@ -102,6 +102,20 @@ impl Translator<'_> {
             }
             Instr::Return => self.leave(0),
             Instr::Fault { fault } => self.leave(fault + 1),
+            Instr::Check { a, low, high, fault } => {
+                let value = self.get(a);
+                let above_low = self.ins().iadd_imm_s(value, -i64::from(low));
+                let span = self.constant(i64::from(high) - i64::from(low));
+                let is_outside = self.ins().icmp(IntCC::UnsignedGreaterThan, above_low, span);
+                self.fault_if(is_outside, fault);
+            }
+            Instr::Spend { steps, fault } => {
+                let before = self.load_word(Layout::WORK_LEFT);
+                let left = self.ins().iadd_imm_s(before, -i64::from(steps));
+                self.store_word(Layout::WORK_LEFT, left);
+                let is_spent = self.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
+                self.fault_if(is_spent, fault);
+            }
             Instr::Routine { dst, routine } => self.routine(dst, routine),
             Instr::Emit { a, batch } => self.emit(a, batch),
             Instr::ClearMoves => self.clear_moves(),
@@ -120,7 +134,16 @@ impl Translator<'_> {
         self.ins().return_(&[status]);
     }
 
-    pub fn exit_if(&mut self, test: Value, status: Value) {
+    pub fn fault_if(&mut self, test: Value, fault: u32) {
+        let (failure, next) = (self.builder.create_block(), self.builder.create_block());
+        self.builder.set_cold_block(failure);
+        self.ins().brif(test, failure, [], next, []);
+        self.go_on_in(failure);
+        self.leave(fault + 1);
+        self.go_on_in(next);
+    }
+
+    fn exit_if(&mut self, test: Value, status: Value) {
         let next = self.builder.create_block();
         self.builder.ins().brif(test, self.exit, &[status.into()], next, []);
         self.go_on_in(next);

@@ -21,7 +21,8 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleReloc, default_libcall_names};
 
 use crate::bytecode::{Layout, Unit};
-use crate::vm::{Cpu, Memory};
+use crate::error::MAX_DEPTH;
+use crate::vm::{Memory, has_quick_deposit};
 use translator::Translator;
 
 /// The most words of a set that are worth unrolling. On a wider board the VM, with its vector loops, does as well.
@@ -38,12 +39,27 @@ type Entrance = unsafe extern "C" fn(Memory) -> u32;
 /// The machine code of one unit. It holds the addresses of the unit's routines, so it must not outlive them.
 pub(crate) struct Native {
     entrance: Entrance,
-    module: Mutex<Option<JITModule>>,
+    /// The most stack that its own frames can take.
+    stack_bytes: usize,
+    _module: OwnedModule,
 }
 
 pub(crate) fn is_available() -> bool {
     static IS_AVAILABLE: OnceLock<bool> = OnceLock::new();
     *IS_AVAILABLE.get_or_init(|| processor(false).is_some())
+}
+
+/// Whether the system lets this process make memory executable, which a sandbox may not.
+pub(crate) fn is_allowed() -> bool {
+    static IS_ALLOWED: OnceLock<bool> = OnceLock::new();
+    let attempt = || {
+        let mut module = OwnedModule::new(processor(true)?);
+        let signature = module.get().make_signature();
+        let id = module.get().declare_anonymous_function(&signature).ok()?;
+        module.get().define_function_bytes(id, 1, &[0], &[]).ok()?;
+        module.get().finalize_definitions().ok()
+    };
+    *IS_ALLOWED.get_or_init(|| attempt().is_some())
 }
 
 /// `is_hurried` gives worse code in a fraction of the time and memory.
@@ -55,6 +71,9 @@ fn processor(is_hurried: bool) -> Option<OwnedTargetIsa> {
         // The passes hoist what pays. Hoisting everything only leaves too few registers.
         ("enable_licm", "false"),
         ("unwind_info", "false"),
+        // A frame can span many pages. Windows must see them touched in order, and no system's guard page may be skipped.
+        ("enable_probestack", "true"),
+        ("probestack_strategy", "inline"),
         ("enable_verifier", if cfg!(debug_assertions) { "true" } else { "false" }),
     ];
     choices.into_iter().try_for_each(|(name, value)| flags.set(name, value)).ok()?;
@@ -66,14 +85,16 @@ fn processor(is_hurried: bool) -> Option<OwnedTargetIsa> {
 }
 
 impl Native {
-    /// Fails if the system gives no executable memory, for one.
-    pub fn compile(unit: &Unit, layout: &Layout) -> Result<Self, String> {
-        let isa = processor(unit.code.len() > HURRIED_FROM).ok_or("this processor is not supported")?;
-        let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
-        let address = define(&mut module, unit, layout).map_err(|error| error.to_string())?;
+    /// There is none if Cranelift refuses the unit, or the system gives no executable memory. The VM then runs it.
+    pub fn compile(unit: &Unit, layout: &Layout, may_deposit: bool) -> Option<Self> {
+        let mut module = OwnedModule::new(processor(unit.code.len() > HURRIED_FROM)?);
+        let (address, frames) = define(module.get(), unit, layout, may_deposit && has_quick_deposit())
+            .inspect_err(|error| debug_assert!(!matches!(**error, ModuleError::Compilation(_)), "{error:?}"))
+            .ok()?;
+        let recursion = if unit.is_recursive { MAX_DEPTH * frames.iter().max()? } else { 0 };
         // SAFETY: the function was declared with this signature, in the platform's own calling convention.
         let entrance = unsafe { std::mem::transmute::<*const u8, Entrance>(address) };
-        Ok(Self { entrance, module: Mutex::new(Some(module)) })
+        Some(Self { entrance, stack_bytes: frames.iter().sum::<usize>() + recursion, _module: module })
     }
 
     /// An error is the index of one of the unit's faults.
@@ -83,31 +104,59 @@ impl Native {
     /// The memory holds the unit, and the addresses of a live scratch and its buffer of moves.
     #[inline]
     pub unsafe fn run(&self, memory: Memory) -> Result<(), u32> {
+        /// Any thread has this much to spare, and the routines need no more.
+        const SMALL_STACK: usize = 32 << 10;
         // SAFETY: that is all that the code reaches.
-        unsafe { (self.entrance)(memory) }.checked_sub(1).map_or(Ok(()), Err)
+        let run = || unsafe { (self.entrance)(memory) };
+        let status = match self.stack_bytes {
+            ..SMALL_STACK => run(),
+            bytes => ludc_ir::with_stack_bytes(bytes + SMALL_STACK, run),
+        };
+        status.checked_sub(1).map_or(Ok(()), Err)
     }
 }
 
-impl Drop for Native {
+/// A module that frees its machine code when it is dropped. The mutex only makes it `Sync`.
+struct OwnedModule(Option<Mutex<JITModule>>);
+
+impl OwnedModule {
+    fn new(isa: OwnedTargetIsa) -> Self {
+        Self(Some(Mutex::new(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names())))))
+    }
+
+    fn get(&mut self) -> &mut JITModule {
+        self.0.as_mut().expect("it is taken only when dropped").get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for OwnedModule {
     fn drop(&mut self) {
-        if let Some(module) = self.module.get_mut().unwrap_or_else(PoisonError::into_inner).take() {
-            // SAFETY: the code runs only through `run`, which borrows `self`.
-            unsafe { module.free_memory() };
+        if let Some(module) = self.0.take() {
+            // SAFETY: the code runs only through `Native::run`, which borrows the module.
+            unsafe { module.into_inner().unwrap_or_else(PoisonError::into_inner).free_memory() };
         }
     }
 }
 
-fn define(module: &mut JITModule, unit: &Unit, layout: &Layout) -> Result<*const u8, Box<ModuleError>> {
+/// Gives the address of the unit's entry, and the bytes of each function's frame.
+fn define(
+    module: &mut JITModule,
+    unit: &Unit,
+    layout: &Layout,
+    may_deposit: bool,
+) -> Result<(*const u8, Vec<usize>), Box<ModuleError>> {
+    /// The return address, and the frame pointer.
+    const CALL_BYTES: usize = 16;
     let mut signature = module.make_signature();
     signature.params.push(AbiParam::new(types::I64));
     signature.returns.push(AbiParam::new(types::I32));
-    let mut ids = Vec::new();
+    let (mut ids, mut frames) = (Vec::new(), Vec::new());
     for _ in &unit.functions {
         ids.push(module.declare_anonymous_function(&signature)?);
     }
     let (mut context, mut workspace) = (module.make_context(), FunctionBuilderContext::new());
     for (function, &id) in unit.functions.iter().zip(&ids) {
-        let mut deposits = Cpu::detect().is_wide();
+        let mut deposits = may_deposit;
         let (code, bytes) = loop {
             context.clear();
             context.func.signature = signature.clone();
@@ -117,15 +166,16 @@ fn define(module: &mut JITModule, unit: &Unit, layout: &Layout) -> Result<*const
             context.compile(module.isa(), &mut Default::default()).map_err(ModuleError::from)?;
             let code = context.take_compiled_code().expect("the function was just compiled");
             let mut bytes = code.code_buffer().to_vec();
-            if !deposits || deposit::patch(&mut bytes, &code) {
+            if !deposits || deposit::patch(&mut bytes, &code, &context.func) {
                 break (code, bytes);
             }
             deposits = false;
         };
+        frames.push(CALL_BYTES + code.buffer.frame_layout().map_or(0, |frame| frame.frame_to_fp_offset as usize));
         let relocations = code.buffer.relocs().iter();
         let relocations: Vec<_> = relocations.map(|at| ModuleReloc::from_mach_reloc(at, &context.func, id)).collect();
         module.define_function_bytes(id, 64, &bytes, &relocations)?;
     }
     module.finalize_definitions()?;
-    Ok(module.get_finalized_function(ids[0]))
+    Ok((module.get_finalized_function(ids[0]), frames))
 }

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, types};
 
 use super::translator::{MEMORY, Translator};
-use crate::bytecode::{Layout, Slot, Unit};
+use crate::bytecode::{Layout, Slot};
 use crate::error::MAX_BATCHES;
 use crate::vm::moves::{self, CAPTURES, HEADER, MOVES_BEFORE};
 
@@ -31,8 +31,7 @@ impl Translator<'_> {
         self.store_word(Layout::MOVES, moves);
         if !self.proven {
             let is_full = self.ins().icmp_imm_s(IntCC::UnsignedGreaterThan, batches, MAX_BATCHES as i64);
-            let status = self.ins().iconst(types::I32, i64::from(Unit::TOO_MANY_BATCHES + 1));
-            self.exit_if(is_full, status);
+            self.fault_if(is_full, batch.overflow);
         }
     }
 

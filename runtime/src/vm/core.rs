@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use ludc_ir::{Entry, Fault};
+use ludc_ir::{Entry, Fault, Source};
 
 use super::interpret::{Interpreter, interpreter};
 use super::moves::MoveBuffer;
 use super::{Memory, random};
 use crate::bytecode::{Layout, Unit};
+use crate::error::{MAX_MOVES, fault};
 use crate::executable::ENTRIES;
 use crate::intrinsics::history::History;
-use crate::{Executable, Position};
+use crate::{Executable, Port, Position};
 
 /// All that running code needs and that has no fixed size.
 pub(crate) struct Scratch {
@@ -46,6 +47,7 @@ impl Core {
         let (interpreter, words) = (interpreter(layout.set_words), layout.image.clone());
         let mut core = Self { executable, interpreter, words, scratch, installed: [false; ENTRIES] };
         core.seed(0);
+        core.words[Layout::WORK_LEFT.index()] = core.executable.budget();
         core
     }
 
@@ -81,6 +83,7 @@ impl Core {
             // The rest of the last word is left over from earlier, and must not tell equal positions apart.
             position.words.extend((length % 2 == 1).then(|| self.words[list.index() + 1 + length / 2] & 0xffff_ffff));
         }
+        position.saved_by = self.executable.identity;
         position.history.clear();
         position.history.extend_from_slice(self.scratch.history.hashes());
     }
@@ -89,6 +92,7 @@ impl Core {
         const FOREIGN: &str = "the position was saved from another game";
         let layout = &self.executable.layout;
         let (fixed, mut rest) = position.words.split_at_checked(layout.position.len()).expect(FOREIGN);
+        assert!(position.saved_by.is(self.executable.identity) || self.executable.can_hold(fixed), "{FOREIGN}");
         self.words[layout.position.clone()].copy_from_slice(fixed);
         for list in &layout.lists {
             let length = rest.first().filter(|&&length| length <= layout.list_capacity as u64).expect(FOREIGN);
@@ -103,15 +107,26 @@ impl Core {
         &self.words
     }
 
-    pub fn words_mut(&mut self, range: std::ops::Range<usize>) -> &mut [u64] {
-        &mut self.words[range]
+    /// Gives a port the value that it has before the game is set up.
+    pub fn reset_port(&mut self, port: &Port) {
+        let layout = &self.executable.layout;
+        assert!(port.owner.is(self.executable.identity), "the port is one of another executable");
+        self.words[port.words.clone()].copy_from_slice(&layout.image[port.words.clone()]);
+    }
+
+    /// The steps of work that have been counted since the last call that began a budget.
+    pub fn work_done(&self) -> u64 {
+        self.executable.budget().wrapping_sub(self.words[Layout::WORK_LEFT.index()])
     }
 
     /// Fills the buffer with the candidate moves, and counts them.
     pub fn generate(&mut self) -> Result<u64, Fault> {
         self.forget_moves();
         self.call(Entry::Moves, [])?;
-        Ok(self.words[Layout::MOVES.index()])
+        match self.words[Layout::MOVES.index()] {
+            count @ ..=MAX_MOVES => Ok(count),
+            _ => Err(fault(format!("a position has more than {MAX_MOVES} moves"), Source::default())),
+        }
     }
 
     fn forget_moves(&mut self) {
@@ -131,6 +146,10 @@ impl Core {
         let (unit, root) = (&code.unit, &code.unit.functions[0]);
         if !std::mem::replace(&mut self.installed[entry as usize], true) {
             install(&mut self.words, unit);
+        }
+        // The guards of a position's moves share the budget of listing them.
+        if entry != Entry::Allowed {
+            self.words[Layout::WORK_LEFT.index()] = self.executable.budget();
         }
         let mut args = args.into_iter();
         root.params.iter().for_each(|param| self.words[param.index()] = args.next().unwrap_or(0) as u64);

@@ -130,15 +130,27 @@ fn run<const W: usize>(unit: &Unit, sites: u64, mut m: Memory, scratch: &mut Scr
                 None => return Ok(()),
             },
             Instr::Fault { fault } => return Err(fault),
+            Instr::Check { a, low, high, fault } => {
+                if !(low.into()..=high.into()).contains(&m.int(a)) {
+                    return Err(fault);
+                }
+            }
+            Instr::Spend { steps, fault } => {
+                let left = m.int(Layout::WORK_LEFT) - i64::from(steps);
+                m.put(Layout::WORK_LEFT, left);
+                if left < 0 {
+                    return Err(fault);
+                }
+            }
             Instr::Routine { dst, routine } => {
                 let value = unit.routines[routine as usize].call(m.reborrow(), scratch);
                 m.put(dst, value);
             }
 
             Instr::Emit { a, batch } => {
-                let sites = m.set::<W>(a);
-                if !scratch.moves.emit(&mut m, &unit.batches[batch as usize], sites) {
-                    return Err(Unit::TOO_MANY_BATCHES);
+                let (sites, batch) = (m.set::<W>(a), &unit.batches[batch as usize]);
+                if !scratch.moves.emit(&mut m, batch, sites) {
+                    return Err(batch.overflow);
                 }
             }
             Instr::ClearMoves => MoveBuffer::clear(&mut m),

@@ -13,5 +13,7 @@ mod routine;
 
 pub(crate) use self::core::{Core, Scratch};
 pub(crate) use cpu::Cpu;
+#[cfg(feature = "jit")]
+pub(crate) use cpu::has_quick_deposit;
 pub(crate) use memory::Memory;
 pub(crate) use routine::Routine;

@@ -5,6 +5,8 @@
 
 use std::mem::MaybeUninit;
 
+use ludc_ir::Binary;
+
 use super::{Cpu, Memory, random};
 use crate::bytecode::{Batch, Layout};
 use crate::error::MAX_BATCHES;
@@ -91,7 +93,8 @@ impl MoveBuffer {
         let (head, sites) = self.batch(index).split_last_chunk::<W>().expect("a batch ends with its sites");
         let site = Bits(*sites).nth((chosen - head[MOVES_BEFORE]) as i64, cpu);
         for (at, &capture) in head[CAPTURES..].iter().enumerate() {
-            memory.put(Layout::DRAWN.plus(at), capture as i64 + site * moves_with_site(head[HEADER], at));
+            let value = Binary::Add.apply(capture as i64, site * moves_with_site(head[HEADER], at));
+            memory.put(Layout::DRAWN.plus(at), value);
         }
         memory.put(Layout::DRAWN_BATCH, index as i64 + 1);
         memory.put(Layout::DRAWN_SITE, site);

@@ -118,7 +118,7 @@ async fn act(State(session): State<Arc<Mutex<Session>>>, Json(action): Json<Acti
         let mut session = session.lock().unwrap_or_else(PoisonError::into_inner);
         session.act(action).unwrap_or_else(|failure| json!({"error": failure.summary().0}))
     };
-    match tokio::task::spawn_blocking(|| ludc_compiler::on_large_stack(answer)).await {
+    match tokio::task::spawn_blocking(|| ludc_ir::with_stack(answer)).await {
         Ok(answer) => Json(answer).into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }

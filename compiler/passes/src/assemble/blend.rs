@@ -59,7 +59,7 @@ fn run(code: &Expr, changes: &mut Changes) -> Option<()> {
 fn value(expr: &Expr, changes: &Changes) -> Option<Expr> {
     let is_slow = |part: &Expr| matches!(part.op(), Op::Intrinsic(_) | Op::SitesWith(_) | Op::Let(_) | Op::Block(_));
     if !expr.is_speculable()
-        || crate::context::mentions(expr, &is_slow)
+        || expr.mentions(&is_slow)
         || matches!(expr.ty(), Type::Ints | Type::Array | Type::SitesArray)
     {
         return None;

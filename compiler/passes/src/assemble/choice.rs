@@ -59,7 +59,7 @@ impl<'a, 'b> Chooser<'a, 'b> {
 
     pub fn choose(&mut self, moves: &Expr) -> Expr {
         match moves.parts() {
-            _ if !emits(moves) => return self.none.leave(),
+            _ if !emits(moves) => return Expr::seq([moves.clone(), self.none.leave()]),
             (Op::If | Op::Switch | Op::Let(_), [first, rest @ ..]) if !emits(first) => {
                 let rest: Vec<_> = rest.iter().map(|moves| self.choose(moves)).collect();
                 return moves.with_args(std::iter::once(first.clone()).chain(rest));

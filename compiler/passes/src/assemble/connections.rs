@@ -41,8 +41,8 @@ pub(super) fn track_connections(cx: &mut Context, game: &Expr, upkeep: &mut Upke
             shore.set(shore.get().union(goal.neighbours.at(stone)).without(joined)),
             stones.intersect(shore).any().negated().then(done.leave()),
         ]);
-        let fill =
-            done.block(stone.bind(Expr::new(Op::Pick, [stones.intersect(shore), 0.into()]), fill).unary(Op::Loop));
+        let fill = stone.bind(Expr::new(Op::Pick, [stones.intersect(shore), 0.into()]), fill);
+        let fill = done.block(fill.unary(Op::Loop(Some(cx.sites as u32))));
         let update = Expr::seq([fill, touches(&joined.get(), &goal.regions[1..]).then(is_close.set(true))]);
         Expr::seq([
             stones.intersect(shore).any().then(update),

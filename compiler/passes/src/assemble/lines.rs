@@ -5,7 +5,7 @@
 use ludc_ir::{Class, Expr, IntTable, Intrinsic, Lines, Op, Table, Type, Var};
 
 use super::playouts::Upkeep;
-use crate::context::{Context, mentions};
+use crate::context::Context;
 
 const LONGEST_LINE: usize = 31;
 const MOST_LINES_THROUGH: usize = 4;
@@ -22,7 +22,7 @@ pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) ->
     asked.dedup_by_key(|(_, set, _)| *set);
     asked.into_iter().fold(game.clone(), |game, (lines, set, shortest)| {
         let is_other_change = |expr: &Expr| *expr.op() == Op::Set(set) && edit(expr, set).is_none();
-        match (!mentions(&game, &is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() {
+        match (!game.mentions(&is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() {
             Some(tracker) => tracker.serve(cx, &game, (&lines, set, shortest), upkeep),
             None => game,
         }
@@ -33,7 +33,7 @@ pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) ->
 fn line_test(expr: &Expr) -> Option<(&Table<Lines>, &Expr, Var, i64)> {
     let (Op::Intrinsic(Intrinsic::Line(lines, rule)), [site, set, length]) = expr.parts() else { return None };
     let (set, length) = (set.as_var().filter(|set| set.class == Class::State)?, length.as_int()?);
-    (rule.contiguous && site.is_speculable() && (2..=LONGEST_LINE as i64).contains(&length))
+    (rule.contiguous && site.is_quick() && (2..=LONGEST_LINE as i64).contains(&length))
         .then_some((lines, site, set, length))
 }
 
@@ -42,7 +42,7 @@ fn edit(statement: &Expr, set: Var) -> Option<(&Expr, bool)> {
     let (op, [value]) = statement.parts() else { return None };
     let (change @ (Op::Union | Op::Without), [old, single]) = value.parts() else { return None };
     let (Op::Single, [site]) = single.parts() else { return None };
-    (*op == Op::Set(set) && old.as_var() == Some(set) && site.is_speculable()).then_some((site, *change == Op::Union))
+    (*op == Op::Set(set) && old.as_var() == Some(set) && site.is_quick()).then_some((site, *change == Op::Union))
 }
 
 struct Tracker {

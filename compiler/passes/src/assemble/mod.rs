@@ -4,24 +4,36 @@ mod blend;
 mod choice;
 mod connections;
 mod lines;
+mod log;
 mod playouts;
 mod ply;
 mod pool;
 
-use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type, Var};
+use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type, Var, ranges, with_stack_for_levels};
 
+pub use self::log::MoveLog;
 use crate::context::{Context, Snapshot};
 use crate::tries::without_tries;
-use crate::{Level, ranges, share};
+use crate::{Level, share};
 
 /// A program with no turns and no `try`, ready for the runtime. `level` is the one that it was optimised at.
-pub fn assemble(mut program: Program, level: Level) -> Program {
+pub fn assemble(program: Program, level: Level) -> Program {
+    with_stack_for_levels(program.depth(), || with_entries(program, level, None))
+}
+
+/// Like [`assemble`], but a playout also writes down its moves, so that a test can play them again on the oracle.
+pub fn assemble_with_log(mut program: Program, level: Level, most_moves: usize) -> (Program, MoveLog) {
+    let log = MoveLog::new(&mut program.vars, most_moves);
+    (with_stack_for_levels(program.depth(), || with_entries(program, level, Some(log))), log)
+}
+
+fn with_entries(mut program: Program, level: Level, log: Option<MoveLog>) -> Program {
     let level = level.affordable_for(&program);
     match level {
         Level::None => program.rewrite(|vars, body| without_tries(vars, body, None)),
         Level::Full => ranges::infer(&mut program),
     }
-    let [playouts, tally] = playouts::entries(&mut program, level);
+    let [playouts, tally] = playouts::entries(&mut program, level, log);
     let turns = std::mem::take(&mut program.turns);
     let mut assembler = Assembler { program, turns: &turns };
     assembler.moves();
@@ -47,10 +59,6 @@ pub fn assemble(mut program: Program, level: Level) -> Program {
     program
 }
 
-fn entry(entry: Entry, params: Vec<Var>, body: Expr) -> Function {
-    Function { name: format!("{entry:?}").to_lowercase(), entry: Some(entry), params, body }
-}
-
 struct Assembler<'a> {
     program: Program,
     turns: &'a [Turn],
@@ -72,7 +80,7 @@ impl Assembler<'_> {
     fn moves(&mut self) {
         let chosen: Vec<Var> = (0..=most_captures(self.turns)).map(|_| self.parameter("move")).collect();
         let part = self.parameter("part");
-        // Machine code trusts the bounds of a capture, and the host may pass any numbers.
+        // The host may pass any numbers, which would leave a capture with no bounds.
         let capture = |at: usize, var: Var| match self.program.vars[var].bounds {
             bounds if bounds.is_within(Bounds::of_width(2)) => chosen[at + 1].get().max(bounds.low).min(bounds.high),
             _ => chosen[at + 1].get(),
@@ -86,10 +94,10 @@ impl Assembler<'_> {
         let label = self.by_turn(|turn| by_effect(turn, &|effect| part.get().switch(effect.label.clone())));
         let moves = self.by_turn(|turn| turn.moves.clone());
         self.program.functions.extend([
-            entry(Entry::Moves, Vec::new(), moves),
-            entry(Entry::Label, [&[part], &chosen[..]].concat(), label),
-            entry(Entry::Allowed, chosen.clone(), allowed),
-            entry(Entry::Apply, chosen, apply),
+            Function::entry(Entry::Moves, Vec::new(), moves),
+            Function::entry(Entry::Label, [&[part], &chosen[..]].concat(), label),
+            Function::entry(Entry::Allowed, chosen.clone(), allowed),
+            Function::entry(Entry::Apply, chosen, apply),
         ]);
     }
 
@@ -98,7 +106,7 @@ impl Assembler<'_> {
         let mover = self.program.over.choose(-1, self.program.mover);
         let cases = [mover].into_iter().chain(self.program.ranks.iter().cloned()).chain([0.into()]);
         let body = player.get().switch(cases);
-        self.program.functions.push(entry(Entry::Standing, vec![player], body));
+        self.program.functions.push(Function::entry(Entry::Standing, vec![player], body));
     }
 }
 

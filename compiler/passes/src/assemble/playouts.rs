@@ -5,9 +5,9 @@
 
 use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Type, Var, VarSet};
 
-use super::ply::ply;
+use super::ply::{Logger, ply};
 use super::pool::Pool;
-use super::{connections, entry, lines};
+use super::{MoveLog, connections, lines};
 use crate::context::{Context, Snapshot};
 use crate::pipeline::{MOST_NODES, drop_dead_state, known_at, read_by_callees};
 use crate::rename::{freshen, replace};
@@ -28,7 +28,7 @@ pub(super) struct Upkeep {
 }
 
 /// The entries `Playouts` and `Tally`.
-pub(super) fn entries(program: &mut Program, level: Level) -> [Function; 2] {
+pub(super) fn entries(program: &mut Program, level: Level, log: Option<MoveLog>) -> [Function; 2] {
     let start = Snapshot::default();
     let mut own = Program { vars: std::mem::take(&mut program.vars), ..program.clone() };
     if level == Level::Full {
@@ -44,10 +44,13 @@ pub(super) fn entries(program: &mut Program, level: Level) -> [Function; 2] {
     let totals: Vec<Var> =
         (0..=Tally::wins(own.players)).map(|_| cx.vars.add("total", Type::Int, Class::Port)).collect();
     let [count, index] = ["count", "index"].map(|name| cx.vars.add(name, Type::Int, Class::Bound));
-    let mut builder = Builder { cx: &mut cx, program: &own, level, totals: &totals, upkeep: Upkeep::default() };
+    let mut upkeep = Upkeep::default();
+    upkeep.once.extend(log.map(MoveLog::clear));
+    upkeep.lasting.extend(log.into_iter().flat_map(MoveLog::ports));
+    let mut builder = Builder { cx: &mut cx, program: &own, level, totals: &totals, upkeep, log };
     let body = builder.playouts(count);
     let tally = index.get().switch(totals.iter().map(|total| total.get()));
-    [entry(Entry::Playouts, vec![count], body), entry(Entry::Tally, vec![index], tally)]
+    [Function::entry(Entry::Playouts, vec![count], body), Function::entry(Entry::Tally, vec![index], tally)]
 }
 
 struct Builder<'a, 'b> {
@@ -56,6 +59,7 @@ struct Builder<'a, 'b> {
     level: Level,
     totals: &'a [Var],
     upkeep: Upkeep,
+    log: Option<MoveLog>,
 }
 
 impl Builder<'_, '_> {
@@ -108,7 +112,8 @@ impl Builder<'_, '_> {
     fn fit_for_registers(&self, game: &Expr) -> VarSet {
         let (shared, set_words) = (read_by_callees(self.program, [game]), self.cx.sites.div_ceil(64));
         let words = |var: Var| match var.ty {
-            _ if shared.contains(var) || self.totals.contains(&var) || var.class == Class::Marker => None,
+            _ if shared.contains(var) || var.class == Class::Marker => None,
+            _ if self.totals.contains(&var) || self.upkeep.lasting.contains(&var) => None,
             Type::Bool | Type::Int => Some(1),
             Type::Sites if set_words <= 2 => Some(set_words),
             _ => None,
@@ -138,11 +143,14 @@ impl Builder<'_, '_> {
             if self.level == Level::Full {
                 finish = endings::with_exits(self.cx, &finish, &program.over, &exit);
             }
-            let played = ply(self.cx, turn, &Expr::seq([finish, program.over.then(&exit)]), pool.as_ref(), self.level);
-            let counted = Expr::seq(assumed.chain([self.totals[Tally::PLIES].increase(1), played]));
+            let finish = Expr::seq([finish, program.over.then(&exit)]);
+            let plies_so_far = self.totals[Tally::PLIES];
+            let logger = self.log.map(|log| Logger { log, number: plies_so_far });
+            let played = ply(self.cx, turn, &finish, pool.as_ref(), self.level, logger);
+            let counted = Expr::seq(assumed.chain([Expr::new(Op::NewMove, []), plies_so_far.increase(1), played]));
             plies.push(turn.mover.map_or(counted.clone(), |player| program.mover.get().equals(player).then(counted)));
         }
-        Expr::seq([done.block(Expr::seq([program.over.then(&exit), Expr::seq(plies).unary(Op::Loop)])), after])
+        Expr::seq([done.block(Expr::seq([program.over.then(&exit), Expr::seq(plies).unary(Op::Loop(None))])), after])
     }
 
     /// The winners are those of the best rank, unless everyone shares it.

@@ -5,7 +5,7 @@ use ludc_ir::{Bounds, Class, Effect, Expr, Op, Turn, Type, Var};
 use super::blend::blend;
 use super::choice::{Chooser, without_rare_move};
 use super::pool::Pool;
-use super::with_captures;
+use super::{MoveLog, with_captures};
 use crate::Level;
 use crate::context::Context;
 use crate::rename::renumber_effects;
@@ -13,13 +13,31 @@ use crate::rename::renumber_effects;
 /// Code of this many nodes is written out again wherever more is known about what it will find.
 const SMALL: usize = 300;
 
+/// Where to write down the move, and the variable that holds its number.
+#[derive(Clone, Copy)]
+pub(super) struct Logger {
+    pub log: MoveLog,
+    pub number: Var,
+}
+
+fn logged(logger: Option<Logger>, effect: impl FnOnce() -> Expr, captures: &[Var]) -> Expr {
+    logger.map_or_else(Expr::unit, |Logger { log, number }| log.write(number.get(), effect(), captures))
+}
+
 /// `finish` is the turn's own, with the ways out of the game.
-pub(super) fn ply(cx: &mut Context, turn: &Turn, finish: &Expr, pool: Option<&Pool>, level: Level) -> Expr {
+pub(super) fn ply(
+    cx: &mut Context,
+    turn: &Turn,
+    finish: &Expr,
+    pool: Option<&Pool>,
+    level: Level,
+    logger: Option<Logger>,
+) -> Expr {
     let [played, pass] = ["played", "pass"].map(|name| cx.vars.add(name, Type::Unit, Class::Marker));
     let repeats_finish = level == Level::Full && turn.finish.size() <= SMALL;
     let (inside, outside) =
         if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
-    let mut player = Player { cx, effects: &turn.effects, pass, pool };
+    let mut player = Player { cx, effects: &turn.effects, pass, pool, logger };
     let chosen = match without_rare_move(&turn.moves) {
         _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
         Some((is_rare, usual)) if player.size(&emitted(&usual)) <= SMALL => {
@@ -29,6 +47,7 @@ pub(super) fn ply(cx: &mut Context, turn: &Turn, finish: &Expr, pool: Option<&Po
         _ => Expr::seq([player.play(&turn.moves), inside.clone()]),
     };
     let forced = with_captures(&turn.effects[0], turn.effects[0].body.seldom(), |_, _| 0.into());
+    let forced = Expr::seq([logged(logger, || 0.into(), &[]), forced]);
     Expr::seq([played.block(Expr::seq([pass.block(Expr::seq([chosen, played.leave()])), forced, inside])), outside])
 }
 
@@ -51,6 +70,7 @@ struct Player<'a, 'b> {
     /// The block to leave if there is no move.
     pass: Var,
     pool: Option<&'a Pool>,
+    logger: Option<Logger>,
 }
 
 impl Player<'_, '_> {
@@ -103,10 +123,11 @@ impl Player<'_, '_> {
         };
         let cases = index.get().switch(effects.iter().map(case));
         let blended = (is_hot && !has_guards).then(|| self.blended(&effects, &index.get(), &captures)).flatten();
-        let attempt = Expr::seq([choose, blended.unwrap_or(cases)]);
+        let effect = || index.get().switch(indexes.iter().map(|&effect| i64::from(effect).into()));
+        let attempt = Expr::seq([choose, logged(self.logger, effect, &captures), blended.unwrap_or(cases)]);
         let attempt = captures.iter().chain([&index]).fold(attempt, |code, var| var.bind(0, code));
         // Drawing until a move passes its guard leaves the legal moves equally likely.
-        Expr::seq([generate, if has_guards { applied.block(attempt.unary(Op::Loop)) } else { attempt }])
+        Expr::seq([generate, if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }])
     }
 
     fn blended(&mut self, effects: &[&Effect], index: &Expr, captures: &[Var]) -> Option<Expr> {

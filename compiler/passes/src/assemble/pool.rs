@@ -7,7 +7,7 @@ use ludc_ir::{Class, Expr, Op, SiteSet, Turn, Type, Var};
 
 use super::choice::without_rare_move;
 use super::playouts::Upkeep;
-use crate::context::{Context, mentions, steps};
+use crate::context::{Context, steps};
 
 pub(super) struct Pool {
     /// The batches that it can stand for.
@@ -72,16 +72,16 @@ impl Pool {
             self.length.get().equals(0).then(none.leave()),
             last.bind(index(self.length.get().minus(1)), drawn),
         ]);
-        let site =
-            if self.taken.is_some() { found.block(Expr::seq([attempt.unary(Op::Loop), 0.into()])) } else { attempt };
-        site.unary(Op::Within(crate::statics::span(&self.board)))
+        let redrawn = attempt.unary(Op::Loop(Some(self.board.len() as u32 + 1)));
+        let site = if self.taken.is_some() { found.block(Expr::seq([redrawn, 0.into()])) } else { attempt };
+        site.unary(Op::Within(ludc_ir::statics::span(&self.board)))
     }
 }
 
 /// Whether every change to the set adds to it.
 pub(super) fn only_grows(code: &Expr, set: Var) -> bool {
     let adds = |value: &Expr| *value.op() == Op::Union && value.args().contains(&set.get());
-    !code.writes().contains(set) || !mentions(code, &|expr| *expr.op() == Op::Set(set) && !adds(&expr.args()[0]))
+    !code.writes().contains(set) || !code.mentions(&|expr| *expr.op() == Op::Set(set) && !adds(&expr.args()[0]))
 }
 
 /// Whether the batch has a move for each free site, which takes that site whatever else happens.

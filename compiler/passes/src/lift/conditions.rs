@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use ludc_ir::{Binary, Expr, Intrinsic, Op, Rays, Relation, SiteSet, Table, Type};
 
 use super::{Lifter, MOST_SHIFTS};
-use crate::statics::{self, depends_only_on};
 use crate::truth::Truth;
+use ludc_ir::statics::{self, depends_only_on};
 
 fn conjuncts<'a>(test: &'a Expr, found: &mut Vec<&'a Expr>) {
     match test.parts() {
@@ -24,8 +24,11 @@ impl Lifter<'_, '_> {
         let (mut parts, mut rest, mut extent) = (Vec::new(), Vec::new(), extent.clone());
         let mut lifted = Truth::inside(Expr::no_sites()).negated();
         conjuncts(test, &mut parts);
+        let mut may_have_faulted = false;
         for part in parts {
-            match self.truth(part, &extent) {
+            // A later part must not spare an earlier one the sites at which it would fault.
+            may_have_faulted |= part.may_fault();
+            match (!may_have_faulted).then(|| self.truth(part, &extent)).flatten() {
                 Some(truth) => {
                     extent = self.extent_where(&truth, &extent);
                     lifted = lifted.and(truth);

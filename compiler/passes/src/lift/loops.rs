@@ -8,7 +8,7 @@ use super::conditions::table;
 use super::independence::{Update, is_independent};
 use super::{Lifter, MOST_SHIFTS};
 use crate::rename::{freshen, replace};
-use crate::statics;
+use ludc_ir::statics;
 
 impl Lifter<'_, '_> {
     pub(super) fn for_each(&mut self, sites: &Expr, extent: &SiteSet, body: &Expr) -> Option<Expr> {
@@ -17,7 +17,7 @@ impl Lifter<'_, '_> {
         }
         // The order matters, but a test that the loop cannot change may still pick the sites.
         let (Op::If, [test, then, otherwise]) = body.parts() else { return None };
-        if !otherwise.is_unit() || !test.is_pure() || test.reads().depends_on_any(body.writes()) {
+        if !otherwise.is_unit() || !test.is_read_only() || test.reads().depends_on_any(body.writes()) {
             return None;
         }
         let (sites, _, rest) = self.narrow(sites, extent, test);

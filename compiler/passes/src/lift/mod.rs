@@ -13,7 +13,7 @@ use ludc_ir::{Expr, Op, SiteSet, Type, Var};
 
 pub(crate) use independence::is_independent;
 
-use crate::context::{Context, mentions};
+use crate::context::Context;
 
 /// A step in more directions than this is better taken one site at a time.
 const MOST_SHIFTS: usize = 18;
@@ -21,7 +21,7 @@ const MOST_SHIFTS: usize = 18;
 const BUDGET: usize = 400;
 
 pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
-    if expr.is_speculable() {
+    if expr.is_quick() {
         return expr.clone();
     }
     let expr = expr.map(|arg| lift(cx, arg));
@@ -36,13 +36,13 @@ pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
     for expands in [false, true] {
         (lifter.budget, lifter.expands) = (BUDGET, expands);
         let lifted = match expr.op() {
-            Op::Filter(_) => body.is_pure().then(|| lifter.filter(sites, &extent, body)),
+            Op::Filter(_) => body.is_read_only().then(|| lifter.filter(sites, &extent, body)),
             _ => lifter.for_each(sites, &extent, body),
         };
         if let Some(lifted) = lifted.filter(|lifted| lifter.cx.cost(lifted) < lifter.cx.cost(&best)) {
             best = lifted;
         }
-        if !mentions(&best, &|expr| expr.op().binder() == Some(site)) {
+        if !best.mentions(&|expr| expr.op().binder() == Some(site)) {
             break;
         }
     }
@@ -60,7 +60,7 @@ struct Lifter<'a, 'b> {
 }
 
 impl Lifter<'_, '_> {
-    fn at(&self, site: usize) -> crate::statics::At {
+    fn at(&self, site: usize) -> ludc_ir::statics::At {
         Some((self.site, site))
     }
 

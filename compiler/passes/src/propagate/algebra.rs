@@ -40,7 +40,7 @@ impl<'a> Table<'a> {
             (Op::Sites(sites), _) if sites == self.all => u64::MAX,
             // It may hold numbers that are no site, and is only masked by the way that it is used.
             (Op::Shift(_) | Op::If | Op::Select | Op::Let(_), _)
-                if crate::context::mentions(sites, &|part| matches!(part.op(), Op::Shift(_))) =>
+                if sites.mentions(&|part| matches!(part.op(), Op::Shift(_))) =>
             {
                 return None;
             }

@@ -3,7 +3,7 @@
 use ludc_ir::{Binary, Bounds, Expr, Op, SiteSet, Type};
 
 use super::Propagator;
-use crate::statics;
+use ludc_ir::statics;
 
 impl Propagator<'_, '_> {
     pub(super) fn fold(&mut self, expr: Expr) -> Expr {

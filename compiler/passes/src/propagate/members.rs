@@ -7,7 +7,7 @@ use super::{Fact, Propagator};
 impl Propagator<'_, '_> {
     pub(super) fn assume_member(&mut self, sites: &Expr, site: &Expr, outcome: bool) {
         if let Some(var) = site.as_var().filter(|_| outcome) {
-            self.facts.limit(var, self.bounds_of(var).meet(crate::statics::span(&self.extent(sites))));
+            self.facts.limit(var, self.bounds_of(var).meet(ludc_ir::statics::span(&self.extent(sites))));
         }
         match (sites.parts(), outcome) {
             ((Op::Intersect, parts), true) | ((Op::Union, parts), false) => {

@@ -13,8 +13,8 @@ use ludc_ir::{Bounds, Class, Expr, Op, Type, Var};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Context, is_array};
-use crate::statics;
 use facts::Facts;
+use ludc_ir::statics;
 
 /// How many scopes may be stretched over the statements after them. Each makes the tree deeper.
 const MOST_STRETCHED: usize = 48;

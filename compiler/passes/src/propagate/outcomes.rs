@@ -34,7 +34,7 @@ impl Propagator<'_, '_> {
     pub(super) fn assume(&mut self, test: &Expr, outcome: bool) {
         match test.parts() {
             (&Op::Bool(value), _) => self.facts.is_unreachable |= value != outcome,
-            _ if !test.is_pure() => {}
+            _ if !test.is_read_only() => {}
             (Op::Not, [inner]) => self.assume(inner, !outcome),
             (op @ (Op::And | Op::Or), args) if outcome == (*op == Op::And) => {
                 args.iter().for_each(|arg| self.assume(arg, outcome));

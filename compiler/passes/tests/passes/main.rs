@@ -48,12 +48,7 @@ fn noughts_and_crosses() -> Program {
         invariants: Vec::new(),
         laws: Vec::new(),
         turns: vec![turn(1), turn(2)],
-        functions: vec![Function {
-            name: "start".into(),
-            entry: Some(Entry::Start),
-            params: vec![],
-            body: mover.set(1),
-        }],
+        functions: vec![Function::entry(Entry::Start, vec![], mover.set(1))],
         vars,
     }
 }

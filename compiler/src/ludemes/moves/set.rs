@@ -1,5 +1,7 @@
 //! Effects that change a number or a flag.
 
+use ludc_ir::Intrinsic;
+
 use super::prelude::*;
 use crate::lower::HiddenData;
 
@@ -270,7 +272,10 @@ pub fn remember_value(
     let list = cx.memory(name.as_deref());
     let moves = cx.bind("value", value, |cx, value| {
         let is_known = unique.unwrap_or(false.into()).and(list.get().find(value).at_least(0));
-        is_known.negated().then(cx.simple_effect([value.clone()], |_, [value]| list.set(list.get().push(value))))
+        let remembered = cx.simple_effect([value.clone()], |cx, [value]| {
+            list.set(Expr::intrinsic(Intrinsic::Append(cx.source()), [list.get(), value.clone()]))
+        });
+        is_known.negated().then(remembered)
     });
     followed_by(moves, then)
 }

@@ -123,8 +123,43 @@ fn measure(cx: &mut Lowering) -> Relation {
 fn distances_from(cx: &mut Lowering, kind: Option<SiteType>, site: usize) -> Arc<[u32]> {
     let (kind, relation) = (cx.kind(kind), measure(cx));
     cx.cached(("distances", kind, site), |cx| {
-        cx.count_work(cx.equipment.board.sites(kind).len() / 4);
+        cx.count_work(cx.equipment.board.sites(kind).len() / 16);
         cx.equipment.board.sites(kind).distances(site, relation).into()
+    })
+}
+
+/// On a larger board, a table for every pair of sites would be too large, so distances are found in play.
+const MOST_SITES_TABULATED: usize = 2_048;
+
+/// Runs `body` on the sites at each distance from a site, from zero up. It is given the distance, the sites, and a
+/// label to leave by.
+fn each_plain_ring(
+    cx: &mut Lowering,
+    kind: Option<SiteType>,
+    from: &Expr,
+    body: impl FnOnce(&Expr, &Expr, Var) -> Expr,
+) -> Expr {
+    let (board, relation) = (cx.board(kind), measure(cx));
+    let neighbours = cx.cached(("measured steps", cx.kind(kind)), |cx| {
+        let sites = cx.equipment.board.sites(cx.kind(kind));
+        Table::of_sets(
+            "neighbours",
+            board.iter().map(|site| sites.neighbours(site, relation).iter().copied().collect()),
+        )
+    });
+    cx.local("ring", from.single().intersect(board.clone()), |cx, ring| {
+        cx.local("reached", ring, |cx, reached| {
+            cx.block(|cx, done| {
+                cx.range("steps", 0, board.len(), |_, steps| {
+                    Expr::seq([
+                        ring.get().any().negated().then(done.leave()),
+                        body(steps, &ring.get(), done),
+                        ring.set(neighbours.around(ring).without(reached)),
+                        reached.set(reached.get().union(ring)),
+                    ])
+                })
+            })
+        })
     })
 }
 
@@ -135,6 +170,15 @@ fn distance(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -
     if let Some(from) = from.as_int() {
         let row = if (0..count as i64).contains(&from) { row(cx, from as usize) } else { Vec::new() };
         return Table::of_ints("distance", row, 0).at(to);
+    }
+    if count > MOST_SITES_TABULATED {
+        return cx.bind("to", to, |cx, to| {
+            cx.block(|cx, arrived| {
+                let search =
+                    each_plain_ring(cx, kind, from, |steps, ring, _| ring.contains(to).then(arrived.break_with(steps)));
+                Expr::seq([search, 0.into()])
+            })
+        });
     }
     let table = cx.cached(("distance table", cx.kind(kind)), |cx| {
         Table::of_ints("distance", (0..count).flat_map(|from| row(cx, from)), 0)
@@ -182,11 +226,31 @@ fn count_steps(
     })
 }
 
+/// Ludii finds the greatest distance by counting up in one pass over the sites, and may stop short of it.
+fn farthest(distances: &[u32]) -> u32 {
+    distances.iter().fold(0, |farthest, &steps| farthest + u32::from(farthest < steps))
+}
+
+/// [`band`] for a site and a range that are known only in play, on a board that is too large for a table of them all.
+fn band_in_play(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, min: &Expr, max: &Expr) -> Expr {
+    let reach = cx.cached(("farthest", cx.kind(kind)), |cx| {
+        let board = cx.board(kind);
+        Table::of_ints("farthest", board.iter().map(|from| farthest(&distances_from(cx, kind, from)) as i32), 0)
+    });
+    cx.accumulate("found", Expr::no_sites(), |cx, found| {
+        each_plain_ring(cx, kind, from, |steps, ring, done| {
+            Expr::seq([
+                steps.greater(max.min(reach.at(from))).then(done.leave()),
+                steps.at_least(min).then(found.set(found.get().union(ring))),
+            ])
+        })
+    })
+}
+
 /// The sites whose distance from `from` is in a range.
 fn band(cx: &mut Lowering, kind: Option<SiteType>, from: usize, min: i64, max: i64) -> SiteSet {
     let distances = distances_from(cx, kind, from);
-    // Ludii finds the greatest distance by counting up in one pass over the sites, and may stop short of it.
-    let farthest = distances.iter().fold(0, |farthest, &steps| farthest + u32::from(farthest < steps));
+    let farthest = farthest(&distances);
     let is_within = |&site: &usize| {
         (distances[site] > 0 || site == from) && (min..=max.min(farthest.into())).contains(&distances[site].into())
     };
@@ -226,6 +290,7 @@ fn at_distance(
                     |cx: &mut Lowering| Table::of_sets("band", board.iter().map(|from| band(cx, kind, from, min, max)));
                 cx.cached(("band", cx.kind(kind), min, max), bands).at(from)
             }
+            (None, ..) if board.len() > MOST_SITES_TABULATED / 2 => band_in_play(cx, kind, from, min, max),
             (None, ..) => {
                 let (balls, radii) = cx.cached(("balls", cx.kind(kind)), |cx| {
                     let radii = board

@@ -1,14 +1,12 @@
 //! What can be told of an expression before play, for a given site or for any.
 
-use ludc_ir::{Bounds, Expr, Intrinsic, Op, SiteSet, Var};
-
-use crate::context::Context;
+use crate::{Bounds, Expr, Intrinsic, Op, SiteSet, Var};
 
 /// A loop's variable, and the site that it stands for.
-pub(crate) type At = Option<(Var, usize)>;
+pub type At = Option<(Var, usize)>;
 
 /// The value of an integer or a flag (as one or zero), if it depends on nothing else.
-pub(crate) fn value(expr: &Expr, at: At) -> Option<i64> {
+pub fn value(expr: &Expr, at: At) -> Option<i64> {
     Some(match expr.parts() {
         (&Op::Int(value), _) => value,
         (&Op::Bool(value), _) => value.into(),
@@ -34,7 +32,7 @@ pub(crate) fn value(expr: &Expr, at: At) -> Option<i64> {
 }
 
 /// The value of a set, if it depends on nothing else.
-pub(crate) fn set(expr: &Expr, at: At) -> Option<SiteSet> {
+pub fn set(expr: &Expr, at: At) -> Option<SiteSet> {
     Some(match expr.parts() {
         (Op::Sites(sites), _) => sites.clone(),
         (Op::Row(table), [index]) => table.row(value(index, at)?),
@@ -48,12 +46,12 @@ pub(crate) fn set(expr: &Expr, at: At) -> Option<SiteSet> {
 }
 
 /// Whether the expression reads no variable but this one.
-pub(crate) fn depends_only_on(expr: &Expr, var: Var) -> bool {
+pub fn depends_only_on(expr: &Expr, var: Var) -> bool {
     expr.is_inert() && expr.reads().iter().all(|read| read == var)
 }
 
 /// A set that holds every site that the expression can.
-pub(crate) fn extent(expr: &Expr, at: At, all: &SiteSet, bounds: &dyn Fn(&Expr) -> Bounds) -> SiteSet {
+pub fn extent(expr: &Expr, at: At, all: &SiteSet, bounds: &dyn Fn(&Expr) -> Bounds) -> SiteSet {
     let of = |expr: &Expr| extent(expr, at, all, bounds);
     let range = |index: &Expr| value(index, at).map_or_else(|| bounds(index), |value| Bounds::new(value, value));
     match expr.parts() {
@@ -73,17 +71,7 @@ pub(crate) fn extent(expr: &Expr, at: At, all: &SiteSet, bounds: &dyn Fn(&Expr) 
     }
 }
 
-impl Context<'_> {
-    pub fn extent(&self, sites: &Expr) -> SiteSet {
-        self.extent_at(sites, None)
-    }
-
-    pub fn extent_at(&self, sites: &Expr, at: At) -> SiteSet {
-        extent(sites, at, &self.all, &|index| self.bounds(index))
-    }
-}
-
 /// The bounds of the members of a set.
-pub(crate) fn span(sites: &SiteSet) -> Bounds {
+pub fn span(sites: &SiteSet) -> Bounds {
     Bounds::new(sites.iter().next().unwrap_or(0) as i64, sites.end().max(1) as i64 - 1)
 }

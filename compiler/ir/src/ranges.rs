@@ -2,15 +2,23 @@
 //!
 //! They fold tests, show which arrays hold few values, and let machine code leave out its checks of indexes.
 
-use ludc_ir::{Bounds, Class, Effect, Expr, Function, Op, Program, SiteSet, Type, Var, Vars};
-
-use crate::statics;
+use crate::{Binary, Bounds, Class, Effect, Expr, Function, Op, Program, SiteSet, Type, Var, Vars, statics};
 
 /// Bounds that have grown this often are taken to grow for ever.
 const PATIENCE: u8 = 4;
 
 /// Replaces the bounds of each variable.
 pub fn infer(program: &mut Program) {
+    solve(program, vec![None; program.vars.count()]);
+}
+
+/// Widens any bounds that the program's own code does not keep to. Afterwards they hold whoever wrote them.
+pub fn confirm(program: &mut Program) {
+    solve(program, program.vars.iter().map(|info| Some(info.bounds)).collect());
+}
+
+/// Grows the bounds that were `found` so far, by variable, until they hold every value that is assigned.
+fn solve(program: &mut Program, found: Vec<Option<Bounds>>) {
     let mut flows = Flows { functions: &program.functions, effects: &[], all: Vec::new() };
     for turn in &program.turns {
         flows.effects = &turn.effects;
@@ -25,7 +33,7 @@ pub fn infer(program: &mut Program) {
     program.functions.iter().rev().for_each(|function| flows.gather(&function.body));
 
     let count = program.vars.count();
-    let (found, growths, changed_in) = (vec![None; count], vec![0; count], vec![0; count]);
+    let (growths, changed_in) = (vec![0; count], vec![0; count]);
     let mut solver = Solver {
         vars: &program.vars,
         all: SiteSet::first(program.sites),
@@ -36,7 +44,8 @@ pub fn infer(program: &mut Program) {
         has_grown: true,
     };
     for info in program.vars.iter().filter(|info| matches!(info.var.class, Class::State | Class::Port)) {
-        solver.found[info.var.index()] = Some(Bounds::new(info.initial, info.initial));
+        let (found, initial) = (&mut solver.found[info.var.index()], Bounds::new(info.initial, info.initial));
+        *found = Some(found.map_or(initial, |found| found.join(initial)));
     }
     let outside = program.functions.iter().filter(|function| function.entry.is_some()).flat_map(|entry| &entry.params);
     outside.for_each(|param| solver.found[param.index()] = Some(Bounds::ANY));
@@ -73,8 +82,8 @@ impl<'a> Flows<'a> {
             (&(Op::Set(var) | Op::Store(var) | Op::Let(var) | Op::Keep(var)), [.., value]) => self.assign(var, value),
             (&(Op::For(var) | Op::Filter(var)), [items]) => self.all.push((var, Flow::Members(items))),
             (&Op::Range(var), [start, end]) => self.all.push((var, Flow::Between(start, end))),
-            (Op::Call(id, _), _) => {
-                self.functions[id.0].params.iter().zip(args).for_each(|(&param, arg)| self.assign(param, arg))
+            (Op::Call(callee), _) => {
+                self.functions[callee.id.0].params.iter().zip(args).for_each(|(&param, arg)| self.assign(param, arg))
             }
             (&Op::Emit(effect), values) => self.capture(effect, values, |_| None),
             (&Op::EmitAll { effect, moving }, [sites, values @ ..]) => {
@@ -115,7 +124,7 @@ impl Solver<'_> {
             Flow::Between(start, end) => Bounds::between(self.bounds(start), self.bounds(end)),
             Flow::Capture(value, sites) => {
                 let base = value.map_or(Bounds::new(0, 0), |value| self.bounds(value));
-                sites.map_or(base, |sites| Bounds::combine(ludc_ir::Binary::Add, base, self.members(sites)))
+                sites.map_or(base, |sites| Bounds::combine(Binary::Add, base, self.members(sites)))
             }
         };
         self.add(var, bounds);
@@ -128,7 +137,7 @@ impl Solver<'_> {
         self.round > 1
             && value.reads().iter().all(|var| self.changed_in[var.index()] + 1 < self.round)
             && value.size() <= SMALL
-            && !crate::context::mentions(value, &binds)
+            && !value.mentions(&binds)
     }
 
     /// A variable with no value so far belongs to code that has not been reached, so any guess is safe.

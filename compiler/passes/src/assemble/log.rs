@@ -1,0 +1,54 @@
+//! Lets a playout write down its moves.
+//!
+//! A playout lists its moves in another order than the oracle does, so one seed does not play the same game on both.
+//! A test instead plays the logged moves on the oracle, where each must be legal and the result must be the same.
+
+use ludc_ir::{Class, Expr, MAX_CAPTURES, Type, Var, Vars};
+use ludc_runtime::{Machine, Move};
+
+/// An effect, and then its captures.
+const NUMBERS_PER_MOVE: usize = 1 + MAX_CAPTURES;
+
+/// The ports that hold the moves of the last playout.
+#[derive(Clone, Copy, Debug)]
+pub struct MoveLog {
+    numbers: Var,
+    /// How many moves have been chosen.
+    length: Var,
+}
+
+impl MoveLog {
+    pub(super) fn new(vars: &mut Vars, most_moves: usize) -> Self {
+        let numbers = vars.add("log", Type::Array, Class::Port);
+        vars[numbers].len = most_moves * NUMBERS_PER_MOVE;
+        Self { numbers, length: vars.add("logged", Type::Int, Class::Port) }
+    }
+
+    pub(super) fn ports(self) -> [Var; 2] {
+        [self.numbers, self.length]
+    }
+
+    pub(super) fn clear(self) -> Expr {
+        self.length.set(0)
+    }
+
+    /// Notes the move with this number, from 1. A move that is drawn in place of a refused one overwrites it.
+    pub(super) fn write(self, number: Expr, effect: Expr, captures: &[Var]) -> Expr {
+        let first = number.minus(1).times(NUMBERS_PER_MOVE);
+        let captures = captures.iter().map(|capture| capture.get()).chain(std::iter::repeat(0.into()));
+        let numbers = std::iter::once(effect).chain(captures).take(NUMBERS_PER_MOVE);
+        let stores = numbers.enumerate().map(|(at, value)| self.numbers.store(first.plus(at), value));
+        Expr::seq(stores.chain([self.length.set(&number)]))
+    }
+
+    /// The moves of the machine's last playout, or as many of the first as there was room for.
+    pub fn moves(self, machine: &Machine) -> Vec<Move> {
+        let read = |port: Var| -> Vec<i32> {
+            machine.read(port).iter().filter_map(Expr::as_int).map(|number| number as i32).collect()
+        };
+        let length = read(self.length).first().map_or(0, |&length| length as usize);
+        let as_move =
+            |numbers: &[i32]| Move { effect: numbers[0] as u32, captures: std::array::from_fn(|at| numbers[1 + at]) };
+        read(self.numbers).chunks_exact(NUMBERS_PER_MOVE).take(length).map(as_move).collect()
+    }
+}

@@ -1,0 +1,203 @@
+//! Gives each move one budget of work, so that no rule can run for ever.
+//!
+//! Counting every step would slow down every game. So the worst case of each loop and function is worked out first:
+//! how often it can run in one move, times the size of its body. The smallest go uncounted, for as long as they add up
+//! to a small part of the budget. In most games that is all of them. The others pay for each round as it starts:
+//!
+//! ```text
+//! before:  for a in 0..9000 { for b in 0..90000 { … } }
+//! after:   for a in 0..9000 { for b in 0..90000 { spend(12); … } }
+//! ```
+//!
+//! A step is roughly one operation on one word. The passes remove work, so optimised code may finish a move that
+//! unoptimised code gives up on. A budget never changes a result.
+
+use ludc_ir::{Bounds, Entry, Expr, Function, FunctionId, Intrinsic, Op, Program, SiteSet, Source, Type};
+use rustc_hash::FxHashMap;
+
+use crate::bytecode::Layout;
+
+/// The work that goes uncounted is at most the budget divided by this.
+const UNCOUNTED_SHARE: u64 = 4;
+const UNBOUNDED: u64 = u64::MAX;
+
+/// Adds an [`Op::Spend`] wherever one is needed to `bodies`, which are those of `members`. The first is an entry, and
+/// the others are all that it calls.
+pub(crate) fn charge(program: &Program, layout: &Layout, budget: u64, members: &[FunctionId], bodies: &mut [Expr]) {
+    let costs = Costs { program, layout };
+    let functions: Vec<&Function> = members.iter().map(|id| &program.functions[id.0]).collect();
+    let surveys: Vec<Survey> = bodies.iter().map(|body| Survey::of(&costs, body)).collect();
+    // The guards of all a position's moves share the budget of listing them.
+    let entry_calls = if functions[0].entry == Some(Entry::Allowed) { UNBOUNDED } else { 1 };
+    let calls = most_calls(members, &surveys, entry_calls);
+
+    let worst_cases = surveys.iter().zip(&calls).flat_map(|(survey, &calls)| survey.worst_cases(calls));
+    let least_counted = least_counted(worst_cases.collect(), budget / UNCOUNTED_SHARE);
+    for (at, body) in bodies.iter_mut().enumerate() {
+        let is_counted: Vec<bool> = surveys[at].worst_cases(calls[at]).map(|work| work >= least_counted).collect();
+        if is_counted.contains(&true) {
+            let mut steps = surveys[at].parts.iter().zip(is_counted).map(|(part, counts)| counts.then_some(part.steps));
+            *body = with_charges(program, body, functions[at].source, &mut steps);
+        }
+    }
+}
+
+/// The least worst case that must be counted, if the smaller ones together may come to `allowance`.
+fn least_counted(mut worst_cases: Vec<u64>, allowance: u64) -> u64 {
+    worst_cases.sort_unstable();
+    let mut total: u64 = 0;
+    let first_beyond = worst_cases.into_iter().find(|&work| {
+        total = total.saturating_add(work);
+        total > allowance
+    });
+    first_beyond.unwrap_or(UNBOUNDED)
+}
+
+/// How often each member can be called in one move. There is no bound for those that recursion reaches.
+fn most_calls(members: &[FunctionId], surveys: &[Survey], entry_calls: u64) -> Vec<u64> {
+    let place: FxHashMap<FunctionId, usize> = members.iter().copied().zip(0..).collect();
+    let mut callers_left = vec![0; members.len()];
+    surveys.iter().flat_map(|survey| &survey.calls).for_each(|(callee, _)| callers_left[place[callee]] += 1);
+    let mut calls = vec![0_u64; members.len()];
+    calls[0] = entry_calls;
+    let mut ready = Vec::from_iter((callers_left[0] == 0).then_some(0));
+    while let Some(caller) = ready.pop() {
+        for (callee, times) in &surveys[caller].calls {
+            let callee = place[callee];
+            calls[callee] = calls[callee].saturating_add(calls[caller].saturating_mul(*times));
+            callers_left[callee] -= 1;
+            ready.extend((callers_left[callee] == 0).then_some(callee));
+        }
+    }
+    calls.into_iter().zip(callers_left).map(|(calls, left)| if left == 0 { calls } else { UNBOUNDED }).collect()
+}
+
+/// `steps` has an item for the body, and then one for each loop in the order in which their bodies are entered.
+fn with_charges(program: &Program, body: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
+    fn inside(program: &Program, expr: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
+        if expr.is_quick() {
+            return expr.clone();
+        }
+        let own = expr.op().binder().map(|var| program.vars[var].source).filter(|&own| own != Source::default());
+        let (source, last) = (own.unwrap_or(source), expr.args().len().saturating_sub(1));
+        expr.with_args(expr.args().iter().enumerate().map(|(at, arg)| {
+            if at == last && expr.op().is_loop() {
+                with_charges(program, arg, source, steps)
+            } else {
+                inside(program, arg, source, steps)
+            }
+        }))
+    }
+    let spend = steps.next().flatten().map(|steps| Op::Spend(steps.try_into().unwrap_or(u32::MAX), source));
+    let body = inside(program, body, source, steps);
+    spend.map_or(body.clone(), |spend| Expr::seq([Expr::new(spend, []), body]))
+}
+
+/// The body of a function or of a loop.
+struct Part {
+    /// How often it can run in one call of its function.
+    times: u64,
+    /// The work of one run, without that of the loops and calls inside.
+    steps: u64,
+}
+
+/// What one function can do in one call.
+#[derive(Default)]
+struct Survey {
+    /// Its own body, and then those of its loops in the order in which they are entered.
+    parts: Vec<Part>,
+    /// For each call that it holds, how often that can be made.
+    calls: Vec<(FunctionId, u64)>,
+}
+
+impl Survey {
+    fn of(costs: &Costs, body: &Expr) -> Self {
+        let mut survey = Self::default();
+        survey.add_part(costs, body, 1);
+        survey
+    }
+
+    fn worst_cases(&self, calls: u64) -> impl Iterator<Item = u64> {
+        self.parts.iter().map(move |part| part.steps.saturating_mul(part.times).saturating_mul(calls))
+    }
+
+    fn add_part(&mut self, costs: &Costs, body: &Expr, times: u64) {
+        let at = self.parts.len();
+        self.parts.push(Part { times, steps: 0 });
+        self.parts[at].steps = 1 + self.steps(costs, body, times);
+    }
+
+    /// The work of code that can run so many `times`, on its longest path.
+    fn steps(&mut self, costs: &Costs, expr: &Expr, times: u64) -> u64 {
+        let mut sum = |args: &[Expr]| args.iter().map(|arg| self.steps(costs, arg, times)).sum::<u64>();
+        let inside = expr.with_stack_for(|| match expr.parts() {
+            (Op::If | Op::Switch, [test, cases @ ..]) => {
+                sum(std::slice::from_ref(test)) + cases.chunks(1).map(sum).max().unwrap_or(0)
+            }
+            (op, [items @ .., _]) if op.is_loop() => sum(items),
+            (_, args) => sum(args),
+        });
+        match expr.parts() {
+            (op, [.., body]) if op.is_loop() => {
+                let plays_whole_moves = body.mentions(&|part| *part.op() == Op::NewMove);
+                let rounds = if plays_whole_moves { 1 } else { costs.most_rounds(expr) };
+                self.add_part(costs, body, times.saturating_mul(rounds));
+            }
+            (Op::Call(callee), _) => self.calls.push((callee.id, times)),
+            _ => {}
+        }
+        inside + costs.own_steps(expr)
+    }
+}
+
+/// How much work the operations of one program are.
+struct Costs<'a> {
+    program: &'a Program,
+    layout: &'a Layout,
+}
+
+impl Costs<'_> {
+    /// The work of one operation, without that of its operands.
+    fn own_steps(&self, expr: &Expr) -> u64 {
+        let (layout, words) = (self.layout, self.layout.set_words);
+        let steps = match expr.parts() {
+            (Op::Call(_), _) => 8,
+            (Op::Seq | Op::Get(_), _) => 0,
+            _ if expr.is_constant() => 0,
+            (&(Op::Let(var) | Op::Set(var)), _) if var.ty != Type::Ints => layout.words_of(&self.program.vars[var]),
+            (Op::Intrinsic(Intrinsic::Length | Intrinsic::Item | Intrinsic::Push | Intrinsic::Append(_)), _) => 4,
+            (Op::Intrinsic(Intrinsic::Merge), _) => layout.list_capacity,
+            (Op::Intrinsic(_), [list, ..]) if list.ty() == Type::Ints => layout.list_capacity / 16,
+            (Op::Intrinsic(Intrinsic::Flood(_) | Intrinsic::Reaches(_)), _) => layout.sites * words.isqrt(),
+            (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_)), _) => layout.sites * words,
+            (Op::Intrinsic(_) | Op::SitesWith(_), _) => 16 * words,
+            (Op::Emit(_) | Op::EmitAll { .. } | Op::Draw, _) => layout.batch_words(),
+            (Op::Any | Op::Count | Op::Nth | Op::Pick, _) => words,
+            _ if expr.ty() == Type::Sites => words,
+            _ => 1,
+        };
+        steps as u64
+    }
+
+    fn most_rounds(&self, repeated: &Expr) -> u64 {
+        let bounds = |limit: &Expr| Bounds::of(limit, &self.program.vars, self.layout.sites);
+        match repeated.parts() {
+            (Op::Loop(promised), _) => promised.map_or(UNBOUNDED, u64::from),
+            (Op::Range(_), [start, end, _]) => bounds(end).high.saturating_sub(bounds(start).low).max(0) as u64,
+            (_, args) => self.most_items(&args[0]) as u64,
+        }
+    }
+
+    fn most_items(&self, items: &Expr) -> usize {
+        match items.parts() {
+            (Op::Sites(sites), _) => sites.len(),
+            (Op::Ints(items), _) => items.len(),
+            _ if items.ty() == Type::Ints => self.layout.list_capacity,
+            (Op::Single, _) => 1,
+            (Op::Row(table), _) => table.0.iter().map(SiteSet::len).max().unwrap_or(0),
+            (Op::Intersect, [a, b]) => self.most_items(a).min(self.most_items(b)),
+            (Op::Without | Op::Filter(_) | Op::Shift(_) | Op::Keep(_), [sites, ..]) => self.most_items(sites),
+            _ => self.layout.sites,
+        }
+    }
+}
