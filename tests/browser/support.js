@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const LUDC = process.env.LUDC ?? "target/release/ludc";
@@ -18,23 +19,57 @@ export function launch() {
   return chromium.launch({ executablePath, args: QUIET, chromiumSandbox: process.getuid?.() !== 0 });
 }
 
-/** Everything is taken down when the test ends. */
-export async function serve(test, browser, text, ...flags) {
+/** A `Game.lud` in a folder of its own, which is removed when the test ends. */
+export function gameFile(test, contents) {
   const folder = mkdtempSync(join(tmpdir(), "ludc-"));
+  test.after(() => rmSync(folder, { recursive: true }));
   const file = join(folder, "Game.lud");
-  writeFileSync(file, text);
-  const server = spawn(LUDC, ["serve", file, "--port", "0", "--iterations", "30", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
-  test.after(async () => {
-    await page.close();
-    server.kill();
-    rmSync(folder, { recursive: true });
-  });
-  const [greeting] = await once(server.stdout, "data");
+  writeFileSync(file, contents);
+  return file;
+}
+
+/** So many that a search ends only if it is cancelled. */
+export const ENDLESS = 1e15;
+
+/** A server, which is stopped when the test ends. `input` is its standard input. */
+export async function start(test, file, { port = 0, iterations = 30, input = "" } = {}) {
+  const flags = ["--port", String(port), "--iterations", String(iterations)];
+  const child = spawn(LUDC, ["serve", file, ...flags], { stdio: ["pipe", "pipe", "inherit"] });
+  child.stdin.end(input);
+  const ended = once(child, "exit");
+  const stop = () => (child.kill(), ended);
+  test.after(stop);
+  const [greeting] = await once(child.stdout, "data");
   const address = String(greeting).match(/http\S+/)[0];
+  const ask = async (action) => {
+    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(action) };
+    return (await fetch(`${address}session`, request)).json();
+  };
+  return { address, port: new URL(address).port, pid: child.pid, stop, ask };
+}
+
+export async function openTab(context, address) {
+  const page = await context.newPage();
   await page.goto(address);
   await page.locator(".site").first().waitFor({ state: "attached" });
-  return { page, file, address };
+  return page;
+}
+
+/** A file, its server and a tab in a new profile. Everything is taken down when the test ends. */
+export async function serve(test, browser, contents, options) {
+  const context = await browser.newContext({ viewport: { width: 1400, height: 800 } });
+  test.after(() => context.close());
+  const file = gameFile(test, contents);
+  const server = await start(test, file, options);
+  return { page: await openTab(context, server.address), context, file, server, address: server.address };
+}
+
+/** Waits until something that the page gives no sign of has come about. */
+export async function until(isSo) {
+  for (let tries = 0; !(await isSo()); tries++) {
+    if (tries === 1000) throw new Error(`this never came about: ${isSo}`);
+    await setTimeout(30);
+  }
 }
 
 export const site = (page, name) => page.locator(`.site[data-name="${name}"]`);

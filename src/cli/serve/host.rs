@@ -1,33 +1,35 @@
 //! How a session treats its game beyond the rules: who thinks, what follows a move, and which records it knows.
 //!
-//! Go alone needs more than the default. Its needs are all in [`Go`], so a session never asks which game it has.
+//! Go alone needs more than the default. Its needs are all met through [`Go`], so a session never asks which game it has.
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::sync::{Arc, Mutex};
 
 use ludc_grammar::Selection;
 
+use super::thinking::{GoAdvisers, Players, Thinker};
 use crate::cli::picture::standing;
 use crate::cli::{Failure, Outcome};
-use crate::goban::{self, Adviser, sgf};
+use crate::goban::{self, sgf};
 use crate::record::{Person, Record};
-use crate::{Budget, Error, Game, Move, Player, State, Strategy};
+use crate::{Error, Game, Move, State};
 
 type Compile<'a> = &'a dyn Fn(Selection) -> Result<Game, Error>;
 type Writer = fn(&mut State, &[Person]) -> Result<String, Error>;
 
-/// A host keeps computer players, so it serves only the game that it was made for.
-pub(super) trait Host: Send {
-    /// The move that a computer player would make.
-    fn choose(&mut self, state: &State, strategy: Strategy, budget: Budget) -> Result<Move, Error>;
+pub(super) trait Host: Sync {
+    /// Computer players that have yet to see a game.
+    fn thinker(&self) -> Arc<Mutex<dyn Thinker>> {
+        Arc::new(Mutex::new(Players::default()))
+    }
 
     /// The name of the strategy that takes a new seat.
     fn default_strategy(&self) -> &'static str {
         "mcts"
     }
 
-    /// Makes any moves that follow on the players' behalf from the one just played.
-    fn follow_up(&mut self, _state: &mut State, _played: Move, _budget: Budget) -> Result<(), Error> {
-        Ok(())
+    /// Whether the thinker must make some moves on the players' behalf, after the one just played.
+    fn needs_follow_up(&self, _state: &State, _played: Move) -> bool {
+        false
     }
 
     /// Whether undo goes on past this position.
@@ -54,8 +56,8 @@ pub(super) trait Host: Send {
     }
 }
 
-pub(super) fn of(game: Option<&Game>) -> Box<dyn Host> {
-    if game.is_some_and(goban::is_asked_for) { Box::new(Go::default()) } else { Box::new(General::default()) }
+pub(super) fn of(game: Option<&Game>) -> &'static dyn Host {
+    if game.is_some_and(goban::is_asked_for) { &Go } else { &General }
 }
 
 fn load_record(text: &str, compile: Compile) -> Outcome<(State, Vec<Person>)> {
@@ -63,52 +65,24 @@ fn load_record(text: &str, compile: Compile) -> Outcome<(State, Vec<Person>)> {
     Ok((record.replay(&compile(record.selection())?)?, record.people))
 }
 
-#[derive(Default)]
-struct General {
-    players: HashMap<Strategy, Player>,
-}
+struct General;
 
-impl Host for General {
-    fn choose(&mut self, state: &State, strategy: Strategy, budget: Budget) -> Result<Move, Error> {
-        let new = || Player::new(&state.game, strategy, budget, state.seed);
-        let player = self.players.entry(strategy).or_insert_with(new);
-        player.set_budget(budget);
-        player.choose(state)
-    }
-}
+impl Host for General {}
 
-#[derive(Default)]
-struct Go {
-    advisers: HashMap<Strategy, Adviser>,
-}
-
-impl Go {
-    fn adviser(&mut self, state: &State, strategy: Strategy, budget: Budget) -> Result<&mut Adviser, Error> {
-        let adviser = match self.advisers.entry(strategy) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => place.insert(Adviser::new(&state.game, strategy, budget, state.seed)?),
-        };
-        adviser.set_budget(budget);
-        Ok(adviser)
-    }
-}
+struct Go;
 
 impl Host for Go {
-    fn choose(&mut self, state: &State, strategy: Strategy, budget: Budget) -> Result<Move, Error> {
-        self.adviser(state, strategy, budget)?.choose(state, &false.into())
+    fn thinker(&self) -> Arc<Mutex<dyn Thinker>> {
+        Arc::new(Mutex::new(GoAdvisers::default()))
     }
 
     fn default_strategy(&self) -> &'static str {
         "grave"
     }
 
-    /// When the game comes to its count, the groups that look dead are marked, for the players to correct.
-    fn follow_up(&mut self, state: &mut State, played: Move, budget: Budget) -> Result<(), Error> {
-        if goban::point_of(played) == Some(None) && goban::is_marking(state) {
-            let dead = self.adviser(state, Strategy::Grave, budget)?.dead(state, &false.into())?;
-            goban::mark_dead(state, &dead)?;
-        }
-        Ok(())
+    /// The pass that brings the game to its count does.
+    fn needs_follow_up(&self, state: &State, played: Move) -> bool {
+        goban::point_of(played) == Some(None) && goban::is_marking(state)
     }
 
     fn undoes_past(&self, state: &State) -> bool {

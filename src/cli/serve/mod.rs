@@ -1,19 +1,25 @@
 //! `ludc serve`: play a game in the browser, beside its source.
 //!
-//! The server holds one session and the page only shows it. No request names a file, so the only one that is ever
-//! written is the game's.
+//! The server holds one session. The page shows it, and keeps nothing of its own but unsaved text. No request names a
+//! file, so the only one that is ever written is the game's. Start at [`server`].
 
+mod action;
+mod document;
 mod host;
+mod recipe;
+mod server;
 mod session;
 mod snapshot;
+mod thinking;
 
 use std::io::{Write, stdout};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{DefaultBodyLimit, Request, State};
+use action::Action;
+use axum::extract::{DefaultBodyLimit, Path, Request, State};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -23,7 +29,8 @@ use clap::Args;
 use ludc_grammar::limits::MAX_FILE_BYTES;
 use ludc_runtime::Backend;
 use serde_json::json;
-use session::{Action, Session};
+use server::{Client, MOST_JOBS, Server};
+use session::Session;
 
 use super::input::{Input, Running, Thinking};
 use super::{Failure, Outcome};
@@ -68,13 +75,18 @@ impl Serve {
             .route("/app.js", file(SCRIPT, include_str!("page/app.js")))
             .route("/board.js", file(SCRIPT, include_str!("page/board.js")))
             .route("/editor.js", file(SCRIPT, include_str!("page/editor.js")))
+            .route("/connection.js", file(SCRIPT, include_str!("page/connection.js")))
+            .route("/drafts.js", file(SCRIPT, include_str!("page/drafts.js")))
+            .route("/sheet.js", file(SCRIPT, include_str!("page/sheet.js")))
             .route("/dom.js", file(SCRIPT, include_str!("page/dom.js")))
             .route("/session", post(act))
+            .route("/session/{run}", post(act_in_run))
             .layer(DefaultBodyLimit::max(2 * MAX_FILE_BYTES))
             .layer(middleware::from_fn(guard))
-            .with_state(Arc::new(Mutex::new(session)));
+            .with_state(Arc::new(Server::new(session)));
         let address = SocketAddr::new(self.address, self.port);
-        tokio::runtime::Builder::new_current_thread().enable_io().enable_time().build()?.block_on(async {
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        runtime.enable_io().enable_time().max_blocking_threads(MOST_JOBS).build()?.block_on(async {
             let listener = tokio::net::TcpListener::bind(address).await;
             let listener = listener
                 .map_err(|error| Failure::Usage(format!("cannot listen on {address}: {error}; try another --port")))?;
@@ -113,13 +125,26 @@ async fn guard(request: Request, next: Next) -> Response {
     response
 }
 
-async fn act(State(session): State<Arc<Mutex<Session>>>, Json(action): Json<Action>) -> Response {
-    let answer = move || {
-        let mut session = session.lock().unwrap_or_else(PoisonError::into_inner);
-        session.act(action).unwrap_or_else(|failure| json!({"error": failure.summary().0}))
-    };
-    match tokio::task::spawn_blocking(|| ludc_ir::with_stack(answer)).await {
-        Ok(answer) => Json(answer).into_response(),
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+async fn act(State(server): State<Arc<Server>>, Json(action): Json<Action>) -> Response {
+    respond(server, action, Client::Waits).await
+}
+
+/// The page names the run that it has been showing, so that a tab left open does nothing to the next game on its port.
+async fn act_in_run(
+    State(server): State<Arc<Server>>,
+    Path(run): Path<String>,
+    Json(action): Json<Action>,
+) -> Response {
+    if run != server.run {
+        return Json(server.introduce().await).into_response();
+    }
+    respond(server, action, Client::Polls).await
+}
+
+async fn respond(server: Arc<Server>, action: Action, client: Client) -> Response {
+    // As a task of its own, the work is finished even if the client hangs up.
+    match tokio::spawn(server.answer(action, client)).await {
+        Ok(answer) => Json(answer.unwrap_or_else(|failure| json!({"error": failure.summary().0}))).into_response(),
+        Err(_) => (StatusCode::INTERNAL_SERVER_ERROR, "ludc failed on this request, which is a bug.").into_response(),
     }
 }

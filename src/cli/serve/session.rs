@@ -1,76 +1,28 @@
-//! The game that is being served, and what the page can do to it.
+//! The game that is being served, and the quick things that can be done to it.
+//!
+//! Nothing here searches, and only [`Session::open`] compiles. For such work the session hands out a [`Recipe`] or a
+//! [`Search`], and takes the result back later if it is still wanted.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use clap::ValueEnum;
-use ludc_grammar::Selection;
-use serde::Deserialize;
-use serde_json::{Value, json};
-
+use super::action::Seat;
+use super::document::{Document, Unsaved};
 use super::host::{self, Host};
-use crate::cli::{Failure, Outcome, files};
+use super::recipe::Recipe;
+use super::thinking::{Search, Thinker};
+use crate::cli::{Failure, Outcome};
 use crate::record::{Person, Record};
 use crate::source::Source;
-use crate::{Budget, Error, Game, Move, Options, Problem, State, Strategy};
-
-#[derive(Deserialize)]
-#[serde(tag = "do", rename_all = "lowercase")]
-pub(super) enum Action {
-    /// Asks for a snapshot, unless `revision` is the present one.
-    Look {
-        revision: Option<u64>,
-    },
-    /// `revision` makes sure that the index is into the list which the page showed.
-    Play {
-        index: usize,
-        revision: u64,
-    },
-    /// Lets the computer move, if it is its turn.
-    Think {
-        revision: u64,
-    },
-    Hint,
-    Undo,
-    Restart {
-        options: Option<Vec<String>>,
-    },
-    Seats {
-        seats: Vec<Seat>,
-        seconds: Option<f64>,
-    },
-    Edit {
-        text: String,
-    },
-    /// Writes the edited text to the game's file.
-    Write,
-    Save,
-    Sgf,
-    Load {
-        text: String,
-    },
-}
-
-#[derive(Clone, Default, Deserialize, serde::Serialize)]
-pub(super) struct Seat {
-    /// The name of a strategy; anything else means a person.
-    pub kind: String,
-    #[serde(flatten)]
-    pub person: Person,
-}
-
-impl Seat {
-    pub fn strategy(&self) -> Option<Strategy> {
-        Strategy::from_str(&self.kind, true).ok()
-    }
-}
+use crate::{Budget, Error, Move, Options, Problem, State, Strategy};
 
 pub(super) struct Session {
-    path: PathBuf,
-    /// What the file held when it was last read or written.
-    pub on_disk: String,
-    /// What the page shows. While that has errors, the game is that of the last text which had none.
-    pub text: String,
+    /// While its text has errors, the game is that of the last text which had none.
+    pub document: Document,
+    /// The text that was last compiled, well or badly. The problems are its own.
+    compiled_text: String,
     pub problems: Vec<Problem>,
     options: Options,
     pub budget: Budget,
@@ -78,9 +30,12 @@ pub(super) struct Session {
     pub state: Option<State>,
     /// By the seat that each started in.
     pub seats: Vec<Seat>,
-    host: Box<dyn Host>,
-    /// The texts of the games that a match names.
-    subgames: Vec<String>,
+    pub host: &'static dyn Host,
+    thinker: Arc<Mutex<dyn Thinker>>,
+    /// Shared by all the searches that have been handed out since the last were cancelled.
+    cancelled: Arc<AtomicBool>,
+    /// Whether one of those is for the computer's move.
+    pub is_computer_searching: bool,
     /// Goes up with every change.
     pub revision: u64,
     /// The revision since which the legal moves have been the same.
@@ -89,80 +44,107 @@ pub(super) struct Session {
 
 impl Session {
     pub fn open(path: PathBuf, options: Options, budget: Budget, seed: u64) -> Outcome<Self> {
-        let Source { text, subgames, .. } = files::read(&path)?;
+        let host = host::of(None);
         let mut session = Self {
-            path,
-            on_disk: text.clone(),
-            text,
+            document: Document::open(path)?,
+            compiled_text: String::new(),
             problems: Vec::new(),
             options,
             budget,
             seed,
             state: None,
             seats: Vec::new(),
-            host: host::of(None),
-            subgames,
+            host,
+            thinker: host.thinker(),
+            cancelled: Arc::default(),
+            is_computer_searching: false,
             revision: 0,
             listed_at: 0,
         };
-        session.reload();
+        let recipe = session.recipe();
+        session.reload(&recipe, recipe.reload());
         match session.problems.iter().find(|problem| crate::cli::is_misuse(problem)) {
             Some(_) => Err(Failure::Game(session.problems)),
             None => Ok(session),
         }
     }
 
-    pub fn file_name(&self) -> String {
-        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    pub fn needs_compiling(&self) -> bool {
+        self.compiled_text != self.document.text
     }
 
-    fn compile(&self, selection: Selection) -> Result<Game, Error> {
-        Game::from_source(
-            Source::new(self.file_name(), self.text.clone()),
-            &Options { selection: Selection { subgames: self.subgames.clone(), ..selection }, ..self.options.clone() },
-        )
+    pub fn recipe(&self) -> Recipe {
+        Recipe {
+            source: Source::new(self.document.name(), self.document.text.clone()),
+            subgames: self.document.file.subgames.clone(),
+            options: self.options.clone(),
+            seed: self.seed,
+            current: self.state.as_ref().map(|state| state.game.clone()),
+        }
     }
 
+    /// Takes up what [`Recipe::reload`] gave, and plays the moves so far again for as long as they fit.
+    pub fn reload(&mut self, recipe: &Recipe, start: Result<State, Error>) {
+        if recipe.source.text != self.document.text {
+            return;
+        }
+        self.compiled_text.clone_from(&recipe.source.text);
+        match start {
+            Ok(mut state) => {
+                let moves = self.state.as_ref().map(State::moves_played).unwrap_or_default();
+                _ = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
+                self.adopt(state);
+            }
+            Err(error) => {
+                self.problems = if let Error::Game(problems) = error { problems } else { Vec::new() };
+                self.revision += 1;
+            }
+        }
+    }
+
+    /// Goes over to a position of a game that may be newly compiled.
     pub fn adopt(&mut self, state: State) {
+        self.compiled_text.clone_from(&state.game.lowered.source.text);
+        self.problems = state.game.warnings().to_vec();
         self.host = host::of(Some(&state.game));
+        self.thinker = self.host.thinker();
         let kind = self.host.default_strategy();
         let computer = || Seat { kind: kind.to_owned(), ..Seat::default() };
         self.seats.extend(self.seats.is_empty().then(|| Seat { kind: "person".to_owned(), ..Seat::default() }));
         self.seats.resize_with(state.game.players(), computer);
         self.options.selection = state.game.selection.clone();
         self.seed = state.seed;
-        self.state = Some(state);
+        self.move_to(state);
     }
 
-    /// Compiles the text, and plays the moves so far again for as long as they fit.
-    fn reload(&mut self) {
-        let mut compiled = self.compile(self.options.selection.clone());
-        let Selection { options, ruleset, .. } = &self.options.selection;
-        if compiled.is_err() && self.state.is_some() && (!options.is_empty() || ruleset.is_some()) {
-            // The edit may have taken away the option that was chosen.
-            compiled = self.compile(Selection::default()).or(compiled);
-        }
-        match compiled.and_then(|game| game.start(self.seed)) {
-            Ok(mut state) => {
-                let moves = self.state.as_ref().map(State::moves_played).unwrap_or_default();
-                _ = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
-                self.problems = state.game.warnings().to_vec();
-                self.adopt(state);
-            }
-            Err(Error::Game(problems)) => self.problems = problems,
-            Err(_) => self.problems.clear(),
-        }
+    pub fn move_to(&mut self, state: State) {
+        self.state = Some(state);
+        self.note_new_position();
+    }
+
+    fn note_new_position(&mut self) {
+        self.cancel_searches();
         self.revision += 1;
         self.listed_at = self.revision;
     }
 
-    fn state(&mut self) -> Outcome<&mut State> {
-        Ok(self.hosted()?.0)
+    pub fn cancel_searches(&mut self) {
+        std::mem::take(&mut self.cancelled).store(true, Relaxed);
+        self.is_computer_searching = false;
     }
 
-    pub fn hosted(&mut self) -> Outcome<(&mut State, &mut dyn Host)> {
-        let state = self.state.as_mut().ok_or_else(|| Failure::Usage("the game has errors".to_owned()))?;
-        Ok((state, &mut *self.host))
+    pub fn search(&mut self) -> Outcome<Search> {
+        Ok(Search {
+            state: self.state()?.clone(),
+            budget: self.budget,
+            host: self.host,
+            thinker: Arc::clone(&self.thinker),
+            cancelled: Arc::clone(&self.cancelled),
+        })
+    }
+
+    pub fn state(&mut self) -> Outcome<&mut State> {
+        self.state.as_mut().ok_or_else(|| Failure::Usage("the game has errors".to_owned()))
     }
 
     /// The seat of whoever is to move.
@@ -175,121 +157,86 @@ impl Session {
         Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.strategy()))
     }
 
-    fn play(&mut self, chosen: Move) -> Outcome {
-        let budget = self.budget;
-        let (state, host) = self.hosted()?;
+    /// Plays the move that was listed at `index` in `revision`, unless the list has changed since.
+    ///
+    /// A move that needs a follow-up is played only on the search that is returned, so nobody sees it half made.
+    pub fn play(&mut self, index: usize, revision: u64) -> Outcome<Option<(Search, Move)>> {
+        if revision < self.listed_at {
+            return Ok(None);
+        }
+        let mut state = self.state()?.clone();
+        let chosen =
+            *state.legal_moves().get(index).ok_or_else(|| Failure::Usage("there is no such move".to_owned()))?;
         state.play(chosen)?;
-        Ok(host.follow_up(state, chosen, budget)?)
-    }
-
-    fn people(&self) -> Vec<Person> {
-        self.seats.iter().map(|seat| seat.person.clone()).collect()
-    }
-
-    fn advice(&mut self, strategy: Strategy) -> Outcome<Move> {
-        let state = self.state.as_ref().ok_or(Failure::Reported(1))?;
-        Ok(self.host.choose(state, strategy, self.budget)?)
-    }
-
-    pub fn act(&mut self, action: Action) -> Outcome<Value> {
-        // A click on the board ends the typing of a name, and must not be lost to that change.
-        let keeps_moves = matches!(action, Action::Seats { .. } | Action::Write);
-        match action {
-            Action::Look { revision } => {
-                self.follow_file();
-                return if revision == Some(self.revision) { Ok(json!({})) } else { self.snapshot() };
-            }
-            Action::Play { revision, .. } if revision < self.listed_at => return self.snapshot(),
-            Action::Think { revision } if revision != self.revision => return self.snapshot(),
-            Action::Play { index, .. } => {
-                let chosen = self.state()?.legal_moves().get(index).copied();
-                self.play(chosen.ok_or_else(|| Failure::Usage("there is no such move".to_owned()))?)?;
-            }
-            Action::Think { .. } => {
-                if let Some(strategy) = self.computer_to_move()? {
-                    let chosen = self.advice(strategy)?;
-                    self.play(chosen)?;
-                }
-            }
-            Action::Hint => {
-                let chosen = self.advice(Strategy::Mcts)?;
-                return Ok(json!({"hint": self.state()?.legal_moves().iter().position(|&legal| legal == chosen)}));
-            }
-            Action::Undo => self.undo()?,
-            Action::Restart { options } => self.restart(options)?,
-            Action::Seats { seats, seconds } => {
-                self.seats.iter_mut().zip(seats).for_each(|(seat, chosen)| *seat = chosen);
-                self.budget = seconds
-                    .map_or(self.budget, |seconds| Budget::Time(Duration::from_secs_f64(seconds.clamp(0.01, 60.0))));
-            }
-            Action::Edit { text } => {
-                self.text = text;
-                self.reload();
-            }
-            Action::Write => self.write()?,
-            Action::Save => {
-                let mut record = Record::of(self.state()?);
-                record.people = self.people();
-                return Ok(json!({"download": record.text()}));
-            }
-            Action::Sgf => return Ok(json!({"download": self.sgf()?})),
-            Action::Load { text } => self.load(&text)?,
+        if self.host.needs_follow_up(&state, chosen) {
+            self.cancel_searches();
+            return Ok(Some((Search { state, ..self.search()? }, chosen)));
         }
-        self.revision += 1;
-        if !keeps_moves {
-            self.listed_at = self.revision;
-        }
-        self.snapshot()
-    }
-
-    /// Takes up a change that was made to the file elsewhere.
-    fn follow_file(&mut self) {
-        // While an editor is replacing the file, it may be missing for a moment.
-        if let Some(Source { text, .. }) = files::read(&self.path).ok().filter(|source| source.text != self.on_disk) {
-            (self.text, self.on_disk) = (text.clone(), text);
-            self.reload();
-        }
-    }
-
-    fn write(&mut self) -> Outcome {
-        if files::is_standard_input(&self.path) {
-            return Err(Failure::Usage("the game came from standard input".to_owned()));
-        }
-        files::write(&self.path, self.text.as_bytes())?;
-        self.on_disk.clone_from(&self.text);
-        Ok(())
+        self.move_to(state);
+        Ok(None)
     }
 
     /// Goes back to a person's last decision, or by one move if no person is playing.
-    fn undo(&mut self) -> Outcome {
+    pub fn undo(&mut self) -> Outcome {
         let has_person = self.seats.iter().any(|seat| seat.strategy().is_none());
+        let host = self.host;
+        self.note_new_position();
         while self.state()?.undo() {
             let is_computers_turn = has_person && self.computer_to_move()?.is_some();
-            let (state, host) = self.hosted()?;
-            if !is_computers_turn && !host.undoes_past(state) {
+            if !is_computers_turn && !host.undoes_past(self.state()?) {
                 break;
             }
         }
         Ok(())
     }
 
-    fn restart(&mut self, options: Option<Vec<String>>) -> Outcome {
-        let chosen = self.options.selection.clone();
-        let selection = Selection { options: options.unwrap_or(chosen.options), ..chosen };
-        self.adopt(self.compile(selection)?.start(self.seed.wrapping_add(1))?);
-        Ok(())
+    /// The list of moves stays valid: a click on the board ends the typing of a name, and must not be lost to that.
+    pub fn set_seats(&mut self, seats: Vec<Seat>, seconds: Option<f64>) {
+        let before = (self.computer_to_move().ok(), self.budget);
+        self.seats.iter_mut().zip(seats).for_each(|(seat, chosen)| *seat = chosen);
+        if let Some(seconds) = seconds {
+            self.budget = Budget::Time(Duration::from_secs_f64(seconds.clamp(0.01, 60.0)));
+        }
+        if (self.computer_to_move().ok(), self.budget) != before {
+            self.cancel_searches();
+        }
+        self.revision += 1;
     }
 
-    fn sgf(&mut self) -> Outcome<String> {
+    pub fn name_seats(&mut self, people: Vec<Person>) {
+        self.seats.iter_mut().zip(people).for_each(|(seat, person)| seat.person = person);
+    }
+
+    fn people(&self) -> Vec<Person> {
+        self.seats.iter().map(|seat| seat.person.clone()).collect()
+    }
+
+    pub fn record(&mut self) -> Outcome<String> {
+        let mut record = Record::of(self.state()?);
+        record.people = self.people();
+        Ok(record.text())
+    }
+
+    pub fn sgf(&mut self) -> Outcome<String> {
         let write = self.host.sgf_writer().ok_or_else(|| Failure::Usage("SGF is only for games of Go".to_owned()))?;
         let people = self.people();
         Ok(write(self.state()?, &people)?)
     }
 
-    fn load(&mut self, text: &str) -> Outcome {
-        let (state, people) = self.host.load(text, &|selection| self.compile(selection))?;
-        self.adopt(state);
-        self.seats.iter_mut().zip(people).for_each(|(seat, person)| seat.person = person);
-        Ok(())
+    /// Tells whether the file has changed. One that cannot be read just now counts as unchanged.
+    pub fn follow_file(&mut self) -> bool {
+        let has_changed = self.document.follow_file().unwrap_or(false);
+        self.revision += u64::from(has_changed);
+        has_changed
+    }
+
+    pub fn edit(&mut self, text: &str, base: Option<String>) {
+        self.document.edit(text, base);
+        self.revision += 1;
+    }
+
+    pub fn save_file(&mut self, as_utf8: bool) -> Result<(), Unsaved> {
+        self.revision += 1;
+        self.document.save(as_utf8)
     }
 }

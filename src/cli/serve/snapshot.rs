@@ -12,7 +12,7 @@ fn sites_of(played: Move) -> Value {
 }
 
 impl Session {
-    pub fn snapshot(&mut self) -> Outcome<Value> {
+    pub fn snapshot(&mut self) -> Value {
         let problems = self.problems.iter().map(|problem| {
             json!({
                 "isError": problem.is_error(),
@@ -21,21 +21,33 @@ impl Session {
                 "help": problem.help(),
             })
         });
+        let document = &self.document;
         let source = json!({
-            "name": self.file_name(),
-            "text": self.text,
-            "isSaved": self.text == self.on_disk,
+            "name": document.name(),
+            "text": document.text,
+            "base": document.base,
+            "isSaved": document.is_saved(),
+            "fileText": (!document.is_saved()).then_some(&document.file.text),
+            "version": document.version(),
+            "isCompiling": self.needs_compiling(),
             "problems": Vec::from_iter(problems),
         });
-        let game = if self.state.is_some() { self.game()? } else { Value::Null };
-        Ok(json!({"revision": self.revision, "source": source, "game": game}))
+        let mut snapshot = json!({"revision": self.revision, "source": source, "game": null});
+        // The text is shown even if the rules fail while the game is drawn, so that it can be mended and saved.
+        match self.state.is_some().then(|| self.game()) {
+            Some(Ok(game)) => snapshot["game"] = game,
+            Some(Err(failure)) => snapshot["error"] = json!(failure.summary().0),
+            None => {}
+        }
+        snapshot
     }
 
     fn game(&mut self) -> Outcome<Value> {
         let (to_move, is_thinking, seats) =
             (self.seat_to_move()?, self.computer_to_move()?.is_some(), self.seats.clone());
         let seconds = if let Budget::Time(time) = self.budget { Some(time.as_secs_f64()) } else { None };
-        let (state, host) = self.hosted()?;
+        let host = self.host;
+        let state = self.state()?;
         let lowered = state.game.lowered.clone();
         let (style, view) = (Style::of(&lowered.metadata), state.view()?);
         let mut players = vec![Value::Null; seats.len()];

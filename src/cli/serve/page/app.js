@@ -1,5 +1,6 @@
 // Shows the server's session, and sends it what the user does.
 import { Board } from "./board.js";
+import { Connection, Queue } from "./connection.js";
 import { byId, download, make } from "./dom.js";
 import { Editor } from "./editor.js";
 
@@ -22,57 +23,65 @@ import { Editor } from "./editor.js";
  * @property {number[]} last
  * @property {Option[]} options
  */
-/** @typedef {{revision: number, source: import("./editor.js").Source, game: Game | null}} Snapshot */
-/** @typedef {Partial<Snapshot> & {error?: string, hint?: number, download?: string}} Reply */
+/** @typedef {import("./connection.js").Action} Action */
+/** @typedef {import("./connection.js").Reply} Reply */
 
 const KINDS = { person: "A person", mcts: "Tree search", grave: "GRAVE search", "alpha-beta": "Alpha-beta", random: "Random" };
 const POLL_MILLISECONDS = 400;
+const COMPILING_POLL_MILLISECONDS = 50;
 
 /** @type {Game | null} */
 let game = null;
-/** @type {number | null} */
-let revision = null;
-/** Requests go one at a time, so that their answers come in order. */
-let queue = Promise.resolve(/** @type {Reply} */ ({}));
+/** The revision that the board shows. */
+let revision = 0;
+/** @type {Editor | null} */
+let editor = null;
+let isHintAwaited = false;
+/** Whether the notice says that the server cannot be reached, and so must go when it can be. */
+let isNoticeOfBreak = false;
 
 const notice = byId("notice", HTMLParagraphElement);
+const connection = new Connection(connect, show);
+/** What the user does to the game must arrive in order. Searches stay out of the queue, so that they hold nothing up. */
+const queue = new Queue();
 const board = new Board((index) => ask({ do: "play", index, revision }));
-const editor = new Editor(
-  async (text) => void (await ask({ do: "edit", text })),
-  async () => void (await ask({ do: "write" })),
-);
 
-/**
- * @param {Record<string, unknown>} action
- * @returns {Promise<Reply>}
- */
+/** @param {Action} action @returns {Promise<Reply>} */
 function ask(action) {
-  const send = async () => {
-    const body = JSON.stringify(action.do === "look" ? { ...action, revision } : action);
-    const gone = "ludc is not answering.";
-    /** @type {Reply} */
-    const reply = await fetch("session", { method: "POST", headers: { "Content-Type": "application/json" }, body })
-      .then(async (response) => (response.ok ? response.json() : { error: await response.text() }))
-      .catch(() => ({ error: gone }));
-    if (reply.error || action.do !== "look" || notice.textContent === gone) tell(reply.error ?? "");
-    if (reply.source) show(/** @type {Snapshot} */ (reply));
+  const { run } = connection;
+  return queue.add(async () => {
+    const reply = await connection.send(action, run);
+    tell(reply.error ?? "");
     return reply;
-  };
-  queue = queue.then(send, send);
-  return queue;
+  });
+}
+
+/** @param {Action} action @returns {Promise<Reply>} */
+async function search(action) {
+  const reply = await connection.send(action);
+  if (reply.error) tell(reply.error);
+  return reply;
+}
+
+/** @param {string} file @param {import("./editor.js").Source} source @returns {void} */
+function connect(file, source) {
+  editor ??= new Editor(connection, file, source);
+  editor.resume(source);
 }
 
 /** @param {string} text @returns {void} */
 function tell(text) {
   notice.textContent = text;
   notice.hidden = !text;
+  isNoticeOfBreak = connection.isBroken;
 }
 
-/** @param {Snapshot} snapshot @returns {void} */
+/** @param {import("./connection.js").Snapshot} snapshot @returns {void} */
 function show(snapshot) {
-  ({ game, revision } = snapshot);
-  editor.show(snapshot.source);
+  game = snapshot.game;
+  editor?.show(snapshot.source);
   if (!game) return;
+  revision = snapshot.revision;
   document.title = byId("name", HTMLHeadingElement).textContent = game.name;
   byId("standing", HTMLParagraphElement).textContent = game.standing + (game.isThinking ? ", thinking…" : "");
   byId("rules", HTMLParagraphElement).textContent = game.rules;
@@ -80,7 +89,7 @@ function show(snapshot) {
   byId("about", HTMLDetailsElement).hidden = !game.rules;
   byId("sgf", HTMLButtonElement).hidden = !game.hasSgf;
   byId("undo", HTMLButtonElement).disabled = game.history.length === 0;
-  byId("hint", HTMLButtonElement).disabled = game.legal.length === 0;
+  byId("hint", HTMLButtonElement).disabled = isHintAwaited || game.legal.length === 0;
   const seconds = byId("seconds", HTMLInputElement);
   if (document.activeElement !== seconds) seconds.value = String(game.seconds ?? "");
   board.show(game.svg, game.legal, game.last);
@@ -91,7 +100,7 @@ function show(snapshot) {
   const history = byId("history", HTMLOListElement);
   history.replaceChildren(...game.history.map((move) => make("li", {}, move)));
   history.scrollTop = history.scrollHeight;
-  if (game.isThinking) ask({ do: "think", revision });
+  if (game.isThinking) search({ do: "think", revision });
 }
 
 /** @param {Player[]} players @returns {void} */
@@ -170,8 +179,13 @@ on("options", "change", () => {
   ask({ do: "restart", options: [...menus].map((menu) => menu.value) });
 });
 on("hint", "click", async () => {
-  const { hint } = await ask({ do: "hint" });
-  if (hint !== undefined) board.hint(hint);
+  const button = byId("hint", HTMLButtonElement);
+  button.disabled = isHintAwaited = true;
+  await queue.last;
+  const reply = await search({ do: "hint" });
+  isHintAwaited = false;
+  button.disabled = !game?.legal.length;
+  if (typeof reply.hint === "number" && reply.revision === revision) board.hint(reply.hint);
 });
 for (const [action, extension] of [["save", "json"], ["sgf", "sgf"]]) {
   on(action, "click", async () => {
@@ -197,7 +211,9 @@ on("entry", "submit", (event) => {
 
 /** Asks again and again, because the game's file may be saved from an editor at any time. */
 async function watch() {
-  await ask({ do: "look" });
-  setTimeout(watch, POLL_MILLISECONDS);
+  const { error, source } = await connection.send({ do: "look" });
+  if (error || isNoticeOfBreak) tell(error ?? "");
+  isNoticeOfBreak = Boolean(error) && !source;
+  setTimeout(watch, editor?.source.isCompiling && !error ? COMPILING_POLL_MILLISECONDS : POLL_MILLISECONDS);
 }
 watch();

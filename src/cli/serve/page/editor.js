@@ -1,69 +1,223 @@
-// The game's text, with its problems marked at their lines.
+// Edits the game's text, and sees to it that no text is lost.
+//
+// Once the user has typed, the tab has a draft, and nothing from the server replaces it. The draft ends when the file
+// holds the same text. A tab without one shows the text that the server is playing. Whenever the user chooses one text
+// over another, the other is set aside and can be opened again.
+import { Queue } from "./connection.js";
 import { byId, make } from "./dom.js";
+import { Drafts } from "./drafts.js";
+import { Sheet } from "./sheet.js";
 
-/** @typedef {{isError: boolean, place: [number, number] | null, message: string, help: string | null}} Problem */
-/** @typedef {{name: string, text: string, isSaved: boolean, problems: Problem[]}} Source */
+/** @typedef {import("./drafts.js").Draft} Draft */
+/**
+ * @typedef {object} Source
+ * @property {string} name
+ * @property {string} text What the server is playing, which any tab may have edited.
+ * @property {string} base The version of the file that `text` was edited from.
+ * @property {boolean} isSaved
+ * @property {string | null} fileText What the file holds, unless that is `text`.
+ * @property {string} version The file's present version.
+ * @property {boolean} isCompiling
+ * @property {import("./sheet.js").Problem[]} problems
+ */
 
 const PAUSE_MILLISECONDS = 250;
 
 export class Editor {
   /**
-   * @param {(text: string) => Promise<void>} edit
-   * @param {() => Promise<void>} write
+   * @param {import("./connection.js").Connection} connection
+   * @param {string} file The server's id for the file.
+   * @param {Source} source
    */
-  constructor(edit, write) {
+  constructor(connection, file, source) {
+    this.connection = connection;
+    this.source = source;
     this.text = byId("text", HTMLTextAreaElement);
-    this.gutter = byId("gutter", HTMLDivElement);
-    this.writeButton = byId("write", HTMLButtonElement);
-    /** The changes that have been typed, and how many of them the server has seen. */
+    this.sheet = new Sheet(this.text);
+    this.drafts = new Drafts(file, () => this.showKept());
+    /** Edits and saves must arrive in order. They do not wait for moves. */
+    this.queue = new Queue();
+    /** The changes that have been made to the draft, and how many of them the server has seen. */
     this.typed = 0;
     this.sent = 0;
-    const send = async () => {
-      const typed = this.typed;
-      if (typed > this.sent) await edit(this.text.value);
-      this.sent = Math.max(this.sent, typed);
-    };
-    let timer = 0;
+    this.timer = 0;
+    this.isRestored = false;
+    this.listen();
+    this.text.readOnly = false;
+  }
+
+  /** @returns {void} */
+  listen() {
     this.text.addEventListener("input", () => {
-      this.typed += 1;
-      clearTimeout(timer);
-      timer = setTimeout(send, PAUSE_MILLISECONDS);
+      if (!this.drafts.own) this.drafts.takeOver(this.shown);
+      this.drafts.keep({ text: this.text.value, base: this.shown.base });
+      this.showFailure("");
+      this.sendAfter(PAUSE_MILLISECONDS);
+      this.showStatus();
     });
-    this.text.addEventListener("scroll", () => (this.gutter.scrollTop = this.text.scrollTop));
-    const save = () => send().then(write);
-    this.writeButton.addEventListener("click", save);
+    const clicks = {
+      write: () => this.save(false),
+      "write-utf8": () => this.save(true),
+      overwrite: () => this.overwrite(),
+      yield: () => this.replaceWith(this.file),
+      revert: () => this.replaceWith(this.file),
+      resend: () => this.sendAfter(0),
+    };
+    for (const [id, handle] of Object.entries(clicks)) byId(id, HTMLButtonElement).addEventListener("click", handle);
     addEventListener("keydown", (event) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      save();
+      this.save(false);
     });
+  }
+
+  /** @returns {Draft} */
+  get shown() {
+    return this.drafts.own ?? { text: this.source.text, base: this.source.base };
+  }
+
+  /** @returns {Draft} */
+  get file() {
+    return { text: this.source.fileText ?? this.source.text, base: this.source.version };
+  }
+
+  /**
+   * Gives the server this tab's draft, which a new run has not seen. With no unsaved text in either, it takes up the
+   * newest that another tab left.
+   * @param {Source} source
+   * @returns {void}
+   */
+  resume(source) {
+    this.source = source;
+    const left = this.drafts.others().find((kept) => !kept.isSetAside && kept.text !== this.file.text);
+    const draft = this.drafts.own ?? (source.isSaved ? left : undefined);
+    if (!draft) return;
+    this.isRestored ||= draft.text !== this.text.value;
+    this.drafts.takeOver(draft);
+    this.sendAfter(0);
+  }
+
+  /** @param {number} milliseconds @returns {void} */
+  sendAfter(milliseconds) {
+    this.typed += 1;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.queue.add(() => this.send()), milliseconds);
+  }
+
+  /** @returns {Promise<void>} */
+  async send() {
+    const typed = this.typed;
+    if (typed === this.sent) return;
+    const { error, source } = await this.connection.send({ do: "edit", ...this.shown });
+    if (source) this.sent = typed;
+    if (error && !this.connection.isBroken) this.showFailure(error);
+    this.show(this.source);
+  }
+
+  /** @param {boolean} utf8 @returns {Promise<void>} */
+  save(utf8) {
+    return this.queue.add(async () => {
+      const [typed, saving] = [this.typed, this.shown];
+      const reply = await this.connection.send({ do: "write", ...saving, utf8 });
+      if (reply.source) this.sent = typed;
+      if (reply.savedVersion && reply.source?.text === saving.text) {
+        // Whatever has been typed meanwhile goes on from the text just saved.
+        const draft = this.drafts.own;
+        if (draft?.base === saving.base) this.drafts.keep({ text: draft.text, base: reply.savedVersion });
+        this.drafts.forget(saving.text);
+        this.isRestored = false;
+      }
+      this.showFailure(reply.error ?? "", reply.fitsUtf8);
+      this.show(this.source);
+    });
+  }
+
+  /** Saves over the version of the file that is shown beside the question, and over no later one. @returns {void} */
+  overwrite() {
+    if (!this.setAside(this.file)) return;
+    this.drafts.keep({ text: this.shown.text, base: this.file.base });
+    this.save(false);
+  }
+
+  /** @param {Draft} draft @returns {void} */
+  replaceWith(draft) {
+    if (this.shown.text !== this.file.text) {
+      // Otherwise a closed tab's copy of this text would come back at the next reload.
+      const replaced = this.shown;
+      if (!this.drafts.own) this.drafts.takeOver(replaced);
+      if (!this.setAside(replaced)) return;
+    }
+    this.drafts.takeOver(draft);
+    this.isRestored = false;
+    this.showFailure("");
+    this.sendAfter(0);
+    this.show(this.source);
+  }
+
+  /** @param {Draft} draft @returns {boolean} Whether it may be replaced. */
+  setAside(draft) {
+    return this.drafts.setAside(draft) || confirm("The browser cannot keep a copy of the text that this replaces. Go on?");
   }
 
   /** @param {Source} source @returns {void} */
-  show({ name, text, isSaved, problems }) {
-    if (this.typed === this.sent && this.text.value !== text.replace(/\r\n?/g, "\n")) this.text.value = text;
-    byId("file", HTMLHeadingElement).textContent = isSaved ? name : `${name} (not saved)`;
-    this.writeButton.disabled = isSaved;
-    const kindOf = (/** @type {Problem} */ problem) => (problem.isError ? "error" : "warning");
-    const numbers = this.text.value.split("\n").map((_, index) => {
-      const problem = problems.find(({ place }) => place?.[0] === index + 1);
-      return make("div", problem ? { className: kindOf(problem), title: problem.message } : {}, String(index + 1));
-    });
-    this.gutter.replaceChildren(...numbers);
-    this.gutter.scrollTop = this.text.scrollTop;
-    const items = problems.map((problem) => {
-      const words = [problem.place && `Line ${problem.place[0]}:`, `${problem.message}.`, problem.help].filter(Boolean);
-      return make("li", {}, make("button", { className: kindOf(problem), onclick: () => this.goTo(problem) }, words.join(" ")));
-    });
-    byId("problems", HTMLUListElement).replaceChildren(...items);
+  show(source) {
+    this.source = source;
+    if (this.typed === this.sent && this.drafts.own?.text === this.file.text) {
+      this.drafts.dropOwn();
+      this.isRestored = false;
+    }
+    if (this.text.value !== this.shown.text) this.text.value = this.shown.text;
+    this.sheet.show(this.isPlayingAnother ? [] : source.problems);
+    this.showStatus();
+    this.showKept();
   }
 
-  /** @param {Problem} problem @returns {void} */
-  goTo({ place }) {
-    const [line, column] = place ?? [1, 1];
-    const before = this.text.value.split("\n").slice(0, line - 1);
-    const offset = before.reduce((sum, text) => sum + text.length + 1, column - 1);
-    this.text.setSelectionRange(offset, offset);
-    this.text.focus();
+  /** @returns {boolean} */
+  get isPlayingAnother() {
+    return this.typed === this.sent && this.shown.text !== this.source.text;
+  }
+
+  /** @returns {void} */
+  showStatus() {
+    const [shown, file, { name }] = [this.shown, this.file, this.source];
+    const isSaved = shown.text === file.text;
+    const isInConflict = !isSaved && shown.base !== file.base;
+    byId("file", HTMLHeadingElement).textContent = isSaved ? name : `${name} (not saved)`;
+    byId("write", HTMLButtonElement).disabled = isSaved;
+    byId("conflict", HTMLDivElement).hidden = !isInConflict;
+    const theirs = byId("theirs", HTMLTextAreaElement);
+    if (isInConflict && theirs.value !== file.text) theirs.value = file.text;
+    byId("restored", HTMLDivElement).hidden = !this.isRestored || isSaved || isInConflict;
+    byId("another", HTMLDivElement).hidden = !this.isPlayingAnother;
+    byId("at-risk", HTMLDivElement).hidden = !this.drafts.isAtRisk;
+  }
+
+  /** @param {string} error @param {boolean} fitsUtf8 @returns {void} */
+  showFailure(error, fitsUtf8 = false) {
+    byId("failure", HTMLDivElement).hidden = !error;
+    byId("reason", HTMLParagraphElement).textContent = error;
+    byId("write-utf8", HTMLButtonElement).hidden = !fitsUtf8;
+  }
+
+  /** @returns {void} */
+  showKept() {
+    const kept = this.drafts.others().filter(({ text }) => text !== this.shown.text && text !== this.file.text);
+    const list = byId("kept", HTMLUListElement);
+    // The rows stay while they are right, so that a move of the computer's does not swallow a click.
+    const rows = JSON.stringify(kept.map(({ key, time }) => [key, time]));
+    if (list.dataset.rows === rows) return;
+    list.dataset.rows = rows;
+    list.replaceChildren(...kept.map((draft) => this.keptRow(draft)));
+  }
+
+  /** @param {import("./drafts.js").Kept} draft @returns {HTMLLIElement} */
+  keptRow(draft) {
+    const words = `${draft.isSetAside ? "Text set aside" : "Unsaved text from another tab"}, ${new Date(draft.time).toLocaleString()}`;
+    const discard = () => {
+      if (confirm("Discard this text for good? A tab that is still open keeps its own.")) this.drafts.forget(draft.text);
+      this.showKept();
+    };
+    const open = make("button", { onclick: () => this.replaceWith(draft) }, "Open");
+    return make("li", { className: "note" }, make("p", {}, words), open, make("button", { onclick: discard }, "Discard"));
   }
 }
