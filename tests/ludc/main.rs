@@ -22,6 +22,7 @@ mod modes;
 mod moves;
 mod players;
 mod random_ir;
+mod reference_examples;
 mod rulesheets;
 mod seeds;
 mod support;

@@ -7,19 +7,24 @@ use std::sync::LazyLock;
 use ludc_grammar::nearest;
 use ludc_grammar::written::{Written, defines, written};
 
+use super::examples::{EXAMPLES_GUIDE, Example, example_of_define, example_of_form};
 use crate::PRELUDE;
 use crate::signature::{Form, Kind, Shape, table};
 
 const WIDTH: usize = 100;
+const GUIDE_TOPIC: &str = "examples";
+const EXAMPLE_TITLE: &str = "\nExample:\n";
 
-/// Each form's grammar, kind and comment.
+/// Each form's grammar, kind, comment and example.
 pub fn describe_forms<'f>(forms: impl IntoIterator<Item = &'f Form>) -> String {
     let mut text = String::new();
     for form in forms {
         let ludeme = form.ludeme;
         let extension = if ludeme.extension { " An extension: Ludii does not have it." } else { "" };
         let _ = writeln!(text, "```text\n{form}\n```\nGives {}.{extension}", ludeme.returns.description);
-        text.extend([ludeme.doc, "\n"].into_iter().filter(|_| !ludeme.doc.is_empty()));
+        let example = example_of_form(form);
+        let own_description = example.map(|example| example.description.trim_end()).filter(|text| !text.is_empty());
+        let _ = writeln!(text, "{}", own_description.unwrap_or(ludeme.doc));
         let documented = ludeme.parameters.iter().filter(|parameter| !parameter.doc.is_empty());
         for (index, parameter) in documented.enumerate() {
             let _ = writeln!(
@@ -29,9 +34,14 @@ pub fn describe_forms<'f>(forms: impl IntoIterator<Item = &'f Form>) -> String {
                 parameter.doc.replace('\n', " ")
             );
         }
+        text += &describe_example(example);
         text.push('\n');
     }
     text
+}
+
+fn describe_example(example: Option<&Example>) -> String {
+    example.map(|example| format!("{EXAMPLE_TITLE}```text\n{}```\n", example.text)).unwrap_or_default()
 }
 
 /// The comment above a define, and then its text.
@@ -50,7 +60,8 @@ pub fn built_in_defines() -> &'static BTreeMap<&'static str, String> {
     static DEFINES: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| {
         let top = written(PRELUDE);
         let public = defines(&top).into_iter().filter(|(name, _)| !name.starts_with("prelude."));
-        public.map(|(name, define)| (name, describe_define(PRELUDE, define))).collect()
+        let describe = |name, define| describe_define(PRELUDE, define) + &describe_example(example_of_define(name));
+        public.map(|(name, define)| (name, describe(name, define))).collect()
     });
     &DEFINES
 }
@@ -103,8 +114,20 @@ fn wrapped(words: impl IntoIterator<Item = String>) -> String {
     text + "\n"
 }
 
-/// What there is to say of a ludeme (`is Line`), a built-in define or a kind (`<role>`). Otherwise, the nearest topic.
+/// What there is to say of a ludeme (`is Line`), a built-in define, a kind (`<role>`) or `examples`. Otherwise, the
+/// nearest topic.
 pub fn look_up(topic: &str) -> Result<String, Option<String>> {
+    if topic == GUIDE_TOPIC {
+        return Ok(EXAMPLES_GUIDE.to_owned());
+    }
+    let mut text = describe_topic(topic)?;
+    if text.contains(EXAMPLE_TITLE) {
+        let _ = writeln!(text, "\n`ludc doc {GUIDE_TOPIC}` says how to read and run an example.");
+    }
+    Ok(text)
+}
+
+fn describe_topic(topic: &str) -> Result<String, Option<String>> {
     let topic = topic.trim_matches(['(', ')', '"', ' ']);
     let words: Vec<&str> = topic.split_whitespace().collect();
     let (head, keywords) = words.split_first().ok_or(None)?;
@@ -132,7 +155,7 @@ pub fn look_up(topic: &str) -> Result<String, Option<String>> {
 /// Every topic that [`look_up`] knows.
 pub fn index() -> String {
     format!(
-        "Ludemes:\n{}\nKinds:\n{}\nBuilt-in defines:\n{}",
+        "Ludemes:\n{}\nKinds:\n{}\nBuilt-in defines:\n{}\nHow to read and run an example:\n{GUIDE_TOPIC}\n",
         wrapped(table().heads().iter().map(|head| head.to_string())),
         wrapped(kinds().into_keys()),
         wrapped(built_in_defines().keys().map(|name| name.to_string())),
@@ -142,10 +165,11 @@ pub fn index() -> String {
 /// The whole reference.
 pub fn reference() -> String {
     let mut text = "# Reference\n\nWritten by `ludc doc --reference`. In a form, `[x]` may be left out, `{x}` is a list, `x|y` is \
-                    one or the other,\nand `name:x` is written with its label. Arguments keep the order shown.\n\n## Ludemes\n\n"
+                    one or the other,\nand `name:x` is written with its label. Arguments keep the order shown.\n\n"
         .to_owned();
+    let _ = writeln!(text, "## Examples\n\n{EXAMPLES_GUIDE}\n## Ludemes\n");
     for head in table().heads() {
-        let _ = writeln!(text, "### `{head}`\n\n{}", look_up(head).unwrap_or_default());
+        let _ = writeln!(text, "### `{head}`\n\n{}", describe_topic(head).unwrap_or_default());
     }
     text += "## Kinds\n\n";
     text.extend(kinds().iter().map(|(name, alike)| describe_kind(name, alike) + "\n"));
