@@ -190,3 +190,17 @@ fn bad_boards_are_explained() {
     assert_eq!(cells(2).scale([f32::NAN; 3]).unwrap_err(), BoardError::Coordinate);
     assert_eq!(Board::new(wedge(3, 3).unwrap(), Cell).unwrap_err(), BoardError::NoSites(Cell));
 }
+
+#[test]
+fn a_quadhex_board_orders_the_corners_of_its_cells_and_the_ends_of_its_rim() {
+    let first_corners = |board: &Board| -> Vec<usize> {
+        (0..board.sites(Cell).len()).map(|cell| board.cell_corners(cell)[0]).collect()
+    };
+    let [kites, thirds] = [false, true].map(|thirds| board(quadhex(2, thirds), Cell));
+    assert_eq!(
+        first_corners(&kites),
+        [7, 8, 10, 10, 13, 14, 18, 18, 13, 14, 17, 18, 18, 19, 22, 23, 18, 18, 22, 29, 26, 26, 28, 29]
+    );
+    assert_eq!([0, 1, 2, 3].map(|edge| kites.edge_ends(edge)), [[1, 0], [2, 1], [3, 2], [4, 3]]);
+    assert_eq!(first_corners(&thirds)[..10], [0, 4, 1, 3, 5, 6, 7, 8, 9, 11]);
+}

@@ -1,6 +1,7 @@
 //! Boards like Celtic knots: a lattice of diamonds whose loose ends are tied together by curves.
 
-use std::f64::consts::{PI, SQRT_2};
+use std::f64::consts::SQRT_2;
+use std::iter::repeat_n;
 
 use super::lattice::{Tile, block, inside};
 use crate::error::{Result, side};
@@ -44,32 +45,36 @@ fn knot(diamonds: impl Iterator<Item = Tile>) -> Result<Graph> {
     Ok(graph.drawn_on(Basis::Celtic).sorted())
 }
 
-/// Ties each loose end on the border to the next: across a notch with one curve, or round a corner with two.
+/// How many edges meet where two strands cross. A vertex has a loose end for each of these that it lacks.
+const EDGES_AT_CROSSING: usize = 4;
+
+/// Lists the loose ends in order round the border, and ties them in pairs.
 fn tie_ends(graph: &mut Graph, border: &[usize]) -> Result<()> {
-    let vertex = |n: usize| border[n % border.len()];
-    let places: Vec<Point> = border.iter().map(|&vertex| graph.vertices[vertex].at).collect();
-    let side_into = |n: usize| places[n % places.len()] - places[(n + places.len() - 1) % places.len()];
-    let turn_at = |n: usize| libm::atan2(side_into(n).cross(side_into(n + 1)), side_into(n).dot(side_into(n + 1)));
-    let mut straight_run = 0;
-    for n in 0..border.len() {
-        let straight = turn_at(n).abs() < 0.1 * PI;
-        let pointed = turn_at(n) > 0.25 * PI;
-        straight_run = if pointed { 0 } else { straight_run + usize::from(straight) };
-        if !(pointed || straight && straight_run.is_multiple_of(2)) {
+    let vertex = |place: usize| border[place % border.len()];
+    let loose_at = |place: usize| EDGES_AT_CROSSING.saturating_sub(graph.vertices[vertex(place)].edges.len());
+    let mut ends: Vec<usize> = (0..border.len()).flat_map(|place| repeat_n(place, loose_at(place))).collect();
+    // The border starts at the point of a diamond, whose two ends lead opposite ways. One is tied to the last end.
+    if !ends.is_empty() {
+        ends.rotate_left(1);
+    }
+    let is_point: Vec<bool> = (0..border.len()).map(|place| loose_at(place) > 1).collect();
+    for pair in ends.chunks_exact(2) {
+        let [behind, from, ahead] = [border.len() - 1, 0, 1].map(|offset| vertex(pair[0] + offset));
+        let to = vertex(pair[1]);
+        if ahead != to {
+            // One curve bridges the notch between them.
+            graph.add_edge(from, to, true)?;
+            graph.ensure_face(&[ahead, from, to])?;
             continue;
         }
-        let (end, next) = (vertex(n), vertex(n + 1));
-        if turn_at(n + 1) < -0.25 * PI {
-            graph.add_edge(end, vertex(n + 2), true)?;
-            graph.ensure_face(&[next, end, vertex(n + 2)])?;
-        } else {
-            let onward = side_into(n + 1);
-            let outward = if straight { xy(onward.y, -onward.x) } else { side_into(n) };
-            let tip = graph.add_vertex((graph.vertices[end].at + graph.vertices[next].at) / 2.0 + outward * 0.9)?;
-            graph.add_edge(end, tip, true)?;
-            graph.add_edge(tip, next, true)?;
-            graph.ensure_face(&[end, tip, next])?;
-        }
+        // They are neighbours, so the strand loops outwards through a vertex of its own.
+        let [behind_at, from_at, to_at] = [behind, from, to].map(|vertex| graph.vertices[vertex].at);
+        let along = to_at - from_at;
+        let outwards = if is_point[pair[0]] { from_at - behind_at } else { xy(along.y, -along.x) };
+        let tip = graph.add_vertex((from_at + to_at) / 2.0 + outwards * 0.9)?;
+        graph.add_edge(from, tip, true)?;
+        graph.add_edge(tip, to, true)?;
+        graph.ensure_face(&[from, tip, to])?;
     }
     Ok(())
 }
