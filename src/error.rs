@@ -50,6 +50,13 @@ impl Problem {
         self.diagnostic.is_error()
     }
 
+    /// Whether the caller chose an option or a ruleset that the game lacks. One that the game asks for has a place.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_bad_selection(&self) -> bool {
+        use ludc_grammar::Code::{UnknownOption, UnknownRuleset};
+        matches!(self.diagnostic.code, UnknownOption | UnknownRuleset) && self.place().is_none()
+    }
+
     /// The kind of problem, such as `E0203`, which `ludc doc` explains.
     pub fn code(&self) -> &'static str {
         self.diagnostic.code.as_str()

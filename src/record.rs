@@ -38,6 +38,13 @@ pub(crate) struct Person {
     pub rank_is_certain: bool,
 }
 
+/// The end of a saved game.
+pub(crate) struct Resumed {
+    pub state: State,
+    /// Why the saved game may not belong to these rules, though it fits them. The user must be told.
+    pub warning: Option<String>,
+}
+
 impl Record {
     pub fn of(state: &State) -> Self {
         let selection = &state.game.selection;
@@ -72,7 +79,7 @@ impl Record {
         }
     }
 
-    pub fn selection(&self) -> Selection {
+    fn selection(&self) -> Selection {
         Selection { options: self.options.clone(), ruleset: self.ruleset.clone(), ..Selection::default() }
     }
 
@@ -80,17 +87,41 @@ impl Record {
         serde_json::to_string_pretty(self).expect("a record is plain data") + "\n"
     }
 
-    /// Plays the moves again. `game` must have been compiled with the record's options.
-    pub fn replay(&self, game: &Game) -> Result<State, Error> {
+    /// Plays the moves again, in the game that `compile` makes with the saved options.
+    ///
+    /// A game of another name may be a renamed variant, so it is refused only if the options or the moves do not fit.
+    pub fn resume(&self, compile: impl FnOnce(Selection) -> Result<Game, Error>) -> Result<Resumed, Error> {
+        let game = compile(self.selection()).map_err(|error| self.explain_missing_option(error))?;
+        let mismatch = (game.name() != self.game)
+            .then(|| format!("this was saved from \"{}\", not from \"{}\"", self.game, game.name()));
+        match (self.replay(&game), mismatch) {
+            (Ok(state), mismatch) => {
+                Ok(Resumed { state, warning: mismatch.map(|mismatch| mismatch + ", though its moves are legal here") })
+            }
+            (Err(Error::Move(misfit)), Some(mismatch)) => Err(Error::Move(format!("{mismatch}, and {misfit}"))),
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    /// An option that the rules lack is no mistake in them, and the user did not ask for it.
+    fn explain_missing_option(&self, error: Error) -> Error {
+        let Error::Game(problems) = &error else { return error };
+        let Some(missing) = problems.iter().find(|problem| problem.is_bad_selection()) else { return error };
+        Error::Move(format!(
+            "this was saved from \"{}\" with options that do not fit: {}",
+            self.game,
+            missing.message()
+        ))
+    }
+
+    fn replay(&self, game: &Game) -> Result<State, Error> {
         let seed = self
             .seed
             .parse()
             .map_err(|_| Error::Move(format!("the saved seed, `{}`, is not a whole number", self.seed)))?;
         let mut state = game.start(seed)?;
         for (number, written) in (1..).zip(&self.moves) {
-            let misfit = |error| {
-                Error::Move(format!("move {number} of the saved game of \"{}\" does not fit: {error}", self.game))
-            };
+            let misfit = |error| Error::Move(format!("move {number} of the saved game does not fit: {error}"));
             state.play(state.find_move(written).map_err(misfit)?)?;
         }
         Ok(state)

@@ -11,7 +11,7 @@ use ludc_grammar::{Diagnostic, encode_like};
 use serde_json::json;
 
 use super::input::Variant;
-use super::{Failure, Outcome, counted, files, finish, fix, status_of, wants_colour};
+use super::{Failure, Outcome, counted, files, finish, fix, output, status_of, wants_colour};
 use crate::Problem;
 use crate::source::{Source, printable};
 
@@ -107,7 +107,7 @@ impl Check {
         if self.fix
             && let (text, count @ 1..) = fix::fixed(&source.text, &selection)
         {
-            files::write(file, &encode_like(&bytes, &text))?;
+            output::write_source(file, &encode_like(&bytes, &text))?;
             writeln!(stderr(), "Made {} in {}.", counted(count, "change"), printable(&source.name))?;
             source = Source::new(source.name, text);
         }

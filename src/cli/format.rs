@@ -8,7 +8,7 @@ use clap::Args;
 use ludc_grammar::{encode_like, format};
 
 use super::input::Variant;
-use super::{Failure, Outcome, files, finish};
+use super::{Failure, Outcome, files, finish, output};
 use crate::Problem;
 use crate::source::printable;
 
@@ -40,7 +40,7 @@ impl Format {
                 finish(1)
             }
             (false, _) if files::is_standard_input(file) => Ok(stdout().write_all(&encode_like(&bytes, &text))?),
-            (false, true) => files::write(file, &encode_like(&bytes, &text)),
+            (false, true) => output::write_source(file, &encode_like(&bytes, &text)),
             (_, false) => Ok(()),
         }
     }

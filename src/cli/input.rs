@@ -9,9 +9,10 @@ use ludc_compiler::signature::Watcher;
 use ludc_grammar::Selection;
 use ludc_passes::Level;
 
-use super::{Outcome, files};
+use super::{Outcome, files, warn};
 use crate::game::Lowered;
-use crate::{Backend, Budget, Game, Options};
+use crate::record::Record;
+use crate::{Backend, Budget, Error, Game, Options};
 
 #[derive(Args, Clone, Default)]
 pub(super) struct Variant {
@@ -58,10 +59,16 @@ impl Input {
             ));
         }
         let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
-        let record = crate::record::Record::parse(&text)
-            .map_err(|reason| super::Failure::Usage(format!("{}: {reason}", path.display())))?;
-        let selection = record.selection();
-        Ok(record.replay(&Game::from_source(files::read(&self.file)?, &Options { selection, ..options })?)?)
+        let refusal = |reason: String| super::Failure::Usage(format!("{}: {reason}", path.display()));
+        let (record, source) = (Record::parse(&text).map_err(refusal)?, files::read(&self.file)?);
+        let resumed = match record.resume(|selection| Game::from_source(source, &Options { selection, ..options })) {
+            Err(Error::Move(reason)) => return Err(refusal(reason)),
+            outcome => outcome?,
+        };
+        if let Some(warning) = resumed.warning {
+            warn(&format!("{}: {warning}", path.display()))?;
+        }
+        Ok(resumed.state)
     }
 
     /// `options` says how to run the game. The variant is the one asked for here.

@@ -18,6 +18,7 @@ mod input;
 mod inspect;
 mod lsp;
 pub(crate) mod new;
+mod output;
 mod perft;
 pub(crate) mod picture;
 mod play;
@@ -33,7 +34,6 @@ use std::ffi::OsString;
 use std::io::{self, IsTerminal, Write};
 
 use clap::{CommandFactory, Parser};
-use ludc_grammar::Code;
 
 use crate::source::printable;
 use crate::{Error, Problem};
@@ -177,18 +177,18 @@ impl Failure {
     }
 }
 
-/// An option that the game lacks is the caller's mistake, unless the game itself asks for it.
-fn is_misuse(problem: &Problem) -> bool {
-    matches!(problem.diagnostic.code, Code::UnknownOption | Code::UnknownRuleset) && problem.place().is_none()
-}
-
 fn status_of(problems: &[Problem]) -> u8 {
-    let status = |problem: &Problem| if is_misuse(problem) { 2 } else { u8::from(problem.is_error()) };
+    let status = |problem: &Problem| if problem.is_bad_selection() { 2 } else { u8::from(problem.is_error()) };
     problems.iter().map(status).max().unwrap_or(0)
 }
 
 fn finish(status: u8) -> Outcome {
     if status == 0 { Ok(()) } else { Err(Failure::Reported(status)) }
+}
+
+/// Says on standard error what is doubtful, though the command goes on.
+fn warn(warning: &str) -> Outcome {
+    Ok(writeln!(io::stderr(), "warning: {}", printable(warning))?)
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use ludc_grammar::written::written;
 
-use super::{Failure, Outcome, files, test};
+use super::{Failure, Outcome, output, test};
 use crate::source::{Source, printable};
 
 macro_rules! examples {
@@ -62,7 +62,7 @@ impl New {
         }
         let snapshot = test::snapshot(Source::new(name, game.clone()), &Default::default())?;
         for (path, contents) in paths.iter().zip([&game, *script, &snapshot]) {
-            files::write(path, contents.as_bytes())?;
+            output::write_source(path, contents.as_bytes())?;
         }
         let [game, script, snapshot] = paths.map(|path| printable(&path.display().to_string()));
         Ok(writeln!(

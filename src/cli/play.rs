@@ -9,7 +9,7 @@ use ludc_runtime::Backend;
 
 use super::input::{Input, Running, Thinking, check_players};
 use super::picture::{legal_moves, picture, standing};
-use super::{Outcome, files};
+use super::{Outcome, output};
 use crate::record::Record;
 use crate::source::printable;
 use crate::{Budget, Error, Player, State, Strategy};
@@ -83,7 +83,7 @@ impl Play {
                 "undo" => "There is no move to undo.".to_owned(),
                 line if line.starts_with("save ") => {
                     let path = Path::new(line["save ".len()..].trim());
-                    files::write(path, Record::of(state).text().as_bytes())
+                    output::write(path, Record::of(state).text().as_bytes())
                         .map_or_else(|failure| failure.summary().0, |()| "Saved.".to_owned())
                 }
                 _ if state.mover().is_none() => "The game is over: undo or quit.".to_owned(),

@@ -7,7 +7,7 @@ use clap::Args;
 use ludc_runtime::Backend;
 
 use super::input::{Input, Running, check_players};
-use super::{Outcome, files};
+use super::{Outcome, output};
 
 #[derive(Args)]
 pub(super) struct Render {
@@ -30,9 +30,9 @@ pub(super) struct Render {
 
 impl Render {
     pub fn run(self) -> Outcome {
-        self.output
-            .iter()
-            .try_for_each(|output| files::check_apart(output, self.load.iter().chain([&self.input.file])))?;
+        if let Some(path) = &self.output {
+            output::check(path, self.load.iter().chain([&self.input.file]))?;
+        }
         let mut state = self.input.open(self.running.options(Backend::Vm), self.running.seed, self.load.as_ref())?;
         let viewer = self.seen_by.map(usize::from);
         check_players(&state.game, viewer)?;
@@ -41,7 +41,7 @@ impl Render {
         }
         let svg = crate::svg::position(&mut state, viewer)?;
         match &self.output {
-            Some(path) => files::write(path, svg.as_bytes()),
+            Some(path) => output::write(path, svg.as_bytes()),
             None => Ok(stdout().write_all(svg.as_bytes())?),
         }
     }

@@ -10,7 +10,7 @@ use ludc_runtime::Machine;
 use similar::TextDiff;
 
 use super::input::Variant;
-use super::{Failure, Outcome, files, finish, script};
+use super::{Failure, Outcome, files, finish, output, script};
 use crate::source::{Source, printable};
 use crate::{Game, Options};
 
@@ -73,7 +73,7 @@ impl Test {
         let failure = match before {
             Some(before) if before == now => None,
             _ if self.update => {
-                files::write(stored, now.as_bytes())?;
+                output::write(stored, now.as_bytes())?;
                 writeln!(stdout(), "wrote   {}", printable(&name))?;
                 return Ok(true);
             }

@@ -20,6 +20,7 @@ mod lockstep;
 mod lsp;
 mod modes;
 mod moves;
+mod outputs;
 mod players;
 mod random_ir;
 mod reference_examples;

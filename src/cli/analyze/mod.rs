@@ -1,5 +1,6 @@
 //! `ludc analyze`: is the game any good?
 
+mod examples;
 mod page;
 pub(super) mod table;
 
@@ -14,8 +15,9 @@ use ludc_grammar::Selection;
 use ludc_runtime::Backend;
 use serde_json::json;
 
+use self::examples::ExampleFolder;
 use super::input::{Running, Variant, seconds};
-use super::{Failure, Outcome, files, finish};
+use super::{Failure, Outcome, files, finish, output};
 use crate::analysis::{Analysis, Effort, analyse};
 use crate::player::cores;
 use crate::source::printable;
@@ -72,7 +74,11 @@ impl Row {
 
 impl Analyze {
     pub fn run(self) -> Outcome {
-        self.html.iter().try_for_each(|page| files::check_apart(page, &self.files))?;
+        // The page may be meant for the folder of examples, so that is made first.
+        let mut examples = self.save.as_deref().map(ExampleFolder::create).transpose()?;
+        if let Some(page) = &self.html {
+            output::check(page, &self.files)?;
+        }
         let is_alone = self.files.len() == 1 && self.sweep.is_none() && !self.json && !self.csv;
         let (mut rows, mut status) = (Vec::new(), 0);
         if self.csv {
@@ -88,19 +94,20 @@ impl Analyze {
                     result => result.map_err(Failure::summary),
                 };
                 status = status.max(result.as_ref().err().map_or(0, |failure| failure.1));
-                rows.push(Row {
-                    file: file.display().to_string(),
-                    item: name,
-                    result: result.map_err(|failure| failure.0),
-                });
-                self.print(&rows[rows.len() - 1], is_alone)?;
+                let row =
+                    Row { file: file.display().to_string(), item: name, result: result.map_err(|failure| failure.0) };
+                self.print(&row, is_alone)?;
+                if let Some(examples) = &mut examples {
+                    examples.save(&row)?;
+                }
+                rows.push(row);
             }
         }
         if !is_alone && !self.json && !self.csv {
             write!(stdout(), "{}", table::comparison(&rows))?;
         }
         if let Some(path) = &self.html {
-            files::write(path, page::of(&rows).as_bytes())?;
+            output::write(path, page::of(&rows).as_bytes())?;
         }
         finish(status)
     }
@@ -141,20 +148,6 @@ impl Analyze {
     }
 
     fn print(&self, row: &Row, is_alone: bool) -> Outcome {
-        if let (Some(folder), Ok((_, analysis))) = (&self.save, &row.result) {
-            std::fs::create_dir_all(folder)
-                .map_err(|error| Failure::Usage(format!("cannot make {}: {error}", folder.display())))?;
-            let stem = Path::new(&row.file).file_stem().unwrap_or_default().to_string_lossy();
-            let item = row.item.as_ref().map_or(String::new(), |item| {
-                format!("-{}", item.replace(|letter: char| !letter.is_alphanumeric(), "_"))
-            });
-            for example in &analysis.examples {
-                files::write(
-                    &folder.join(format!("{stem}{item}-{}.json", example.name)),
-                    example.record.text().as_bytes(),
-                )?;
-            }
-        }
         match &row.result {
             _ if self.csv => stdout().write_all(&table::csv_line(table::csv_row(row)))?,
             Ok((_, analysis)) if self.json => {

@@ -3,7 +3,6 @@
 mod task;
 
 use std::collections::{HashSet, VecDeque};
-use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use ludc_passes::Level;
 use ludc_runtime::Backend;
 use task::{Task, square};
 
-use super::{Failure, Outcome, files};
+use super::{Failure, Outcome, files, output};
 use crate::{Budget, Game, Move, Options, Player, State, Strategy};
 
 const RULES: &str = include_str!("../../../examples/Halma.lud");
@@ -33,12 +32,7 @@ pub(super) struct Halma {}
 impl Halma {
     pub fn run(self) -> Outcome {
         // An answer to an earlier position must not pass for one to this.
-        match std::fs::remove_file(OUTPUT) {
-            Err(error) if error.kind() != ErrorKind::NotFound => {
-                return Err(Failure::Usage(format!("cannot replace {OUTPUT}: {error}")));
-            }
-            _ => {}
-        }
+        output::discard(Path::new(OUTPUT))?;
         let text = String::from_utf8_lossy(&files::read_bytes(Path::new(INPUT))?).into_owned();
         let task = task::parse(&text).map_err(|(line, reason)| Failure::Usage(format!("{INPUT}:{line}: {reason}")))?;
         let allowed = if task.is_game { task.clock / SHARE_OF_GAME } else { (task.clock / 2).min(LONGEST_THOUGHT) };
@@ -58,7 +52,7 @@ impl Halma {
                     .collect()
             }
         };
-        files::write(Path::new(OUTPUT), lines.as_bytes())
+        output::write(Path::new(OUTPUT), lines.as_bytes())
     }
 }
 

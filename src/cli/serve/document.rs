@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use ludc_grammar::{decode, encode_like};
 
-use crate::cli::{Failure, Outcome, files};
+use crate::cli::{Failure, Outcome, files, output};
 use crate::loading;
 use crate::source::Source;
 
@@ -115,7 +115,7 @@ impl Document {
         };
         let file = loading::decoded(&self.path, &bytes)?;
         if !self.is_saved() || !self.path.exists() {
-            files::write(&self.path, &bytes)?;
+            output::write_source(&self.path, &bytes)?;
             self.remember(bytes, file);
         }
         Ok(())

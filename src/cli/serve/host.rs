@@ -62,7 +62,11 @@ pub(super) fn of(game: Option<&Game>) -> &'static dyn Host {
 
 fn load_record(text: &str, compile: Compile) -> Outcome<(State, Vec<Person>)> {
     let record = Record::parse(text).map_err(Failure::Usage)?;
-    Ok((record.replay(&compile(record.selection())?)?, record.people))
+    let resumed = record.resume(compile)?;
+    if let Some(warning) = &resumed.warning {
+        crate::cli::warn(warning)?;
+    }
+    Ok((resumed.state, record.people))
 }
 
 struct General;

@@ -63,7 +63,7 @@ impl Session {
         };
         let recipe = session.recipe();
         session.reload(&recipe, recipe.reload());
-        match session.problems.iter().find(|problem| crate::cli::is_misuse(problem)) {
+        match session.problems.iter().find(|problem| problem.is_bad_selection()) {
             Some(_) => Err(Failure::Game(session.problems)),
             None => Ok(session),
         }
