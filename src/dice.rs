@@ -44,9 +44,9 @@ impl State {
         if dice.len() != throw.len() || dice.iter().zip(throw).any(|(faces, &face)| face as usize >= faces.len()) {
             return Err(Error::Move(format!("{throw:?} does not name one face of each of the dice {dice:?}")));
         }
-        self.machine.force_dice(Some(throw));
+        self.force_dice(Some(throw));
         let outcome = act(self);
-        self.machine.force_dice(None);
+        self.force_dice(None);
         outcome
     }
 }

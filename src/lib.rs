@@ -42,6 +42,7 @@ mod error;
 mod game;
 #[cfg(feature = "cli")]
 mod goban;
+mod history;
 #[cfg(feature = "cli")]
 mod loading;
 mod notation;

@@ -6,6 +6,7 @@
 use ludc_grammar::Selection;
 use serde::{Deserialize, Serialize};
 
+use crate::source::escape_json;
 use crate::{Error, Game, State};
 
 const FORMAT: &str = "ludc game";
@@ -84,7 +85,7 @@ impl Record {
     }
 
     pub fn text(&self) -> String {
-        serde_json::to_string_pretty(self).expect("a record is plain data") + "\n"
+        escape_json(&serde_json::to_string_pretty(self).expect("a record is plain data")) + "\n"
     }
 
     /// Plays the moves again, in the game that `compile` makes with the saved options.

@@ -105,14 +105,33 @@ impl Source {
     }
 }
 
+/// Whether a terminal would obey a character: a control code, or a mark that reorders or breaks the line.
+fn is_command(letter: char) -> bool {
+    let is_layout_mark = matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    is_layout_mark || (letter.is_control() && !matches!(letter, '\n' | '\r' | '\t'))
+}
+
 /// The text with nothing in it that a terminal would obey. Every character keeps its length, so spans still hold.
 pub(crate) fn printable(text: &str) -> String {
-    let harmless = |letter: char| match letter {
-        '\n' | '\r' | '\t' => letter,
-        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => '\u{FFFD}',
-        _ if letter.is_ascii_control() => '?',
-        _ if letter.is_control() => '¿',
-        _ => letter,
+    let harmless = |letter: char| match letter.len_utf8() {
+        _ if !is_command(letter) => letter,
+        1 => '?',
+        2 => '¿',
+        _ => '\u{FFFD}',
     };
     text.chars().map(harmless).collect()
+}
+
+/// The same JSON, with an escape such as `\u009b` for each character that a terminal would obey.
+#[cfg(feature = "cli")]
+pub(crate) fn escape_json(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for letter in json.chars() {
+        if is_command(letter) {
+            escaped += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
 }

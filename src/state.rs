@@ -8,6 +8,7 @@ use ludc_compiler::observe::View;
 use ludc_ir::{Fault, MoveKind};
 use ludc_runtime::{Machine, Position};
 
+use crate::history::{History, Luck, Step};
 use crate::notation::{Notation, could_mean, piece_name, unpacked};
 use crate::{Error, Game};
 
@@ -56,20 +57,47 @@ pub struct Piece {
 
 /// A position with all that was worked out on reaching it. Listing moves again could roll the dice again.
 #[derive(Default)]
-struct Ply {
+pub(crate) struct Ply {
     position: Position,
     legal: Vec<Move>,
-    mover: Option<usize>,
+    pub mover: Option<usize>,
     ranks: Vec<f64>,
     /// In a match, which of its games is under way.
     subgame: Option<usize>,
 }
 
 impl Ply {
-    fn spell(&self, game: &Game, chosen: Move) -> String {
-        let write = |of: Move| Notation::Coordinates.of_move(game.lowered.rules.of_subgame(self.subgame), of.label);
-        let written = write(chosen);
-        match self.legal.iter().filter(|&&other| other.raw < chosen.raw && write(other) == written).count() {
+    /// Works out the position that `machine` has just reached.
+    fn reached(game: &Game, machine: &mut Machine) -> Result<Arc<Self>, Fault> {
+        let mut moves = Vec::new();
+        machine.legal_moves(&mut moves)?;
+        let legal =
+            moves.into_iter().map(|raw| Ok(Move { raw, label: machine.label(raw)? })).collect::<Result<_, Fault>>()?;
+        let mover = machine.mover()?;
+        let players = (1..=game.players()).filter(|_| mover.is_none());
+        let ranks =
+            players.map(|player| Ok(machine.doubled_rank(player)? as f64 / 2.0)).collect::<Result<_, Fault>>()?;
+        let subgame = game.lowered.rules.subgame(machine)?;
+        Ok(Arc::new(Self { position: machine.position(), legal, mover, ranks, subgame }))
+    }
+
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.position.bytes() + self.legal.capacity() * size_of::<Move>()
+    }
+
+    /// A legal move in words that mean just that one: `C3#2` is the second of those that are written `C3`.
+    pub fn spell(&self, game: &Game, chosen: Move) -> String {
+        let rules = game.lowered.rules.of_subgame(self.subgame);
+        let write = |of: Move| Notation::Coordinates.of_move(rules, of.label);
+        let sites = rules.equipment.board.sites(rules.equipment.board.default_type());
+        let goal_of = |of: Move| of.destination(rules).map(|site| sites.label(site));
+        let (written, goal) = (write(chosen), goal_of(chosen));
+        // Writing a move is slow, and most are told apart by where they go.
+        let may_be_alike = |other: Move| goal.zip(goal_of(other)).is_none_or(|(goal, other)| goal == other);
+        let is_earlier_twin =
+            |&&other: &&Move| other.raw < chosen.raw && may_be_alike(other) && write(other) == written;
+        match self.legal.iter().filter(is_earlier_twin).count() {
             0 => written,
             earlier => format!("{written}#{}", earlier + 1),
         }
@@ -81,16 +109,16 @@ pub struct State {
     pub(crate) game: Game,
     pub(crate) machine: Machine,
     pub(crate) seed: u64,
+    forced_dice: Option<Arc<[u32]>>,
     now: Arc<Ply>,
-    /// Each with the move that led on from it.
-    earlier: Vec<(Arc<Ply>, Move)>,
+    history: History,
 }
 
 /// The copy has the same seed, so it will roll the same dice.
 impl Clone for State {
     fn clone(&self) -> Self {
         let mut copy =
-            Self { now: self.now.clone(), earlier: self.earlier.clone(), ..Self::new(&self.game, self.seed) };
+            Self { now: self.now.clone(), history: self.history.clone(), ..Self::new(&self.game, self.seed) };
         copy.machine.load(&self.now.position);
         copy
     }
@@ -104,34 +132,32 @@ impl State {
             game: game.clone(),
             machine: Machine::new(&game.executable),
             seed,
+            forced_dice: None,
             now: Arc::default(),
-            earlier: Vec::new(),
+            history: History::default(),
         }
     }
 
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
-        (self.now, self.earlier) = (Arc::default(), Vec::new());
+        (self.now, self.history) = (Arc::default(), History::default());
         self.machine.seed_move(self.seed, 0);
         self.now = self.machine.start().and_then(|()| self.arrive()).map_err(|fault| self.game.lowered.fault(fault))?;
         Ok(())
     }
 
+    /// Fixes the index of the face that each die shows, until the next call.
+    pub(crate) fn force_dice(&mut self, faces: Option<&[u32]>) {
+        self.forced_dice = faces.map(Arc::from);
+        self.machine.force_dice(faces);
+    }
+
     fn advance(&mut self, played: Move, next: Arc<Ply>) {
-        self.earlier.push((std::mem::replace(&mut self.now, next), played));
+        let luck = Luck { seed: self.seed, dice: self.forced_dice.clone() };
+        self.history.push(&self.game, std::mem::replace(&mut self.now, next), played, luck);
     }
 
     fn arrive(&mut self) -> Result<Arc<Ply>, Fault> {
-        let machine = &mut self.machine;
-        let mut moves = Vec::new();
-        machine.legal_moves(&mut moves)?;
-        let legal =
-            moves.into_iter().map(|raw| Ok(Move { raw, label: machine.label(raw)? })).collect::<Result<_, Fault>>()?;
-        let mover = machine.mover()?;
-        let players = (1..=self.game.players()).filter(|_| mover.is_none());
-        let ranks =
-            players.map(|player| Ok(machine.doubled_rank(player)? as f64 / 2.0)).collect::<Result<_, Fault>>()?;
-        let subgame = self.game.lowered.rules.subgame(machine)?;
-        Ok(Arc::new(Ply { position: machine.position(), legal, mover, ranks, subgame }))
+        Ply::reached(&self.game, &mut self.machine)
     }
 
     /// The rules that name the sites and pieces of this position.
@@ -162,7 +188,7 @@ impl State {
         if !self.now.legal.contains(&chosen) {
             return Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen))));
         }
-        self.machine.seed_move(self.seed, self.earlier.len() + 1);
+        self.machine.seed_move(self.seed, self.history.steps().len() + 1);
         let next = self.machine.apply(chosen.raw).and_then(|()| self.arrive()).map_err(|fault| self.recover(fault))?;
         self.advance(chosen, next);
         Ok(())
@@ -172,7 +198,7 @@ impl State {
     #[cfg(feature = "cli")]
     pub(crate) fn play_logged<T>(&mut self, chosen: Move, read: impl FnOnce(&Machine) -> T) -> Result<T, Error> {
         self.machine.clear_ports();
-        self.machine.seed_move(self.seed, self.earlier.len() + 1);
+        self.machine.seed_move(self.seed, self.history.steps().len() + 1);
         self.machine.apply(chosen.raw).map_err(|fault| self.recover(fault))?;
         let log = read(&self.machine);
         let next = self.arrive().map_err(|fault| self.recover(fault))?;
@@ -182,10 +208,21 @@ impl State {
 
     /// Takes back the last move. False if there is none.
     pub fn undo(&mut self) -> bool {
-        let Some((before, _)) = self.earlier.pop() else { return false };
-        self.machine.load(&before.position);
-        self.now = before;
-        true
+        if self.history.steps().is_empty() {
+            return false;
+        }
+        let Self { game, machine, .. } = self;
+        // These moves were played before with the same luck, so they cannot fail now.
+        let replay = |from: &Ply, moves: usize, step: &Step| {
+            machine.load(&from.position);
+            machine.seed_move(step.luck.seed, moves + 1);
+            machine.force_dice(step.luck.dice.as_deref());
+            machine.apply(step.chosen.raw).and_then(|()| Ply::reached(game, machine)).ok()
+        };
+        let undone = self.history.pop(game, replay).map(|before| self.now = before);
+        self.machine.force_dice(self.forced_dice.as_deref());
+        self.machine.load(&self.now.position);
+        undone.is_some()
     }
 
     /// A move as people write it: `A1-B2`, `C3`, `C3=Disc1`, `pass`.
@@ -208,18 +245,18 @@ impl State {
 
     /// The moves so far, each written so that [`find_move`](Self::find_move) finds it again.
     pub fn moves_played(&self) -> Vec<String> {
-        self.earlier.iter().map(|(ply, played)| ply.spell(&self.game, *played)).collect()
+        self.history.spellings(&self.game)
     }
 
     /// The moves so far, each with its mover.
     #[cfg(feature = "cli")]
     pub(crate) fn history(&self) -> impl Iterator<Item = (usize, Move)> {
-        self.earlier.iter().filter_map(|(ply, played)| Some((ply.mover?, *played)))
+        self.history.steps().iter().filter_map(|step| Some((step.mover?, step.chosen)))
     }
 
     #[cfg(feature = "serve")]
     pub(crate) fn last_move(&self) -> Option<Move> {
-        Some(self.earlier.last()?.1)
+        Some(self.history.steps().last()?.chosen)
     }
 
     #[cfg(feature = "cli")]
@@ -344,7 +381,7 @@ impl fmt::Debug for State {
         formatter
             .debug_struct("State")
             .field("game", &self.game)
-            .field("plies", &self.earlier.len())
+            .field("plies", &self.history.steps().len())
             .finish_non_exhaustive()
     }
 }

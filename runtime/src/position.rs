@@ -42,6 +42,13 @@ impl Hash for Identity {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
+impl Position {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + size_of_val(&self.history[..])
+    }
+}
+
 /// A move: which effect plays it, and what its generator knew.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Move {

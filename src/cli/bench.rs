@@ -1,6 +1,6 @@
 //! `ludc bench`: plays uniformly random games to their end.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::Outcome;
 use super::input::{Input, Running};
+use super::terminal::stdout;
 use super::threads::{Tasks, Threads};
 use crate::Game;
 use crate::playouts::playouts_in_task;
@@ -65,7 +66,7 @@ impl Bench {
                 "playouts": playouts, "plies": plies, "cpu_seconds": cpu_seconds, "seconds": seconds,
                 "compile_seconds": compile_seconds, "wins": wins, "draws": draws,
             });
-            return Ok(writeln!(stdout(), "{report}")?);
+            return Ok(stdout().json(&report)?);
         }
         let (rate, length) = (playouts as f64 / seconds, plies as f64 / playouts as f64);
         writeln!(stdout(), "{playouts} playouts, {rate:.0} a second, {length:.1} moves long")?;

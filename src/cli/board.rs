@@ -1,6 +1,6 @@
 //! `ludc board`: the board with the numbers and names that rules call its parts by.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use clap::Args;
 use ludc_compiler::equipment::{Contents, Equipment, Track};
@@ -10,7 +10,7 @@ use ludc_compiler::signature::Watcher;
 use super::Outcome;
 use super::drawing::{beside, draw};
 use super::input::Input;
-use crate::source::printable;
+use super::terminal::stdout;
 
 #[derive(Args)]
 pub(super) struct Board {
@@ -59,7 +59,7 @@ impl Board {
             };
         }
         text.extend(equipment.tracks.iter().map(|track| describe_track(equipment, track)));
-        Ok(stdout().write_all(printable(&text).as_bytes())?)
+        Ok(stdout().write_all(text.as_bytes())?)
     }
 }
 

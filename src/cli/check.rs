@@ -1,6 +1,6 @@
 //! `ludc check`: errors and warnings, for people or for programs.
 
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,9 +11,10 @@ use ludc_grammar::{Diagnostic, encode_like};
 use serde_json::json;
 
 use super::input::Variant;
-use super::{Failure, Outcome, counted, files, finish, fix, output, status_of, wants_colour};
+use super::terminal::{stderr, stdout};
+use super::{Failure, Outcome, counted, files, finish, fix, output, status_of};
 use crate::Problem;
-use crate::source::{Source, printable};
+use crate::source::Source;
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -66,9 +67,7 @@ impl Check {
             let now: Vec<_> = self.files.iter().map(|file| files::read_bytes(file).ok()).collect();
             if now != seen {
                 seen = now;
-                if stdout().is_terminal() {
-                    write!(stdout(), "\x1b[2J\x1b[H")?;
-                }
+                stdout().clear()?;
                 self.check_all()?;
                 writeln!(stderr(), "Watching for changes. Press Ctrl-C to stop.")?;
             }
@@ -108,7 +107,7 @@ impl Check {
             && let (text, count @ 1..) = fix::fixed(&source.text, &selection)
         {
             output::write_source(file, &encode_like(&bytes, &text))?;
-            writeln!(stderr(), "Made {} in {}.", counted(count, "change"), printable(&source.name))?;
+            writeln!(stderr(), "Made {} in {}.", counted(count, "change"), source.name)?;
             source = Source::new(source.name, text);
         }
         let review = review(&source.text, &source.with_subgames(&selection), self.portable);
@@ -136,9 +135,7 @@ impl Check {
     fn print(&self, problems: &[Problem]) -> Outcome<u8> {
         for problem in problems {
             match self.format {
-                Format::Human => {
-                    write!(stdout(), "{}", problem.source.draw(&problem.diagnostic, wants_colour(&stdout())))?
-                }
+                Format::Human => stdout().problem(problem)?,
                 Format::Json => {
                     let (line, column) = problem.place().unwrap_or((1, 1));
                     let object = json!({
@@ -147,7 +144,7 @@ impl Check {
                         "code": problem.code(), "message": problem.message(), "line": line, "column": column,
                         "help": problem.help(),
                     });
-                    writeln!(stdout(), "{object}")?;
+                    stdout().json(&object)?;
                 }
             }
         }

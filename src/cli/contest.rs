@@ -1,6 +1,6 @@
 //! `ludc match`: two computer players against each other.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
@@ -10,6 +10,7 @@ use serde_json::json;
 use super::Outcome;
 use super::analyze::{progress_bar, show_progress};
 use super::input::{Input, Running, Thinking};
+use super::terminal::stdout;
 use crate::analysis::{Estimate, Limit, Seating, play_series};
 use crate::player::cores;
 use crate::{Budget, Strategy};
@@ -57,7 +58,7 @@ impl Match {
         let rate = games.iter().map(|played| played.effort.0).sum::<u64>() as f64 / time.as_secs_f64().max(1e-9);
         if self.json {
             let result = json!({"games": games.len(), "wins": wins, "draws": draws, "losses": losses, "score": score, "iterations_per_second": rate});
-            return Ok(writeln!(stdout(), "{result}")?);
+            return Ok(stdout().json(&result)?);
         }
         let [first, second] = [self.first, self.second]
             .map(|strategy| strategy.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default());

@@ -4,7 +4,7 @@
 //! beyond that random lines are, each shorter than the best so far.
 
 use std::collections::BTreeSet;
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -16,11 +16,11 @@ use serde_json::json;
 use super::analyze::table::{aligned, side_by_side};
 use super::input::{Running, Variant, seconds};
 use super::picture::{picture, standing};
+use super::terminal::stdout;
 use super::{Outcome, counted, files};
 use crate::analysis::{Figures, Limit, Seating, play_series};
 use crate::notation::Notation;
 use crate::player::cores;
-use crate::source::printable;
 use crate::{Budget, Error, Game, Options, State, Strategy};
 
 #[derive(Args)]
@@ -169,7 +169,7 @@ impl Diff {
         let (a, b) = (figures(&games[0])?, figures(&games[1])?);
         if self.json {
             let result = json!({"format": "ludc diff", "version": 1, "difference": found, "searched_depth": depth, "random_lines": lines, "a": a, "b": b});
-            return Ok(writeln!(stdout(), "{result}")?);
+            return Ok(stdout().json(&result)?);
         }
         let names = [&self.a, &self.b].map(|file| file.display().to_string());
         let verdict = match found {
@@ -180,11 +180,7 @@ impl Diff {
                 counted(lines as usize, "random game")
             ),
         };
-        Ok(write!(
-            stdout(),
-            "{}",
-            printable(&format!("{verdict}\nRandom play:\n{}", aligned(&side_by_side(names, [&a, &b]))))
-        )?)
+        Ok(write!(stdout(), "{verdict}\nRandom play:\n{}", aligned(&side_by_side(names, [&a, &b])))?)
     }
 }
 

@@ -1,11 +1,12 @@
 //! `ludc doc`: the reference and `docs/errors.md`, built into the binary so that they always match it.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use clap::Args;
 use ludc_compiler::assist;
 use ludc_grammar::Code;
 
+use super::terminal::stdout;
 use super::{Failure, Outcome};
 
 /// A section for each code. A test checks that each example gives its code.

@@ -1,6 +1,5 @@
 //! `ludc engine`: one JSON request a line, and one reply. `docs/engine.md` gives the protocol.
 
-use std::io::{Write, stdout};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -14,6 +13,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::input::{Running, Variant};
+use super::terminal::stdout;
 use super::{Failure, Outcome, files};
 use crate::notation::{Notation, piece_name};
 use crate::{Game, Options, Problem, State};
@@ -64,7 +64,7 @@ impl Engine {
                 }
             });
             let reply = reply.unwrap_or_else(|error| json!({ "error": error }));
-            stdout().write_all(format!("{reply}\n").as_bytes())?;
+            stdout().json(&reply)?;
         }
     }
 
@@ -94,7 +94,7 @@ impl Engine {
                 let mut state = session.state.take().unwrap_or_else(|| State::new(game, self.running.seed));
                 // Each game of a session has chance of its own.
                 state.seed = state.seed.wrapping_add(1);
-                state.machine.force_dice(dice.as_deref());
+                state.force_dice(dice.as_deref());
                 state.restart()?;
                 view(session.state.insert(state))
             }
@@ -107,7 +107,7 @@ impl Engine {
                     )));
                 };
                 let dice = checked_faces(&state.game, dice)?;
-                state.machine.force_dice(dice.as_deref());
+                state.force_dice(dice.as_deref());
                 state.play(chosen)?;
                 view(state)
             }

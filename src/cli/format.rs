@@ -1,6 +1,6 @@
 //! `ludc fmt`: lays files out in place. It keeps their encoding, and leaves a file that is already laid out untouched.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use clap::Args;
 use ludc_grammar::{encode_like, format};
 
 use super::input::Variant;
+use super::terminal::stdout;
 use super::{Failure, Outcome, files, finish, output};
 use crate::Problem;
-use crate::source::printable;
 
 #[derive(Args)]
 pub(super) struct Format {
@@ -36,10 +36,10 @@ impl Format {
         let text = format(&source.text).map_err(|error| Failure::Game(Problem::all(vec![*error], &source)))?;
         match (self.check, text != source.text) {
             (true, true) => {
-                writeln!(stdout(), "{} is not formatted", printable(&source.name))?;
+                writeln!(stdout(), "{} is not formatted", source.name)?;
                 finish(1)
             }
-            (false, _) if files::is_standard_input(file) => Ok(stdout().write_all(&encode_like(&bytes, &text))?),
+            (false, _) if files::is_standard_input(file) => Ok(stdout().file(&encode_like(&bytes, &text))?),
             (false, true) => output::write_source(file, &encode_like(&bytes, &text)),
             (_, false) => Ok(()),
         }

@@ -1,12 +1,13 @@
 //! `ludc gtp`: `examples/Go.lud` behind the Go Text Protocol, version 2.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::Args;
 
 use super::input::Thinking;
+use super::terminal::stdout;
 use super::{Failure, Outcome};
 use crate::goban::{self, Adviser, BLACK, HANDICAP, KOMI, Point, SIZE, WHITE, sgf};
 use crate::{Budget, Game, Options, State, Strategy};

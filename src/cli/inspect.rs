@@ -1,12 +1,13 @@
 //! `ludc expand` and `ludc ir`: a game at two of its stages.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::sync::Arc;
 
 use clap::Args;
 use ludc_compiler::PRELUDE;
 
 use super::input::{Input, Passes};
+use super::terminal::stdout;
 use super::{Failure, Outcome, files};
 use crate::Problem;
 

@@ -26,16 +26,17 @@ mod render;
 mod script;
 #[cfg(feature = "serve")]
 mod serve;
+mod terminal;
 mod test;
 mod threads;
 mod trace;
 
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser};
 
-use crate::source::printable;
+use self::terminal::{stderr, stdout};
 use crate::{Error, Problem};
 
 /// Checks, plays and measures games written in Ludii's description language.
@@ -159,21 +160,21 @@ impl Failure {
 
     /// Says what is wrong on standard error, and gives the exit status.
     fn report(self) -> u8 {
-        let (text, status) = match self {
-            Self::Reported(status) => return status,
-            // The reader has seen enough, as `head` does.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
-            Self::Output(error) => (format!("error: {error}\n"), 2),
-            Self::Usage(reason) => (format!("error: {}\n", printable(&reason)), 2),
-            Self::Game(problems) => {
-                let colour = wants_colour(&io::stderr());
-                let errors = problems.iter().filter(|problem| problem.is_error());
-                (errors.map(|error| error.source.draw(&error.diagnostic, colour)).collect(), status_of(&problems))
-            }
-        };
         // With nowhere to write to, the status is all that is left.
-        let _ = io::stderr().write_all(text.as_bytes());
-        status
+        match self {
+            Self::Reported(status) => status,
+            // The reader has seen enough, as `head` does.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+            Self::Output(_) | Self::Usage(_) => {
+                let (reason, status) = self.summary();
+                _ = writeln!(stderr(), "error: {reason}");
+                status
+            }
+            Self::Game(problems) => {
+                _ = problems.iter().filter(|problem| problem.is_error()).try_for_each(|error| stderr().problem(error));
+                status_of(&problems)
+            }
+        }
     }
 }
 
@@ -188,22 +189,18 @@ fn finish(status: u8) -> Outcome {
 
 /// Says on standard error what is doubtful, though the command goes on.
 fn warn(warning: &str) -> Outcome {
-    Ok(writeln!(io::stderr(), "warning: {}", printable(warning))?)
+    Ok(writeln!(stderr(), "warning: {warning}")?)
 }
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn wants_colour(stream: &impl IsTerminal) -> bool {
-    stream.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-}
-
 fn completions(shell: clap_complete::Shell) -> Outcome {
     // The generator panics if it cannot write, as on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Command::command(), "ludc", &mut script);
-    Ok(io::stdout().write_all(&script)?)
+    Ok(stdout().write_all(&script)?)
 }
 
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
@@ -234,5 +231,5 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Engine(command) => command.run(),
         Command::Completions { shell } => completions(shell),
     });
-    outcome.and_then(|()| Ok(io::stdout().flush()?)).map_or_else(Failure::report, |()| 0)
+    outcome.and_then(|()| Ok(stdout().flush()?)).map_or_else(Failure::report, |()| 0)
 }

@@ -1,13 +1,14 @@
 //! `ludc new`: a copy of an example under a new name, already pinned by a test.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use ludc_grammar::written::written;
 
+use super::terminal::stdout;
 use super::{Failure, Outcome, output, test};
-use crate::source::{Source, printable};
+use crate::source::Source;
 
 macro_rules! examples {
     ($($name:literal),*) => {
@@ -64,7 +65,7 @@ impl New {
         for (path, contents) in paths.iter().zip([&game, *script, &snapshot]) {
             output::write_source(path, contents.as_bytes())?;
         }
-        let [game, script, snapshot] = paths.map(|path| printable(&path.display().to_string()));
+        let [game, script, snapshot] = paths.map(|path| path.display().to_string());
         Ok(writeln!(
             stdout(),
             "Wrote {game}, {script} and {snapshot}.\nNext, try `ludc play`, `ludc check --watch` and `ludc test` on {game}."

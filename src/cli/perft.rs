@@ -1,6 +1,6 @@
 //! `ludc perft`: counts sequences of moves, which pins a game's rules down with one number.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use clap::Args;
 use ludc_ir::Entry::{Allowed, Apply, Moves, Standing, Start};
@@ -8,6 +8,7 @@ use ludc_runtime::{Backend, Machine};
 
 use super::Outcome;
 use super::input::{Input, Running};
+use super::terminal::stdout;
 use super::threads::Threads;
 
 #[derive(Args)]

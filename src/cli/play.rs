@@ -1,6 +1,6 @@
 //! `ludc play`: a game in the terminal, against computer players.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,9 +9,9 @@ use ludc_runtime::Backend;
 
 use super::input::{Input, Running, Thinking, check_players};
 use super::picture::{legal_moves, picture, standing};
+use super::terminal::stdout;
 use super::{Outcome, output};
 use crate::record::Record;
-use crate::source::printable;
 use crate::{Budget, Error, Player, State, Strategy};
 
 const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, save FILE, help, quit.";
@@ -44,7 +44,7 @@ impl Play {
         check_players(&game, self.human.iter().copied())?;
         let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
         let mut computer = Player::new(&game, self.player, budget, self.running.seed);
-        writeln!(stdout(), "{}\n{HELP}", printable(game.name()))?;
+        writeln!(stdout(), "{}\n{HELP}", game.name())?;
         loop {
             while state.mover().is_some() && !self.is_typed(&state) {
                 play_for_mover(&mut state, &mut computer)?;
@@ -96,13 +96,13 @@ impl Play {
                     Err(error) => return Err(error.into()),
                 },
             };
-            writeln!(stdout(), "{}", printable(&reply))?;
+            writeln!(stdout(), "{reply}")?;
         }
     }
 }
 
 fn play_for_mover(state: &mut State, computer: &mut Player) -> Outcome {
     let chosen = computer.choose(state)?;
-    writeln!(stdout(), "P{} plays {}", state.mover().unwrap_or_default(), printable(&state.describe(chosen)))?;
+    writeln!(stdout(), "P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen))?;
     Ok(state.play(chosen)?)
 }

@@ -1,12 +1,13 @@
 //! `ludc render`: a position as SVG.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use ludc_runtime::Backend;
 
 use super::input::{Input, Running, check_players};
+use super::terminal::stdout;
 use super::{Outcome, output};
 
 #[derive(Args)]

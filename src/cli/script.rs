@@ -119,7 +119,7 @@ impl Case<'_> {
         }
         let mut state = State::new(&game, self.seed);
         if let Some((_, Step::Dice(faces))) = self.steps.first() {
-            state.machine.force_dice(Some(faces));
+            state.force_dice(Some(faces));
         }
         state.restart()?;
         for (line, step) in &self.steps {
@@ -137,7 +137,7 @@ impl Step<'_> {
         let unless = |holds: bool, reason: String| (!holds).then_some(reason);
         Ok(match self {
             Self::Dice(faces) => {
-                state.machine.force_dice(Some(faces));
+                state.force_dice(Some(faces));
                 None
             }
             Self::Play(moves) => {

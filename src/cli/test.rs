@@ -1,6 +1,6 @@
 //! `ludc test`: pins a game. `Name.snap` holds what it compiled to, and `Name.test` what should happen in play.
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -10,8 +10,9 @@ use ludc_runtime::Machine;
 use similar::TextDiff;
 
 use super::input::Variant;
+use super::terminal::stdout;
 use super::{Failure, Outcome, files, finish, output, script};
-use crate::source::{Source, printable};
+use crate::source::Source;
 use crate::{Game, Options};
 
 const HEADER: &str = "ludc snapshot 1\n";
@@ -74,7 +75,7 @@ impl Test {
             Some(before) if before == now => None,
             _ if self.update => {
                 output::write(stored, now.as_bytes())?;
-                writeln!(stdout(), "wrote   {}", printable(&name))?;
+                writeln!(stdout(), "wrote   {name}")?;
                 return Ok(true);
             }
             None => Some("There is no snapshot yet: --update writes one.\n".to_owned()),
@@ -92,7 +93,7 @@ fn verdict(subject: &str, failure: Option<String>) -> Outcome {
     let lines =
         failure.iter().flat_map(|detail| detail.lines()).map(|line| format!("    {line}").trim_end().to_owned() + "\n");
     let text = format!("{:8}{subject}\n{}", if failure.is_some() { "FAILED" } else { "ok" }, lines.collect::<String>());
-    Ok(stdout().write_all(printable(&text).as_bytes())?)
+    Ok(stdout().write_all(text.as_bytes())?)
 }
 
 fn difference(before: &str, now: &str) -> String {

@@ -202,12 +202,6 @@ fn doc_explains_ludemes_kinds_and_defines() {
 }
 
 #[test]
-fn a_file_cannot_send_commands_to_the_terminal() {
-    let run = Folder::with(game("(start (place \"\u{1b}[2J\" Twice))")).run("check Demo.lud");
-    assert!(run.status == 1 && !run.out.contains('\u{1b}'), "{run:?}");
-}
-
-#[test]
 fn each_command_has_an_example_and_a_completion() {
     let folder = Folder::new();
     let (help, script) = (folder.run("--help").out, folder.run("completions fish").out);

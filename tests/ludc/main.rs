@@ -27,5 +27,7 @@ mod reference_examples;
 mod rulesheets;
 mod seeds;
 mod support;
+mod terminal;
 mod trace;
+mod undo;
 mod values;

@@ -4,7 +4,7 @@ mod examples;
 mod page;
 pub(super) mod table;
 
-use std::io::{Write, stdout};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,6 +17,7 @@ use serde_json::json;
 
 use self::examples::ExampleFolder;
 use super::input::{Running, Variant, seconds};
+use super::terminal::stdout;
 use super::{Failure, Outcome, files, finish, output};
 use crate::analysis::{Analysis, Effort, analyse};
 use crate::player::cores;
@@ -153,14 +154,13 @@ impl Analyze {
             Ok((_, analysis)) if self.json => {
                 let mut object = json!(analysis);
                 object["file"] = json!(row.file);
-                writeln!(stdout(), "{object}")?;
+                stdout().json(&object)?;
             }
-            Err(error) if self.json => writeln!(
-                stdout(),
-                "{}",
-                json!({"format": "ludc analysis", "version": 1, "file": row.file, "options": Vec::from_iter(&row.item), "error": error})
-            )?,
-            Ok((_, analysis)) if is_alone => write!(stdout(), "{}", printable(&table::report(analysis)))?,
+            Err(error) if self.json => stdout().json(&json!({
+                "format": "ludc analysis", "version": 1, "file": row.file, "options": Vec::from_iter(&row.item),
+                "error": error,
+            }))?,
+            Ok((_, analysis)) if is_alone => write!(stdout(), "{}", table::report(analysis))?,
             _ => {}
         }
         Ok(())

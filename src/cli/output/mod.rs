@@ -13,6 +13,7 @@ use std::fs::OpenOptions;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use super::terminal::stdout;
 use super::{Failure, Outcome};
 use crate::loading::folder_of;
 
@@ -107,7 +108,7 @@ impl Destination {
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::File(path) => replace::replace(path, bytes),
-            Self::StandardOutput => io::stdout().write_all(bytes),
+            Self::StandardOutput => stdout().file(bytes),
             Self::Stream(path) => OpenOptions::new().append(true).open(path)?.write_all(bytes),
         }
     }

@@ -3,7 +3,7 @@
 mod refusal;
 mod words;
 
-use std::io::{Write, stdout};
+use std::io::Write;
 
 use clap::Args;
 use ludc_compiler::trace::{Entry, Event, Tracer};
@@ -13,8 +13,8 @@ use ludc_runtime::Machine;
 
 use super::input::Input;
 use super::picture::{picture, standing};
+use super::terminal::stdout;
 use super::{Outcome, finish};
-use crate::source::printable;
 use crate::{Game, Move, Options, State};
 use words::Words;
 
@@ -43,7 +43,7 @@ impl Trace {
                 Ok(chosen) => chosen,
                 Err(_) if state.fitting_moves(text).is_empty() => {
                     let reasons = refusal::explain(&mut state, &tracer, text)?;
-                    write!(stdout(), "{}\n{}", picture(&mut state, None)?, printable(&format!("{number}. {reasons}")))?;
+                    write!(stdout(), "{}\n{}", picture(&mut state, None)?, format!("{number}. {reasons}"))?;
                     return finish(1);
                 }
                 Err(error) => return Err(error.into()),
@@ -54,7 +54,7 @@ impl Trace {
                 let heading =
                     format!("{number}. P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen));
                 let story = play(&mut state, &tracer, chosen, &words)?;
-                writeln!(stdout(), "{}", printable(&format!("{heading}\n{story}")))?;
+                writeln!(stdout(), "{heading}\n{story}")?;
             }
         }
         Ok(write!(stdout(), "{}", picture(&mut state, None)?)?)
