@@ -13,9 +13,9 @@ use crate::{Game, Move};
 /// Checkpoints are thinned out when they take more memory than this.
 const ROOMY_BYTES: usize = 8 << 20;
 
-/// Thinning keeps this many of the latest positions. Then it keeps every second position as far back again, every
-/// fourth for twice as far, and so on.
-const RECENT: usize = 16;
+/// Thinning keeps this many of the latest positions. It keeps every second position twice as far back, every
+/// fourth position four times as far, and so on.
+const RECENT: usize = 8;
 
 /// What decides the chance in a move.
 #[derive(Clone)]

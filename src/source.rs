@@ -26,6 +26,11 @@ impl Source {
         Self { name: name.into(), line_starts: std::iter::once(0).chain(breaks).collect(), text, subgames: Vec::new() }
     }
 
+    /// The same file after an edit.
+    pub fn with_text(self, text: &str) -> Self {
+        Self { subgames: self.subgames, ..Self::new(self.name, text) }
+    }
+
     pub fn with_subgames(&self, selection: &Selection) -> Selection {
         Selection { subgames: [&selection.subgames[..], &self.subgames].concat(), ..selection.clone() }
     }

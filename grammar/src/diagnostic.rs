@@ -21,8 +21,8 @@ pub struct Suggestion {
     pub span: Span,
     /// What to put there.
     pub replacement: String,
-    /// Whether it is sure enough to be made without asking.
-    pub is_safe: bool,
+    /// If not, only the author may make it. If so, `check --fix` makes it unless another edit would do as well.
+    pub is_plausible: bool,
 }
 
 /// What is wrong, where, and what to do next.
@@ -90,7 +90,7 @@ impl Diagnostic {
     pub fn suggest(mut self, span: Span, replacement: impl Into<String>) -> Self {
         let replacement = replacement.into();
         self.help.get_or_insert_with(|| format!("did you mean `{replacement}`?"));
-        self.suggestion = (span.file == FileId::Game).then_some(Suggestion { span, replacement, is_safe: true });
+        self.suggestion = (span.file == FileId::Game).then_some(Suggestion { span, replacement, is_plausible: true });
         self
     }
 
@@ -102,7 +102,7 @@ impl Diagnostic {
 
     /// Marks the edit as one that only the author can judge.
     pub fn doubtful(mut self) -> Self {
-        self.suggestion.iter_mut().for_each(|suggestion| suggestion.is_safe = false);
+        self.suggestion.iter_mut().for_each(|suggestion| suggestion.is_plausible = false);
         self
     }
 

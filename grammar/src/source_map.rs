@@ -75,6 +75,11 @@ pub struct SourceMap {
 }
 
 impl SourceMap {
+    /// How many origins there are, which is about the size of the expanded game.
+    pub fn origin_count(&self) -> usize {
+        self.origins.len()
+    }
+
     /// Where the text was written: for a form or a list, from bracket to bracket if both come from one place.
     pub fn span(&self, origin: Origin) -> Span {
         self.entry(origin).0

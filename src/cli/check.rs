@@ -45,7 +45,7 @@ pub(super) struct Check {
     /// Also check each item of each option, one at a time
     #[arg(long)]
     all_options: bool,
-    /// Make the suggested changes that are safe, in place
+    /// Repair each error that has only one plausible repair, in place
     #[arg(long)]
     fix: bool,
     /// Check again whenever a file is saved
@@ -103,12 +103,13 @@ impl Check {
     fn problems(&self, file: &Path) -> Outcome<Vec<Problem>> {
         let bytes = files::read_bytes(file)?;
         let (mut source, selection) = (crate::loading::decoded(file, &bytes)?, self.variant.selection());
-        if self.fix
-            && let (text, count @ 1..) = fix::fixed(&source.text, &selection)
-        {
-            output::write_source(file, &encode_like(&bytes, &text))?;
-            writeln!(stderr(), "Made {} in {}.", counted(count, "change"), source.name)?;
-            source = Source::new(source.name, text);
+        if self.fix {
+            let fixed = fix::fixed(&source.text, &source.with_subgames(&selection));
+            if fixed.changes > 0 {
+                output::write_source(file, &encode_like(&bytes, &fixed.text))?;
+                source = source.with_text(&fixed.text);
+            }
+            write!(stderr(), "{}", fixed.summary(&source))?;
         }
         let review = review(&source.text, &source.with_subgames(&selection), self.portable);
         let mut diagnostics = review.diagnostics;

@@ -170,16 +170,6 @@ fn new_overwrites_nothing() {
 }
 
 #[test]
-fn fix_leaves_a_guessed_bracket_unless_the_game_then_checks() {
-    let missing = game("").replace("(sites Empty))))", "(sites Empty)))");
-    let folder = Folder::with(&missing);
-    assert_eq!((folder.run("check --fix Demo.lud").status, folder.read("Demo.lud")), (0, game("")));
-    let worse = missing.replace("Win", "Triumph");
-    folder.write("Demo.lud", &worse);
-    assert_eq!((folder.run("check --fix Demo.lud").status, folder.read("Demo.lud")), (1, worse));
-}
-
-#[test]
 fn watch_checks_again_on_save() {
     let folder = Folder::with(game(""));
     let mut child = folder.command("check --watch Demo.lud").spawn().unwrap();

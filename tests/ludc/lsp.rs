@@ -125,6 +125,16 @@ impl Drop for Editor {
 }
 
 #[test]
+fn a_quick_fix_is_preferred_only_if_it_is_the_one_plausible_repair() {
+    let offered = |role: &str| {
+        let fixes = Editor::open(&game(&format!("(end (if (is Line 3) (result ¦{role} Win)))"))).ask("codeAction");
+        fixes.as_array().unwrap().iter().map(|fix| json!([fix["title"], fix["isPreferred"]])).collect::<Value>()
+    };
+    assert_eq!(offered("Mvoer"), json!([["Change to `Mover`", true]]));
+    assert_eq!(offered("Player1"), json!([["Change to `Player`", false], ["Change to `P1`", false]]));
+}
+
+#[test]
 fn diagnostics_follow_edits_and_a_quick_fix_mends_them() {
     let parts = |word: &str| game(&format!("(equipment {{(board (square 3)) (piece \"🎲\" {word})}})"));
     let mut editor = Editor::open(&parts("¦Eahc"));

@@ -10,6 +10,7 @@ mod equipment;
 mod examples;
 mod faults;
 mod files;
+mod fixes;
 mod formatter;
 mod fuzz;
 mod go;

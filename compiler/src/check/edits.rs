@@ -1,7 +1,7 @@
 //! Finds the text that a suggestion would change.
 //!
 //! A node may come from a define, an option or the prelude, and then its span need not hold what the checker saw. An
-//! edit is offered only where the author typed the text just so, because `check --fix` makes it unseen.
+//! edit is offered only where the author typed the text just so, because `check --fix` may make it unseen.
 
 use ludc_grammar::{Diagnostic, FileId, Node, NodeKind, Origin, SourceMap, Span};
 

@@ -37,6 +37,11 @@ impl Matcher {
         Some(Arg::new(node.origin, value))
     }
 
+    /// The `(game …)` or `(match …)`, which no parameter gives a kind to.
+    pub fn fit_root(&mut self, game: &Node) -> Option<Arg> {
+        table().forms(game.head()?).iter().find_map(|form| self.fit_form(game, form))
+    }
+
     pub fn fit_form(&mut self, node: &Node, form: &Form) -> Option<Arg> {
         let (nodes, parameters) = (form.after_keywords(node.children())?, form.ludeme.parameters);
         if nodes.len() > parameters.len() {

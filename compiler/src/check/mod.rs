@@ -22,7 +22,7 @@ use ludc_grammar::{Diagnostic, Node, Parsed};
 use matcher::Matcher;
 pub use tree::{Arg, Call, Value};
 
-use crate::signature::{Category, Lazy, Shape, table};
+use crate::signature::{Category, Lazy, Shape};
 
 /// A game whose every form fits a ludeme. It dereferences to its root.
 pub struct Checked {
@@ -49,11 +49,15 @@ pub fn fits(node: &Node, shape: &Shape) -> bool {
     Matcher::default().fit(node, shape).is_some()
 }
 
+/// Whether [`check`] would accept a game. This is quicker, because it does not look for what is wrong.
+pub fn is_well_formed(game: &Node) -> bool {
+    Matcher::default().fit_root(game).is_some()
+}
+
 /// Checks the `(game …)` or `(match …)` form of `parsed`, which was read from `text`.
 pub fn check(game: &Node, parsed: &Parsed, text: &str) -> Result<Checked, Vec<Diagnostic>> {
     let mut matcher = Matcher::default();
-    let forms = table().forms(game.head().unwrap_or_default());
-    match forms.iter().find_map(|form| matcher.fit_form(game, form)) {
+    match matcher.fit_root(game) {
         Some(root) => Ok(Checked { root }),
         None => Err(explain::explain(&repair::Mender::new(matcher, &parsed.defines).root(game), &parsed.map, text)),
     }

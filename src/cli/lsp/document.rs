@@ -1,12 +1,14 @@
 //! An open file: its positions as the protocol counts them, its diagnostics, and edits to it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::ops::Range;
 
 use ludc_compiler::lint::review;
 use ludc_grammar::{Diagnostic, Selection, format};
 use serde_json::{Value, json};
 
+use crate::cli::fix::{Edit, Judge, Verdict};
 use crate::source::Source;
 
 pub(super) struct Document {
@@ -14,12 +16,20 @@ pub(super) struct Document {
     source: Source,
     version: Value,
     diagnostics: OnceCell<Vec<Diagnostic>>,
+    /// By the index of the diagnostic. Editors ask for fixes whenever the cursor moves, and a verdict takes a while.
+    verdicts: RefCell<HashMap<usize, Verdict>>,
     is_published: bool,
 }
 
 impl Document {
     pub fn new(uri: &str, text: &str, version: Value) -> Self {
-        Self { source: Source::new(uri, text), version, diagnostics: OnceCell::new(), is_published: false }
+        Self {
+            source: Source::new(uri, text),
+            version,
+            diagnostics: OnceCell::new(),
+            verdicts: RefCell::default(),
+            is_published: false,
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -89,28 +99,34 @@ impl Document {
         })
     }
 
-    /// The fixes for the diagnostics on the lines of `range`.
+    /// The fixes for the diagnostics on the lines of `range`. One is preferred only if `check --fix` would make it.
     pub fn quick_fixes(&self, range: &Value, selection: &Selection) -> Value {
         let [first, last] = ["start", "end"].map(|end| self.source.line_of(self.offset(&range[end])));
-        let fix = |found: &Diagnostic| {
-            let edit = found
-                .suggestion
-                .as_ref()
-                .filter(|_| (first..=last).contains(&self.source.line_of(self.bytes_of(found).start)))?;
-            let title = match ludc_grammar::one_line(&edit.replacement, 40) {
-                text if text.is_empty() => format!("Remove `{}`", self.source.excerpt(edit.span, 40)),
-                text if edit.span.range().is_empty() => format!("Insert `{text}`"),
-                text => format!("Change to `{text}`"),
-            };
-            Some(json!({
-                "title": title,
-                "kind": "quickfix",
-                "isPreferred": edit.is_safe,
-                "diagnostics": [self.diagnostic(found)],
-                "edit": self.changes(vec![self.edit(&self.source.bytes(edit.span), &edit.replacement)]),
-            }))
-        };
-        self.diagnostics(selection).iter().filter_map(fix).collect()
+        let (mut judge, mut fixes) = (Judge::new(selection), Vec::new());
+        let mut verdicts = self.verdicts.borrow_mut();
+        for (index, found) in self.diagnostics(selection).iter().enumerate() {
+            if !(first..=last).contains(&self.source.line_of(self.bytes_of(found).start)) {
+                continue;
+            }
+            match verdicts.entry(index).or_insert_with(|| judge.verdict(self.text(), found)) {
+                Verdict::Sure(edit) => fixes.push(self.quick_fix(found, edit, true)),
+                Verdict::Guesses(edits) => fixes.extend(edits.iter().map(|edit| self.quick_fix(found, edit, false))),
+            }
+        }
+        fixes.into()
+    }
+
+    fn quick_fix(&self, found: &Diagnostic, edit: &Edit, is_preferred: bool) -> Value {
+        let is_word = !edit.range.is_empty() && edit.text.contains(char::is_alphabetic);
+        // A bracket alone would not tell one choice from the next.
+        let shown = if is_word { ludc_grammar::one_line(&edit.text, 40) } else { edit.preview(&self.source) };
+        json!({
+            "title": format!("Change to `{shown}`"),
+            "kind": "quickfix",
+            "isPreferred": is_preferred,
+            "diagnostics": [self.diagnostic(found)],
+            "edit": self.changes(vec![self.edit(&edit.range, &edit.text)]),
+        })
     }
 
     /// A file whose brackets do not pair up is left alone. Its diagnostics say why.

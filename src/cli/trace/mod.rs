@@ -43,7 +43,7 @@ impl Trace {
                 Ok(chosen) => chosen,
                 Err(_) if state.fitting_moves(text).is_empty() => {
                     let reasons = refusal::explain(&mut state, &tracer, text)?;
-                    write!(stdout(), "{}\n{}", picture(&mut state, None)?, format!("{number}. {reasons}"))?;
+                    write!(stdout(), "{}\n{number}. {reasons}", picture(&mut state, None)?)?;
                     return finish(1);
                 }
                 Err(error) => return Err(error.into()),
