@@ -28,6 +28,19 @@ test("Catchup is played to the end against the computer, saved and loaded", asyn
   assert.deepEqual(await history(page), moves);
 });
 
+test("loading another game's save says whose it is", async (t) => {
+  const { page } = await serve(t, browser, example("TicTacToe"));
+  const savedWith = (moves) => JSON.stringify({ format: "ludc game", version: 1, game: "Gomoku", seed: "0", moves });
+  await upload(page, savedWith(["B2", "H8"]));
+  await page.locator("#notice", { hasText: /"Gomoku".*does not fit/ }).waitFor();
+  assert.deepEqual(await history(page), []);
+
+  // It may be a renamed variant, so moves that fit are played. The computer's answer must not clear the warning.
+  await upload(page, savedWith(["B2"]));
+  await plies(page, 2);
+  assert.match(await page.textContent("#notice"), /saved from "Gomoku", not from "Tic-Tac-Toe"/);
+});
+
 test("the source is broken in the page and repaired on disk, and the game goes on", async (t) => {
   const { page, file } = await serve(t, browser, example("TicTacToe"));
   await site(page, "B2").click();

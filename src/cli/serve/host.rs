@@ -10,7 +10,7 @@ use super::thinking::{GoAdvisers, Players, Thinker};
 use crate::cli::picture::standing;
 use crate::cli::{Failure, Outcome};
 use crate::goban::{self, sgf};
-use crate::record::{Person, Record};
+use crate::record::{Person, Record, Resumed};
 use crate::{Error, Game, Move, State};
 
 type Compile<'a> = &'a dyn Fn(Selection) -> Result<Game, Error>;
@@ -51,7 +51,7 @@ pub(super) trait Host: Sync {
     }
 
     /// The end of a saved game, and who played it.
-    fn load(&self, text: &str, compile: Compile) -> Outcome<(State, Vec<Person>)> {
+    fn load(&self, text: &str, compile: Compile) -> Outcome<(Resumed, Vec<Person>)> {
         load_record(text, compile)
     }
 }
@@ -60,13 +60,9 @@ pub(super) fn of(game: Option<&Game>) -> &'static dyn Host {
     if game.is_some_and(goban::is_asked_for) { &Go } else { &General }
 }
 
-fn load_record(text: &str, compile: Compile) -> Outcome<(State, Vec<Person>)> {
+fn load_record(text: &str, compile: Compile) -> Outcome<(Resumed, Vec<Person>)> {
     let record = Record::parse(text).map_err(Failure::Usage)?;
-    let resumed = record.resume(compile)?;
-    if let Some(warning) = &resumed.warning {
-        crate::cli::warn(warning)?;
-    }
-    Ok((resumed.state, record.people))
+    Ok((record.resume(compile)?, record.people))
 }
 
 struct General;
@@ -113,11 +109,12 @@ impl Host for Go {
         })
     }
 
-    fn load(&self, text: &str, compile: Compile) -> Outcome<(State, Vec<Person>)> {
+    fn load(&self, text: &str, compile: Compile) -> Outcome<(Resumed, Vec<Person>)> {
         if !sgf::is_sgf(text) {
             return load_record(text, compile);
         }
         let reading = sgf::Reading::of(text)?;
-        Ok((reading.replay(&compile(reading.selection())?)?, reading.people()))
+        let state = reading.replay(&compile(reading.selection())?)?;
+        Ok((Resumed { state, warning: None }, reading.people()))
     }
 }

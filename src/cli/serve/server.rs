@@ -77,7 +77,7 @@ impl Server {
             Action::Write { text, base, utf8 } => return Ok(self.save_file(text, base, utf8).await),
             Action::Save => return Ok(json!({"download": self.with_session(Session::record).await?})),
             Action::Sgf => return Ok(json!({"download": self.with_session(Session::sgf).await?})),
-            Action::Load { text } => self.load(text).await?,
+            Action::Load { text } => return self.load(text).await,
         }
         Ok(self.with_session(Session::snapshot).await)
     }
@@ -141,16 +141,20 @@ impl Server {
         Ok(())
     }
 
-    async fn load(&self, saved: String) -> Outcome {
+    async fn load(&self, saved: String) -> Outcome<Value> {
         let _turn = self.compiling.lock().await;
         let (recipe, host) = self.with_session(|session| (session.recipe(), session.host)).await;
-        let (state, people) = on_thread(move || host.load(&saved, &|selection| recipe.compile(selection))).await?;
+        let (resumed, people) = on_thread(move || host.load(&saved, &|selection| recipe.compile(selection))).await?;
         let adopt = |session: &mut Session| {
-            session.adopt(state);
+            session.adopt(resumed.state);
             session.name_seats(people);
+            session.snapshot()
         };
-        self.with_session(adopt).await;
-        Ok(())
+        let mut reply = self.with_session(adopt).await;
+        if let Some(warning) = resumed.warning {
+            reply["warning"] = json!(warning);
+        }
+        Ok(reply)
     }
 
     async fn think(&self, revision: u64, client: Client) -> Outcome<Value> {

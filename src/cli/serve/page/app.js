@@ -51,7 +51,7 @@ function ask(action) {
   const { run } = connection;
   return queue.add(async () => {
     const reply = await connection.send(action, run);
-    tell(reply.error ?? "");
+    tell(reply.error ?? reply.warning ?? "");
     return reply;
   });
 }

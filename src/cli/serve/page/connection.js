@@ -5,6 +5,7 @@
 /**
  * @typedef {object} Outcome
  * @property {string} [error]
+ * @property {string} [warning]
  * @property {number | null} [hint]
  * @property {string} [download]
  * @property {string} [savedVersion]
