@@ -10,7 +10,7 @@ use std::time::Duration;
 use ludc_board::SiteType;
 use ludc_compiler::Rules;
 use ludc_grammar::OptionGroup;
-use ludc_ir::{Fault, Turn};
+use ludc_ir::{Fault, Label, Turn};
 use ludc_runtime::{Executable, Machine, Position, Totals};
 
 use crate::analysis::{Effort, analyse};
@@ -58,7 +58,7 @@ pub trait GameInternals {
     fn option_groups(&self) -> &[OptionGroup];
     fn failure(&self, fault: Fault) -> Error;
     /// A move, from its label.
-    fn write(&self, label: [i64; 4]) -> String;
+    fn write(&self, label: Label) -> String;
     fn site_name(&self, kind: SiteType, site: usize) -> String;
     /// The totals of `ludc bench --playouts`, or of as many games from a position.
     fn playouts(&self, from: Option<&Position>, count: u64, seed: u64, watch: Watch) -> Result<Totals, Error>;
@@ -96,7 +96,7 @@ impl GameInternals for Game {
         self.lowered.fault(fault)
     }
 
-    fn write(&self, label: [i64; 4]) -> String {
+    fn write(&self, label: Label) -> String {
         Notation::Coordinates.of_move(self.rules(), label)
     }
 
@@ -169,6 +169,6 @@ impl StateInternals for State {
 }
 
 /// A move as the runtime knows it, and its label.
-pub fn parts_of(chosen: Move) -> (ludc_runtime::Move, [i64; 4]) {
+pub fn parts_of(chosen: Move) -> (ludc_runtime::Move, Label) {
     (chosen.raw, chosen.label)
 }

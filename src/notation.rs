@@ -4,7 +4,7 @@ use ludc_board::SiteType;
 use ludc_compiler::Rules;
 use ludc_compiler::equipment::Equipment;
 use ludc_compiler::lower::offer::KIND_SHIFT;
-use ludc_ir::MoveKind;
+use ludc_ir::{Label, MoveKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Notation {
@@ -47,7 +47,7 @@ impl Notation {
     }
 
     /// A move, from its label.
-    pub fn of_move(self, rules: &Rules, [kind, from, to, what]: [i64; 4]) -> String {
+    pub fn of_move(self, rules: &Rules, Label { kind, from, to, what }: Label) -> String {
         let site = |packed: i64| {
             // The index is signed, because a move may name `Off`.
             let index = i64::from(packed as i16);

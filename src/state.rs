@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ludc_compiler::Rules;
 use ludc_compiler::observe::View;
-use ludc_ir::{Fault, MoveKind};
+use ludc_ir::{Fault, Label, MoveKind};
 use ludc_runtime::{Machine, Position};
 
 use crate::history::{History, Luck, Step};
@@ -17,21 +17,20 @@ use crate::{Error, Game};
 pub struct Move {
     pub(crate) raw: ludc_runtime::Move,
     /// Read when the move is listed, because it depends on the position.
-    pub(crate) label: [i64; 4],
+    pub(crate) label: Label,
 }
 
 impl Move {
     /// Where it comes from and goes to, packed, if it is a move on sites.
     pub(crate) fn sites(self) -> Option<[i64; 2]> {
-        let [kind, from, to, _] = self.label;
-        matches!(MoveKind::from_index(kind), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation)
-            .then_some([from, to])
+        matches!(self.label.move_kind(), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation)
+            .then_some([self.label.from, self.label.to])
     }
 
     /// The piece that it adds or promotes to.
     #[cfg(feature = "cli")]
     pub(crate) fn piece(self) -> Option<i64> {
-        (MoveKind::from_index(self.label[0]) == MoveKind::Piece).then_some(self.label[3])
+        (self.label.move_kind() == MoveKind::Piece).then_some(self.label.what)
     }
 
     /// The site of the board that it goes to, if any.

@@ -12,7 +12,7 @@ use std::ops::Range;
 use ludc_compiler::Rules;
 use ludc_compiler::lower::offer::KIND_SHIFT;
 use ludc_compiler::observe::kinds_in_use;
-use ludc_ir::{Binary, Bounds, Effect, Expr, MoveKind, Op, Program, Turn};
+use ludc_ir::{Binary, Bounds, Effect, Expr, Label, MoveKind, Op, Program, Turn};
 use ludc_runtime::{Batch, Move};
 
 use crate::{Error, within_limit};
@@ -38,7 +38,7 @@ struct Block {
 /// A part of a label that can be had without running any code.
 #[derive(Clone, Copy, Debug)]
 struct Part {
-    capture: Option<usize>,
+    argument: Option<usize>,
     plus: i64,
 }
 
@@ -58,7 +58,7 @@ pub struct Actions {
     place_count: usize,
     spare: Range<usize>,
     /// By mover and effect, of the optimised rules.
-    plain_labels: Vec<Vec<Option<[Part; 4]>>>,
+    plain_labels: Vec<Vec<Option<Label<Part>>>>,
 }
 
 fn turn_of(turns: &[Turn], mover: usize) -> &Turn {
@@ -80,12 +80,12 @@ fn usual_values(rules: &Rules, kind: MoveKind) -> Bounds {
     }
 }
 
-fn plain_label(effect: &Effect) -> Option<[Part; 4]> {
+fn plain_label(effect: &Effect) -> Option<Label<Part>> {
     fn part(effect: &Effect, expr: &Expr) -> Option<Part> {
         match expr.parts() {
-            (&Op::Int(plus), _) => Some(Part { capture: None, plus }),
+            (&Op::Int(plus), _) => Some(Part { argument: None, plus }),
             (Op::Get(var), _) => {
-                Some(Part { capture: Some(effect.captures.iter().position(|own| own == var)?), plus: 0 })
+                Some(Part { argument: Some(effect.arguments.iter().position(|own| own == var)?), plus: 0 })
             }
             (Op::Binary(Binary::Add), [sum, more]) => {
                 part(effect, sum).zip(more.as_int()).map(|(sum, more)| Part { plus: sum.plus + more, ..sum })
@@ -93,8 +93,8 @@ fn plain_label(effect: &Effect) -> Option<[Part; 4]> {
             _ => None,
         }
     }
-    let [kind, from, to, what] = effect.label.each_ref().map(|expr| part(effect, expr));
-    Some([kind.filter(|kind| kind.capture.is_none())?, from?, to?, what?])
+    let Label { kind, from, to, what } = effect.label.map(|expr| part(effect, expr));
+    Some(Label { kind: kind.filter(|kind| kind.argument.is_none())?, from: from?, to: to?, what: what? })
 }
 
 /// Whether a label always tells its move from the others of the turn.
@@ -102,10 +102,10 @@ fn reads_apart(turn: &Turn) -> bool {
     let mut kinds = BTreeSet::new();
     turn.effects[1..].iter().all(|effect| {
         plain_label(effect).is_some_and(|label| {
-            let shows = |at| label.iter().any(|part| part.capture == Some(at));
-            label[0].plus != MoveKind::Other as i64
-                && kinds.insert(label[0].plus)
-                && (0..effect.captures.len()).all(shows)
+            let shows = |at| label.parts().iter().any(|part| part.argument == Some(at));
+            label.kind.plus != MoveKind::Other as i64
+                && kinds.insert(label.kind.plus)
+                && (0..effect.arguments.len()).all(shows)
         })
     })
 }
@@ -114,7 +114,7 @@ fn blocks_of(rules: &Rules, program: &Program) -> [Block; ORDER.len()] {
     let mut blocks: [Block; ORDER.len()] = Default::default();
     for mover in 1..=program.players {
         let mut values: BTreeMap<usize, BTreeSet<i64>> = BTreeMap::new();
-        for Effect { label: [kind, from, to, what], .. } in &turn_of(&program.turns, mover).effects {
+        for Effect { label: Label { kind, from, to, what }, .. } in &turn_of(&program.turns, mover).effects {
             let [kinds, named] = [kind, what].map(|part| Bounds::of(part, &program.vars, program.sites));
             for kind in ORDER.into_iter().filter(|&kind| kinds.holds(kind as i64)) {
                 let named = if has_value(kind) { usual_values(rules, kind).meet(named) } else { Bounds::below(1) };
@@ -178,7 +178,7 @@ impl Actions {
     }
 
     #[inline]
-    fn index(&self, mover: usize, [kind, from, to, what]: [i64; 4]) -> Option<usize> {
+    fn index(&self, mover: usize, Label { kind, from, to, what }: Label) -> Option<usize> {
         let block = self.blocks.get(usize::try_from(kind).ok()?)?;
         let what = if has_value(MoveKind::from_index(kind)) { what } else { 0 };
         let value = block.values[mover - 1].binary_search(&what).ok()?;
@@ -192,7 +192,7 @@ impl Actions {
     }
 
     /// How an action reads when this player takes it, unless it is a spare one or they have no use for it.
-    pub fn label(&self, mover: usize, action: usize) -> Option<[i64; 4]> {
+    pub fn label(&self, mover: usize, action: usize) -> Option<Label> {
         let (kind, block) = ORDER.iter().map(|&kind| (kind, &self.blocks[kind as usize])).find(|(_, block)| {
             (block.first..block.first + block.width * self.place_count.pow(block.sites)).contains(&action)
         })?;
@@ -203,25 +203,25 @@ impl Actions {
         };
         let to = site(offset % self.place_count)?;
         let from = if block.sites == 2 { site(offset / self.place_count)? } else { to };
-        Some([kind as i64, from, to, *block.values[mover - 1].get(offset / size)?])
+        Some(Label { kind: kind as i64, from, to, what: *block.values[mover - 1].get(offset / size)? })
     }
 
     /// A move's label, if it can be had from the move alone.
-    pub(crate) fn plain_label(&self, mover: usize, of: Move) -> Option<[i64; 4]> {
+    pub(crate) fn plain_label(&self, mover: usize, of: Move) -> Option<Label> {
         let parts = self.plain_labels[mover - 1][of.effect as usize]?;
-        Some(parts.map(|part| part.plus + part.capture.map_or(0, |at| of.captures[at].into())))
+        Some(parts.map(|part| part.plus + part.argument.map_or(0, |at| of.arguments[at].into())))
     }
 
     /// The indexes of a batch's moves, if they rise evenly with the site. `ends` are its lowest and highest sites.
     #[inline]
     pub(crate) fn run(&self, mover: usize, batch: Batch, [low, high]: [usize; 2]) -> Option<Run> {
         let parts = self.plain_labels[mover - 1][batch.effect() as usize].as_ref()?;
-        let [kind, from, to, what] = parts.map(|part| {
-            let (base, step) = part.capture.map_or((0, 0), |at| batch.capture(at));
+        let lines = parts.map(|part| {
+            let (base, step) = part.argument.map_or((0, 0), |at| batch.argument(at));
             (base + part.plus, step)
         });
-        let index =
-            |site: usize| self.index(mover, [kind, from, to, what].map(|(base, step)| base + step * site as i64));
+        let Label { kind, from, to, what } = lines;
+        let index = |site: usize| self.index(mover, lines.map(|(base, step)| base + step * site as i64));
         let lowest = index(low)? as i64;
         let step = match self.blocks[kind.0 as usize].sites {
             _ if low == high => 1,
@@ -238,7 +238,7 @@ impl Actions {
     pub fn number<T>(
         &self,
         mover: usize,
-        moves: impl Iterator<Item = (Move, [i64; 4], T)>,
+        moves: impl Iterator<Item = (Move, Label, T)>,
     ) -> Result<Vec<(usize, Move, T)>, Error> {
         let mut all: Vec<_> =
             moves.map(|(raw, label, carried)| (self.index(mover, label).unwrap_or(usize::MAX), raw, carried)).collect();

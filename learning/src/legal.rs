@@ -1,5 +1,6 @@
 //! The legal actions of one position, found a batch at a time where that gives what [`Actions::number`] would.
 
+use ludc_ir::Label;
 use ludc_runtime::{Batch, Batches, Machine, Move};
 
 use crate::actions::Run;
@@ -63,7 +64,9 @@ impl Legal {
         }
         self.runs.clear();
         let mut moves = Vec::new();
-        self.batches.iter().for_each(|batch| batch.for_each_site(|site| moves.push((batch.at(site), [0; 4], ()))));
+        self.batches
+            .iter()
+            .for_each(|batch| batch.for_each_site(|site| moves.push((batch.at(site), Label::default(), ()))));
         for (raw, label, ()) in &mut moves {
             *label = actions.plain_label(mover, *raw).map_or_else(|| machine.label(*raw), Ok)?;
         }

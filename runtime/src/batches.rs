@@ -2,22 +2,22 @@
 //!
 //! A host that handles every move of every position, as one that fills a mask does, cannot afford a list of them.
 
-use ludc_ir::MAX_CAPTURES;
+use ludc_ir::MAX_ARGUMENTS;
 
 use crate::Move;
 use crate::bytecode::Layout;
-use crate::vm::moves::{CAPTURES, HEADER, moves_with_site};
+use crate::vm::moves::{ARGUMENTS, HEADER, moves_with_site};
 
 /// The legal moves of one position.
 #[derive(Clone, Debug, Default)]
 pub struct Batches {
     /// In the format of the buffer of moves.
     pub(crate) words: Vec<u64>,
-    captures: usize,
+    arguments: usize,
     stride: usize,
 }
 
-/// Moves that differ only by a site, which is added to some of their captures.
+/// Moves that differ only by a site, which is added to some of their arguments.
 #[derive(Clone, Copy, Debug)]
 pub struct Batch<'a> {
     head: &'a [u64],
@@ -28,20 +28,20 @@ pub struct Batch<'a> {
 impl Batches {
     pub(crate) fn clear_for(&mut self, layout: &Layout) {
         self.words.clear();
-        (self.captures, self.stride) = (layout.captures, layout.batch_words());
+        (self.arguments, self.stride) = (layout.arguments, layout.batch_words());
     }
 
     pub(crate) fn add_forced_pass(&mut self) {
         let start = self.words.len();
         self.words.resize(start + self.stride, 0);
-        self.words[start + CAPTURES + self.captures] = 1;
+        self.words[start + ARGUMENTS + self.arguments] = 1;
     }
 
     /// Keeps the moves that pass a test, and tells whether any did.
     pub(crate) fn retain<E>(&mut self, mut test: impl FnMut(Move) -> Result<bool, E>) -> Result<bool, E> {
         let mut has_any = false;
         for words in self.words.chunks_exact_mut(self.stride) {
-            let (head, sites) = words.split_at_mut(CAPTURES + self.captures);
+            let (head, sites) = words.split_at_mut(ARGUMENTS + self.arguments);
             for (first, word) in (0..).step_by(64).zip(sites) {
                 for bit in bits(*word) {
                     *word &= !(u64::from(!test(Batch { head, sites: &[] }.at(first + bit))?) << bit);
@@ -55,7 +55,7 @@ impl Batches {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Batch<'_>> {
         let mut rest = &self.words[..];
-        std::iter::from_fn(move || Some(Batch::new(rest.split_off(..self.stride.max(1))?, self.captures)))
+        std::iter::from_fn(move || Some(Batch::new(rest.split_off(..self.stride.max(1))?, self.arguments)))
     }
 }
 
@@ -70,8 +70,8 @@ fn bits(mut word: u64) -> impl Iterator<Item = usize> {
 
 impl<'a> Batch<'a> {
     #[inline]
-    pub(crate) fn new(words: &'a [u64], captures: usize) -> Self {
-        let (head, sites) = words.split_at(CAPTURES + captures);
+    pub(crate) fn new(words: &'a [u64], arguments: usize) -> Self {
+        let (head, sites) = words.split_at(ARGUMENTS + arguments);
         Self { head, sites }
     }
 
@@ -80,10 +80,10 @@ impl<'a> Batch<'a> {
         self.head[HEADER] as u32
     }
 
-    /// A capture's value for site zero, and what each further site adds to it.
+    /// An argument's value for site zero, and what each further site adds to it.
     #[inline]
-    pub fn capture(self, at: usize) -> (i64, i64) {
-        (self.head.get(CAPTURES + at).map_or(0, |&base| base as i64), moves_with_site(self.head[HEADER], at))
+    pub fn argument(self, at: usize) -> (i64, i64) {
+        (self.head.get(ARGUMENTS + at).map_or(0, |&base| base as i64), moves_with_site(self.head[HEADER], at))
     }
 
     #[inline]
@@ -107,10 +107,10 @@ impl<'a> Batch<'a> {
     /// The move for one of the sites.
     #[inline]
     pub fn at(self, site: usize) -> Move {
-        let mut captures = [0; MAX_CAPTURES];
-        for (at, (capture, &base)) in captures.iter_mut().zip(&self.head[CAPTURES..]).enumerate() {
-            *capture = (base as i64 + site as i64 * moves_with_site(self.head[HEADER], at)) as i32;
+        let mut arguments = [0; MAX_ARGUMENTS];
+        for (at, (argument, &base)) in arguments.iter_mut().zip(&self.head[ARGUMENTS..]).enumerate() {
+            *argument = (base as i64 + site as i64 * moves_with_site(self.head[HEADER], at)) as i32;
         }
-        Move { effect: self.effect(), captures }
+        Move { effect: self.effect(), arguments }
     }
 }

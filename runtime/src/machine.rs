@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ludc_ir::{Entry, Expr, Fault, Tally, Var};
+use ludc_ir::{Entry, Expr, Fault, Label, Tally, Var};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
@@ -107,13 +107,13 @@ impl Machine {
         self.core.generate()?;
         let layout = &self.executable().layout;
         for words in self.core.batches().chunks_exact(layout.batch_words()) {
-            let batch = Batch::new(words, layout.captures);
+            let batch = Batch::new(words, layout.arguments);
             batch.for_each_site(|site| moves.push(batch.at(site)));
         }
         if self.executable().has_guards {
             let mut kept = 0;
             for at in 0..moves.len() {
-                if self.core.call(Entry::Allowed, moves[at].arguments())? != 0 {
+                if self.core.call(Entry::Allowed, moves[at].as_call())? != 0 {
                     moves[kept] = moves[at];
                     kept += 1;
                 }
@@ -132,8 +132,7 @@ impl Machine {
         batches.clear_for(&self.executable().layout);
         batches.words.extend_from_slice(self.core.batches());
         if self.executable().has_guards {
-            has_any =
-                batches.retain(|found| Ok::<_, Fault>(self.core.call(Entry::Allowed, found.arguments())? != 0))?;
+            has_any = batches.retain(|found| Ok::<_, Fault>(self.core.call(Entry::Allowed, found.as_call())? != 0))?;
         }
         if !has_any {
             batches.add_forced_pass();
@@ -143,14 +142,14 @@ impl Machine {
 
     /// Plays one of the legal moves.
     pub fn apply(&mut self, chosen: Move) -> Result<(), Fault> {
-        self.core.call(Entry::Apply, chosen.arguments()).map(drop)
+        self.core.call(Entry::Apply, chosen.as_call()).map(drop)
     }
 
-    /// How a legal move reads: its [`MoveKind`](ludc_ir::MoveKind), from, to, and what.
-    pub fn label(&mut self, chosen: Move) -> Result<[i64; 4], Fault> {
-        let mut label = [0; 4];
-        for (index, part) in (0..).zip(&mut label) {
-            *part = self.core.call(Entry::Label, std::iter::once(index).chain(chosen.arguments()))?;
+    /// How a legal move reads.
+    pub fn label(&mut self, chosen: Move) -> Result<Label, Fault> {
+        let mut label = Label::default();
+        for (index, part) in (0..).zip(label.parts_mut()) {
+            *part = self.core.call(Entry::Label, std::iter::once(index).chain(chosen.as_call()))?;
         }
         Ok(label)
     }

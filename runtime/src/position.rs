@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use ludc_ir::MAX_CAPTURES;
+use ludc_ir::MAX_ARGUMENTS;
 
 /// A saved state of a game. It has meaning for every executable made from the same program, on either back end.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,15 +54,15 @@ impl Position {
 pub struct Move {
     pub effect: u32,
     /// Those that the effect does not have are zero.
-    pub captures: [i32; MAX_CAPTURES],
+    pub arguments: [i32; MAX_ARGUMENTS],
 }
 
 impl Move {
     /// The only move of a player who has no other.
-    pub const FORCED_PASS: Self = Self { effect: 0, captures: [0; MAX_CAPTURES] };
+    pub const FORCED_PASS: Self = Self { effect: 0, arguments: [0; MAX_ARGUMENTS] };
 
-    /// The move as the arguments of an entry.
-    pub(crate) fn arguments(&self) -> impl Iterator<Item = i64> + '_ {
-        std::iter::once(self.effect.into()).chain(self.captures.iter().map(|&capture| capture.into()))
+    /// The move as an entry takes it: its effect, and then its arguments.
+    pub(crate) fn as_call(&self) -> impl Iterator<Item = i64> + '_ {
+        std::iter::once(self.effect.into()).chain(self.arguments.iter().map(|&argument| argument.into()))
     }
 }

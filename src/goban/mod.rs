@@ -59,8 +59,8 @@ pub(crate) fn named(text: &str, size: usize) -> Option<Point> {
 
 /// Where a move puts a stone, unless it is neither that nor a pass.
 pub(crate) fn point_of(played: Move) -> Option<Point> {
-    match MoveKind::from_index(played.label[0]) {
-        MoveKind::Piece => Some(crate::notation::unpacked(played.label[2]).map(|(_, site)| site)),
+    match played.label.move_kind() {
+        MoveKind::Piece => Some(crate::notation::unpacked(played.label.to).map(|(_, site)| site)),
         MoveKind::Pass => Some(None),
         _ => None,
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ludc_ir::{Binary, Callee, Class, Effect, Entry, Expr, Fault, Function, FunctionId, Op, Program};
+use ludc_ir::{Binary, Callee, Class, Effect, Entry, Expr, Fault, Function, FunctionId, Label, Op, Program};
 use ludc_ir::{SiteSet, Source, Table, Turn, Type, Var, Vars};
 use ludc_runtime::MAX_WORK;
 
@@ -202,12 +202,12 @@ impl Writer {
     }
 
     fn effect(&mut self) -> Effect {
-        let captures = ["from", "to"].map(|name| self.vars.add(name, Type::Int, Class::Bound));
-        self.scope.extend(captures);
+        let arguments = ["from", "to"].map(|name| self.vars.add(name, Type::Int, Class::Bound));
+        self.scope.extend(arguments);
         let (guard, body) = (self.test(1).or(self.below(2) == 0), Expr::seq([self.statement(3), self.statement(1)]));
         self.scope.truncate(self.scope.len() - 2);
-        let label = [0.into(), captures[0].get(), captures[1].get(), 0.into()];
-        Effect { source: Default::default(), captures: captures.into(), guard, label, body }
+        let label = Label { kind: 0.into(), from: arguments[0].get(), to: arguments[1].get(), what: 0.into() };
+        Effect { source: Default::default(), arguments: arguments.into(), guard, label, body }
     }
 }
 

@@ -121,9 +121,9 @@ pub enum Op {
     Act,
     /// `[condition]`: a costly test of one move, which may wait until that move has been drawn.
     Deferred,
-    /// `[capture…]`: adds a move, which the effect with this index will play.
+    /// `[argument…]`: adds a move, which the effect with this index will play.
     Emit(u32),
-    /// `[sites, capture…]`: adds a move for each site. The site is added to each capture whose bit is in `moving`.
+    /// `[sites, argument…]`: adds a move for each site. The site is added to each argument whose bit is in `moving`.
     EmitAll {
         effect: u32,
         moving: u32,
@@ -132,7 +132,7 @@ pub enum Op {
     ClearMoves,
     /// Takes one of the moves away, each as likely as any other. Gives its effect, or -1 if there is none.
     Draw,
-    /// A capture of the move last drawn.
+    /// An argument of the move last drawn.
     Drawn(u32),
 }
 

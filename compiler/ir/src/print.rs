@@ -108,8 +108,8 @@ impl Printer<'_> {
     }
 
     fn effect(&mut self, index: usize, of: &str, effect: &Effect) -> String {
-        let params = self.enter(&effect.captures);
-        let mut lines = vec![format!("reads {}", self.label(&effect.label))];
+        let params = self.enter(&effect.arguments);
+        let mut lines = vec![format!("reads {}", self.label(&effect.label.parts().map(Expr::clone)))];
         if effect.guard.as_bool() != Some(true) {
             lines.push(format!("only if {}", self.expr(&effect.guard)));
         }
@@ -243,15 +243,16 @@ impl Printer<'_> {
             }
             Op::Emit(effect) => format!("emit #{effect}({})", self.list(args)),
             Op::EmitAll { effect, moving } => {
-                let captures = args[1..].iter().enumerate().map(|(at, base)| match (moving >> at & 1, base.as_int()) {
-                    (0, _) => self.value(base),
-                    (_, Some(0)) => "each".into(),
-                    (_, Some(offset)) => format!("each{offset:+}"),
-                    _ => format!("each + {}", self.value(base)),
-                });
+                let arguments =
+                    args[1..].iter().enumerate().map(|(at, base)| match (moving >> at & 1, base.as_int()) {
+                        (0, _) => self.value(base),
+                        (_, Some(0)) => "each".into(),
+                        (_, Some(offset)) => format!("each{offset:+}"),
+                        _ => format!("each + {}", self.value(base)),
+                    });
                 format!(
                     "emit #{effect}({}) for each of {}",
-                    captures.collect::<Vec<_>>().join(", "),
+                    arguments.collect::<Vec<_>>().join(", "),
                     self.value(&args[0])
                 )
             }

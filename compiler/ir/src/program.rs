@@ -1,9 +1,9 @@
 //! A whole game in the IR.
 
-use crate::{Callee, Expr, Intrinsic, Op, Source, Var, Vars};
+use crate::{Callee, Expr, Intrinsic, Label, Op, Source, Var, Vars};
 
 /// The most integers that a move can carry from its generator to its effect.
-pub const MAX_CAPTURES: usize = 12;
+pub const MAX_ARGUMENTS: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FunctionId(pub usize);
@@ -68,12 +68,11 @@ impl Turn {
 #[derive(Clone, Debug)]
 pub struct Effect {
     pub source: Source,
-    /// What the generator knew, such as the two sites.
-    pub captures: Vec<Var>,
+    /// The values that a move carries from its generator, such as its two sites.
+    pub arguments: Vec<Var>,
     /// The move is legal only if this holds too.
     pub guard: Expr,
-    /// How the move reads: its [`MoveKind`], from, to, and what.
-    pub label: [Expr; 4],
+    pub label: Label<Expr>,
     pub body: Expr,
 }
 
@@ -96,7 +95,7 @@ impl Function {
     }
 }
 
-/// The functions that the host calls. "A move" is the index of an effect, followed by its captures.
+/// The functions that the host calls. "A move" is the index of an effect, followed by its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Entry {
     /// Sets up the first position.
@@ -141,42 +140,6 @@ impl Tally {
     }
 }
 
-/// How a move reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum MoveKind {
-    /// Two sites, or one if they are the same.
-    Sites,
-    /// A site and a piece: an addition or a promotion.
-    Piece,
-    /// A site and a rotation.
-    Rotation,
-    Pass,
-    Swap,
-    /// `what` is the index of a text.
-    Vote,
-    /// `what` is the index of a text.
-    Propose,
-    Bet,
-    NextPlayer,
-    /// An action of a rulesheet. `what` is the index of a text.
-    Term,
-    Other,
-}
-
-impl MoveKind {
-    pub fn from_index(index: i64) -> Self {
-        use MoveKind::{Bet, NextPlayer, Other, Pass, Piece, Propose, Rotation, Sites, Swap, Term, Vote};
-        let kinds = [Sites, Piece, Rotation, Pass, Swap, Vote, Propose, Bet, NextPlayer, Term];
-        kinds.into_iter().find(|&kind| kind as i64 == index).unwrap_or(Other)
-    }
-}
-
-impl From<MoveKind> for Expr {
-    fn from(kind: MoveKind) -> Self {
-        (kind as i64).into()
-    }
-}
-
 impl Turn {
     pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let effects = self.effects.iter_mut().flat_map(Effect::bodies_mut);
@@ -185,8 +148,12 @@ impl Turn {
 }
 
 impl Effect {
+    pub fn bodies(&self) -> impl Iterator<Item = &Expr> {
+        [&self.guard, &self.body].into_iter().chain(self.label.parts())
+    }
+
     pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
-        [&mut self.guard, &mut self.body].into_iter().chain(&mut self.label)
+        [&mut self.guard, &mut self.body].into_iter().chain(self.label.parts_mut())
     }
 }
 
@@ -194,8 +161,7 @@ impl Program {
     /// Every expression of the turns and the functions.
     pub fn bodies(&self) -> impl Iterator<Item = &Expr> {
         let turns = self.turns.iter().flat_map(|turn| {
-            let effects =
-                turn.effects.iter().flat_map(|effect| [&effect.guard, &effect.body].into_iter().chain(&effect.label));
+            let effects = turn.effects.iter().flat_map(Effect::bodies);
             [&turn.moves, &turn.finish].into_iter().chain(effects)
         });
         turns.chain(self.functions.iter().map(|function| &function.body))

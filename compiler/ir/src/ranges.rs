@@ -23,9 +23,9 @@ fn solve(program: &mut Program, found: Vec<Option<Bounds>>) {
     for turn in &program.turns {
         flows.effects = &turn.effects;
         flows.gather(&turn.moves);
-        flows.all.extend(turn.effects[0].captures.iter().map(|&capture| (capture, Flow::Capture(None, None))));
+        flows.all.extend(turn.effects[0].arguments.iter().map(|&argument| (argument, Flow::Argument(None, None))));
         for effect in &turn.effects {
-            [&effect.guard, &effect.body].into_iter().chain(&effect.label).for_each(|code| flows.gather(code));
+            effect.bodies().for_each(|code| flows.gather(code));
         }
         flows.gather(&turn.finish);
     }
@@ -64,7 +64,7 @@ enum Flow<'a> {
     Members(&'a Expr),
     Between(&'a Expr, &'a Expr),
     /// The sum of a value and a member of a set, either of which may be left out.
-    Capture(Option<&'a Expr>, Option<&'a Expr>),
+    Argument(Option<&'a Expr>, Option<&'a Expr>),
 }
 
 struct Flows<'a> {
@@ -85,9 +85,9 @@ impl<'a> Flows<'a> {
             (Op::Call(callee), _) => {
                 self.functions[callee.id.0].params.iter().zip(args).for_each(|(&param, arg)| self.assign(param, arg))
             }
-            (&Op::Emit(effect), values) => self.capture(effect, values, |_| None),
+            (&Op::Emit(effect), values) => self.argument(effect, values, |_| None),
             (&Op::EmitAll { effect, moving }, [sites, values @ ..]) => {
-                self.capture(effect, values, |at| (moving >> at & 1 == 1).then_some(sites))
+                self.argument(effect, values, |at| (moving >> at & 1 == 1).then_some(sites))
             }
             _ => {}
         }
@@ -98,9 +98,10 @@ impl<'a> Flows<'a> {
         self.all.extend(matches!(var.ty, Type::Int | Type::Array).then_some((var, Flow::Value(value))));
     }
 
-    fn capture(&mut self, effect: u32, values: &'a [Expr], sites: impl Fn(usize) -> Option<&'a Expr>) {
-        let captures = self.effects.get(effect as usize).into_iter().flat_map(|effect| &effect.captures);
-        self.all.extend(captures.enumerate().map(|(at, &capture)| (capture, Flow::Capture(values.get(at), sites(at)))));
+    fn argument(&mut self, effect: u32, values: &'a [Expr], sites: impl Fn(usize) -> Option<&'a Expr>) {
+        let arguments = self.effects.get(effect as usize).into_iter().flat_map(|effect| &effect.arguments);
+        self.all
+            .extend(arguments.enumerate().map(|(at, &argument)| (argument, Flow::Argument(values.get(at), sites(at)))));
     }
 }
 
@@ -122,7 +123,7 @@ impl Solver<'_> {
             Flow::Value(value) => self.bounds(value),
             Flow::Members(items) => self.members(items),
             Flow::Between(start, end) => Bounds::between(self.bounds(start), self.bounds(end)),
-            Flow::Capture(value, sites) => {
+            Flow::Argument(value, sites) => {
                 let base = value.map_or(Bounds::new(0, 0), |value| self.bounds(value));
                 sites.map_or(base, |sites| Bounds::combine(Binary::Add, base, self.members(sites)))
             }

@@ -196,8 +196,8 @@ fn scope(op: &Op, args: &[Expr]) -> Option<Expr> {
         (Op::Try, [body]) => body.writes().iter().all(|var| var.class != Class::State).then(|| body.clone()),
         (Op::Act, [body]) => body.is_inert().then(Expr::unit),
         (Op::Deferred, [condition]) => condition.is_constant().then(|| condition.clone()),
-        (Op::EmitAll { .. }, [sites, captures @ ..]) => {
-            (is_nothing(sites) && captures.iter().all(Expr::is_pure)).then(Expr::unit)
+        (Op::EmitAll { .. }, [sites, arguments @ ..]) => {
+            (is_nothing(sites) && arguments.iter().all(Expr::is_pure)).then(Expr::unit)
         }
         _ => None,
     }

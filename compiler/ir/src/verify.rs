@@ -1,6 +1,6 @@
 //! Checks that a program is well typed and well scoped. A failure is a bug in the compiler, not in a game.
 
-use crate::{Binary, Bounds, Callee, Class, Expr, MAX_CAPTURES, Op, Program, Type, Var, VarInfo};
+use crate::{Binary, Bounds, Callee, Class, Expr, MAX_ARGUMENTS, Op, Program, Type, Var, VarInfo};
 
 /// Describes the first flaw in the program.
 pub fn verify(program: &Program) -> Result<(), String> {
@@ -14,12 +14,16 @@ pub fn verify(program: &Program) -> Result<(), String> {
         check("moves", &[], &turn.moves, Some(Type::Unit))?;
         check("finish", &[], &turn.finish, Some(Type::Unit))?;
         for effect in &turn.effects {
-            if effect.captures.len() > MAX_CAPTURES || effect.captures.iter().any(|var| var.ty != Type::Int) {
-                return Err("an effect captures too much, or something other than an integer".into());
+            if effect.arguments.len() > MAX_ARGUMENTS || effect.arguments.iter().any(|var| var.ty != Type::Int) {
+                return Err("an effect has too many arguments, or one that is no integer".into());
             }
-            check("a guard", &effect.captures, &effect.guard, Some(Type::Bool))?;
-            check("an effect", &effect.captures, &effect.body, Some(Type::Unit))?;
-            effect.label.iter().try_for_each(|part| check("a label", &effect.captures, part, Some(Type::Int)))?;
+            check("a guard", &effect.arguments, &effect.guard, Some(Type::Bool))?;
+            check("an effect", &effect.arguments, &effect.body, Some(Type::Unit))?;
+            effect
+                .label
+                .parts()
+                .into_iter()
+                .try_for_each(|part| check("a label", &effect.arguments, part, Some(Type::Int)))?;
         }
     }
     for function in &program.functions {
@@ -82,9 +86,9 @@ impl Verifier<'_> {
             (&Op::Call(callee), _) => self.is_right_call(callee, args),
             (Op::For(var) | Op::Range(var) | Op::Filter(var), _) => var.ty == Type::Int && var.class == Class::Bound,
             (&Op::SitesWith(var), _) => var.ty == Type::Array,
-            (&Op::Drawn(capture), _) => (capture as usize) < MAX_CAPTURES,
-            (Op::Emit(_), _) => args.len() <= MAX_CAPTURES,
-            (Op::EmitAll { .. }, _) => args.len() <= 1 + MAX_CAPTURES,
+            (&Op::Drawn(argument), _) => (argument as usize) < MAX_ARGUMENTS,
+            (Op::Emit(_), _) => args.len() <= MAX_ARGUMENTS,
+            (Op::EmitAll { .. }, _) => args.len() <= 1 + MAX_ARGUMENTS,
             (Op::Switch, _) => args.len() >= 2,
             (Op::Within(promised), _) => promised.low <= promised.high && promised.is_within(Bounds::INT),
             _ => true,

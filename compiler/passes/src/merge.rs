@@ -17,11 +17,11 @@ pub(crate) fn merge_effects(program: &mut Program) {
     for turn in &mut program.turns {
         let (mut known, mut places) = (FxHashMap::default(), vec![0]);
         for effect in turn.effects.split_off(1) {
-            let parts = [&effect.guard, &effect.body].into_iter().chain(&effect.label);
-            let mut seen = effect.captures.clone();
+            let parts = effect.bodies();
+            let mut seen = effect.arguments.clone();
             let key: Option<Vec<Expr>> = parts.map(|part| standard.form(&mut program.vars, part, &mut seen)).collect();
             let next = turn.effects.len() as u32;
-            places.push(key.map_or(next, |key| *known.entry((key, effect.captures.len())).or_insert(next)));
+            places.push(key.map_or(next, |key| *known.entry((key, effect.arguments.len())).or_insert(next)));
             if places.last() == Some(&next) {
                 turn.effects.push(effect);
             }

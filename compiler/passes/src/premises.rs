@@ -12,11 +12,11 @@ pub(crate) fn apply_premises(cx: &mut Context, turn: &mut Turn, known: &[(Var, i
     // While the generator looks ahead, the position is not the one that the effect will find.
     let is_lasting = |var: Var| var.class == Class::State && !turn.moves.writes().contains(var);
     facts_at_moves(cx, &turn.moves, known, &mut |effect, values, facts| {
-        let captures = turn.effects[effect].captures.iter().copied().zip(values);
-        let names: rustc_hash::FxHashMap<Var, Var> = captures
+        let arguments = turn.effects[effect].arguments.iter().copied().zip(values);
+        let names: rustc_hash::FxHashMap<Var, Var> = arguments
             .clone()
-            .filter_map(|(capture, value)| {
-                Some((value.as_var().filter(|&var| var.class == Class::Bound || is_lasting(var))?, capture))
+            .filter_map(|(argument, value)| {
+                Some((value.as_var().filter(|&var| var.class == Class::Bound || is_lasting(var))?, argument))
             })
             .collect();
         let carries_over = |(expr, value): &&Fact| {
@@ -25,7 +25,7 @@ pub(crate) fn apply_premises(cx: &mut Context, turn: &mut Turn, known: &[(Var, i
         let mut here: Vec<Fact> =
             facts.iter().filter(carries_over).map(|(expr, value)| (replace(expr, &names), value.clone())).collect();
         here.extend(
-            captures.filter(|(_, value)| value.is_constant()).map(|(capture, value)| (capture.get(), value.clone())),
+            arguments.filter(|(_, value)| value.is_constant()).map(|(argument, value)| (argument.get(), value.clone())),
         );
         premises[effect].get_or_insert_with(|| here.clone()).retain(|fact| here.contains(fact));
     });

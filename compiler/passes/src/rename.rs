@@ -4,7 +4,7 @@
 use ludc_ir::{Class, Expr, Op, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
-/// The same code with a new variable for each one that it binds, so that a copy can never capture the original's.
+/// The same code with a new variable for each one that it binds, so that a copy can never be confused with the original.
 pub(crate) fn freshen(vars: &mut Vars, expr: &Expr) -> Expr {
     fn walk(vars: &mut Vars, names: &mut FxHashMap<Var, Var>, expr: &Expr) -> Expr {
         let (op, args) = expr.parts();

@@ -10,9 +10,9 @@ const FEW_SITES: usize = 8;
 /// Looks at one operation, whose operands have had their turn.
 pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
     match expr.parts() {
-        (Op::EmitAll { .. }, [sites, captures @ ..]) if captures.iter().all(Expr::is_inert) => {
+        (Op::EmitAll { .. }, [sites, arguments @ ..]) if arguments.iter().all(Expr::is_inert) => {
             let (test, sites) = conditional(sites)?;
-            Some(test.then(expr.with_args(std::iter::once(sites).chain(captures).cloned())))
+            Some(test.then(expr.with_args(std::iter::once(sites).chain(arguments).cloned())))
         }
         _ if !expr.is_inert() => None,
         (Op::Union | Op::Intersect | Op::Without, [a, b]) if matches!(a.op(), Op::Shift(_)) && a.op() == b.op() => {

@@ -3,7 +3,7 @@
 //! A move's actions run only if it is played. Until then it is the index of its effect and the few numbers that the
 //! effect needs from the generator.
 
-use ludc_ir::{Class, Effect, Expr, MAX_CAPTURES, MoveKind, Op, Turn, Type, Var};
+use ludc_ir::{Class, Effect, Expr, MAX_ARGUMENTS, MoveKind, Op, Turn, Type, Var};
 use rustc_hash::FxHashMap;
 
 use super::offer::{self_contained, without_deferral, yields};
@@ -53,28 +53,28 @@ impl Splitter<'_> {
     }
 
     fn effect(&mut self, offer: &Offer, guard: &Expr, is_forced: bool) -> Expr {
-        let mut label = offer.label.clone();
-        label[0] = Expr::from(offer.decision).choose(&label[0], MoveKind::Other);
+        let mut label = ludc_ir::Label::from_parts(offer.label.clone());
+        label.kind = Expr::from(offer.decision).choose(&label.kind, MoveKind::Other);
         let body = if self.cx.features.simultaneous {
             self.cx.settle(&offer.actions)
         } else {
             self.cx.played(offer, is_forced)
         };
-        let mut effect = Effect { source: offer.source, captures: Vec::new(), guard: guard.clone(), label, body };
+        let mut effect = Effect { source: offer.source, arguments: Vec::new(), guard: guard.clone(), label, body };
         let mut needed: Vec<Var> = effect.bodies_mut().flat_map(|body| free_variables(body)).collect();
         needed.sort_unstable();
         needed.dedup();
-        if needed.len() > MAX_CAPTURES || needed.iter().any(|var| var.ty != Type::Int) {
+        if needed.len() > MAX_ARGUMENTS || needed.iter().any(|var| var.ty != Type::Int) {
             let message = format!(
-                "ludc cannot yet run a move that depends on a set, or on over {MAX_CAPTURES} numbers, of the loops round it"
+                "ludc cannot yet run a move that depends on a set, or on over {MAX_ARGUMENTS} numbers, of the loops round it"
             );
             let origin = self.cx.origins[offer.source.0 as usize];
             self.cx.report_at(origin, ludc_grammar::Diagnostic::error(ludc_grammar::Code::Unsupported, message));
         }
         for &var in &needed {
-            let capture = self.cx.vars.add_like(var, Class::Bound);
-            effect.bodies_mut().for_each(|body| *body = body.substitute(var, &capture.get()));
-            effect.captures.push(capture);
+            let argument = self.cx.vars.add_like(var, Class::Bound);
+            effect.bodies_mut().for_each(|body| *body = body.substitute(var, &argument.get()));
+            effect.arguments.push(argument);
         }
         self.effects.push(effect);
         Expr::new(Op::Emit(self.effects.len() as u32 - 1), needed.into_iter().map(Var::get))

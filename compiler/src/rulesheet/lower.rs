@@ -254,11 +254,11 @@ impl Lowerer<'_, '_> {
                 ));
             }
         }
-        let effect = |source, captures, kind: MoveKind, what, body| Effect {
+        let effect = |source, arguments, kind: MoveKind, what, body| Effect {
             source,
-            captures,
+            arguments,
             guard: true.into(),
-            label: [kind.into(), (-1).into(), (-1).into(), what],
+            label: ludc_ir::Label { kind: kind.into(), from: (-1).into(), to: (-1).into(), what },
             body,
         };
         let stuck = fault(self.grounded, "legal", "the role in control has no legal action, and the game is not over");

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ludc_ir::{Class, Expr, MAX_CAPTURES, Op, Program, SiteSet, Type, Var, VarInfo};
+use ludc_ir::{Class, Expr, MAX_ARGUMENTS, Op, Program, SiteSet, Type, Var, VarInfo};
 use rustc_hash::FxHashMap;
 
 use super::Slot;
@@ -31,8 +31,8 @@ pub(crate) struct Layout {
     pub set_words: usize,
     /// The most items of a list. A list is its length in one word, then its items in 32 bits each.
     pub list_capacity: usize,
-    /// The most captures of any move.
-    pub captures: usize,
+    /// The most arguments of any move.
+    pub arguments: usize,
     /// For each die, the face that it must show, or -1.
     pub dice: Range<usize>,
     /// The variables of the position, but for its lists.
@@ -65,21 +65,21 @@ impl Layout {
     pub const ONE: Slot = Slot(8);
     /// The steps of work that the move under way may still take.
     pub const WORK_LEFT: Slot = Slot(9);
-    /// The captures of the move last drawn.
+    /// The arguments of the move last drawn.
     pub const DRAWN: Slot = Slot(10);
     /// Room for a set, which takes the writes that must do nothing.
-    pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_CAPTURES as u32);
+    pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_ARGUMENTS as u32);
 
     pub fn of(program: &Program) -> Result<Self, Error> {
         let sites = program.sites;
         let set_words = SET_WIDTHS.into_iter().find(|words| words * 64 >= sites).ok_or(Error::TooManySites(sites))?;
         debug_assert!(sites <= MAX_SITES);
-        let (mut mentioned, mut captures, mut dice) = (BTreeSet::new(), 0, 0);
+        let (mut mentioned, mut arguments, mut dice) = (BTreeSet::new(), 0, 0);
         for function in &program.functions {
             mentioned.extend(function.body.reads().iter().chain(function.body.writes().iter()));
             function.body.visit(&mut |expr| match *expr.op() {
-                Op::Emit(_) => captures = captures.max(expr.args().len()),
-                Op::EmitAll { .. } => captures = captures.max(expr.args().len() - 1),
+                Op::Emit(_) => arguments = arguments.max(expr.args().len()),
+                Op::EmitAll { .. } => arguments = arguments.max(expr.args().len() - 1),
                 Op::Roll(die) => dice = dice.max(die as usize + 1),
                 _ => {}
             });
@@ -89,7 +89,7 @@ impl Layout {
             sites,
             set_words,
             list_capacity: (16 * sites).max(1024),
-            captures,
+            arguments,
             dice: 0..0,
             position: 0..0,
             fixed: Vec::new(),
@@ -186,10 +186,10 @@ impl Layout {
         }
     }
 
-    /// The words of one batch in the buffer of moves: the number of moves before it, its header, its captures and its
+    /// The words of one batch in the buffer of moves: the number of moves before it, its header, its arguments and its
     /// sites.
     pub fn batch_words(&self) -> usize {
-        2 + self.captures + self.set_words
+        2 + self.arguments + self.set_words
     }
 }
 

@@ -334,7 +334,7 @@ impl<'a> Lowering<'a> {
             (&Op::Roll(die), [faces]) => self.roll(die, faces, dst),
             (Op::Intrinsic(intrinsic), args) => self.intrinsic(intrinsic, args, dst),
             (&Op::SitesWith(var), [value]) => self.sites_with(var, value, dst),
-            (&Op::Drawn(capture), _) => self.copy(Type::Int, dst, Layout::DRAWN.plus(capture as usize)),
+            (&Op::Drawn(argument), _) => self.copy(Type::Int, dst, Layout::DRAWN.plus(argument as usize)),
             _ => {
                 let instr = self.instruction(expr, dst);
                 self.emit_proven(instr, self.needs_no_check(expr, instr));
@@ -379,9 +379,9 @@ impl<'a> Lowering<'a> {
                 let [a, n] = self.operands([sites, n]);
                 Instr::Nth { dst, a, n }
             }
-            (&Op::Emit(effect), captures) => {
-                let (once, captures) = (self.set_constant(&SiteSet::first(1)), self.all_operands(captures));
-                self.batch(effect, 0, once, &captures)
+            (&Op::Emit(effect), arguments) => {
+                let (once, arguments) = (self.set_constant(&SiteSet::first(1)), self.all_operands(arguments));
+                self.batch(effect, 0, once, &arguments)
             }
             (&Op::EmitAll { effect, moving }, args) => {
                 let operands = self.all_operands(args);
@@ -431,12 +431,12 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn batch(&mut self, effect: u32, moving: u32, sites: Slot, captures: &[Slot]) -> Instr {
-        let mut captures = captures.to_vec();
-        captures.resize(self.layout.captures, self.frame.int(0));
+    fn batch(&mut self, effect: u32, moving: u32, sites: Slot, arguments: &[Slot]) -> Instr {
+        let mut arguments = arguments.to_vec();
+        arguments.resize(self.layout.arguments, self.frame.int(0));
         let overflow = fault(format!("a position has more than {MAX_BATCHES} batches of moves"), self.source);
         let overflow = self.index_of(overflow);
-        self.unit.batches.push(Batch { header: u64::from(effect) | u64::from(moving) << 32, captures, overflow });
+        self.unit.batches.push(Batch { header: u64::from(effect) | u64::from(moving) << 32, arguments, overflow });
         Instr::Emit { a: sites, batch: self.unit.batches.len() as u32 - 1 }
     }
 

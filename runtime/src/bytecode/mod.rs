@@ -75,10 +75,10 @@ pub(crate) struct Function {
 
 /// What the moves of one [`Instr::Emit`] have in common.
 pub(crate) struct Batch {
-    /// The effect in the low half; in the high half, a bit for each capture that has the site added to it.
+    /// The effect in the low half; in the high half, a bit for each argument that has the site added to it.
     pub header: u64,
-    /// As many as [`Layout::captures`].
-    pub captures: Vec<Slot>,
+    /// As many as [`Layout::arguments`].
+    pub arguments: Vec<Slot>,
     /// The fault if the buffer of moves is full.
     pub overflow: u32,
 }

@@ -1,4 +1,4 @@
-//! Custodial captures on a regular board of one word, by fills in four directions at once.
+//! Custodial arguments on a regular board of one word, by fills in four directions at once.
 
 use std::array::from_fn;
 

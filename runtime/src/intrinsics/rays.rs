@@ -1,4 +1,4 @@
-//! Slides and custodial captures.
+//! Slides and custodial arguments.
 //!
 //! On most boards the numbers along a ray only rise or only fall. The first obstacle is then the lowest or the highest
 //! bit under the ray's mask, and nothing has to be walked.

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::{InstBuilder, types};
 use super::translator::{MEMORY, Translator};
 use crate::bytecode::{Layout, Slot};
 use crate::error::MAX_BATCHES;
-use crate::vm::moves::{self, CAPTURES, HEADER, MOVES_BEFORE};
+use crate::vm::moves::{self, ARGUMENTS, HEADER, MOVES_BEFORE};
 
 impl Translator<'_> {
     pub fn emit(&mut self, sites: Slot, batch: u32) {
@@ -15,11 +15,11 @@ impl Translator<'_> {
         let distance = self.builder.ins().imul_imm_s(index, 8 * self.layout.batch_words() as i64);
         let (address, header) = (self.ins().iadd(buffer, distance), self.constant(batch.header as i64));
 
-        let mut rest: Vec<_> = batch.captures.iter().map(|&capture| self.get(capture)).collect();
+        let mut rest: Vec<_> = batch.arguments.iter().map(|&argument| self.get(argument)).collect();
         let sites = self.get_set(sites);
         rest.extend(&sites);
-        rest.resize_with(self.layout.batch_words() - CAPTURES, || self.constant(0));
-        for (at, word) in [(MOVES_BEFORE, before), (HEADER, header)].into_iter().chain((CAPTURES..).zip(rest)) {
+        rest.resize_with(self.layout.batch_words() - ARGUMENTS, || self.constant(0));
+        for (at, word) in [(MOVES_BEFORE, before), (HEADER, header)].into_iter().chain((ARGUMENTS..).zip(rest)) {
             self.ins().store(MEMORY, word, address, 8 * at as i32);
         }
 

@@ -15,12 +15,12 @@ use crate::intrinsics::Bits;
 /// The words of a batch that come before its sites.
 pub(crate) const MOVES_BEFORE: usize = 0;
 pub(crate) const HEADER: usize = 1;
-pub(crate) const CAPTURES: usize = 2;
+pub(crate) const ARGUMENTS: usize = 2;
 
 pub(crate) struct MoveBuffer {
     /// Never cleared, so only the pages that a game reaches are ever touched.
     words: Box<[MaybeUninit<u64>]>,
-    captures: usize,
+    arguments: usize,
     stride: usize,
 }
 
@@ -28,7 +28,7 @@ impl MoveBuffer {
     pub fn new(layout: &Layout) -> Self {
         // A batch is written before it is known to be empty or one too many, so there is room for one more.
         let stride = layout.batch_words();
-        Self { words: Box::new_uninit_slice((MAX_BATCHES + 1) * stride), captures: layout.captures, stride }
+        Self { words: Box::new_uninit_slice((MAX_BATCHES + 1) * stride), arguments: layout.arguments, stride }
     }
 
     pub fn address(&mut self) -> *mut u64 {
@@ -54,15 +54,15 @@ impl MoveBuffer {
         if index > MAX_BATCHES {
             return false;
         }
-        // SAFETY: there is room for this index, and the batch has as many captures as the stride allows for.
+        // SAFETY: there is room for this index, and the batch has as many arguments as the stride allows for.
         unsafe {
             let words = self.words.as_mut_ptr().add(index * self.stride).cast::<u64>();
             words.add(MOVES_BEFORE).write(before as u64);
             words.add(HEADER).write(batch.header);
-            for (at, &capture) in batch.captures.iter().enumerate() {
-                words.add(CAPTURES + at).write(memory.int(capture) as u64);
+            for (at, &argument) in batch.arguments.iter().enumerate() {
+                words.add(ARGUMENTS + at).write(memory.int(argument) as u64);
             }
-            words.add(CAPTURES + self.captures).cast::<Bits<W>>().write(sites);
+            words.add(ARGUMENTS + self.arguments).cast::<Bits<W>>().write(sites);
         }
         let batches = index + usize::from(count != 0);
         memory.put(Layout::BATCHES, batches as i64);
@@ -92,8 +92,8 @@ impl MoveBuffer {
         }
         let (head, sites) = self.batch(index).split_last_chunk::<W>().expect("a batch ends with its sites");
         let site = Bits(*sites).nth((chosen - head[MOVES_BEFORE]) as i64, cpu);
-        for (at, &capture) in head[CAPTURES..].iter().enumerate() {
-            let value = Binary::Add.apply(capture as i64, site * moves_with_site(head[HEADER], at));
+        for (at, &argument) in head[ARGUMENTS..].iter().enumerate() {
+            let value = Binary::Add.apply(argument as i64, site * moves_with_site(head[HEADER], at));
             memory.put(Layout::DRAWN.plus(at), value);
         }
         memory.put(Layout::DRAWN_BATCH, index as i64 + 1);
@@ -103,7 +103,7 @@ impl MoveBuffer {
 
     /// Takes one move out of the first `batches`.
     pub fn remove(&mut self, index: usize, site: usize, batches: usize) {
-        let word = CAPTURES + self.captures + site / 64;
+        let word = ARGUMENTS + self.arguments + site / 64;
         self.batch(index)[word] &= !(1 << (site % 64));
         (index + 1..batches).for_each(|later| self.batch(later)[MOVES_BEFORE] -= 1);
     }
@@ -116,10 +116,10 @@ impl MoveBuffer {
     }
 }
 
-/// One if the site is added to this capture, else zero.
+/// One if the site is added to this argument, else zero.
 #[inline(always)]
-pub(crate) fn moves_with_site(header: u64, capture: usize) -> i64 {
-    (header >> (32 + capture) & 1) as i64
+pub(crate) fn moves_with_site(header: u64, argument: usize) -> i64 {
+    (header >> (32 + argument) & 1) as i64
 }
 
 /// Draws a move for machine code. It is safe to call wherever the VM could draw one.

@@ -2,7 +2,7 @@
 
 use ludc_compiler::Rules;
 use ludc_compiler::observe::Question;
-use ludc_ir::{Entry, Fault};
+use ludc_ir::{Entry, Fault, Label};
 use ludc_runtime::{Machine, Move};
 
 /// How far the operands of the questions go.
@@ -28,7 +28,7 @@ type Answer = (Question, [i64; 3], i64);
 #[derive(Debug, Default, PartialEq)]
 pub struct Seen {
     /// Unless a guard faults. Guards are tested in the order of the moves, so which one faults first may differ.
-    moves: Option<Vec<(Move, [i64; 4])>>,
+    moves: Option<Vec<(Move, Label)>>,
     mover: Option<usize>,
     /// For each player: the rank, and what the computer players are told.
     standings: Vec<Vec<i64>>,

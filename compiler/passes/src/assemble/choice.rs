@@ -15,12 +15,12 @@ pub(super) struct Chooser<'a, 'b> {
     cx: &'a mut Context<'b>,
     /// Where the move is left.
     pub effect: Var,
-    pub captures: Vec<Var>,
+    pub arguments: Vec<Var>,
     /// The block to leave if there is no move.
     none: Var,
 }
 
-/// A batch whose sites, and whose captures that are no constants, have been put in variables.
+/// A batch whose sites, and whose arguments that are no constants, have been put in variables.
 struct Held {
     effect: u32,
     moving: u32,
@@ -29,9 +29,9 @@ struct Held {
 }
 
 impl<'a, 'b> Chooser<'a, 'b> {
-    pub fn new(cx: &'a mut Context<'b>, captures: usize, none: Var) -> Self {
+    pub fn new(cx: &'a mut Context<'b>, arguments: usize, none: Var) -> Self {
         let mut local = |name| cx.vars.add(name, Type::Int, Class::Local);
-        Self { effect: local("effect"), captures: (0..captures).map(|_| local("chosen")).collect(), cx, none }
+        Self { effect: local("effect"), arguments: (0..arguments).map(|_| local("chosen")).collect(), cx, none }
     }
 
     pub fn generate(moves: &Expr) -> Expr {
@@ -40,9 +40,9 @@ impl<'a, 'b> Chooser<'a, 'b> {
 
     /// Takes a move from the buffer.
     pub fn draw(&self) -> Expr {
-        let captures = (0..).zip(&self.captures).map(|(at, capture)| capture.set(Expr::new(Op::Drawn(at), [])));
+        let arguments = (0..).zip(&self.arguments).map(|(at, argument)| argument.set(Expr::new(Op::Drawn(at), [])));
         let draw = [self.effect.set(Expr::new(Op::Draw, [])), self.effect.get().less(0).then(self.none.leave())];
-        Expr::seq(draw.into_iter().chain(captures))
+        Expr::seq(draw.into_iter().chain(arguments))
     }
 
     fn through_buffer(&self, moves: &Expr) -> Expr {
@@ -131,16 +131,16 @@ impl<'a, 'b> Chooser<'a, 'b> {
 
     /// Leaves the move of the last batch that has been `reached`.
     fn take(&self, held: &[Held], reached: &[Expr], site: &Expr) -> Expr {
-        let capture = |(at, capture): (usize, &Var)| {
+        let argument = |(at, argument): (usize, &Var)| {
             let is_moving = |batch: &Held| batch.moving >> at & 1 == 1;
             let base = select(reached, held.iter().map(|batch| batch.bases.get(at).cloned().unwrap_or(0.into())));
-            capture.set(
+            argument.set(
                 select(reached, held.iter().map(|batch| if is_moving(batch) { site.clone() } else { 0.into() }))
                     .plus(base),
             )
         };
         let effect = self.effect.set(select(reached, held.iter().map(|batch| i64::from(batch.effect).into())));
-        Expr::seq(self.captures.iter().enumerate().map(capture).chain([effect]))
+        Expr::seq(self.arguments.iter().enumerate().map(argument).chain([effect]))
     }
 }
 

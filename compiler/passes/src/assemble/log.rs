@@ -3,11 +3,11 @@
 //! A playout lists its moves in another order than the oracle does, so one seed does not play the same game on both.
 //! A test instead plays the logged moves on the oracle, where each must be legal and the result must be the same.
 
-use ludc_ir::{Class, Expr, MAX_CAPTURES, Type, Var, Vars};
+use ludc_ir::{Class, Expr, MAX_ARGUMENTS, Type, Var, Vars};
 use ludc_runtime::{Machine, Move};
 
-/// An effect, and then its captures.
-const NUMBERS_PER_MOVE: usize = 1 + MAX_CAPTURES;
+/// An effect, and then its arguments.
+const NUMBERS_PER_MOVE: usize = 1 + MAX_ARGUMENTS;
 
 /// The ports that hold the moves of the last playout.
 #[derive(Clone, Copy, Debug)]
@@ -33,10 +33,10 @@ impl MoveLog {
     }
 
     /// Notes the move with this number, from 1. A move that is drawn in place of a refused one overwrites it.
-    pub(super) fn write(self, number: Expr, effect: Expr, captures: &[Var]) -> Expr {
+    pub(super) fn write(self, number: Expr, effect: Expr, arguments: &[Var]) -> Expr {
         let first = number.minus(1).times(NUMBERS_PER_MOVE);
-        let captures = captures.iter().map(|capture| capture.get()).chain(std::iter::repeat(0.into()));
-        let numbers = std::iter::once(effect).chain(captures).take(NUMBERS_PER_MOVE);
+        let arguments = arguments.iter().map(|argument| argument.get()).chain(std::iter::repeat(0.into()));
+        let numbers = std::iter::once(effect).chain(arguments).take(NUMBERS_PER_MOVE);
         let stores = numbers.enumerate().map(|(at, value)| self.numbers.store(first.plus(at), value));
         Expr::seq(stores.chain([self.length.set(&number)]))
     }
@@ -48,7 +48,7 @@ impl MoveLog {
         };
         let length = read(self.length).first().map_or(0, |&length| length as usize);
         let as_move =
-            |numbers: &[i32]| Move { effect: numbers[0] as u32, captures: std::array::from_fn(|at| numbers[1 + at]) };
+            |numbers: &[i32]| Move { effect: numbers[0] as u32, arguments: std::array::from_fn(|at| numbers[1 + at]) };
         read(self.numbers).chunks_exact(NUMBERS_PER_MOVE).take(length).map(as_move).collect()
     }
 }

@@ -78,20 +78,21 @@ impl Assembler<'_> {
     }
 
     fn moves(&mut self) {
-        let chosen: Vec<Var> = (0..=most_captures(self.turns)).map(|_| self.parameter("move")).collect();
+        let chosen: Vec<Var> = (0..=most_arguments(self.turns)).map(|_| self.parameter("move")).collect();
         let part = self.parameter("part");
-        // The host may pass any numbers, which would leave a capture with no bounds.
-        let capture = |at: usize, var: Var| match self.program.vars[var].bounds {
+        // The host may pass any numbers, which would leave an argument with no bounds.
+        let argument = |at: usize, var: Var| match self.program.vars[var].bounds {
             bounds if bounds.is_within(Bounds::of_width(2)) => chosen[at + 1].get().max(bounds.low).min(bounds.high),
             _ => chosen[at + 1].get(),
         };
         let by_effect = |turn: &Turn, code: &dyn Fn(&Effect) -> Expr| {
-            chosen[0].get().switch(turn.effects.iter().map(|effect| with_captures(effect, code(effect), capture)))
+            chosen[0].get().switch(turn.effects.iter().map(|effect| with_arguments(effect, code(effect), argument)))
         };
         let allowed = self.by_turn(|turn| by_effect(turn, &|effect| effect.guard.clone()));
         let apply =
             self.by_turn(|turn| Expr::seq([by_effect(turn, &|effect| effect.body.clone()), turn.finish.clone()]));
-        let label = self.by_turn(|turn| by_effect(turn, &|effect| part.get().switch(effect.label.clone())));
+        let label =
+            self.by_turn(|turn| by_effect(turn, &|effect| part.get().switch(effect.label.parts().map(Expr::clone))));
         let moves = self.by_turn(|turn| turn.moves.clone());
         self.program.functions.extend([
             Function::entry(Entry::Moves, Vec::new(), moves),
@@ -110,11 +111,16 @@ impl Assembler<'_> {
     }
 }
 
-fn most_captures(turns: &[Turn]) -> usize {
-    turns.iter().flat_map(|turn| &turn.effects).map(|effect| effect.captures.len()).max().unwrap_or(0)
+fn most_arguments(turns: &[Turn]) -> usize {
+    turns.iter().flat_map(|turn| &turn.effects).map(|effect| effect.arguments.len()).max().unwrap_or(0)
 }
 
-/// Binds the effect's captures around some of its code. `value` is given the index of each, and its variable.
-fn with_captures(effect: &Effect, code: Expr, value: impl Fn(usize, Var) -> Expr) -> Expr {
-    effect.captures.iter().enumerate().rev().fold(code, |code, (at, &capture)| capture.bind(value(at, capture), code))
+/// Binds the effect's arguments around some of its code. `value` is given the index of each, and its variable.
+fn with_arguments(effect: &Effect, code: Expr, value: impl Fn(usize, Var) -> Expr) -> Expr {
+    effect
+        .arguments
+        .iter()
+        .enumerate()
+        .rev()
+        .fold(code, |code, (at, &argument)| argument.bind(value(at, argument), code))
 }

@@ -36,7 +36,10 @@ pub(super) fn entries(program: &mut Program, level: Level, log: Option<MoveLog>)
             .iter_mut()
             .filter(|function| function.entry.is_some())
             .for_each(|entry| entry.body = Expr::unit());
-        own.turns.iter_mut().flat_map(|turn| &mut turn.effects).for_each(|effect| effect.label.fill(0.into()));
+        own.turns
+            .iter_mut()
+            .flat_map(|turn| &mut turn.effects)
+            .for_each(|effect| effect.label = effect.label.map(|_| 0.into()));
         drop_dead_state(&mut own, &start);
     }
     program.vars = std::mem::take(&mut own.vars);

@@ -5,7 +5,7 @@ use ludc_ir::{Bounds, Class, Effect, Expr, Op, Turn, Type, Var};
 use super::blend::blend;
 use super::choice::{Chooser, without_rare_move};
 use super::pool::Pool;
-use super::{MoveLog, with_captures};
+use super::{MoveLog, with_arguments};
 use crate::Level;
 use crate::context::Context;
 use crate::rename::renumber_effects;
@@ -20,8 +20,8 @@ pub(super) struct Logger {
     pub number: Var,
 }
 
-fn logged(logger: Option<Logger>, effect: impl FnOnce() -> Expr, captures: &[Var]) -> Expr {
-    logger.map_or_else(Expr::unit, |Logger { log, number }| log.write(number.get(), effect(), captures))
+fn logged(logger: Option<Logger>, effect: impl FnOnce() -> Expr, arguments: &[Var]) -> Expr {
+    logger.map_or_else(Expr::unit, |Logger { log, number }| log.write(number.get(), effect(), arguments))
 }
 
 /// `finish` is the turn's own, with the ways out of the game.
@@ -46,7 +46,7 @@ pub(super) fn ply(
         }
         _ => Expr::seq([player.play(&turn.moves), inside.clone()]),
     };
-    let forced = with_captures(&turn.effects[0], turn.effects[0].body.seldom(), |_, _| 0.into());
+    let forced = with_arguments(&turn.effects[0], turn.effects[0].body.seldom(), |_, _| 0.into());
     let forced = Expr::seq([logged(logger, || 0.into(), &[]), forced]);
     Expr::seq([played.block(Expr::seq([pass.block(Expr::seq([chosen, played.leave()])), forced, inside])), outside])
 }
@@ -101,14 +101,14 @@ impl Player<'_, '_> {
     fn play_one(&mut self, moves: &Expr, is_hot: bool) -> Expr {
         let indexes = emitted(moves);
         let effects: Vec<&Effect> = indexes.iter().map(|&index| &self.effects[index as usize]).collect();
-        let Some(most_captures) = effects.iter().map(|effect| effect.captures.len()).max() else {
+        let Some(most_arguments) = effects.iter().map(|effect| effect.arguments.len()).max() else {
             return Expr::seq([moves.clone(), self.pass.leave()]);
         };
         let has_guards = effects.iter().any(|effect| effect.guard.as_bool() != Some(true));
         let pool = self.pool.filter(|pool| pool.serves(moves));
         let moves = renumber_effects(moves, &|effect| indexes.partition_point(|&index| index < effect) as u32);
-        let mut chooser = Chooser::new(self.cx, most_captures, self.pass);
-        let (index, captures) = (chooser.effect, chooser.captures.clone());
+        let mut chooser = Chooser::new(self.cx, most_arguments, self.pass);
+        let (index, arguments) = (chooser.effect, chooser.arguments.clone());
         let (generate, choose) = match pool {
             _ if has_guards || !is_hot => (Chooser::generate(&moves), chooser.draw()),
             Some(pool) => (Expr::unit(), chooser.take_from(pool, &moves)),
@@ -116,32 +116,32 @@ impl Player<'_, '_> {
         };
 
         let applied = self.cx.vars.add("applied", Type::Unit, Class::Marker);
-        let capture = |at: usize, var: Var| captures[at].get().unary(Op::Within(self.cx.vars[var].bounds));
+        let argument = |at: usize, var: Var| arguments[at].get().unary(Op::Within(self.cx.vars[var].bounds));
         let case = |effect: &&Effect| {
             let leave = if has_guards { applied.leave() } else { Expr::unit() };
-            with_captures(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), capture)
+            with_arguments(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), argument)
         };
         let cases = index.get().switch(effects.iter().map(case));
-        let blended = (is_hot && !has_guards).then(|| self.blended(&effects, &index.get(), &captures)).flatten();
+        let blended = (is_hot && !has_guards).then(|| self.blended(&effects, &index.get(), &arguments)).flatten();
         let effect = || index.get().switch(indexes.iter().map(|&effect| i64::from(effect).into()));
-        let attempt = Expr::seq([choose, logged(self.logger, effect, &captures), blended.unwrap_or(cases)]);
-        let attempt = captures.iter().chain([&index]).fold(attempt, |code, var| var.bind(0, code));
+        let attempt = Expr::seq([choose, logged(self.logger, effect, &arguments), blended.unwrap_or(cases)]);
+        let attempt = arguments.iter().chain([&index]).fold(attempt, |code, var| var.bind(0, code));
         // Drawing until a move passes its guard leaves the legal moves equally likely.
         Expr::seq([generate, if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }])
     }
 
-    fn blended(&mut self, effects: &[&Effect], index: &Expr, captures: &[Var]) -> Option<Expr> {
-        let names: Vec<Var> = captures.iter().map(|&capture| self.cx.vars.add_like(capture, Class::Bound)).collect();
-        let case = |effect: &&Effect| with_captures(effect, effect.body.clone(), |at, _| names[at].get());
+    fn blended(&mut self, effects: &[&Effect], index: &Expr, arguments: &[Var]) -> Option<Expr> {
+        let names: Vec<Var> = arguments.iter().map(|&argument| self.cx.vars.add_like(argument, Class::Bound)).collect();
+        let case = |effect: &&Effect| with_arguments(effect, effect.body.clone(), |at, _| names[at].get());
         let cases: Vec<Expr> = effects.iter().map(case).collect();
         let either = Expr::new(Op::IsNative, []).choose(blend(self.cx, index, &cases)?, index.switch(cases));
-        // A capture that an effect does not have is zero.
+        // An argument that an effect does not have is zero.
         let bounds = |at: usize| {
             let of =
-                |effect: &&Effect| effect.captures.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
+                |effect: &&Effect| effect.arguments.get(at).map_or(Bounds::new(0, 0), |&var| self.cx.vars[var].bounds);
             effects.iter().map(of).reduce(Bounds::join).unwrap_or(Bounds::ANY)
         };
-        let bind = |code, (at, name): (usize, &Var)| name.bind(captures[at].get().unary(Op::Within(bounds(at))), code);
+        let bind = |code, (at, name): (usize, &Var)| name.bind(arguments[at].get().unary(Op::Within(bounds(at))), code);
         Some(names.iter().enumerate().fold(either, bind))
     }
 }

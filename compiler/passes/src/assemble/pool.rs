@@ -91,5 +91,5 @@ fn takes_its_site(turn: &Turn, batch: &Expr, free: &Expr, taken: Var) -> bool {
     let is_site = |&(at, _): &(usize, &Var)| moving >> at & 1 == 1 && bases[at].as_int() == Some(0);
     let takes =
         |(_, site): (usize, &Var)| steps(&effect.body).contains(&taken.set(taken.get().union(site.get().single())));
-    sites == free && effect.captures.iter().enumerate().filter(is_site).any(takes)
+    sites == free && effect.arguments.iter().enumerate().filter(is_site).any(takes)
 }

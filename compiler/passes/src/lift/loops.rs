@@ -73,13 +73,13 @@ impl Lifter<'_, '_> {
             }
             (&Op::EmitAll { effect, moving }, [items, bases @ ..]) if items.uses(site) && items.is_inert() => self
                 .each_offset(sites, extent, items, |member| {
-                    let capture = |(at, base): (usize, &Expr)| {
+                    let argument = |(at, base): (usize, &Expr)| {
                         if moving >> at & 1 == 1 { member.plus(base) } else { base.clone() }
                     };
-                    Expr::new(Op::Emit(effect), bases.iter().enumerate().map(capture))
+                    Expr::new(Op::Emit(effect), bases.iter().enumerate().map(argument))
                 })?,
-            (&Op::Emit(effect), captures) if captures.iter().all(Expr::is_inert) => {
-                self.emit(sites, extent, effect, captures)?
+            (&Op::Emit(effect), arguments) if arguments.iter().all(Expr::is_inert) => {
+                self.emit(sites, extent, effect, arguments)?
             }
             (Op::Set(_), [value]) if value.is_constant() => sites.any().then(body),
             _ => self.update(sites, extent, body)?,
@@ -149,11 +149,11 @@ impl Lifter<'_, '_> {
         }))
     }
 
-    /// One batch for each way in which the captures can lie relative to the site.
-    fn emit(&mut self, sites: &Expr, extent: &SiteSet, effect: u32, captures: &[Expr]) -> Option<Expr> {
-        let (mut moving, mut bases, mut tabulated) = (0, captures.to_vec(), Vec::new());
-        for (at, capture) in captures.iter().enumerate().filter(|(_, capture)| capture.uses(self.site)) {
-            let values = self.values(capture, extent)?;
+    /// One batch for each way in which the arguments can lie relative to the site.
+    fn emit(&mut self, sites: &Expr, extent: &SiteSet, effect: u32, arguments: &[Expr]) -> Option<Expr> {
+        let (mut moving, mut bases, mut tabulated) = (0, arguments.to_vec(), Vec::new());
+        for (at, argument) in arguments.iter().enumerate().filter(|(_, argument)| argument.uses(self.site)) {
+            let values = self.values(argument, extent)?;
             if values.iter().all(|pair| pair.1 == values[0].1) && values.len() > 1 {
                 bases[at] = values[0].1.into();
             } else {
@@ -164,7 +164,7 @@ impl Lifter<'_, '_> {
         let mut batches = BTreeMap::<Vec<i64>, SiteSet>::new();
         for site in extent.iter() {
             let offset =
-                |&at: &usize| Some(Binary::Sub.apply(statics::value(&captures[at], self.at(site))?, site as i64));
+                |&at: &usize| Some(Binary::Sub.apply(statics::value(&arguments[at], self.at(site))?, site as i64));
             batches.entry(tabulated.iter().map(offset).collect::<Option<_>>()?).or_default().insert(site);
         }
         if batches.len() > MOST_SHIFTS {

@@ -22,7 +22,7 @@ const MOST_STRETCHED: usize = 48;
 /// A pure expression, and the constant or the unchanging variable that it equals.
 pub(crate) type Fact = (Expr, Expr);
 
-/// Is shown the effect and the captures of a move, and what holds where it is added.
+/// Is shown the effect and the arguments of a move, and what holds where it is added.
 type Witness<'a> = &'a mut dyn FnMut(usize, &[Expr], &[Fact]);
 
 /// `known` is the values that some variables have at the start.
@@ -155,10 +155,10 @@ impl<'a, 'b> Propagator<'a, 'b> {
                         }
                     }
                     Op::Emit(effect) | Op::EmitAll { effect, .. } => {
-                        let captures = if matches!(expr.op(), Op::Emit(_)) { expr.args() } else { &[] };
+                        let arguments = if matches!(expr.op(), Op::Emit(_)) { expr.args() } else { &[] };
                         self.witness
                             .iter_mut()
-                            .for_each(|witness| witness(effect as usize, captures, self.facts.values()));
+                            .for_each(|witness| witness(effect as usize, arguments, self.facts.values()));
                     }
                     Op::Fault(_) => self.facts = Facts::unreachable(),
                     Op::Draw => self.facts.forget(Var::MOVES),
@@ -307,7 +307,7 @@ impl<'a, 'b> Propagator<'a, 'b> {
             (&Op::Let(var), [value, body])
                 if body.writes().iter().any(|written| written != var && is_read(written)) =>
             {
-                // Another copy of this code may follow, and its variable must not capture this one.
+                // Another copy of this code may follow, and its variable must not hide this one.
                 let own = self.cx.vars.add_like(var, var.class);
                 Some(own.bind(value, followed(crate::rename::replace(body, &[(var, own)].into_iter().collect()))))
             }

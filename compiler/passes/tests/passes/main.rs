@@ -1,6 +1,6 @@
 //! Runs programs that are built by hand, with no front end.
 
-use ludc_ir::{Class, Effect, Entry, Expr, Function, MoveKind, Op, Program, SiteSet, Table, Turn, Type, Vars};
+use ludc_ir::{Class, Effect, Entry, Expr, Function, Label, MoveKind, Op, Program, SiteSet, Table, Turn, Type, Vars};
 use ludc_passes::{Level, assemble, evaluate, optimise};
 use ludc_runtime::{Backend, Executable, Machine};
 
@@ -13,11 +13,11 @@ fn noughts_and_crosses() -> Program {
     let [site, to] = ["site", "to"].map(|name| vars.add(name, Type::Int, Class::Bound));
     let empty = Expr::from(SiteSet::first(9)).without(owned.load(1).union(owned.load(2)));
     let lines = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
-    let effect = |captures, kind: MoveKind, body| Effect {
+    let effect = |arguments, kind: MoveKind, body| Effect {
         source: Default::default(),
-        captures,
+        arguments,
         guard: true.into(),
-        label: [kind.into(), 0.into(), 0.into(), 0.into()],
+        label: Label { kind: kind.into(), from: 0.into(), to: 0.into(), what: 0.into() },
         body,
     };
     let turn = |player: usize| {
