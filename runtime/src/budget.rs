@@ -9,7 +9,7 @@
 //! after:   for a in 0..9000 { for b in 0..90000 { spend(12); … } }
 //! ```
 //!
-//! A step is roughly one operation on one word. The passes remove work, so optimised code may finish a move that
+//! A step is roughly one instruction of the VM. The passes remove work, so optimised code may finish a move that
 //! unoptimised code gives up on. A budget never changes a result.
 
 use ludc_ir::{Bounds, Entry, Expr, Function, FunctionId, Intrinsic, Op, Program, SiteSet, Source, Type};
@@ -72,16 +72,27 @@ fn most_calls(members: &[FunctionId], surveys: &[Survey], entry_calls: u64) -> V
     calls.into_iter().zip(callers_left).map(|(calls, left)| if left == 0 { calls } else { UNBOUNDED }).collect()
 }
 
-/// `steps` has an item for the body, and then one for each loop in the order in which their bodies are entered.
+/// Whether an operand pays for itself each time that it runs: the body of a loop, or a large branch. Any other is paid
+/// for by what holds it, even if it does not run.
+fn is_part(expr: &Expr, operand: usize) -> bool {
+    const LARGE: usize = 100;
+    let code = &expr.args()[operand];
+    match expr.op() {
+        Op::If | Op::Switch | Op::And | Op::Or => operand > 0 && code.size() >= LARGE && !code.is_quick(),
+        op => op.is_loop() && operand + 1 == expr.args().len(),
+    }
+}
+
+/// `steps` has an item for the body, and then one for each part inside it, in the order in which they are entered.
 fn with_charges(program: &Program, body: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
     fn inside(program: &Program, expr: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
         if expr.is_quick() {
             return expr.clone();
         }
         let own = expr.op().binder().map(|var| program.vars[var].source).filter(|&own| own != Source::default());
-        let (source, last) = (own.unwrap_or(source), expr.args().len().saturating_sub(1));
+        let source = own.unwrap_or(source);
         expr.with_args(expr.args().iter().enumerate().map(|(at, arg)| {
-            if at == last && expr.op().is_loop() {
+            if is_part(expr, at) {
                 with_charges(program, arg, source, steps)
             } else {
                 inside(program, arg, source, steps)
@@ -93,18 +104,18 @@ fn with_charges(program: &Program, body: &Expr, source: Source, steps: &mut dyn 
     spend.map_or(body.clone(), |spend| Expr::seq([Expr::new(spend, []), body]))
 }
 
-/// The body of a function or of a loop.
+/// The body of a function, or an operand that [`is_part`].
 struct Part {
     /// How often it can run in one call of its function.
     times: u64,
-    /// The work of one run, without that of the loops and calls inside.
+    /// The work of one run, without that of the parts and calls inside.
     steps: u64,
 }
 
 /// What one function can do in one call.
 #[derive(Default)]
 struct Survey {
-    /// Its own body, and then those of its loops in the order in which they are entered.
+    /// Its own body, and then the parts inside it in the order in which they are entered.
     parts: Vec<Part>,
     /// For each call that it holds, how often that can be made.
     calls: Vec<(FunctionId, u64)>,
@@ -129,24 +140,29 @@ impl Survey {
 
     /// The work of code that can run so many `times`, on its longest path.
     fn steps(&mut self, costs: &Costs, expr: &Expr, times: u64) -> u64 {
-        let mut sum = |args: &[Expr]| args.iter().map(|arg| self.steps(costs, arg, times)).sum::<u64>();
-        let inside = expr.with_stack_for(|| match expr.parts() {
-            (Op::If | Op::Switch, [test, cases @ ..]) => {
-                sum(std::slice::from_ref(test)) + cases.chunks(1).map(sum).max().unwrap_or(0)
-            }
-            (op, [items @ .., _]) if op.is_loop() => sum(items),
-            (_, args) => sum(args),
-        });
-        match expr.parts() {
+        let times_inside = match expr.parts() {
             (op, [.., body]) if op.is_loop() => {
                 let plays_whole_moves = body.mentions(&|part| *part.op() == Op::NewMove);
-                let rounds = if plays_whole_moves { 1 } else { costs.most_rounds(expr) };
-                self.add_part(costs, body, times.saturating_mul(rounds));
+                if plays_whole_moves { times } else { times.saturating_mul(costs.most_rounds(expr)) }
             }
-            (Op::Call(callee), _) => self.calls.push((callee.id, times)),
-            _ => {}
+            _ => times,
+        };
+        let (mut certain, mut longest_case) = (costs.own_steps(expr), 0);
+        for (at, arg) in expr.args().iter().enumerate() {
+            if is_part(expr, at) {
+                self.add_part(costs, arg, times_inside);
+                continue;
+            }
+            let steps = arg.with_stack_for(|| self.steps(costs, arg, times));
+            match expr.op() {
+                Op::If | Op::Switch if at > 0 => longest_case = steps.max(longest_case),
+                _ => certain += steps,
+            }
         }
-        inside + costs.own_steps(expr)
+        if let Op::Call(callee) = expr.op() {
+            self.calls.push((callee.id, times));
+        }
+        certain + longest_case
     }
 }
 
@@ -159,21 +175,26 @@ struct Costs<'a> {
 impl Costs<'_> {
     /// The work of one operation, without that of its operands.
     fn own_steps(&self, expr: &Expr) -> u64 {
-        let (layout, words) = (self.layout, self.layout.set_words);
+        let layout = self.layout;
+        // The processor works on several words of a set at once, and copies them faster still.
+        let set_steps = layout.set_words.div_ceil(4);
         let steps = match expr.parts() {
             (Op::Call(_), _) => 8,
-            (Op::Seq | Op::Get(_), _) => 0,
+            (&(Op::Let(var) | Op::Set(var)), _) if matches!(var.ty, Type::Array | Type::SitesArray) => {
+                layout.words_of(&self.program.vars[var]).div_ceil(16)
+            }
+            (Op::Seq | Op::Let(_) | Op::Get(_), _) => 0,
             _ if expr.is_constant() => 0,
-            (&(Op::Let(var) | Op::Set(var)), _) if var.ty != Type::Ints => layout.words_of(&self.program.vars[var]),
             (Op::Intrinsic(Intrinsic::Length | Intrinsic::Item | Intrinsic::Push | Intrinsic::Append(_)), _) => 4,
             (Op::Intrinsic(Intrinsic::Merge), _) => layout.list_capacity,
             (Op::Intrinsic(_), [list, ..]) if list.ty() == Type::Ints => layout.list_capacity / 16,
-            (Op::Intrinsic(Intrinsic::Flood(_) | Intrinsic::Reaches(_)), _) => layout.sites * words.isqrt(),
-            (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_)), _) => layout.sites * words,
-            (Op::Intrinsic(_) | Op::SitesWith(_), _) => 16 * words,
-            (Op::Emit(_) | Op::EmitAll { .. } | Op::Draw, _) => layout.batch_words(),
-            (Op::Any | Op::Count | Op::Nth | Op::Pick, _) => words,
-            _ if expr.ty() == Type::Sites => words,
+            (Op::Intrinsic(Intrinsic::Flood(_) | Intrinsic::Reaches(_) | Intrinsic::Connects(_)), _) => layout.sites,
+            (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_)), _) => layout.sites,
+            (Op::SitesWith(_), _) => layout.sites / 4,
+            (Op::Intrinsic(_), _) => 16 * set_steps,
+            (Op::Emit(_) | Op::EmitAll { .. } | Op::Draw, _) => 4 + 2 * set_steps,
+            (Op::Any | Op::Count | Op::Nth | Op::Pick, _) => set_steps,
+            _ if expr.ty() == Type::Sites => set_steps,
             _ => 1,
         };
         steps as u64

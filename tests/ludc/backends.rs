@@ -89,6 +89,17 @@ fn all_agree_at_every_ply_and_in_playouts() {
     assert!(all.playouts > 300, "{all:?}");
 }
 
+#[test]
+fn all_agree_on_the_example_of_every_ludeme() {
+    let mut all = Coverage::default();
+    for example in crate::reference_examples::playable_examples() {
+        let rules = ludc_compiler::compile(&example.text, &example.selection()).rules.unwrap();
+        let outcome = Lockstep::of_rules(&rules, MAX_WORK).run(6);
+        all += outcome.unwrap_or_else(|difference| panic!("{difference}\n{}", example.text));
+    }
+    assert!(all.positions > 3000 && all.playouts > 200, "{all:?}");
+}
+
 /// `LUDC_LOCKSTEP=1` takes every game of the library, in place of every twentieth.
 #[test]
 #[ignore = "needs ../shared"]

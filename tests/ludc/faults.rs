@@ -1,5 +1,7 @@
 //! A rule that fails in play stops the game at its line, however the game was compiled.
 
+use std::path::PathBuf;
+
 use ludc::{Backend, Error, Game, Options};
 use ludc_runtime::MAX_WORK;
 
@@ -197,12 +199,17 @@ fn the_vm_takes_over_where_executable_memory_is_denied() {
     assert_eq!(report(&denied.stdout)["wins"], allowed["wins"]);
 }
 
-/// It prints the heaviest moves, which `docs/limits.md` quotes.
+/// It prints the heaviest moves, which `docs/limits.md` quotes. `LUDC_HEAVIEST=''` takes every game of the library, in
+/// place of those that were the heaviest when that was last done.
 #[test]
-#[ignore = "needs ../shared, and takes minutes"]
+#[ignore = "needs ../shared"]
 fn the_budget_is_far_above_the_heaviest_move_of_the_library() {
     let mut heaviest = Vec::new();
-    for file in library() {
+    let names =
+        std::env::var("LUDC_HEAVIEST").unwrap_or("chex skirt tai-shogi kriegsspiel samurai-sudoku trax".to_owned());
+    let is_wanted =
+        |file: &PathBuf| names.is_empty() || names.split(' ').any(|name| file.ends_with(format!("{name}.lud")));
+    for file in library().into_iter().filter(is_wanted) {
         let text = ludc_grammar::decode(&std::fs::read(&file).unwrap()).unwrap();
         let Some(rules) = ludc_compiler::compile(&text, &Default::default()).rules else { continue };
         let mut program = rules.program;
@@ -226,6 +233,6 @@ fn the_budget_is_far_above_the_heaviest_move_of_the_library() {
     }
     heaviest.sort();
     heaviest.reverse();
-    eprintln!("{:#?}", &heaviest[..8]);
+    eprintln!("{:?}", heaviest.iter().take(8).collect::<Vec<_>>());
     assert!(heaviest[0].0 > 0 && heaviest[0].0 < MAX_WORK / 10);
 }
