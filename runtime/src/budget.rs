@@ -22,8 +22,14 @@ const UNCOUNTED_SHARE: u64 = 4;
 const UNBOUNDED: u64 = u64::MAX;
 
 /// Adds an [`Op::Spend`] wherever one is needed to `bodies`, which are those of `members`. The first is an entry, and
-/// the others are all that it calls.
-pub(crate) fn charge(program: &Program, layout: &Layout, budget: u64, members: &[FunctionId], bodies: &mut [Expr]) {
+/// the others are all that it calls. Gives the most work that one move could be, if there were no budget.
+pub(crate) fn charge(
+    program: &Program,
+    layout: &Layout,
+    budget: u64,
+    members: &[FunctionId],
+    bodies: &mut [Expr],
+) -> u64 {
     let costs = Costs { program, layout };
     let functions: Vec<&Function> = members.iter().map(|id| &program.functions[id.0]).collect();
     let surveys: Vec<Survey> = bodies.iter().map(|body| Survey::of(&costs, body)).collect();
@@ -32,7 +38,9 @@ pub(crate) fn charge(program: &Program, layout: &Layout, budget: u64, members: &
     let calls = most_calls(members, &surveys, entry_calls);
 
     let worst_cases = surveys.iter().zip(&calls).flat_map(|(survey, &calls)| survey.worst_cases(calls));
-    let least_counted = least_counted(worst_cases.collect(), budget / UNCOUNTED_SHARE);
+    let worst_cases: Vec<u64> = worst_cases.collect();
+    let worst_case = worst_cases.iter().copied().fold(0, u64::saturating_add);
+    let least_counted = least_counted(worst_cases, budget / UNCOUNTED_SHARE);
     for (at, body) in bodies.iter_mut().enumerate() {
         let is_counted: Vec<bool> = surveys[at].worst_cases(calls[at]).map(|work| work >= least_counted).collect();
         if is_counted.contains(&true) {
@@ -40,6 +48,7 @@ pub(crate) fn charge(program: &Program, layout: &Layout, budget: u64, members: &
             *body = with_charges(program, body, functions[at].source, &mut steps);
         }
     }
+    worst_case
 }
 
 /// The least worst case that must be counted, if the smaller ones together may come to `allowance`.

@@ -17,7 +17,7 @@ use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
 use crate::position::Identity;
 
-pub(crate) const ENTRIES: usize = Entry::Tally as usize + 1;
+pub(crate) const ENTRIES: usize = Entry::ALL.len();
 
 /// What runs the code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 //! One thread's view of a game: a position, and the means to play on from it.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ludc_ir::{Entry, Expr, Fault, Label, Tally, Var};
 use rand_xoshiro::SplitMix64;
@@ -222,7 +223,15 @@ impl Machine {
 
     /// Plays one random game from the position, which is lost. Gives a bit for each winner, the first player's lowest.
     pub fn playout(&mut self) -> Result<u32, Fault> {
-        self.core.call(Entry::Playouts, [1])?;
+        self.playout_unless(&AtomicBool::new(false))
+    }
+
+    /// Like [`playout`](Self::playout), but once `cancelled` is set it may stop early and give no winner.
+    pub fn playout_unless(&mut self, cancelled: &AtomicBool) -> Result<u32, Fault> {
+        match self.core.call_unless(cancelled, Entry::Playouts, [1]) {
+            Err(_) if cancelled.load(Relaxed) => return Ok(0),
+            played => played?,
+        };
         (0..self.executable().program().players)
             .try_fold(0, |winners, index| Ok(winners | (self.tally(Tally::wins(index + 1))? as u32) << index))
     }

@@ -22,7 +22,7 @@ impl Budget {
 /// Tells one thread of a search when to stop.
 pub(crate) struct Meter<'a> {
     budget: Budget,
-    cancelled: &'a AtomicBool,
+    pub cancelled: &'a AtomicBool,
     began: Instant,
     spent: u64,
     /// When to look at the clock again, which costs as much as a short iteration does.

@@ -94,7 +94,7 @@ impl Tree {
                 return Ok(None);
             }
             if node.is_none() && !self.is_grave {
-                return bench.playout().map(Some);
+                return bench.playout(meter).map(Some);
             }
             bench.machine.legal_moves(&mut self.moves)?;
             let mut chosen = self.moves[bench.random.random_range(0..self.moves.len())];

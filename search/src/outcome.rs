@@ -38,15 +38,15 @@ impl Bench {
     }
 
     /// The outcome of random play from here. The position is lost.
-    pub fn playout(&mut self) -> Result<Outcome, Fault> {
+    pub fn playout(&mut self, meter: &crate::Meter) -> Result<Outcome, Fault> {
         if !self.nature.has_swaps {
-            return self.machine.playout().map(Outcome);
+            return self.machine.playout_unless(meter.cancelled).map(Outcome);
         }
         let mut agents = [0; 32];
         for (player, agent) in (1..=self.players).zip(&mut agents) {
             *agent = self.agent(player)?;
         }
-        let winners = self.machine.playout()?;
+        let winners = self.machine.playout_unless(meter.cancelled)?;
         Ok(Outcome((0..self.players).map(|index| (winners >> index & 1) << (agents[index] - 1)).sum()))
     }
 }

@@ -55,7 +55,7 @@ impl Tree {
         let mut is_solved = self.certain(self.root, bench.players).is_some();
         while !is_solved && meter.tick() {
             bench.machine.load(root.position);
-            is_solved = self.iterate(bench)?;
+            is_solved = self.iterate(bench, meter)?;
         }
         let node = &self.nodes[self.root];
         let support = |edge: &Edge| {
@@ -128,7 +128,7 @@ impl Tree {
     }
 
     /// Tells whether the root is now solved.
-    fn iterate(&mut self, bench: &mut Bench) -> Result<bool, Fault> {
+    fn iterate(&mut self, bench: &mut Bench, meter: &Meter) -> Result<bool, Fault> {
         self.path.clear();
         let mut node = self.root;
         let (outcome, mut is_certain) = loop {
@@ -144,7 +144,7 @@ impl Tree {
                 None => match bench.agent_to_move()? {
                     None => break (bench.outcome()?, true),
                     Some(_) if edge.visits < VISITS_TO_EXPAND || self.edges.len() >= MOST_EDGES => {
-                        break (bench.playout()?, false);
+                        break (bench.playout(meter)?, false);
                     }
                     Some(agent) => self.expand(bench, agent)?,
                 },

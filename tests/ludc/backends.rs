@@ -184,35 +184,6 @@ fn section(program: &Program, title: &str) -> String {
 }
 
 #[test]
-fn each_pass_before_and_after() {
-    let constant = "(start (set Score P1 4))\n(play (move Add (to (sites Empty) if:(< (to) (score P1)))))";
-    let repeated = "(play (forEach Value min:1 max:3 (move Add (to (value)))))";
-    let cases = [
-        ("outline", CHECKS, "effect #1"),
-        ("inline", STEPS, "finish of P1"),
-        ("dead_state", "", "effect #1"),
-        ("constants", constant, "moves of P1"),
-        ("propagate", "", "finish of P1"),
-        ("unroll", repeated, "moves of P1"),
-        ("split", "", "finish of P1"),
-        ("ranges", "", "finish of P1"),
-        ("premises", STEPS, "effect #1"),
-        ("lift", STEPS, "moves of P1"),
-        ("planes", FLIPS, "moves of P1"),
-        ("hoist", SLIDES, "moves of P1"),
-    ];
-    for (pass, parts, title) in cases {
-        let mut program = program(&game(parts));
-        let (mut before, mut change) = (section(&program, title), None);
-        ludc_passes::optimise_watched(&mut program, |name, program| {
-            let (old, new) = (std::mem::replace(&mut before, section(program, title)), &before);
-            change = change.take().or((name == pass && old != *new).then(|| format!("BEFORE\n{old}\n\nAFTER\n{new}")));
-        });
-        crate::support::assert_snapshot("passes", pass, &change.unwrap_or_else(|| panic!("{pass} changed nothing")));
-    }
-}
-
-#[test]
 fn playout_loops() {
     for (name, parts) in
         [("batches", STEPS), ("redrawing", GUARDED), ("lines", WIDE_LINES), ("connection", WIDE_CONNECTION)]

@@ -87,7 +87,7 @@ fn a_rulesheet_that_is_stuck_has_a_line() {
 
 /// Each loop is within its own limit.
 fn nested(inner: &str) -> String {
-    (0..3).fold(inner.to_owned(), |inner, _| format!("(forEach Value min:1 max:9000 {inner})"))
+    (0..3).fold(inner.to_owned(), |inner, _| format!("(forEach Value min:(abs (value)) max:(+ 9000 (value)) {inner})"))
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn one_move_has_one_budget_of_work() {
     let cases = [
         format!("(play {})", nested(seldom)),
         format!("(start {}){read}", nested(counting)),
-        format!("(play (move Pass (then {}))){read}", nested("(addScore P1 (* (score P1) (value)))")),
+        format!("(play (move Pass (then {}))){read}", nested("(if (= 2 (% (* (value) (value)) 4)) (addScore P2 1))")),
         // No one guard is too much, but all of them together are.
         format!("{wide}(play (do (move Add (to (sites Empty))) ifAfterwards:(can Move {guard})))"),
     ];
@@ -125,6 +125,12 @@ fn a_playout_gives_each_move_its_own_budget() {
             machine.start().and_then(|()| machine.playouts(3)).map(|totals| totals.plies).ok()
         };
         assert_eq!([plies(1_000), plies(200_000)], [None, Some(1500)]);
+
+        // Such a game can be stopped between two moves, so its one winner is never reached.
+        let mut machine = ludc_runtime::Machine::new(machine.executable());
+        let winners =
+            [false, true].map(|cancelled| machine.start().and_then(|()| machine.playout_unless(&cancelled.into())));
+        assert_eq!(winners, [Ok(0b10), Ok(0)]);
     }
 }
 

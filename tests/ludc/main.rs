@@ -15,6 +15,7 @@ mod formatter;
 mod fuzz;
 mod go;
 mod halma;
+mod ir_text;
 mod limits;
 mod lints;
 mod lockstep;

@@ -90,8 +90,7 @@ pub struct Function {
 impl Function {
     /// A function that the host calls.
     pub fn entry(entry: Entry, params: Vec<Var>, body: Expr) -> Self {
-        let name = format!("{entry:?}").to_lowercase();
-        Self { name, entry: Some(entry), params, body, source: Source::default() }
+        Self { name: entry.name(), entry: Some(entry), params, body, source: Source::default() }
     }
 }
 
@@ -124,6 +123,17 @@ pub enum Entry {
     Playouts,
     /// Takes a [`Tally`] index, and gives that total for the last call of `Playouts`.
     Tally,
+}
+
+impl Entry {
+    pub const ALL: [Self; Self::Tally as usize + 1] = {
+        use Entry::*;
+        [Start, Moves, Allowed, Apply, Label, Standing, Observe, Survey, Worth, Agent, Guess, Playouts, Tally]
+    };
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 /// Indexes into the totals of a run of playouts.

@@ -1,6 +1,13 @@
-//! Finds the bounds of every integer in the program, wherever it is assigned.
+//! Range analysis: finds the bounds of every integer in a program, wherever it is assigned.
 //!
-//! They fold tests, show which arrays hold few values, and let machine code leave out its checks of indexes.
+//! ```text
+//! before:  for to in {0..8} { last_to = to }      state last_to: int = -1
+//! after:   the same                               state last_to: int = -1 in -1..=8
+//! ```
+//!
+//! The bounds of a variable grow until they hold every value that is assigned to it. One that keeps growing, such as a
+//! counter, is widened to all 32-bit integers, so that the search ends. Bounds fold tests, show which arrays hold few
+//! values, and let machine code leave out its checks of indexes.
 
 use crate::{Binary, Bounds, Class, Effect, Expr, Function, Op, Program, SiteSet, Type, Var, Vars, statics};
 

@@ -1,13 +1,27 @@
-//! Sets the game up at compile time, and turns the state that never changes afterwards into constants.
+//! Constant folding of the position: runs the set-up while compiling, and folds the state that never changes afterwards.
+//!
+//! ```text
+//! before:  start: for site in {0..3} { height[site] = site + 1 }     moves: if height[to] < 3 { … }
+//! after:   start: height[0] = 1; …; height[3] = 4                    moves: if @height[to] < 3 { … }
+//! ```
+//!
+//! The set-up is run on the VM, so it has its usual meaning. It is replaced by its result only if it involves no chance,
+//! and a variable becomes a constant only if nothing else writes it.
 
 use ludc_ir::{Class, Entry, Expr, Intrinsic, Op, Program, SiteSet, Table, Type, Var, VarSet};
 
 use crate::context::Snapshot;
 use crate::evaluate::started;
+use crate::optimiser::Optimiser;
 use crate::tries::without_tries;
 
+pub(crate) fn evaluate_start(optimiser: &mut Optimiser) {
+    optimiser.start = first_position(optimiser.program);
+    optimiser.is_start_fixed = settle_start(optimiser.program, &optimiser.start);
+}
+
 /// A first position; it is the only one unless the set-up involves chance. It is empty if the set-up fails.
-pub(crate) fn first_position(program: &Program) -> Snapshot {
+fn first_position(program: &Program) -> Snapshot {
     let Some(start) = program.entry(Entry::Start) else { return Snapshot::default() };
     let mut alone = Program { turns: Vec::new(), ..program.clone() };
     let needed = program.callees([&program.functions[start.0].body]);
@@ -29,7 +43,7 @@ pub(crate) fn first_position(program: &Program) -> Snapshot {
 }
 
 /// Replaces the set-up by its result, unless it does more than write the same position every time. Tells if it did.
-pub(crate) fn settle_start(program: &mut Program, start: &Snapshot) -> bool {
+fn settle_start(program: &mut Program, start: &Snapshot) -> bool {
     let Some(id) = program.entry(Entry::Start).filter(|_| !start.is_empty()) else { return false };
     let body = program.functions[id.0].body.clone();
     let has_effect = |expr: &Expr| matches!(expr.op(), Op::Random | Op::Roll(_) | Op::Intrinsic(Intrinsic::Remember));
@@ -56,9 +70,10 @@ pub(crate) fn settle_start(program: &mut Program, start: &Snapshot) -> bool {
     true
 }
 
-/// `is_settled` says that every game starts from `start`.
-pub(crate) fn fold_constant_state(program: &mut Program, start: &Snapshot, is_settled: bool) {
-    let set_up = program.entry(Entry::Start).filter(|_| is_settled).map(|id| &program.functions[id.0].body);
+pub(crate) fn fold_constant_state(optimiser: &mut Optimiser) {
+    let (program, start) = (&mut *optimiser.program, &optimiser.start);
+    let set_up =
+        program.entry(Entry::Start).filter(|_| optimiser.is_start_fixed).map(|id| &program.functions[id.0].body);
     let mut written = VarSet::default();
     for body in program.bodies().filter(|&body| set_up.is_none_or(|set_up| !std::ptr::eq(set_up, body))) {
         written.add_all(body.writes());

@@ -1,11 +1,65 @@
-//! Removes the writes that nothing reads.
+//! Dead code elimination: removes the writes that nothing reads.
 //!
-//! A front end keeps up all that any rule might ask for. [`drop_unread_state`] removes the variables that no rule of
-//! this game depends on, and [`drop_dead_stores`] the single writes that are overwritten or go out of scope unread.
+//! A front end keeps up all that any rule might ask for. `dead_state` removes the variables of the position that no rule
+//! of this game depends on. `dead_stores` removes single writes that are overwritten, or go out of scope, unread.
+//!
+//! ```text
+//! before:  last_to = to; turns = turns + 1; score = 0; score = count(mine)      (only `score` is read)
+//! after:   score = count(mine)
+//! ```
+//!
+//! A variable is live if the result, the mover, an answer to the host or a fault can depend on it. The right-hand side
+//! of a dead write is kept if it has an effect of its own.
 
-use ludc_ir::{Class, Entry, Expr, Op, Program, Var, VarSet};
+use ludc_ir::{Class, Entry, Expr, FunctionId, Op, Program, Var, VarSet};
 
 use crate::context::{Context, Snapshot};
+use crate::optimiser::Optimiser;
+
+pub(crate) fn drop_state(optimiser: &mut Optimiser) {
+    drop_dead_state(optimiser.program, &optimiser.start);
+}
+
+pub(crate) fn drop_stores(optimiser: &mut Optimiser) {
+    optimiser.each_body(|cx, body, _| drop_dead_stores(cx, body));
+}
+
+pub(crate) fn drop_dead_state(program: &mut Program, start: &Snapshot) {
+    empty_unused_functions(program);
+    let mut needed = program.over.reads().clone();
+    program.ranks.iter().for_each(|rank| needed.add_all(rank.reads()));
+    needed.insert(program.mover);
+    let turns = program.turns.iter_mut().flat_map(|turn| turn.bodies_mut());
+    let mut bodies: Vec<_> = turns.chain(program.functions.iter_mut().map(|function| &mut function.body)).collect();
+    drop_unread_state(&mut Context::new(&mut program.vars, program.sites, start), &mut bodies, needed);
+    // What is no longer kept up cannot be relied on.
+    let mut read = VarSet::default();
+    program.bodies().chain(&program.ranks).chain([&program.over]).for_each(|body| read.add_all(body.reads()));
+    program.invariants.iter_mut().for_each(|known| known.retain(|&(var, _)| read.contains(var)));
+}
+
+/// What the functions that `code` calls may read of the position.
+pub(crate) fn read_by_callees<'a>(program: &'a Program, code: impl IntoIterator<Item = &'a Expr>) -> VarSet {
+    let mut read = VarSet::default();
+    program.callees(code).iter().for_each(|id| read.add_all(program.functions[id.0].body.reads()));
+    read
+}
+
+/// A function keeps its place, so that no call has to be renumbered.
+fn empty_unused_functions(program: &mut Program) {
+    let helpers: Vec<_> = program
+        .functions
+        .iter()
+        .filter(|function| function.entry.is_none())
+        .map(|helper| &raw const helper.body)
+        .collect();
+    let called = program.callees(program.bodies().filter(|&body| !helpers.contains(&std::ptr::from_ref(body))));
+    for (id, function) in program.functions.iter_mut().enumerate() {
+        if function.entry.is_none() && !called.contains(&FunctionId(id)) {
+            function.body = Expr::unit();
+        }
+    }
+}
 
 /// Removes from `bodies` the writes to every variable of the position on which neither `needed` nor anything else that
 /// they do depends.

@@ -16,10 +16,10 @@ pub struct Verdict {
 
 /// One verdict for each rule that has a loop. The program is as the front end wrote it.
 pub fn explain(mut program: Program) -> Vec<Verdict> {
-    let mut verdicts = BTreeMap::new();
+    let (mut verdicts, mut is_first_tidy) = (BTreeMap::new(), true);
     crate::optimise_watched(&mut program, |pass, program| {
         // The loops that are gone by now were never needed.
-        if pass == "propagate" {
+        if pass == "tidy" && std::mem::take(&mut is_first_tidy) {
             each_loop(program, |source, _| _ = verdicts.insert(source, None));
         }
     });

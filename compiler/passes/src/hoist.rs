@@ -1,10 +1,23 @@
-//! Works out before a loop what is the same in every round.
+//! Loop-invariant code motion: works out before a loop what is the same in every round.
+//!
+//! ```text
+//! before:  for from in rooks { emit … slide(from, all - occupied) }
+//! after:   let same = all - occupied; for from in rooks { emit … slide(from, same) }
+//! ```
+//!
+//! The expression must have no effect, and read nothing that the loop writes. It then runs even if the loop does not, so
+//! it must also be cheap, unless every round would evaluate it.
 
 use ludc_ir::{Class, Expr, Intrinsic, Op, Type, Var, VarSet};
 
 use crate::context::Context;
+use crate::optimiser::Optimiser;
 
-pub(crate) fn hoist(cx: &mut Context, expr: &Expr) -> Expr {
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    optimiser.each_body(|cx, body, _| hoist(cx, body));
+}
+
+fn hoist(cx: &mut Context, expr: &Expr) -> Expr {
     if expr.is_quick() {
         return expr.clone();
     }

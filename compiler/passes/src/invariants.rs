@@ -1,16 +1,29 @@
-//! Finds what always holds when a player is to move: who is next, that nobody has a rank yet, and so on.
+//! Finds the constants that hold whenever a player is to move: who is next, that nobody has a rank yet, and so on.
 //!
-//! It starts from the first position and keeps what every move that does not end the game leaves true.
+//! ```text
+//! before:  finish of P1: mover = 2; phase = 1      moves of P2: if phase == 1 { … }
+//! after:   the same, and "invariant of P2: phase == 1", with which `propagate` folds the test
+//! ```
+//!
+//! It is a proof by induction. It starts from the constants of the first position, and drops any that some move which
+//! does not end the game can change, until none is dropped.
 
 use ludc_ir::{Class, Expr, Program, Turn, Type, Var};
 
 use crate::context::{Context, Snapshot};
-use crate::endings::with_exits;
+use crate::early_exits::with_exits;
+use crate::optimiser::Optimiser;
 use crate::propagate::constants_after;
 
 type Constants = Vec<(Var, i64)>;
 
-pub(crate) fn infer(program: &mut Program, start: &Snapshot) {
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    if optimiser.affords_all() {
+        infer(optimiser.program, &optimiser.start);
+    }
+}
+
+fn infer(program: &mut Program, start: &Snapshot) {
     let Some(set_up) = program.entry(ludc_ir::Entry::Start) else { return };
     if !(1..).zip(&program.turns).all(|(player, turn)| turn.mover == Some(player)) {
         return;

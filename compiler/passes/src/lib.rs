@@ -3,31 +3,34 @@
 //! **Internal to ludc.** This API is not stable.
 //!
 //! A front end hands over plain code that visits one site at a time. [`optimise`] rewrites it, and [`assemble`] makes
-//! a program that the runtime can run. No pass knows a ludeme or a game.
+//! a program that the runtime can run. No pass knows a ludeme or a game. `pipeline.rs` lists the passes in
+//! order, and `tests/ir/` shows each on a small program.
 
 mod assemble;
+mod common_subexpressions;
 mod constants;
 mod context;
 mod dead;
-mod endings;
+mod early_exits;
 mod evaluate;
 mod explain;
 mod hoist;
 mod inline;
 mod invariants;
 mod lift;
-mod merge;
+mod merge_effects;
+mod optimiser;
 mod outline;
 mod pipeline;
 mod planes;
-mod premises;
+mod preconditions;
 mod propagate;
 mod rename;
 mod searches;
-mod share;
 mod shortcuts;
 mod sink;
-mod split;
+mod split_arrays;
+mod tidy;
 mod tries;
 mod truth;
 mod unroll;
@@ -38,7 +41,7 @@ pub use assemble::{MoveLog, assemble, assemble_with_log};
 pub use dead::leftovers;
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
-pub use pipeline::optimise_addition;
+pub use pipeline::{optimise_addition, pass_names, run_passes};
 
 /// How hard to work on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

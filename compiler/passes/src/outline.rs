@@ -1,17 +1,26 @@
-//! Makes one function of each large look-ahead that stands in several places.
+//! Outlining: makes one function of each large look-ahead that stands in several places.
 //!
 //! "Play this move and see whether the king is safe" is written out for every piece, and again for every search for a
 //! reply. Most of those copies differ only in the names of their variables.
+//!
+//! ```text
+//! before:  if try { move(a, b); safe } { … }     if try { move(c, d); safe } { … }
+//! after:   if look_ahead(a, b) { … }             if look_ahead(c, d) { … }
+//! ```
+//!
+//! A `try` leaves the position as it was, which is all that a function must promise.
 
-use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Program, Source, Type, Var, Vars};
+use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Source, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
+use crate::optimiser::Optimiser;
 use crate::rename::{Standard, freshen, replace};
 
 /// A smaller look-ahead gains more from knowing its surroundings than it costs to repeat.
 const LARGE: usize = 120;
 
-pub(crate) fn outline(program: &mut Program) {
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    let program = &mut *optimiser.program;
     let mut outliner = Outliner { first: program.functions.len(), ..Outliner::default() };
     program.rewrite(|vars, body| outliner.expr(vars, body));
     program.functions.extend(outliner.functions);

@@ -1,13 +1,35 @@
-//! Keeps an array by site that only holds 0, 1 and 2 as two sets, so that a question about it is set algebra.
+//! Stores an array by site that holds only 0, 1 and 2 as two sets (bit planes), so that tests of it are set algebra.
+//!
+//! ```text
+//! before:  state[to] = 2                                  where(state = 1)
+//! after:   state_1 = state_1 - {to}; state_2 = state_2 | {to}     state_1
+//! ```
+//!
+//! `ranges` has proved that no other value is stored. An array and all of its copies change together.
 
 use ludc_ir::{Binary, Bounds, Class, Expr, Intrinsic, Op, Program, SiteSet, Type, Var, VarSet};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Context, Snapshot};
+use crate::lift::lift_and_tidy;
+use crate::optimiser::Optimiser;
+use crate::tidy::tidy;
 
 const VALUES: Bounds = Bounds::new(0, 2);
 
-pub(crate) fn keep_as_sets(program: &mut Program, start: &mut Snapshot) {
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    let variables_before = optimiser.program.vars.count();
+    keep_as_sets(optimiser.program, &mut optimiser.start);
+    // The loops that read such an array can now be lifted.
+    if optimiser.program.vars.count() > variables_before {
+        optimiser.each_body(|cx, body, known| {
+            let body = tidy(cx, body, known);
+            lift_and_tidy(cx, &body, known)
+        });
+    }
+}
+
+fn keep_as_sets(program: &mut Program, start: &mut Snapshot) {
     let mut asked = VarSet::default();
     let mut copies: Vec<(Var, Var)> = Vec::new();
     for body in program.bodies().filter(|body| body.reads().iter().any(|var| var.ty == Type::Array)) {

@@ -1,4 +1,12 @@
-//! Turns code that looks for something, and breaks out when it finds it, into a plain test that can be lifted.
+//! Turns a loop that looks for something, and breaks out when it finds it, into a test that `lift` can work on.
+//!
+//! ```text
+//! before:  'found { for site in pawns { if goal has site { break 'found true } }; false }
+//! after:   any(filter site in pawns { goal has site })
+//! ```
+//!
+//! The loop may do nothing else, and its tests may have no effect. So it does not matter which site is found first, nor
+//! that the filter tests the others too.
 
 use ludc_ir::{Expr, Op, Type, Var};
 

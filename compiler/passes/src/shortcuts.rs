@@ -1,4 +1,11 @@
-//! Answers a question about a set without working the whole set out.
+//! Peephole rules that answer a question about a set without working the whole set out.
+//!
+//! ```text
+//! before:  any({to} & empty)      any(neighbours(flood(seed, stones)) & empty)
+//! after:   empty has to           any(reaches(seed, stones, empty)), which stops at the first liberty
+//! ```
+//!
+//! Each rule is an identity of sets, and applies only to code that has no effect.
 
 use ludc_ir::{Expr, Intrinsic, Op, Relation, Table};
 

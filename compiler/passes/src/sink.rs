@@ -1,4 +1,11 @@
-//! Moves each `let` down to where it is needed. A value that is used once takes the place of its name.
+//! Code sinking: moves each `let` down to where it is needed. A value that is used once takes the place of its name.
+//!
+//! ```text
+//! before:  let size = count(group); if is_full { score = size }
+//! after:   if is_full { score = count(group) }
+//! ```
+//!
+//! Only a value with no effect moves. It never passes a write to what it reads, and never goes into a loop.
 
 use ludc_ir::{Class, Expr, Op, Type, Var};
 

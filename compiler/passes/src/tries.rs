@@ -1,7 +1,12 @@
-//! Replaces each `try` with plain code.
+//! Replaces each `try` with plain code that works on copies.
 //!
-//! The body works on copies of the variables that it writes, so nothing has to be undone. Only a function that it
-//! calls needs the position itself changed; the old values are then put back on every way out.
+//! ```text
+//! before:  try { board = board | {to}; is_safe(board) }
+//! after:   var copy = board; copy = copy | {to}; is_safe(copy)
+//! ```
+//!
+//! The position is never changed, so nothing has to be undone. But a function reads the position itself. So if the body
+//! calls one, the variables that it reads are changed in place, and their old values are put back on every way out.
 
 use ludc_ir::{Class, Expr, Op, Type, Var, VarSet, Vars};
 

@@ -1,4 +1,5 @@
-//! Set algebra with a complement that costs nothing until it is needed.
+//! A set or its complement. `lift` builds `not` and `or` from these, and makes the complement only if it is still there at
+//! the end: `not a and not b`, among `sites`, becomes `sites - (a | b)`.
 
 use ludc_ir::{Expr, SiteSet};
 

@@ -1,9 +1,18 @@
-//! Writes out short loops over constants, such as those over directions or players, so that each round can be folded.
+//! Loop unrolling: writes out short loops over constants, such as directions or players, so that each round can be folded.
+//!
+//! ```text
+//! before:  for player in 1..3 { total = total + scores[player] }
+//! after:   total = total + scores[1]; total = total + scores[2]
+//! ```
+//!
+//! The rounds keep their order. A loop of a small but varying number of rounds gets a test before each.
 
 use ludc_ir::{Expr, Op, Var};
 
 use crate::context::Context;
+use crate::optimiser::Optimiser;
 use crate::rename::freshen;
+use crate::tidy::tidy_if_changed;
 
 const MOST_ROUNDS: usize = 12;
 /// A loop over sites may yet become set algebra.
@@ -12,10 +21,18 @@ const MOST_SITES: usize = 3;
 const MOST_NODES: usize = 1500;
 
 /// The most nodes by which the whole program may grow.
-pub(crate) const GROWTH: usize = 12_000;
+const GROWTH: usize = 12_000;
+
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    let mut growth = GROWTH;
+    optimiser.each_body(|cx, body, known| {
+        let unrolled = unroll(cx, body, &mut growth);
+        tidy_if_changed(cx, body, unrolled, known)
+    });
+}
 
 /// `growth` is what is left of [`GROWTH`].
-pub(crate) fn unroll(cx: &mut Context, expr: &Expr, growth: &mut usize) -> Expr {
+fn unroll(cx: &mut Context, expr: &Expr, growth: &mut usize) -> Expr {
     if expr.is_quick() {
         return expr.clone();
     }

@@ -28,7 +28,7 @@ impl Lowering<'_> {
             self.unit.singles = Some(self.row_table(&Table::of_sets("singles", singles)));
         }
         let mut bodies: Vec<Expr> = self.members.iter().map(|&id| self.body_for_backend(id)).collect();
-        budget::charge(program, self.layout, self.target.budget, &self.members, &mut bodies);
+        self.worst_case = budget::charge(program, self.layout, self.target.budget, &self.members, &mut bodies);
         let is_charge = |expr: &Expr| matches!(expr.op(), Op::Spend(..));
         self.is_charged = bodies.iter().any(|body| body.mentions(&is_charge));
         bodies.iter().enumerate().for_each(|(index, body)| self.function(index, body));

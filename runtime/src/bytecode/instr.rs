@@ -78,6 +78,8 @@ pub(crate) enum Instr {
     Check { a: Slot, low: i32, high: i32, fault: u32 },
     /// Takes steps from the budget of work, and faults if that leaves less than none.
     Spend { steps: u32, fault: u32 },
+    /// Faults if the flag that `Layout::CANCELLED` points to is set.
+    StopIfCancelled { fault: u32 },
     /// Calls a Rust function, which knows its own operands.
     Routine { dst: Slot, routine: u32 },
 

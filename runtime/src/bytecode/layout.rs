@@ -65,8 +65,10 @@ impl Layout {
     pub const ONE: Slot = Slot(8);
     /// The steps of work that the move under way may still take.
     pub const WORK_LEFT: Slot = Slot(9);
+    /// The address of an `AtomicBool`, by which another thread can stop a playout.
+    pub const CANCELLED: Slot = Slot(10);
     /// The arguments of the move last drawn.
-    pub const DRAWN: Slot = Slot(10);
+    pub const DRAWN: Slot = Slot(11);
     /// Room for a set, which takes the writes that must do nothing.
     pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_ARGUMENTS as u32);
 

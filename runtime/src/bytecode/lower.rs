@@ -35,6 +35,8 @@ pub(super) struct Lowering<'a> {
     pub target: Target,
     /// Whether the unit counts its work.
     pub is_charged: bool,
+    /// The most steps of work that one move could be.
+    pub worst_case: u64,
     /// The innermost rule that is known to hold the code being lowered.
     pub source: Source,
     pub unit: Unit,
@@ -63,6 +65,7 @@ impl<'a> Lowering<'a> {
             backend: target.backend,
             target,
             is_charged: false,
+            worst_case: 0,
             source: Source::default(),
             unit: Unit { base, ..Unit::default() },
             frame: Frame::starting_at(base),
@@ -310,16 +313,8 @@ impl<'a> Lowering<'a> {
             }
             (Op::Within(_), [value]) => self.compute(value, dst),
             (Op::Pick, [sites, n]) if self.backend == Backend::Jit => self.pick(sites, n, dst),
-            (&Op::Spend(steps, source), _) => {
-                let message = format!("one move takes more than {} steps of work", self.target.budget);
-                let fault = self.index_of(fault(message, source));
-                self.emit(Instr::Spend { steps, fault });
-            }
-            (Op::NewMove, _) if self.is_charged => {
-                let budget = self.frame.int(self.target.budget as i64);
-                self.copy(Type::Int, Layout::WORK_LEFT, budget);
-            }
-            (Op::NewMove, _) => {}
+            (&Op::Spend(steps, source), _) => self.spend(steps, source),
+            (Op::NewMove, _) => self.new_move(),
             (Op::Switch, [index, cases @ ..]) => self.switch(index, cases, dst),
             (&Op::For(var), [items, body]) => self.for_each(var, items, body, |this, _| this.statement(body)),
             (&Op::Range(var), [start, end, body]) => self.for_range(var, start, end, body),

@@ -18,6 +18,7 @@ mod layout;
 mod library;
 mod lower;
 mod proofs;
+mod work;
 
 use std::ops::Range;
 

@@ -6,7 +6,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value, types};
 use cranelift_codegen::isa::TargetFrontendConfig;
 
-use super::translator::Translator;
+use super::translator::{MEMORY, Translator};
 use crate::bytecode::{Function, Instr, Layout, Slot};
 
 /// An instruction that something jumps to.
@@ -115,6 +115,11 @@ impl Translator<'_> {
                 self.store_word(Layout::WORK_LEFT, left);
                 let is_spent = self.ins().icmp_imm_s(IntCC::SignedLessThan, left, 0);
                 self.fault_if(is_spent, fault);
+            }
+            Instr::StopIfCancelled { fault } => {
+                let flag = self.load_word(Layout::CANCELLED);
+                let is_set = self.ins().atomic_load(types::I8, MEMORY, flag);
+                self.fault_if(is_set, fault);
             }
             Instr::Routine { dst, routine } => self.routine(dst, routine),
             Instr::Emit { a, batch } => self.emit(a, batch),

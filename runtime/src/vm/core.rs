@@ -1,6 +1,7 @@
 //! Owns a machine's memory, and calls entries on it.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ludc_ir::{Entry, Fault, Source};
 
@@ -142,6 +143,18 @@ impl Core {
     /// Missing arguments are zero, and spare ones are ignored.
     #[inline]
     pub fn call(&mut self, entry: Entry, args: impl IntoIterator<Item = i64>) -> Result<i64, Fault> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        self.call_unless(&NEVER, entry, args)
+    }
+
+    /// Like [`call`](Self::call), but a playout of a heavy game ends in a fault at its next move once `cancelled` is set.
+    #[inline]
+    pub fn call_unless(
+        &mut self,
+        cancelled: &AtomicBool,
+        entry: Entry,
+        args: impl IntoIterator<Item = i64>,
+    ) -> Result<i64, Fault> {
         let code = self.executable.code(entry).map_err(Fault::clone)?;
         let (unit, root) = (&code.unit, &code.unit.functions[0]);
         if !std::mem::replace(&mut self.installed[entry as usize], true) {
@@ -159,6 +172,7 @@ impl Core {
             let mut memory = Memory::new(&mut self.words);
             memory.put(Layout::BUFFER, self.scratch.moves.address().expose_provenance() as i64);
             memory.put(Layout::SCRATCH, (&raw mut self.scratch).expose_provenance() as i64);
+            memory.put(Layout::CANCELLED, std::ptr::from_ref(cancelled).expose_provenance() as i64);
             match &code.native {
                 Some(native) => native.run(memory),
                 None => (self.interpreter)(unit, self.executable.layout.sites, memory, &mut self.scratch),

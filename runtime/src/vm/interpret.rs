@@ -1,6 +1,7 @@
 //! The VM's inner loop, compiled once for each width of set.
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ludc_ir::Binary;
 
@@ -139,6 +140,13 @@ fn run<const W: usize>(unit: &Unit, sites: u64, mut m: Memory, scratch: &mut Scr
                 let left = m.int(Layout::WORK_LEFT) - i64::from(steps);
                 m.put(Layout::WORK_LEFT, left);
                 if left < 0 {
+                    return Err(fault);
+                }
+            }
+            Instr::StopIfCancelled { fault } => {
+                let flag = std::ptr::with_exposed_provenance::<AtomicBool>(m.int(Layout::CANCELLED) as usize);
+                // SAFETY: `Core::call_unless` puts the address there, and borrows the flag for the whole call.
+                if unsafe { &*flag }.load(Relaxed) {
                     return Err(fault);
                 }
             }

@@ -24,7 +24,7 @@ fn plain_and_optimised(program: &Program) -> [Program; 2] {
     optimise_watched(&mut optimised, |pass, program| {
         assert_eq!(ludc_ir::verify(program), Ok(()), "after {pass}");
         // This pass renumbers the effects of a large game, and moves are compared by those numbers.
-        if pass == "merge" {
+        if pass == "merge_effects" {
             plain = program.clone();
         }
     });

@@ -1,7 +1,15 @@
 //! Picks one of a generator's moves, each as likely as any other.
 //!
-//! A few batches that no loop repeats are held in variables, and one is picked with no branch. Any others go through
-//! the runtime's buffer.
+//! In general the moves go to the runtime's buffer, and one is drawn from there. But a few batches that no loop repeats are
+//! held in variables, and one move is picked from them with no branch:
+//!
+//! ```text
+//! before:  emit #1(each) for each of a; emit #2(each) for each of b; draw()
+//! after:   let n = random(count(a) + count(b)); let is_second = count(a) <= n
+//!          effect = select(is_second, 2, 1); site = pick(select(is_second, b, a), n - select(is_second, count(a), 0))
+//! ```
+//!
+//! Both ways number the moves alike, so one random number picks the same move.
 
 use ludc_ir::{Binary, Class, Expr, Op, SiteSet, Type, Var};
 

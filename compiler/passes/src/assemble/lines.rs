@@ -1,6 +1,12 @@
-//! Keeps each line of a large board as one integer, so that a run shows after a few shifts.
+//! Keeps each line of a large board as the bits of one integer, so that a run shows after a few shifts.
 //!
-//! If the lines through the newest piece hold no run of the length, it makes none. Only otherwise is the real test made.
+//! ```text
+//! before:  stones = stones | {to}; if line(to, stones, 5) { win }
+//! after:   set `to`'s bit in its four lines; runs = whether any holds five in a row; if runs and line(…) { win }
+//! ```
+//!
+//! If the lines through the newest piece hold no run of the length, that piece makes none. Only otherwise is the real test
+//! made. It applies only if every change to the set adds or removes one site, so that the bits can follow it.
 
 use ludc_ir::{Class, Expr, IntTable, Intrinsic, Lines, Op, Table, Type, Var};
 
@@ -11,43 +17,66 @@ const LONGEST_LINE: usize = 31;
 const MOST_LINES_THROUGH: usize = 4;
 
 pub(super) fn track_lines(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) -> Expr {
-    let mut asked: Vec<(Table<Lines>, Var, i64)> = Vec::new();
     // A board of one word is tested against masks, which needs no upkeep.
-    if cx.sites > 64 {
-        game.visit(&mut |expr| {
-            asked.extend(line_test(expr).map(|(lines, _, set, length)| (lines.clone(), set, length)))
-        });
+    if cx.sites <= 64 {
+        return game.clone();
     }
-    asked.sort_by_key(|&(_, set, length)| (set, length));
-    asked.dedup_by_key(|(_, set, _)| *set);
-    asked.into_iter().fold(game.clone(), |game, (lines, set, shortest)| {
-        let is_other_change = |expr: &Expr| *expr.op() == Op::Set(set) && edit(expr, set).is_none();
-        match (!game.mentions(&is_other_change)).then(|| Tracker::new(cx, &lines)).flatten() {
-            Some(tracker) => tracker.serve(cx, &game, (&lines, set, shortest), upkeep),
-            None => game,
+    let mut tests: Vec<LineTest> = Vec::new();
+    game.visit(&mut |expr| tests.extend(LineTest::of(expr)));
+    // A long run holds a short one, so the shortest test of each set serves all of its tests.
+    tests.sort_by_key(|test| (test.set, test.length));
+    tests.dedup_by_key(|test| test.set);
+
+    let mut game = game.clone();
+    for shortest in tests {
+        let is_other_change =
+            |expr: &Expr| *expr.op() == Op::Set(shortest.set) && Edit::of(expr, shortest.set).is_none();
+        if !game.mentions(&is_other_change)
+            && let Some(tracker) = Tracker::new(cx, &shortest.lines)
+        {
+            game = tracker.serve(cx, &game, &shortest, upkeep);
         }
-    })
+    }
+    game
 }
 
-/// The lines, the site, the set and the length.
-fn line_test(expr: &Expr) -> Option<(&Table<Lines>, &Expr, Var, i64)> {
-    let (Op::Intrinsic(Intrinsic::Line(lines, rule)), [site, set, length]) = expr.parts() else { return None };
-    let (set, length) = (set.as_var().filter(|set| set.class == Class::State)?, length.as_int()?);
-    (rule.contiguous && site.is_quick() && (2..=LONGEST_LINE as i64).contains(&length))
-        .then_some((lines, site, set, length))
+/// Whether a site and a set of the position make an unbroken line of a known length.
+struct LineTest {
+    lines: Table<Lines>,
+    site: Expr,
+    set: Var,
+    length: i64,
 }
 
-/// The one site that a statement adds to the set, or takes from it.
-fn edit(statement: &Expr, set: Var) -> Option<(&Expr, bool)> {
-    let (op, [value]) = statement.parts() else { return None };
-    let (change @ (Op::Union | Op::Without), [old, single]) = value.parts() else { return None };
-    let (Op::Single, [site]) = single.parts() else { return None };
-    (*op == Op::Set(set) && old.as_var() == Some(set) && site.is_quick()).then_some((site, *change == Op::Union))
+impl LineTest {
+    fn of(expr: &Expr) -> Option<Self> {
+        let (Op::Intrinsic(Intrinsic::Line(lines, rule)), [site, set, length]) = expr.parts() else { return None };
+        let (set, length) = (set.as_var().filter(|set| set.class == Class::State)?, length.as_int()?);
+        let fits = rule.contiguous && site.is_quick() && (2..=LONGEST_LINE as i64).contains(&length);
+        fits.then(|| Self { lines: lines.clone(), site: site.clone(), set, length })
+    }
+}
+
+/// A statement that changes a set by one site.
+enum Edit<'a> {
+    Add(&'a Expr),
+    Remove(&'a Expr),
+}
+
+impl<'a> Edit<'a> {
+    fn of(statement: &'a Expr, set: Var) -> Option<Self> {
+        let (op, [value]) = statement.parts() else { return None };
+        let (change @ (Op::Union | Op::Without), [old, single]) = value.parts() else { return None };
+        let (Op::Single, [site]) = single.parts() else { return None };
+        let is_edit = *op == Op::Set(set) && old.as_var() == Some(set) && site.is_quick();
+        is_edit.then_some(if *change == Op::Union { Self::Add(site) } else { Self::Remove(site) })
+    }
 }
 
 struct Tracker {
     /// A bit for each site of each line. The first is a spare, for the sites that lie on fewer lines than others.
     words: Var,
+    /// Whether two lines fit in one integer.
     is_short: bool,
     /// For each line through a site: its index, and the site's bit in it.
     through: Vec<[Table<IntTable>; 2]>,
@@ -93,13 +122,9 @@ impl Tracker {
         })
     }
 
-    fn serve(
-        &self,
-        cx: &mut Context,
-        game: &Expr,
-        (lines, set, shortest): (&Table<Lines>, Var, i64),
-        upkeep: &mut Upkeep,
-    ) -> Expr {
+    /// The game with the lines kept up, and with each test of the set put behind the quick one.
+    fn serve(&self, cx: &mut Context, game: &Expr, shortest: &LineTest, upkeep: &mut Upkeep) -> Expr {
+        let set = shortest.set;
         let (first, site) = (cx.vars.add_like(self.words, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
         let [newest, runs] = ["newest", "runs"].map(|name| cx.vars.add(name, Type::Int, Class::Port));
         let cleared = site.for_range(0, cx.vars[first].len, self.words.store(site, 0));
@@ -108,14 +133,14 @@ impl Tracker {
         upkeep.each_game.extend([self.words.set(first), newest.set(-1), runs.set(1)]);
         // On the VM the upkeep would cost more than it saves.
         let is_native = Expr::new(Op::IsNative, []);
-        game.rewrite(&mut |expr| match (edit(&expr, set), line_test(&expr)) {
-            (Some((site, true)), _) => {
-                let found = self.add(cx, site, &mut |cx, words| self.runs_in(cx, words, shortest));
+        game.rewrite(&mut |expr| match (Edit::of(&expr, set), LineTest::of(&expr)) {
+            (Some(Edit::Add(site)), _) => {
+                let found = self.add(cx, site, &mut |cx, words| self.runs_in(cx, words, shortest.length));
                 Expr::seq([runs.set(is_native.choose(found, 1)), newest.set(site), expr.clone()])
             }
-            (Some((site, false)), _) => Expr::seq([is_native.then(self.remove(site)), expr.clone()]),
-            (_, Some((same, site, asked, _))) if same == lines && asked == set => {
-                site.differs(newest).or(runs.get().differs(0)).and(expr.seldom())
+            (Some(Edit::Remove(site)), _) => Expr::seq([is_native.then(self.remove(site)), expr.clone()]),
+            (_, Some(test)) if test.lines == shortest.lines && test.set == set => {
+                test.site.differs(newest).or(runs.get().differs(0)).and(expr.seldom())
             }
             _ => expr,
         })

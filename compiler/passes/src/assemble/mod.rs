@@ -1,8 +1,11 @@
 //! Builds the entries that the host calls from a program's turns.
+//!
+//! `Moves`, `Allowed`, `Apply` and `Label` each choose the mover's turn, and then the move's effect. `Playouts` joins them
+//! all in one loop: start at `playouts.rs`, and then `ply.rs`. The other files are ways to make that loop faster.
 
-mod blend;
 mod choice;
 mod connections;
+mod if_conversion;
 mod lines;
 mod log;
 mod playouts;
@@ -14,7 +17,7 @@ use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type,
 pub use self::log::MoveLog;
 use crate::context::{Context, Snapshot};
 use crate::tries::without_tries;
-use crate::{Level, share};
+use crate::{Level, common_subexpressions};
 
 /// A program with no turns and no `try`, ready for the runtime. `level` is the one that it was optimised at.
 pub fn assemble(program: Program, level: Level) -> Program {
@@ -54,7 +57,7 @@ fn with_entries(mut program: Program, level: Level, log: Option<MoveLog>) -> Pro
             .functions
             .iter_mut()
             .filter(is_hot)
-            .for_each(|function| function.body = share::share(&mut cx, &function.body));
+            .for_each(|function| function.body = common_subexpressions::share(&mut cx, &function.body));
     }
     program
 }

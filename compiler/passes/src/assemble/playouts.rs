@@ -1,7 +1,15 @@
-//! The playout loop: choose, apply, test the end, and count the result.
+//! The playout loop, which is the entry `Playouts`.
 //!
-//! A playout shows nobody its positions, so it keeps up only the state that decides the game, and keeps that in local
-//! variables if there is little of it.
+//! ```text
+//! for round in 0..count {
+//!     restore the position
+//!     'game { loop { if mover == 1 { a ply of P1 }; if mover == 2 { a ply of P2 } } }
+//!     count the result
+//! }
+//! ```
+//!
+//! A playout shows nobody its positions, so it keeps up only the state that decides the game. If there is little of
+//! that, it is kept in local variables, which the JIT holds in registers.
 
 use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Type, Var, VarSet};
 
@@ -9,9 +17,10 @@ use super::ply::{Logger, ply};
 use super::pool::Pool;
 use super::{MoveLog, connections, lines};
 use crate::context::{Context, Snapshot};
-use crate::pipeline::{MOST_NODES, drop_dead_state, known_at, read_by_callees};
+use crate::dead::{drop_dead_state, read_by_callees};
+use crate::optimiser::{MOST_NODES, known_at};
 use crate::rename::{freshen, replace};
-use crate::{Level, dead, endings, propagate, sink};
+use crate::{Level, dead, early_exits, propagate, sink};
 
 /// With more words of state than this, the registers would not hold them anyway.
 const MOST_LOCAL_WORDS: usize = 20;
@@ -144,7 +153,7 @@ impl Builder<'_, '_> {
                 .map(|(var, value)| Expr::new(Op::Assume(var, value), []));
             let mut finish = turn.finish.clone();
             if self.level == Level::Full {
-                finish = endings::with_exits(self.cx, &finish, &program.over, &exit);
+                finish = early_exits::with_exits(self.cx, &finish, &program.over, &exit);
             }
             let finish = Expr::seq([finish, program.over.then(&exit)]);
             let plies_so_far = self.totals[Tally::PLIES];

@@ -1,9 +1,19 @@
 //! One move of a playout: choose it, and play it.
+//!
+//! ```text
+//! 'played {
+//!     'pass { generate; draw, or break 'pass; play its effect; finish; break 'played }
+//!     play the forced pass; finish
+//! }
+//! ```
+//!
+//! A move's guard is tested only once it has been drawn. One that fails is dropped and another is drawn, which leaves the
+//! legal moves equally likely.
 
 use ludc_ir::{Bounds, Class, Effect, Expr, Op, Turn, Type, Var};
 
-use super::blend::blend;
 use super::choice::{Chooser, without_rare_move};
+use super::if_conversion::without_branches;
 use super::pool::Pool;
 use super::{MoveLog, with_arguments};
 use crate::Level;
@@ -122,19 +132,19 @@ impl Player<'_, '_> {
             with_arguments(effect, effect.guard.then(Expr::seq([effect.body.clone(), leave])), argument)
         };
         let cases = index.get().switch(effects.iter().map(case));
-        let blended = (is_hot && !has_guards).then(|| self.blended(&effects, &index.get(), &arguments)).flatten();
+        let branchless = (is_hot && !has_guards).then(|| self.branchless(&effects, &index.get(), &arguments)).flatten();
         let effect = || index.get().switch(indexes.iter().map(|&effect| i64::from(effect).into()));
-        let attempt = Expr::seq([choose, logged(self.logger, effect, &arguments), blended.unwrap_or(cases)]);
+        let attempt = Expr::seq([choose, logged(self.logger, effect, &arguments), branchless.unwrap_or(cases)]);
         let attempt = arguments.iter().chain([&index]).fold(attempt, |code, var| var.bind(0, code));
         // Drawing until a move passes its guard leaves the legal moves equally likely.
         Expr::seq([generate, if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }])
     }
 
-    fn blended(&mut self, effects: &[&Effect], index: &Expr, arguments: &[Var]) -> Option<Expr> {
+    fn branchless(&mut self, effects: &[&Effect], index: &Expr, arguments: &[Var]) -> Option<Expr> {
         let names: Vec<Var> = arguments.iter().map(|&argument| self.cx.vars.add_like(argument, Class::Bound)).collect();
         let case = |effect: &&Effect| with_arguments(effect, effect.body.clone(), |at, _| names[at].get());
         let cases: Vec<Expr> = effects.iter().map(case).collect();
-        let either = Expr::new(Op::IsNative, []).choose(blend(self.cx, index, &cases)?, index.switch(cases));
+        let either = Expr::new(Op::IsNative, []).choose(without_branches(self.cx, index, &cases)?, index.switch(cases));
         // An argument that an effect does not have is zero.
         let bounds = |at: usize| {
             let of =

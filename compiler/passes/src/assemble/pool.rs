@@ -1,7 +1,12 @@
-//! Draws from a shrinking list of the empty sites, where pieces are only ever added.
+//! Draws from a shrinking list of the empty sites, in a game where pieces are only ever added.
 //!
-//! On a board of several words that is quicker than counting a set and finding its n-th site. The list holds every site
-//! that is still free, and perhaps some that are not: drawing one of those drops it, and draws again.
+//! ```text
+//! before:  site = pick(board - taken, random(count(board - taken)))
+//! after:   at = random(length); site = list[at]; swap list[at] with the last; length = length - 1
+//! ```
+//!
+//! On a board of several words that is quicker. The list holds every site that is still free, and perhaps some that are
+//! not. Drawing one of those drops it and draws again, so the free sites stay equally likely.
 
 use ludc_ir::{Class, Expr, Op, SiteSet, Turn, Type, Var};
 

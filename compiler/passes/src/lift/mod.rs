@@ -1,7 +1,13 @@
-//! Turns loops over sites into set algebra: a step of every pawn is one shift and one mask.
+//! Vectorisation over sites: turns loops into set algebra, so that a step of every pawn is one shift and one mask.
 //!
-//! Inner loops go first. A loop is replaced only where the guess at the cost says that it pays, and a test that cannot
-//! be lifted stays a loop over the sites that the other tests leave.
+//! ```text
+//! before:  for from in pawns { if empty has @forward[from] { emit #1(from, @forward[from]) } }
+//! after:   emit #1(each, each+8) for each of pawns & shift(empty, -8)
+//! ```
+//!
+//! This is sound where the rounds of the loop are independent (`independence.rs`), so that their order does not matter.
+//! The order of the moves does change, which nothing may rely on. Inner loops go first. A loop is replaced only where an
+//! estimate of the cost says that it pays, and a test that cannot be lifted stays a loop over the sites that pass the others.
 
 mod conditions;
 mod independence;
@@ -14,13 +20,33 @@ use ludc_ir::{Expr, Op, SiteSet, Type, Var};
 pub(crate) use independence::is_independent;
 
 use crate::context::Context;
+use crate::optimiser::{Known, Optimiser};
+use crate::tidy::tidy_if_changed;
 
 /// A step in more directions than this is better taken one site at a time.
 const MOST_SHIFTS: usize = 18;
 /// Limits the directions that one loop is taken apart into, weighted by the size of their tests.
 const BUDGET: usize = 400;
 
-pub(crate) fn lift(cx: &mut Context, expr: &Expr) -> Expr {
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    optimiser.each_body(lift_and_tidy);
+}
+
+/// Lifting an inner loop can leave an outer one ready, once it has been tidied.
+pub(crate) fn lift_and_tidy(cx: &mut Context, body: &Expr, known: Known) -> Expr {
+    const ROUNDS: usize = 3;
+    let mut body = body.clone();
+    for _ in 0..ROUNDS {
+        let lifted = lift(cx, &body);
+        let lifted = tidy_if_changed(cx, &body, lifted, known);
+        if std::mem::replace(&mut body, lifted) == body {
+            break;
+        }
+    }
+    body
+}
+
+fn lift(cx: &mut Context, expr: &Expr) -> Expr {
     if expr.is_quick() {
         return expr.clone();
     }

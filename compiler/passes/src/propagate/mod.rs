@@ -1,7 +1,15 @@
-//! Carries what is known forwards: constants, copies, the outcomes of tests and the bounds of integers.
+//! Constant, copy and range propagation: carries what is known forwards, and folds with it.
 //!
-//! This is what specialises the rules on the mover, and what removes the checks that a front end puts round every
-//! site. The code holds no `try`, and no variable is bound again inside its own scope.
+//! This is what specialises the rules on the mover, and what removes the checks that a front end puts round every site.
+//!
+//! ```text
+//! before:  if mover == 1 { for to in empty { if 0 <= to and empty has to { emit #1(to) } } }     (P1's turn)
+//! after:   for to in empty { emit #1(to) }
+//! ```
+//!
+//! A fact is learnt from an assignment, from the outcome of a test, or from a law. It is forgotten when anything that it
+//! reads is written, and where two paths join only the facts of both are kept. The code must hold no `try`, and bind no
+//! variable again inside its own scope.
 
 mod algebra;
 mod facts;

@@ -1,4 +1,6 @@
-//! Runs programs that are built by hand, with no front end.
+//! Runs programs that are written by hand, with no front end.
+
+mod files;
 
 use ludc_ir::{Class, Effect, Entry, Expr, Function, Label, MoveKind, Op, Program, SiteSet, Table, Turn, Type, Vars};
 use ludc_passes::{Level, assemble, evaluate, optimise};

@@ -1,7 +1,12 @@
-//! Plays one of a few short effects without a branch, which a random choice would mispredict.
+//! If-conversion: plays one of a few short effects without a branch, which a random choice would mispredict.
 //!
-//! Each variable's new value is worked out for every effect, and the right one is selected. What the effects have in
-//! common is then worked out only once.
+//! ```text
+//! before:  switch effect { 0 { mine = mine | {to} }  1 { mine = mine | {to}; theirs = theirs - {to} } }
+//! after:   mine = mine | {to}; theirs = select(effect == 0, theirs, theirs - {to})
+//! ```
+//!
+//! Each variable's new value is worked out for every effect, and the right one is selected. That is sound because the
+//! values are speculable: they have no effect, and cannot fail.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +21,7 @@ const MOST_NODES: usize = 110;
 type Changes = BTreeMap<Var, Expr>;
 
 /// Code that does what the case with this index does.
-pub(super) fn blend(cx: &mut Context, index: &Expr, cases: &[Expr]) -> Option<Expr> {
+pub(super) fn without_branches(cx: &mut Context, index: &Expr, cases: &[Expr]) -> Option<Expr> {
     let (last, others) = cases.split_last().filter(|(_, others)| !others.is_empty() && cx.sites <= 128)?;
     let mut changes = Changes::new();
     run(last, &mut changes)?;

@@ -1,48 +1,14 @@
-//! The IR's text, for people: names rather than indexes, in a stable order.
-
-use std::fmt::Write;
+//! Writes expressions, and the sections that hold them.
 
 use rustc_hash::FxHashMap;
 
-use crate::{Binary, Class, Effect, Entry, Expr, MoveKind, Op, Program, SiteSet, Source, Type, Var, VarSet};
+use super::names::Names;
+use super::{Detail, tables};
+use crate::{Binary, Class, Effect, Expr, Intrinsic, LineRule, MoveKind, Op, Program, SiteSet, Source, Type, Var};
 
 const INDENT: &str = "    ";
 
-impl Program {
-    /// The program as text. `describe` gives the comment for a place in the game's own text.
-    pub fn text(&self, describe: &dyn Fn(Source) -> Option<String>) -> String {
-        let mut printer = Printer { program: self, describe, scope: Vec::new(), tables: FxHashMap::default() };
-        let mut text = format!("game {:?}  players {}  sites {}\n", self.name, self.players, self.sites);
-        let mut state = VarSet::default();
-        self.bodies().for_each(|body| [body.reads(), body.writes()].into_iter().for_each(|vars| state.add_all(vars)));
-        for info in state.iter().filter(|var| var.class == Class::State).map(|var| &self.vars[var]) {
-            let len = if info.len > 0 { format!("[{}]", info.len) } else { String::new() };
-            let initial = if info.initial == 0 { String::new() } else { format!(" = {}", info.initial) };
-            let _ = writeln!(text, "state {}: {}{len}{initial}", info.name, type_name(info.var.ty));
-        }
-        for turn in &self.turns {
-            let of = turn.mover.map_or(String::new(), |player| format!(" of P{player}"));
-            text += &printer.section(&format!("moves{of}"), &[], &turn.moves);
-            for (index, effect) in turn.effects.iter().enumerate() {
-                text += &printer.effect(index, &of, effect);
-            }
-            text += &printer.section(&format!("finish{of}"), &[], &turn.finish);
-        }
-        // The host's questions about a position say nothing of the rules.
-        let shown = |entry: Option<Entry>| {
-            !matches!(
-                entry,
-                Some(Entry::Worth | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Standing | Entry::Tally)
-            )
-        };
-        for function in self.functions.iter().filter(|function| shown(function.entry) && !function.body.is_unit()) {
-            text += &printer.section(&format!("fn {}", function.name), &function.params, &function.body);
-        }
-        text
-    }
-}
-
-fn type_name(ty: Type) -> &'static str {
+pub(super) fn type_name(ty: Type) -> &'static str {
     match ty {
         Type::Unit => "()",
         Type::Bool => "bool",
@@ -87,27 +53,45 @@ fn braced(body: &str) -> String {
     }
 }
 
-struct Printer<'a> {
+pub(super) struct Printer<'a> {
     program: &'a Program,
+    detail: Detail,
     describe: &'a dyn Fn(Source) -> Option<String>,
+    pub names: Names,
     scope: Vec<(Var, String)>,
     /// The fingerprints of the tables that share each name.
     tables: FxHashMap<String, Vec<u64>>,
+    /// In the whole text, a line for each table that has been named so far.
+    pub definitions: String,
 }
 
-impl Printer<'_> {
-    fn section(&mut self, title: &str, params: &[Var], body: &Expr) -> String {
+impl<'a> Printer<'a> {
+    pub fn new(program: &'a Program, detail: Detail, describe: &'a dyn Fn(Source) -> Option<String>) -> Self {
+        let (scope, tables, definitions) = Default::default();
+        Self { program, detail, describe, names: Names::new(program, detail), scope, tables, definitions }
+    }
+
+    /// `suffix` goes after the parameters.
+    pub fn section(&mut self, title: &str, params: &[Var], suffix: &str, body: &Expr) -> String {
         let params = self.enter(params);
-        format!("\n{title}{params}:\n{}", indented(&self.expr(body)))
+        format!("\n{title}{params}{suffix}:\n{}", indented(&self.expr(body)))
     }
 
     fn enter(&mut self, params: &[Var]) -> String {
         self.scope.clear();
-        let names: Vec<String> = params.iter().map(|&param| self.declare(param)).collect();
+        let names: Vec<String> = params.iter().map(|&param| self.parameter(param)).collect();
         if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) }
     }
 
-    fn effect(&mut self, index: usize, of: &str, effect: &Effect) -> String {
+    fn parameter(&mut self, param: Var) -> String {
+        let name = self.declare(param);
+        match (self.detail, param.ty) {
+            (Detail::Rules, _) | (_, Type::Int) => name,
+            (_, ty) => format!("{name}: {}", type_name(ty)),
+        }
+    }
+
+    pub fn effect(&mut self, index: usize, of: &str, effect: &Effect) -> String {
         let params = self.enter(&effect.arguments);
         let mut lines = vec![format!("reads {}", self.label(&effect.label.parts().map(Expr::clone)))];
         if effect.guard.as_bool() != Some(true) {
@@ -118,7 +102,8 @@ impl Printer<'_> {
     }
 
     fn label(&mut self, label: &[Expr]) -> String {
-        match label[0].as_int().map(MoveKind::from_index) {
+        // The short forms leave out the parts that nobody reads.
+        match label[0].as_int().map(MoveKind::from_index).filter(|_| self.detail == Detail::Rules) {
             Some(MoveKind::Sites) => format!("sites({})", self.list(&label[1..3])),
             Some(MoveKind::Piece) => format!("piece({})", self.list(&label[2..4])),
             Some(MoveKind::Pass) => "pass".into(),
@@ -133,11 +118,8 @@ impl Printer<'_> {
 
     /// Brings a variable into scope under a name that nothing else in scope has.
     fn declare(&mut self, var: Var) -> String {
-        let stem = &self.program.vars[var].name;
-        let taken = |name: &String| {
-            self.scope.iter().any(|entry| entry.1 == *name)
-                || self.program.vars.iter().any(|info| info.var.class == Class::State && info.name == *name)
-        };
+        let stem = &self.names.stem(&self.program.vars[var].name);
+        let taken = |name: &String| self.scope.iter().any(|entry| entry.1 == *name) || self.names.is_global(name);
         let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
         let name = candidates.find(|name| !taken(name)).unwrap_or_default();
         self.scope.push((var, name.clone()));
@@ -145,28 +127,34 @@ impl Printer<'_> {
     }
 
     fn name(&self, var: Var) -> String {
-        self.scope
-            .iter()
-            .rev()
-            .find(|entry| entry.0 == var)
-            .map_or(&self.program.vars[var].name, |entry| &entry.1)
-            .clone()
+        let local = self.scope.iter().rev().find(|entry| entry.0 == var).map(|entry| entry.1.as_str());
+        local.or(self.names.of_global(var)).unwrap_or(&self.program.vars[var].name).to_owned()
     }
 
-    fn table(&mut self, name: &str, fingerprint: u64) -> String {
-        let known = self.tables.entry(name.into()).or_default();
-        if !known.contains(&fingerprint) {
+    fn table(&mut self, name: &str, fingerprint: u64, contents: impl FnOnce(&mut Self) -> String) -> String {
+        let name = self.names.stem(name);
+        let known = self.tables.entry(name.clone()).or_default();
+        let earlier = known.iter().position(|&other| other == fingerprint);
+        let label = match (earlier.unwrap_or(known.len()), self.detail) {
+            (0, _) => format!("@{name}"),
+            (index, Detail::Rules) => format!("@{name}_{}", index + 1),
+            // No other table's own name has a dot.
+            (index, Detail::Whole) => format!("@{name}.{}", index + 1),
+        };
+        if earlier.is_none() {
             known.push(fingerprint);
+            if self.detail == Detail::Whole {
+                let contents = contents(self);
+                self.definitions += &format!("table {label} = {contents}\n");
+            }
         }
-        match known.iter().position(|&other| other == fingerprint) {
-            Some(index @ 1..) => format!("@{name}_{}", index + 1),
-            _ => format!("@{name}"),
-        }
+        label
     }
 
     /// Runs of consecutive sites are written as their two ends.
-    fn sites(&self, sites: &SiteSet) -> String {
-        let name = |site: usize| self.program.site_names.get(site).cloned().unwrap_or_else(|| site.to_string());
+    pub fn sites(&self, sites: &SiteSet) -> String {
+        let names = if self.detail == Detail::Rules { &self.program.site_names[..] } else { &[] };
+        let name = |site: usize| names.get(site).cloned().unwrap_or_else(|| site.to_string());
         let members: Vec<usize> = sites.iter().collect();
         let runs = members.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
             [first, _, .., last] => format!("{}..{}", name(*first), name(*last)),
@@ -175,12 +163,12 @@ impl Printer<'_> {
         format!("{{{}}}", runs.collect::<Vec<_>>().join(" "))
     }
 
-    fn list(&mut self, args: &[Expr]) -> String {
+    pub fn list(&mut self, args: &[Expr]) -> String {
         args.iter().map(|arg| self.value(arg)).collect::<Vec<_>>().join(", ")
     }
 
     /// An expression where a run of statements needs braces.
-    fn value(&mut self, expr: &Expr) -> String {
+    pub fn value(&mut self, expr: &Expr) -> String {
         let text = self.expr(expr);
         if matches!(expr.op(), Op::Seq | Op::Let(_)) { braced(&text) } else { text }
     }
@@ -229,17 +217,39 @@ impl Printer<'_> {
             }
             Op::Assume(var, value) => format!("assume {} == {value}", self.name(*var)),
             Op::Not => format!("not {}", self.operand(&args[0], op)),
-            Op::Lookup(table) => format!("{}[{}]", self.table(table.name(), table.fingerprint()), self.list(args)),
-            Op::Row(table) => format!("{}[{}]", self.table(table.name(), table.fingerprint()), self.list(args)),
+            Op::Lookup(table) => {
+                format!(
+                    "{}[{}]",
+                    self.table(table.name(), table.fingerprint(), |_| tables::ints(table)),
+                    self.list(args)
+                )
+            }
+            Op::Row(table) => {
+                let name = self.table(table.name(), table.fingerprint(), |this| tables::sets(this, &table.0));
+                format!("{name}[{}]", self.list(args))
+            }
             Op::Single => format!("{{{}}}", self.list(args)),
             Op::Shift(by) => format!("shift({}, {by:+})", self.list(args)),
             Op::Roll(die) => format!("roll(die {die}, {})", self.list(args)),
             Op::Drawn(index) => format!("drawn({index})"),
             Op::Fault(fault) => format!("fault {:?}", fault.message),
-            Op::Call(callee) => format!("{}({})", self.program.functions[callee.id.0].name, self.list(args)),
+            Op::Call(callee) => {
+                let keyword = if self.detail == Detail::Whole { "call " } else { "" };
+                let name = self.names.of_function(callee.id).to_owned();
+                format!("{keyword}{name}({})", self.list(args))
+            }
             Op::Intrinsic(intrinsic) => {
-                let table = intrinsic.table().map_or(String::new(), |(name, id)| self.table(name, id) + ", ");
-                format!("{}({table}{})", intrinsic.signature().0, self.list(args))
+                let table = intrinsic.table().map_or(String::new(), |(name, id)| {
+                    self.table(name, id, |this| tables::of_intrinsic(this, intrinsic)) + ", "
+                });
+                let name = match (self.detail, intrinsic) {
+                    (Detail::Whole, Intrinsic::Append(_)) => "append",
+                    (Detail::Whole, Intrinsic::Line(_, LineRule { exact: true, contiguous: false })) => {
+                        "exact_broken_line"
+                    }
+                    _ => intrinsic.signature().0,
+                };
+                format!("{name}({table}{})", self.list(args))
             }
             Op::Emit(effect) => format!("emit #{effect}({})", self.list(args)),
             Op::EmitAll { effect, moving } => {
@@ -304,7 +314,8 @@ impl Printer<'_> {
             }
             (Op::Break(label), [value]) if value.is_unit() => format!("break '{}", self.name(*label)),
             (Op::Break(label), [value]) => format!("break '{} {}", self.name(*label), self.value(value)),
-            (Op::Loop(_), [body]) => format!("loop {}", braced(&self.expr(body))),
+            (Op::Loop(Some(most)), [body]) => format!("loop at most {most} {}", braced(&self.expr(body))),
+            (Op::Loop(None), [body]) => format!("loop {}", braced(&self.expr(body))),
             (Op::Try, [body]) => format!("try {}", braced(&self.expr(body))),
             (Op::Act, [body]) => format!("act {}", braced(&self.expr(body))),
             (Op::Yield { source, .. }, [label @ .., _, _, actions, then]) => {

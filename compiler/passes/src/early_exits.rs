@@ -1,4 +1,12 @@
 //! Leaves a turn's `finish` as soon as the game has ended, so that the code which goes on never meets that case.
+//!
+//! ```text
+//! before:  if won { over = true }; if not over { mover = 2 }
+//! after:   if won { over = true; break 'game }; if not over { mover = 2 }
+//! ```
+//!
+//! An exit is added only where the rest of the code, run with `over` true, would do nothing. `propagate` then removes
+//! the later tests of `over`.
 
 use ludc_ir::{Expr, Op, Type, Var};
 

@@ -1,15 +1,23 @@
-//! Lets the moves of a large game share an effect when theirs are the same but for the names of their variables.
+//! Merges the effects of a large game that are the same but for the names of their variables.
 //!
-//! A small game keeps them apart, because each then knows more about the position that it will find.
+//! ```text
+//! before:  emit #1(a); emit #2(b)     #1(to): add(to)    #2(site): add(site)
+//! after:   emit #1(a); emit #1(b)     #1(to): add(to)
+//! ```
+//!
+//! Two effects are merged only if their guards, bodies and labels are all equal, so no move changes. A small game keeps
+//! its effects apart, because each then has more preconditions of its own.
 
-use ludc_ir::{Expr, Program};
+use ludc_ir::Expr;
 use rustc_hash::FxHashMap;
 
+use crate::optimiser::Optimiser;
 use crate::rename::{Standard, renumber_effects};
 
 const LARGE: usize = 36_000;
 
-pub(crate) fn merge_effects(program: &mut Program) {
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    let program = &mut *optimiser.program;
     if program.size() < LARGE {
         return;
     }

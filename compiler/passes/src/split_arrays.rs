@@ -1,24 +1,65 @@
-//! Splits an array whose indexes are all known into one variable for each element, which can live in a register and
-//! be dropped on its own.
+//! Scalar replacement: splits a short array into one variable for each element, which can live in a register and be
+//! dropped on its own.
+//!
+//! ```text
+//! before:  scores[1] = scores[1] + 2
+//! after:   scores_1 = scores_1 + 2
+//! ```
+//!
+//! An index that is not a constant becomes a test for each element that it can reach, so the array stays whole if hot code
+//! has such an index with many values. It also stays whole if it is hashed or searched.
 
 use ludc_ir::{Bounds, Expr, Op, Type, Var, VarSet, Vars};
 use rustc_hash::FxHashMap;
 
 use crate::context::{Context, is_array};
+use crate::optimiser::Optimiser;
 
 const LONGEST: usize = 40;
 const FEW: usize = 3;
 
-pub(crate) struct Splitter {
+/// Leaves whole the arrays whose elements the laws give, until those laws have done their work.
+pub(crate) fn run_sparing_laws(optimiser: &mut Optimiser) {
+    let spared: Vec<Var> = optimiser.program.laws.iter().filter_map(|law| Some(law.element?.0)).collect();
+    split_all_but(optimiser, &spared);
+}
+
+pub(crate) fn run(optimiser: &mut Optimiser) {
+    split_all_but(optimiser, &[]);
+}
+
+fn split_all_but(optimiser: &mut Optimiser, spared: &[Var]) {
+    let program = &mut *optimiser.program;
+    let entries = || program.functions.iter().filter(|function| function.entry.is_some()).map(|entry| &entry.body);
+    let hot = program.bodies().filter(|&body| !entries().any(|entry| std::ptr::eq(entry, body)));
+    let cold = entries().chain(&program.ranks).chain([&program.over]);
+    let mut splitter = Splitter::new(&program.vars, hot, cold);
+    spared.iter().for_each(|&array| splitter.keep_whole(array));
+
+    let turns = program.turns.iter_mut().flat_map(|turn| turn.bodies_mut());
+    let functions = program.functions.iter_mut().map(|function| &mut function.body);
+    let laws =
+        program.laws.iter_mut().flat_map(|law| law.sets.iter_mut().map(|set| &mut set.0).chain([&mut law.sites]));
+    let mut cx = Context::new(&mut program.vars, program.sites, &optimiser.start);
+    for body in turns.chain(functions).chain(laws).chain(&mut program.ranks).chain([&mut program.over]) {
+        *body = splitter.split(&mut cx, body);
+    }
+    for (array, elements) in splitter.elements {
+        let values = optimiser.start.get(&array).cloned().unwrap_or_default();
+        optimiser.start.extend(elements.into_iter().zip(values.into_iter().map(|value| vec![value])));
+    }
+}
+
+struct Splitter {
     /// The arrays that must stay whole.
     whole: VarSet,
     copies: Vec<(Var, Var)>,
-    pub elements: FxHashMap<Var, Vec<Var>>,
+    elements: FxHashMap<Var, Vec<Var>>,
 }
 
 impl Splitter {
     /// An index that is not a constant becomes a test for each element, so `hot` code may only choose among a few.
-    pub fn new<'a>(vars: &Vars, hot: impl Iterator<Item = &'a Expr>, cold: impl Iterator<Item = &'a Expr>) -> Self {
+    fn new<'a>(vars: &Vars, hot: impl Iterator<Item = &'a Expr>, cold: impl Iterator<Item = &'a Expr>) -> Self {
         let mut splitter = Self { whole: VarSet::default(), copies: Vec::new(), elements: FxHashMap::default() };
         hot.for_each(|body| splitter.survey(body, Some(vars)));
         cold.for_each(|body| splitter.survey(body, None));
@@ -27,7 +68,7 @@ impl Splitter {
     }
 
     /// Its copies stay whole too.
-    pub fn keep_whole(&mut self, array: Var) {
+    fn keep_whole(&mut self, array: Var) {
         self.whole.insert(array);
         while let Some(&(a, b)) = self.copies.iter().find(|&&(a, b)| self.whole.contains(a) != self.whole.contains(b)) {
             self.whole.insert(a);
@@ -72,7 +113,7 @@ impl Splitter {
         self.elements.entry(array).or_insert_with(|| len.map(element).collect()).clone()
     }
 
-    pub fn split(&mut self, cx: &mut Context, expr: &Expr) -> Expr {
+    fn split(&mut self, cx: &mut Context, expr: &Expr) -> Expr {
         let mentioned = expr.reads().iter().chain(expr.writes().iter()).any(|var| self.splits(cx, var));
         if !mentioned {
             return expr.clone();

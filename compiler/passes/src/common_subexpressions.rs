@@ -1,4 +1,12 @@
-//! Works out each value once. This runs last, because the names that it gives tie expressions to their places.
+//! Common subexpression elimination: works out each value once.
+//!
+//! ```text
+//! before:  a = count(x | y);             b = count(x | y) + 1
+//! after:   a = known := count(x | y);    b = known + 1
+//! ```
+//!
+//! A value is used again only if it has no effect, was worked out on every path to here, and reads nothing that has been
+//! written since. This runs last, because the names that it gives tie expressions to their places.
 
 use ludc_ir::{Class, Expr, Op, Type, Var};
 use rustc_hash::FxHashMap;
