@@ -100,7 +100,7 @@ fn one_move_has_one_budget_of_work() {
     let cases = [
         format!("(play {})", nested(seldom)),
         format!("(start {}){read}", nested(counting)),
-        format!("(play (move Pass (then {}))){read}", nested("(if (= 2 (% (* (value) (value)) 4)) (addScore P2 1))")),
+        format!("(play (move Pass (then {}))){read}", nested("(if (= 2 (% (* (value) (value)) 4)) (addScore P1 1))")),
         // No one guard is too much, but all of them together are.
         format!("{wide}(play (do (move Add (to (sites Empty))) ifAfterwards:(can Move {guard})))"),
     ];
