@@ -93,3 +93,16 @@ fn the_tutorial_works_step_by_step() {
     }
     assert!(commands >= 10);
 }
+
+#[test]
+fn the_architecture_shows_the_ir_as_it_is() {
+    let (folder, page) = (Folder::new(), read("docs/architecture.md"));
+    folder.write("TicTacToe.lud", read("examples/TicTacToe.lud"));
+    let sessions: Vec<_> = blocks(&page).filter_map(|(_, block)| block.strip_prefix("$ ludc ")).collect();
+    assert_eq!(sessions.len(), 2);
+    for session in sessions {
+        let (command, shown) = session.split_once('\n').unwrap();
+        let output = folder.run(command).out;
+        shown.lines().filter(|line| line.trim() != "…").for_each(|line| assert_has(&output, line));
+    }
+}
