@@ -95,7 +95,7 @@ fn one_move_has_one_budget_of_work() {
     let seldom = "(move Add (to (value) if:(= (count Moves) (+ 77 (value)))))";
     let counting = "(set Score P1 (+ (* 3 (score P1)) (value)))";
     let read = "\n(end (if (= 5 (+ (score P1) (counter))) (result Mover Win)))";
-    let guard = "(forEach Value min:1 max:9000 (forEach Value min:(value) max:(+ 900 (value)) (move Add (to 0 if:(= (last To) (- 0 (value)))))))";
+    let guard = "(forEach Value min:1 max:9000 (forEach Value min:(value) max:(+ 900 (value)) (move Add (to 0 if:(= (% (* (value) (value)) 4) (+ 2 (% (last To) 2)))))))";
     let wide = "(equipment {(board (square 30)) (piece \"Disc\" Each)})\n";
     let cases = [
         format!("(play {})", nested(seldom)),
