@@ -192,7 +192,7 @@ impl Rules {
             levels.retain(|level| level.piece != 0);
             if !levels.is_empty() {
                 view.sites.push((kind, site, levels));
-            } else if kind == default && self.features.marks[Mark::State as usize] {
+            } else if kind == default && self.features.marks.state {
                 let state = ask(machine, Question::State, [kind as usize, site, 0])?;
                 view.marks.extend((state != 0).then_some((site, state)));
             }

@@ -50,7 +50,7 @@ fn pieces_of(rules: &Rules) -> Vec<(String, i32)> {
 
 fn readings_of(rules: &Rules, grid: &Grid) -> Vec<(String, Reading)> {
     use Question::{Count, CountHiddenFrom, Covered, Height, HiddenFrom, Piece, UnseenBy};
-    let (features, has) = (rules.features, |mark: Mark| rules.features.marks[mark as usize]);
+    let (features, has) = (rules.features, |mark: Mark| rules.features.marks[mark]);
     let fixed = [
         ("number", features.puzzle, Reading::Top(Piece, HiddenFrom)),
         ("height", features.stacks, Reading::Top(Height, CountHiddenFrom)),

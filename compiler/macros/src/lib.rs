@@ -2,12 +2,15 @@
 //!
 //! **Internal to ludc.** The code that it writes names items of `ludc-compiler`, and works only there.
 
+mod options;
+
+use options::Options;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
+
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Error, Expr, ExprLit, FnArg, ItemFn, Lit, LitStr, Meta, Pat, Result, ReturnType, Token, Type};
+use syn::{Attribute, Error, Expr, ExprLit, FnArg, ItemFn, Lit, LitStr, Meta, Pat, Result, ReturnType, Type};
 
 /// These are all one Rust type, so only their names say which category is meant.
 const EXPRESSION_KINDS: [&str; 5] = ["Int", "Bool", "Sites", "Ints", "Moves"];
@@ -18,26 +21,21 @@ const EXPRESSION_KINDS: [&str; 5] = ["Int", "Bool", "Sites", "Ints", "Moves"];
 /// `extension` if Ludii lacks the ludeme. `#[ludeme(coercion)]` instead lets the function's one argument stand
 /// wherever its result is wanted.
 ///
+/// `uses(…)` lists the fields of `Features` that a game with this ludeme needs. Each is `flag`, `flag if condition` or
+/// `method(call)`, where `call` is the ludeme as it was written.
+///
 /// The first parameter is the `Lowering`. Another is written `name:value` if it is marked `#[named]`, which takes the
 /// camelCase of its name, or `#[named("label")]`.
 #[proc_macro_attribute]
 pub fn ludeme(options: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    let options = syn::parse_macro_input!(options with Punctuated::<Expr, Token![,]>::parse_terminated);
+    let options = syn::parse_macro_input!(options as Options);
     let function = syn::parse_macro_input!(item as ItemFn);
     declare(options, function).unwrap_or_else(Error::into_compile_error).into()
 }
 
-fn declare(options: Punctuated<Expr, Token![,]>, mut function: ItemFn) -> Result<TokenStream> {
-    let (mut spellings, mut extension, mut coercion) = (Vec::new(), false, false);
-    for option in options {
-        match option {
-            Expr::Lit(ExprLit { lit: Lit::Str(spelling), .. }) => spellings.push(spelling),
-            Expr::Group(group) if matches!(*group.expr, Expr::Lit(_)) => spellings.push(syn::parse2(quote!(#group))?),
-            Expr::Path(word) if word.path.is_ident("extension") => extension = true,
-            Expr::Path(word) if word.path.is_ident("coercion") => coercion = true,
-            other => return Err(Error::new_spanned(other, "expected a spelling, `extension` or `coercion`")),
-        }
-    }
+fn declare(options: Options, mut function: ItemFn) -> Result<TokenStream> {
+    let Options { spellings, is_extension: extension, is_coercion: coercion, uses } = options;
+    let uses = if uses.is_empty() { quote!(None) } else { quote!(Some(|call, features| { #(#uses)* })) };
     if coercion != spellings.is_empty() || (coercion && function.sig.inputs.len() != 2) {
         return Err(Error::new_spanned(&function.sig, "a ludeme has spellings; a coercion has none, and one argument"));
     }
@@ -67,6 +65,7 @@ fn declare(options: Punctuated<Expr, Token![,]>, mut function: ItemFn) -> Result
                 doc: #doc,
                 extension: #extension,
                 place: (file!(), line!(), stringify!(#name)),
+                uses: #uses,
                 run: |__cx, _arguments| {
                     #(let #values = <#types as crate::signature::Param>::lower(__cx, &_arguments[#indices]);)*
                     ::std::boxed::Box::new(#name(__cx, #(#values),*))

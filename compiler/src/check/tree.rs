@@ -49,6 +49,31 @@ impl Call {
         found.map(|(_, arg)| arg)
     }
 
+    /// Whether that argument was given.
+    pub fn has(&self, name: &str) -> bool {
+        self.arg(name).is_some()
+    }
+
+    /// Whether that argument is a clause, such as `(to …)`, which was given the argument `name`.
+    pub fn clause_has(&self, clause: &str, name: &str) -> bool {
+        self.arg(clause).and_then(Arg::as_call).is_some_and(|clause| clause.has(name))
+    }
+
+    /// Whether that argument is written as `True`.
+    pub fn is_true(&self, name: &str) -> bool {
+        self.arg(name).and_then(Arg::as_bool) == Some(true)
+    }
+
+    /// That argument, if it is written as a number.
+    pub fn number(&self, name: &str) -> Option<i32> {
+        self.arg(name)?.as_int()
+    }
+
+    /// That argument, if it is a bare word such as `Mover`.
+    pub fn word(&self, name: &str) -> Option<&str> {
+        self.arg(name)?.as_name()
+    }
+
     /// The first word of the spelling.
     pub fn head(&self) -> &'static str {
         self.spelling.split(' ').next().unwrap_or_default()

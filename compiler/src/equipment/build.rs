@@ -33,8 +33,7 @@ pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: I
     let mut tracks = Vec::new();
     if let Some(Item::Board(item)) = items.next_if(|item| matches!(item, Item::Board(_))) {
         if let Some(board) = item.board {
-            let is_layered = cx.call().is_some_and(|game| game.args.iter().any(|arg| arg.mentions("layer")));
-            equipment = Equipment::bare(if is_layered { board.in_three_dimensions() } else { board });
+            equipment = Equipment::bare(if cx.features.layers { board.in_three_dimensions() } else { board });
             tracks = item.tracks;
         }
         (equipment.boardless, equipment.large_stack, equipment.values) =

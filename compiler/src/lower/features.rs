@@ -1,12 +1,12 @@
-//! What a game uses, gathered before lowering.
+//! What a game uses, gathered before lowering from the `uses(…)` of each ludeme in it.
 //!
 //! In Ludii one ludeme can change the meaning of all the others: any use of `(size Stack …)` makes pieces pile up
 //! where they would have replaced one another. Those flags are matched here. The others only spare a game the upkeep
 //! of state that it never reads.
 
-use ludc_board::SiteType;
+use ludc_board::{Relation, SiteType};
 
-use super::Repetition;
+use super::{ByMark, Repetition};
 use crate::check::{Arg, Call};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,8 +18,8 @@ pub struct Features {
     /// `(set Count …)` can put pieces down without an owner, or fill a site that has no piece.
     pub sets_counts: bool,
     pub large_pieces: bool,
-    /// For each [`Mark`](super::Mark), whether a piece can have it.
-    pub marks: [bool; 3],
+    /// Whether a piece can have a state, a rotation or a value.
+    pub marks: ByMark<bool>,
     pub hidden: bool,
     /// The game is a deduction puzzle.
     pub puzzle: bool,
@@ -61,86 +61,52 @@ pub struct Features {
     pub kinds: [bool; 3],
     /// Those that they put pieces on.
     pub placed_on: [bool; 3],
+    /// A player may choose to pass.
+    pub passes: bool,
+    /// The rules ask for the layer of a site, so the board has three dimensions.
+    pub layers: bool,
+    /// `(set Phase …)` overrides the board's own colouring.
+    pub sets_phases: bool,
+    /// The steps that distances are measured in. Ludii keeps one table of distances, so one relation serves all rules.
+    pub distance: Option<Relation>,
 }
 
 impl Features {
     pub fn of(game: &Arg) -> Self {
         let mut features = Self::default();
-        game.visit(&mut |call| features.note(call));
+        game.visit(&mut |call| {
+            kinds_named(call).for_each(|kind| features.kinds[kind as usize] = true);
+            if let Some(uses) = call.ludeme.uses {
+                uses(call, &mut features);
+            }
+        });
+        features.changes_next |= features.swaps;
+        features.passes_go_on |= features.simultaneous;
         features
     }
 
-    fn note(&mut self, call: &Call) {
-        let is = |spellings: &[&str]| spellings.iter().any(|spelling| call.is(spelling));
-        let has = |name: &str| call.arg(name).is_some();
-        let inner = |clause: &str, name: &str| call.arg(clause).and_then(|clause| clause.arg(name)).is_some();
-        let is_move = call.returns() == "Moves";
-        let is_start = call.returns() == "StartRule";
-        let number_above_one = |count: &Arg| count.as_int().is_none_or(|count| count > 1);
+    /// `call` may put a piece on any kind of site that it names.
+    pub(crate) fn places_pieces(&mut self, call: &Call) {
+        kinds_named(call).for_each(|kind| self.placed_on[kind as usize] = true);
+    }
 
-        self.stacks |= is(&["place Stack", "where Level", "size Stack", "topLevel"])
-            || (is(&["place Random"]) && has("site"))
-            || (is(&["forEach Piece"]) && has("top"))
-            || (is_move && call.arg("stack").and_then(Arg::as_bool) == Some(true))
-            || (is_move && is(&["add", "move Add"]) && inner("to", "level"))
-            || ((call.spelling == "move" || is(&["fromTo"])) && inner("from", "level"));
-        self.counts |= is(&["sow", "handSite"])
-            || (is_start && is(&["set Count"]))
-            || (call.spelling == "count" && call.returns() == "Int")
-            || (is_move
-                && is(&["add", "move Add"])
-                && call.arg("count").is_some_and(|count| count.as_int() != Some(1)))
-            || (call.spelling == "place"
-                && call
-                    .arg("count")
-                    .or(call.arg("counts"))
-                    .and_then(|counts| counts.items().first())
-                    .is_some_and(number_above_one));
-        self.sets_counts |= is(&["set Count"]);
-        self.marks[0] |= is(&["set State", "flip"]) || ((is_start || is(&["piece"])) && has("state"));
-        self.marks[1] |= is(&["set Rotation", "move Set Rotation", "rotations"]) || (is_start && has("rotation"));
-        self.marks[2] |= (is(&["set Value"]) && has("at")) || (is(&["place"]) && has("value"));
-        self.hidden |= is(&["set Hidden"]);
-        self.puzzle |= is(&["satisfy"]);
-        let has_mode = |mode: &str| {
-            is(&["game"]) && call.arg("mode").and_then(|clause| clause.arg("mode")?.as_name()) == Some(mode)
-        };
-        self.simultaneous |= has_mode("Simultaneous");
-        self.simulation |=
-            has_mode("Simulation") || (is(&["players"]) && call.arg("count").and_then(Arg::as_int) == Some(0));
-        self.passes_go_on |= self.simultaneous;
-        self.pends_numbers |= is(&["set Pending"])
-            && call.arg("pending").is_some_and(|pending| {
-                pending.as_int().is_some()
-                    || pending.any(|call| ["+", "*", "count", "var", "score", "value"].contains(&call.head()))
-            });
-        self.teams |= is(&["set Team"]);
-        self.scores |= is(&["score", "byScore", "set Score", "addScore"]);
-        self.swaps |= is(&["swap Players", "move Swap Players"]) || (call.spelling == "swap" && !is_move);
-        self.changes_next |= self.swaps || is(&["moveAgain", "set NextPlayer", "move Set NextPlayer"]);
-        self.passes_go_on |=
-            is(&["all Passed"]) || (is(&["passEnd"]) && call.args.iter().any(|arg| arg.as_name() == Some("NoEnd")));
-        self.late_removals |= is(&["sites ToClear"]) || (is_move && is(&["remove", "move Remove"]) && has("at"));
-        self.visits |= is(&["is Visited"]);
-        self.counts_captures |= is(&["max Captures"]) || (is(&["max Moves"]) && has("withValue"));
-        self.between |= is(&["last Between"]) || (is(&["sites Between"]) && has("moves"));
-        self.last_levels |= is(&["last LevelTo", "last LevelFrom"]);
-        self.last_actions |= has("afterConsequence")
-            || is(&["sites LastTo", "sites LastFrom", "pathExtent"])
-            || (is(&["is Loop"]) && has("path"));
-        self.last_kinds |= is(&["is LastTo", "is LastFrom"]);
-        self.luck |= call.spelling.ends_with("Random") || is(&["random", "take Domino"]);
-        self.sows |= is(&["sow"]);
-        self.cycles |= is(&["is Cycle"]);
-        self.stalemates |= is(&["no Moves"]) && call.args[0].as_name() != Some("Next");
-        if is(&["no Repeat", "is Repeat"]) {
-            let repetition = call.args[0].as_name().and_then(Repetition::from_name).unwrap_or(Repetition::Positional);
-            self.repetitions[repetition as usize] = true;
-        }
-        for kind in SiteType::VALUES {
-            let is_named = call.args.iter().any(|arg| arg.as_name() == Some(kind.name()));
-            self.kinds[*kind as usize] |= is_named;
-            self.placed_on[*kind as usize] |= is_named && is(&["place", "to"]);
+    /// `call` asks about the [`Repetition`] in its parameter `repetition`.
+    pub(crate) fn asks_about_repetition(&mut self, call: &Call) {
+        let repetition = call.word("repetition").and_then(Repetition::from_name).unwrap_or(Repetition::Positional);
+        self.repetitions[repetition as usize] = true;
+    }
+
+    /// `call` measures distances by its parameter `relation`, unless it has a `step` to measure by.
+    pub(crate) fn measures_distance(&mut self, call: &Call) {
+        use Relation::{Adjacent, All, Diagonal, OffDiagonal, Orthogonal};
+        if !call.has("step") {
+            let asked = call.word("relation").and_then(Relation::from_name).unwrap_or(Adjacent);
+            let is_used = |&relation: &Relation| relation == asked || Some(relation) == self.distance;
+            self.distance = [Adjacent, All, OffDiagonal, Diagonal, Orthogonal].into_iter().find(is_used);
         }
     }
+}
+
+fn kinds_named(call: &Call) -> impl Iterator<Item = SiteType> {
+    call.args.iter().filter_map(|arg| SiteType::from_name(arg.as_name()?))
 }

@@ -47,8 +47,8 @@ use ludc_ir::{Entry, Expr, Function, IntTable, Intrinsic, Op, Program, SiteSet, 
 pub(crate) use offer::Offer;
 pub(crate) use owners::Whom;
 pub(crate) use phases::{End, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
-pub use pieces::Mark;
 pub(crate) use pieces::{Added, HiddenData, Marks, Place, Plane, Transfer};
+pub use pieces::{ByMark, Mark};
 pub(crate) use rays::Ray;
 use rustc_hash::FxHashMap;
 pub(crate) use scope::{Occupant, Purpose, Register, Scope};
@@ -200,9 +200,8 @@ impl Lowering {
         features.counts = !features.stacks
             && (features.counts || equipment.containers.iter().any(|container| container.kind != ContainerKind::Board));
         features.large_pieces = equipment.pieces.iter().any(|piece| !piece.walks.is_empty());
-        features.marks[Mark::State as usize] |= has_dice || features.large_pieces;
-        features.passes_go_on |=
-            has_dice || (equipment.players == 1 && (self.tree.mentions("move Pass") || self.tree.mentions("pass")));
+        features.marks.state |= has_dice || features.large_pieces;
+        features.passes_go_on |= has_dice || (equipment.players == 1 && features.passes);
         self.state = State::declare(&mut self.vars, &equipment);
         self.planes =
             std::array::from_fn(|kind| Plane::declare(&mut self.vars, &equipment, features, SiteType::VALUES[kind]));

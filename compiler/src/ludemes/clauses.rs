@@ -97,7 +97,7 @@ fn from(
 /// ```lud
 /// (move Step (to if:(is Enemy (who at:(to))) (apply (remove (to)))))
 /// ```
-#[ludeme("to")]
+#[ludeme("to", uses(places_pieces(call)))]
 fn to(
     _: &mut Lowering,
     kind: Option<SiteType>,
@@ -153,7 +153,7 @@ fn apply(_: &mut Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect:
 /// ```lud
 /// (move Add (piece (id "Disc" Mover)) (to (sites Empty)))
 /// ```
-#[ludeme("piece")]
+#[ludeme("piece", uses(marks.state if call.has("state")))]
 fn piece(
     _: &mut Lowering,
     pieces: OneOrMany<Either<String, Lazy<Int>>>,

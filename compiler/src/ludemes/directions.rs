@@ -50,7 +50,7 @@ fn towards(_: &mut Lowering, kind: SiteType, #[named] from: Int, #[named] to: In
 }
 
 /// Some of these directions, chosen by chance.
-#[ludeme("directions Random")]
+#[ludeme("directions Random", uses(luck))]
 fn random_directions(_: &mut Lowering, among: Dirs, #[named] num: Int) -> Dirs {
     Dirs::Random(Box::new(among), num)
 }

@@ -77,7 +77,7 @@ fn can_move(cx: &mut Lowering, moves: Lazy<Moves>) -> Bool {
 /// ```lud
 /// (no Moves Next)
 /// ```
-#[ludeme("no Moves")]
+#[ludeme("no Moves", uses(stalemates if call.word("role") != Some("Next")))]
 fn no_moves(cx: &mut Lowering, role: Role) -> Bool {
     let (stalemated, mover, outer) = (cx.state.stalemated, cx.scope.mover, cx.scope.purpose);
     if role != Role::Next {
@@ -195,7 +195,7 @@ fn sites_of_moves(cx: &mut Lowering, moves: Lazy<Moves>) -> Sites {
 }
 
 /// The sites that these moves pass over.
-#[ludeme("sites Between")]
+#[ludeme("sites Between", uses(between))]
 fn sites_passed(cx: &mut Lowering, moves: Lazy<Moves>) -> Sites {
     let between = cx.state.last_between;
     cx.look(Type::Sites, |cx| {
@@ -252,13 +252,13 @@ fn count_legal_moves(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
 /// ```lud
 /// (all Passed)
 /// ```
-#[ludeme("all Passed")]
+#[ludeme("all Passed", uses(passes_go_on))]
 fn all_passed(cx: &mut Lowering) -> Bool {
     cx.all_passed().and(cx.state.moves.get().at_least(cx.players()))
 }
 
 /// True when the position has come up before.
-#[ludeme("is Repeat")]
+#[ludeme("is Repeat", uses(asks_about_repetition(call)))]
 fn is_repeat(
     cx: &mut Lowering,
     /// `Positional` if left out.
@@ -268,7 +268,7 @@ fn is_repeat(
 }
 
 /// True when the same run of positions has come up three times in a row.
-#[ludeme("is Cycle")]
+#[ludeme("is Cycle", uses(cycles))]
 fn is_cycle(cx: &mut Lowering) -> Bool {
     cx.is_cycle()
 }

@@ -21,8 +21,8 @@ pub(crate) use kinds::{choice, kind, names};
 pub use param::{Category, Either, Ignored, Lazy, OneOrMany, Param};
 pub use table::{Form, Table, table};
 
-use crate::check::Arg;
-use crate::lower::Lowering;
+use crate::check::{Arg, Call};
+use crate::lower::{Features, Lowering};
 
 /// One function that was declared with `#[ludeme]`.
 pub struct Ludeme {
@@ -36,6 +36,8 @@ pub struct Ludeme {
     pub extension: bool,
     /// Its file, line and name, which order the overloads.
     pub place: (&'static str, u32, &'static str),
+    /// Notes what a game must have if it holds this call.
+    pub uses: Option<fn(&Call, &mut Features)>,
     /// Lowers the arguments, one for each parameter, and runs the body.
     pub run: fn(&mut Lowering, &[Arg]) -> Box<dyn Any>,
 }

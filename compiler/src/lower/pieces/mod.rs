@@ -38,6 +38,26 @@ impl Mark {
     pub const ALL: [Self; 3] = [Self::State, Self::Rotation, Self::Value];
 }
 
+/// One `T` for each [`Mark`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ByMark<T> {
+    pub state: T,
+    pub rotation: T,
+    pub value: T,
+}
+
+impl<T> std::ops::Index<Mark> for ByMark<T> {
+    type Output = T;
+
+    fn index(&self, mark: Mark) -> &T {
+        match mark {
+            Mark::State => &self.state,
+            Mark::Rotation => &self.rotation,
+            Mark::Value => &self.value,
+        }
+    }
+}
+
 choice! {
     /// One thing about a site that can be hidden from a player.
     pub enum HiddenData: "something to hide" { What, Who, State, Count, Rotation, Value }
@@ -92,7 +112,7 @@ impl Plane {
         let piece_width = if pieces <= i8::MAX as usize { 1 } else { 2 };
         let capacity = if equipment.large_stack { MAX_LARGE_STACK } else { MAX_STACK };
         let slots = if features.stacks { len * capacity } else { len };
-        let mut mark = |mark: Mark, name: &str| features.marks[mark as usize].then(|| add(name, Type::Array, slots, 2));
+        let mut mark = |mark: Mark, name: &str| features.marks[mark].then(|| add(name, Type::Array, slots, 2));
         Self {
             len,
             marks: [mark(Mark::State, "state"), mark(Mark::Rotation, "rotation"), mark(Mark::Value, "value")],

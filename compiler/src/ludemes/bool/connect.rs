@@ -179,7 +179,7 @@ fn ring_start(cx: &Lowering, start: Option<&Either<Expr, Expr>>) -> Expr {
 /// ```lud
 /// (end (if (is Loop) (result Mover Win)))
 /// ```
-#[ludeme("is Loop")]
+#[ludeme("is Loop", uses(last_actions if call.has("path")))]
 fn is_loop(
     cx: &mut Lowering,
     kind: Option<SiteType>,

@@ -62,7 +62,7 @@ fn is_pending(cx: &mut Lowering) -> Bool {
 }
 
 /// True when a move of this turn has started or ended on a site.
-#[ludeme("is Visited")]
+#[ludeme("is Visited", uses(visits))]
 fn is_visited(cx: &mut Lowering, site: Int) -> Bool {
     cx.state.visited.get().contains(site)
 }
@@ -74,7 +74,7 @@ fn was_pass(cx: &mut Lowering) -> Bool {
 }
 
 /// True when the last move left, or went to, a site of this kind.
-#[ludeme("is LastFrom", "is LastTo")]
+#[ludeme("is LastFrom", "is LastTo", uses(last_kinds))]
 fn is_last_on(cx: &mut Lowering, kind: SiteType) -> Bool {
     let last = if cx.spelling() == "is LastTo" { cx.state.last_to_kind } else { cx.state.last_from_kind };
     last.get().equals(kind as usize)

@@ -69,7 +69,7 @@ pub fn has_loop(cx: &mut Lowering, colour: Expr, starts: Option<Expr>) -> Expr {
 }
 
 /// How many rows or columns away from a tile its path of one colour reaches, the cell beyond its end included.
-#[ludeme("pathExtent")]
+#[ludeme("pathExtent", uses(last_actions))]
 fn path_extent(
     cx: &mut Lowering,
     /// The mover's number if left out.

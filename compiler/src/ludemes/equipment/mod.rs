@@ -37,7 +37,7 @@ fn facing(cx: &mut Lowering, direction: Option<Direction>) -> Option<Direction> 
 /// ```lud
 /// (players 2)
 /// ```
-#[ludeme("players")]
+#[ludeme("players", uses(simulation if call.number("count") == Some(0)))]
 fn player_count(cx: &mut Lowering, count: i32) -> Players {
     Players(vec![None; bounded(cx, "count", "the number of players", count, 0..=MAX_PLAYERS)])
 }

@@ -188,7 +188,7 @@ fn to_int(_: &mut Lowering, value: Either<Bool, Float>) -> Int {
 /// ```lud
 /// (set Var (value Random (range 1 6)))
 /// ```
-#[ludeme("value Random")]
+#[ludeme("value Random", uses(luck))]
 fn random(cx: &mut Lowering, range: crate::ludemes::range::Range) -> Int {
     cx.bind_all("limit", [range.min, range.max], |cx, [min, max]| {
         min.greater(max).choose(-1, cx.random(&max.minus(min).plus(1), 0).plus(min))

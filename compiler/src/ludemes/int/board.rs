@@ -37,7 +37,7 @@ pub fn column(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> In
 }
 
 /// The layer of a site, from 0 on the ground; -1 off the board.
-#[ludeme("layer")]
+#[ludeme("layer", uses(layers))]
 fn layer(cx: &mut Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
     by_site(cx, "layer", kind, ludc_board::Sites::layer).at(of)
 }
@@ -46,7 +46,7 @@ fn layer(cx: &mut Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
 #[ludeme("phase")]
 fn phase(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
     let natural = by_site(cx, "phase", kind, ludc_board::Sites::phase);
-    if !cx.tree.mentions("set Phase") {
+    if !cx.features.sets_phases {
         return natural.at(of);
     }
     let given = cx.site_numbers("phase", kind);
@@ -203,7 +203,7 @@ fn count_neighbours(
 /// ```lud
 /// (move (from (handSite Mover)) (to (sites Empty)))
 /// ```
-#[ludeme("handSite")]
+#[ludeme("handSite", uses(counts))]
 fn hand_site(
     cx: &mut Lowering,
     owner: Someone,

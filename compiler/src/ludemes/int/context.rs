@@ -62,7 +62,7 @@ registers! {
 /// ```lud
 /// (is In (last To) (sites Top))
 /// ```
-#[ludeme("last To")]
+#[ludeme("last To", uses(last_actions if call.has("after_consequence")))]
 fn last_to(
     cx: &mut Lowering,
     /// Whether to ask about the last thing that its `then` did.
@@ -73,7 +73,7 @@ fn last_to(
 }
 
 /// The site that the last move left, or -1.
-#[ludeme("last From")]
+#[ludeme("last From", uses(last_actions if call.has("after_consequence")))]
 fn last_from(
     cx: &mut Lowering,
     /// Whether to ask about the last thing that its `then` did.
@@ -84,7 +84,7 @@ fn last_from(
 }
 
 /// The level that the last move went to, or that it left.
-#[ludeme("last LevelTo", "last LevelFrom")]
+#[ludeme("last LevelTo", "last LevelFrom", uses(last_levels, last_actions if call.has("after_consequence")))]
 fn last_level(cx: &mut Lowering, #[named] after_consequence: Option<Bool>) -> Int {
     if after_consequence.is_some_and(|after| after.as_bool() != Some(false)) {
         cx.refuse("`afterConsequence:`");

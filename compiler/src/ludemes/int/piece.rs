@@ -111,7 +111,7 @@ fn piece_value(
 }
 
 /// The level of the top piece of a stack, from 0. It is zero on an empty site too.
-#[ludeme("topLevel")]
+#[ludeme("topLevel", uses(stacks))]
 fn top_level(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int) -> Int {
     cx.height(kind, &at).minus(1).max(0)
 }
@@ -121,7 +121,7 @@ fn top_level(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int) -> Int
 /// ```lud
 /// (> (count at:(from)) 1)
 /// ```
-#[ludeme("count", "size Stack")]
+#[ludeme("count", "size Stack", uses(counts if call.is("count"), stacks if call.is("size Stack")))]
 fn count(
     cx: &mut Lowering,
     kind: Option<SiteType>,
@@ -256,7 +256,7 @@ fn level_of(
 }
 
 /// The level at which a stack on the board holds a piece with this number, or -1.
-#[ludeme("where Level")]
+#[ludeme("where Level", uses(stacks))]
 fn where_level(
     cx: &mut Lowering,
     piece: Int,
@@ -270,7 +270,7 @@ fn where_level(
 }
 
 /// The level at which a stack on the board holds an owner's piece of this name, or -1.
-#[ludeme("where Level")]
+#[ludeme("where Level", uses(stacks))]
 fn where_level_named(
     cx: &mut Lowering,
     name: String,

@@ -47,7 +47,7 @@ fn counter(cx: &mut Lowering) -> Int {
 /// ```lud
 /// (>= (score Mover) 10)
 /// ```
-#[ludeme("score")]
+#[ludeme("score", uses(scores))]
 fn score(cx: &mut Lowering, player: PlayerRef) -> Int {
     cx.state.scores.load(&player.index)
 }

@@ -89,7 +89,7 @@ fn difference(cx: &mut Lowering, list: Ints, left_out: Either<Ints, Int>) -> Int
 }
 
 /// The rotations at which a piece faces some directions.
-#[ludeme("rotations")]
+#[ludeme("rotations", uses(marks.rotation))]
 fn rotations(cx: &mut Lowering, directions: OneOrMany<Direction>) -> Ints {
     let equipment = cx.equipment.clone();
     let sites = equipment.board.sites(cx.kind(None));

@@ -77,7 +77,7 @@ fn for_each_die(
 }
 
 /// One of several lists of moves, chosen by chance.
-#[ludeme("random")]
+#[ludeme("random", uses(luck))]
 fn weighted(
     cx: &mut Lowering,
     /// How likely each is.
@@ -100,7 +100,7 @@ fn weighted(
 }
 
 /// Some of these moves, each drawn afresh from all of them.
-#[ludeme("random")]
+#[ludeme("random", uses(luck))]
 fn sampled(cx: &mut Lowering, moves: Moves, #[named] num: Int) -> Moves {
     let total = cx.count_moves(&moves);
     cx.bind("total", total, |cx, total| {

@@ -10,7 +10,7 @@ use crate::ludemes::sites::container_sites;
 /// ```lud
 /// (forEach Piece (move Step (to if:(is Empty (to)))))
 /// ```
-#[ludeme("forEach Piece")]
+#[ludeme("forEach Piece", uses(stacks if call.has("top")))]
 fn for_each_piece(
     cx: &mut Lowering,
     #[named] on: Option<SiteType>,

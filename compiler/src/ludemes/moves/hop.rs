@@ -8,7 +8,7 @@ use crate::lower::{Headings, Ray};
 /// ```lud
 /// (move Hop Diagonal (between if:(is Occupied (between)) (apply (remove (between)))) (to if:(is Empty (to))))
 /// ```
-#[ludeme("move Hop", "hop")]
+#[ludeme("move Hop", "hop", uses(stacks if call.is_true("stack")))]
 fn hop(
     cx: &mut Lowering,
     from: Option<FromClause>,

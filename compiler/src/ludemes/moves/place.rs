@@ -7,7 +7,10 @@ use super::prelude::*;
 /// ```lud
 /// (move Add (to (sites Empty)))
 /// ```
-#[ludeme("move Add", "add", "move Claim", "claim")]
+#[ludeme("move Add", "add", "move Claim", "claim", uses(
+    stacks if call.is_true("stack") || (is_add(call) && call.clause_has("to", "level")),
+    counts if is_add(call) && call.has("count") && call.number("count") != Some(1),
+))]
 fn add(
     cx: &mut Lowering,
     /// The piece whose number is the mover's, if left out.
@@ -48,6 +51,11 @@ fn add(
         }),
         _ => followed_by(moves, then),
     }
+}
+
+/// In Ludii, `claim` makes a game neither one of stacks nor one of counts.
+fn is_add(call: &Call) -> bool {
+    call.is("add") || call.is("move Add")
 }
 
 struct Adding<'a> {
@@ -107,7 +115,7 @@ impl Adding<'_> {
 /// ```lud
 /// (move Remove (sites Occupied by:Next))
 /// ```
-#[ludeme("move Remove", "remove")]
+#[ludeme("move Remove", "remove", uses(late_removals if call.has("at")))]
 fn remove(
     cx: &mut Lowering,
     kind: Option<SiteType>,
@@ -186,7 +194,7 @@ fn promote(
 }
 
 /// Turns over a piece, which exchanges the two states of its `(flips …)`, or turns a stack upside down.
-#[ludeme("flip")]
+#[ludeme("flip", uses(marks.state))]
 fn flip(
     cx: &mut Lowering,
     kind: Option<SiteType>,

@@ -8,7 +8,7 @@ use super::prelude::*;
 /// ```lud
 /// (move (from (sites Occupied by:Mover)) (to (sites Empty)))
 /// ```
-#[ludeme("move", "fromTo")]
+#[ludeme("move", "fromTo", uses(stacks if call.is_true("stack") || call.clause_has("from", "level")))]
 fn from_to(
     cx: &mut Lowering,
     from: FromClause,

@@ -6,7 +6,7 @@ use super::prelude::*;
 use crate::equipment::Track;
 
 /// Keeps the moves that lead to the longest turn, as the majority rule of draughts does.
-#[ludeme("max Moves")]
+#[ludeme("max Moves", uses(counts_captures if call.has("with_value")))]
 fn longest_turn(
     cx: &mut Lowering,
     /// Measures a turn by the values of the pieces that it takes.
@@ -47,7 +47,7 @@ fn turn_length(cx: &mut Lowering, offer: &Offer, by_value: bool) -> Int {
 }
 
 /// Keeps the moves that take the most pieces.
-#[ludeme("max Captures")]
+#[ludeme("max Captures", uses(counts_captures))]
 fn most_captures(
     cx: &mut Lowering,
     /// Adds up the values of the pieces.

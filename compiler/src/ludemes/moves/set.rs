@@ -10,13 +10,13 @@ use crate::lower::HiddenData;
 /// ```lud
 /// (move Add (to (sites Empty)) (then (if (is In (last To) (sites Corners)) (moveAgain))))
 /// ```
-#[ludeme("moveAgain")]
+#[ludeme("moveAgain", uses(changes_next))]
 fn move_again(cx: &mut Lowering, then: Option<Then>) -> Moves {
     followed_by(cx.simple_effect([cx.mover()], |cx, [mover]| cx.choose_next(mover)), then)
 }
 
 /// Says who moves next; with a list, a choice of players.
-#[ludeme("set NextPlayer", "move Set NextPlayer")]
+#[ludeme("set NextPlayer", "move Set NextPlayer", uses(changes_next))]
 fn set_next_player(cx: &mut Lowering, players: Either<PlayerClause, Ints>, then: Option<Lazy<Then>>) -> Moves {
     cx.drop_then(&then);
     let choice = |cx: &mut Lowering, player: &Expr| {
@@ -58,7 +58,7 @@ fn set_pot(cx: &mut Lowering, value: Option<Int>, then: Option<Lazy<Then>>) -> M
 }
 
 /// Marks a number, or the sites of a region, as pending until the next move.
-#[ludeme("set Pending")]
+#[ludeme("set Pending", uses(pends_numbers if call.arg("pending").is_some_and(may_be_no_site)))]
 fn set_pending(cx: &mut Lowering, pending: Option<Either<Int, Sites>>, then: Option<Lazy<Then>>) -> Moves {
     cx.drop_then(&then);
     let state = cx.state;
@@ -76,6 +76,12 @@ fn set_pending(cx: &mut Lowering, pending: Option<Either<Int, Sites>>, then: Opt
         Either::Right(sites) => (sites.any(), cx.each("site", sites, mark)),
     };
     is_any.then(cx.offer(marked).done())
+}
+
+/// Whether a pending value looks like a number that need not be a site.
+fn may_be_no_site(pending: &Arg) -> bool {
+    let is_arithmetic = |call: &Call| ["+", "*", "count", "var", "score", "value"].contains(&call.head());
+    pending.as_int().is_some() || pending.any(is_arithmetic)
 }
 
 /// One move for each of the players that a role takes in, or for the one that is given by number.
@@ -101,7 +107,7 @@ fn for_players(
 /// ```lud
 /// (move Add (to (sites Empty)) (then (set Score Mover (count Pieces Mover))))
 /// ```
-#[ludeme("set Score")]
+#[ludeme("set Score", uses(scores))]
 fn set_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, score: Int, then: Option<Then>) -> Moves {
     let set = |cx: &mut Lowering, player: &Expr| {
         cx.simple_effect([player.clone(), score.clone()], |cx, [player, score]| cx.state.scores.store(player, score))
@@ -114,7 +120,7 @@ fn set_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, score: Int, 
 /// ```lud
 /// (move Add (to (sites Empty)) (then (addScore Mover 1)))
 /// ```
-#[ludeme("addScore")]
+#[ludeme("addScore", uses(scores))]
 fn add_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, points: Int, then: Option<Then>) -> Moves {
     let scores = cx.state.scores;
     let add = |cx: &mut Lowering, player: &Expr| {
@@ -126,7 +132,7 @@ fn add_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, points: Int,
 }
 
 /// Adds to the scores of several players.
-#[ludeme("addScore")]
+#[ludeme("addScore", uses(scores))]
 fn add_scores(cx: &mut Lowering, players: Vec<Either<Int, Role>>, points: Vec<Int>, then: Option<Then>) -> Moves {
     let added = players.into_iter().zip(points).map(|(player, points)| match player {
         Either::Left(number) => add_score(cx, Either::Left(PlayerClause(number)), points, None),
@@ -147,7 +153,7 @@ fn set_player_value(cx: &mut Lowering, player: Either<PlayerClause, Role>, value
 }
 
 /// Sets the state or the value of a piece. A negative number does nothing.
-#[ludeme("set State", "set Value")]
+#[ludeme("set State", "set Value", uses(marks.state if call.is("set State"), marks.value if call.is("set Value")))]
 fn set_mark(
     cx: &mut Lowering,
     kind: Option<SiteType>,
@@ -167,7 +173,7 @@ fn set_mark(
 }
 
 /// Sets how many pieces a site holds.
-#[ludeme("set Count")]
+#[ludeme("set Count", uses(sets_counts))]
 fn set_count(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int, count: Int, then: Option<Then>) -> Moves {
     let moves = cx.bind("site", at, |cx, site| {
         let piece = cx.what(kind, site);
@@ -178,7 +184,7 @@ fn set_count(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int, count:
 }
 
 /// Turns a piece: to each given rotation, and by one step either way.
-#[ludeme("set Rotation", "move Set Rotation")]
+#[ludeme("set Rotation", "move Set Rotation", uses(marks.rotation))]
 fn set_rotation(
     cx: &mut Lowering,
     /// The piece at `(from)`, if left out.
@@ -217,7 +223,7 @@ fn set_rotation(
 }
 
 /// Puts players in a team.
-#[ludeme("set Team")]
+#[ludeme("set Team", uses(teams))]
 pub fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>, then: Option<Then>) -> Moves {
     let joined = members
         .into_iter()
@@ -227,7 +233,7 @@ pub fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>, then: Option<T
 }
 
 /// Hides sites, or some things about them, from a player, or shows them again.
-#[ludeme("set Hidden")]
+#[ludeme("set Hidden", uses(hidden))]
 pub fn set_hidden(
     cx: &mut Lowering,
     /// The whole site, if left out.

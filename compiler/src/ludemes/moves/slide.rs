@@ -11,7 +11,7 @@ use crate::lower::Headings;
 /// ```lud
 /// (move Slide Orthogonal (to if:(is Enemy (who at:(to))) (apply (remove (to)))))
 /// ```
-#[ludeme("move Slide", "slide")]
+#[ludeme("move Slide", "slide", uses(stacks if call.is_true("stack")))]
 fn slide(
     cx: &mut Lowering,
     from: Option<FromClause>,

@@ -10,7 +10,7 @@ use crate::equipment::{Track, TrackStep};
 /// ```lud
 /// (move Select (from (sites Board) if:(> (count at:(from)) 0)) (then (sow)))
 /// ```
-#[ludeme("sow")]
+#[ludeme("sow", uses(counts, sows))]
 fn sow(
     cx: &mut Lowering,
     kind: Option<SiteType>,

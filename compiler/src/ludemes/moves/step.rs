@@ -10,7 +10,7 @@ use crate::equipment::StepType;
 /// ```lud
 /// (move Step Orthogonal (to if:(is Empty (to))))
 /// ```
-#[ludeme("move Step", "step")]
+#[ludeme("move Step", "step", uses(stacks if call.is_true("stack")))]
 fn step(
     cx: &mut Lowering,
     from: Option<FromClause>,

@@ -7,13 +7,13 @@ use super::prelude::*;
 /// ```lud
 /// (or (move Add (to (sites Empty))) (move Pass))
 /// ```
-#[ludeme("move Pass", "pass")]
+#[ludeme("move Pass", "pass", uses(passes))]
 fn pass(cx: &mut Lowering, then: Option<Then>) -> Moves {
     followed_by(cx.offer(Expr::unit()).reading(MoveKind::Pass, 0).done(), then)
 }
 
 /// Two players change seats, and the mover's colour moves again.
-#[ludeme("move Swap Players", "swap Players")]
+#[ludeme("move Swap Players", "swap Players", uses(swaps))]
 fn swap_players(cx: &mut Lowering, first: Either<Int, Role>, second: Either<Int, Role>, then: Option<Then>) -> Moves {
     followed_by(cx.swap_players(cx.number_or_role(&first), cx.number_or_role(&second)).done(), then)
 }

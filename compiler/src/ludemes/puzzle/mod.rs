@@ -11,7 +11,6 @@ mod hints;
 
 use ludc_ir::{MoveKind, SiteSet, Type};
 
-use crate::check::Call;
 use crate::equipment::{Equipment, MAX_PIECES, Piece};
 use crate::lower::build::insert;
 use crate::lower::{Added, Offer, Place, Purpose};
@@ -102,7 +101,7 @@ fn unknowns(cx: &mut Lowering) -> Expr {
 }
 
 /// The moves of a puzzle: each gives a blank site a value that breaks none of the constraints.
-#[ludeme("satisfy")]
+#[ludeme("satisfy", uses(puzzle))]
 fn satisfy(cx: &mut Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
     if cx.players() != 1 || cx.equipment.values.is_empty() {
         let error = Diagnostic::error(Code::InvalidValue, "a puzzle needs one player, and a board with `(values …)`");

@@ -127,7 +127,7 @@ fn result(_: &mut Lowering, role: Role, result: ResultType) -> Outcome {
 }
 
 /// A player's final score.
-#[ludeme("score")]
+#[ludeme("score", uses(scores))]
 fn final_score(cx: &mut Lowering, role: Role, score: Int) -> Score {
     Score(cx.player(role), score)
 }
@@ -138,7 +138,7 @@ fn compared(a: &Int, b: &Int) -> Int {
 }
 
 /// Ranks the players by their scores, the highest first.
-#[ludeme("byScore")]
+#[ludeme("byScore", uses(scores))]
 fn by_score(
     cx: &mut Lowering,
     /// Scores to set first.

@@ -23,8 +23,15 @@ pub struct ModeClause;
 
 kind!(ModeClause, "a `(mode …)`");
 
+fn has_mode(game: &Call, mode: Mode) -> bool {
+    game.arg("mode").and_then(Arg::as_call).and_then(|clause| clause.word("mode")) == Some(mode.name())
+}
+
 /// A whole game.
-#[ludeme("game")]
+#[ludeme("game", uses(
+    simultaneous if has_mode(call, Mode::Simultaneous),
+    simulation if has_mode(call, Mode::Simulation),
+))]
 fn game(
     cx: &mut Lowering,
     name: String,
@@ -141,13 +148,13 @@ fn meta(_: &mut Lowering, rules: OneOrMany<MetaRule>) -> Meta {
 }
 
 /// The pie rule: in place of their first move, the last player may change seats with the one before.
-#[ludeme("swap")]
+#[ludeme("swap", uses(swaps))]
 fn swap(_: &mut Lowering) -> MetaRule {
     MetaRule::Swap
 }
 
 /// No move but a pass may bring back an earlier position.
-#[ludeme("no Repeat")]
+#[ludeme("no Repeat", uses(asks_about_repetition(call)))]
 fn no_repeat(
     _: &mut Lowering,
     /// `Positional` if left out.
@@ -181,7 +188,7 @@ fn pin(_: &mut Lowering) -> MetaRule {
 }
 
 /// Whether a round of passes draws the game, as it does without this rule.
-#[ludeme("passEnd")]
+#[ludeme("passEnd", uses(passes_go_on if call.word("effect") == Some("NoEnd")))]
 fn pass_end(_: &mut Lowering, _effect: PassEnd) -> MetaRule {
     MetaRule::PassEnd
 }

@@ -89,6 +89,11 @@ impl Lowering {
     }
 }
 
+/// Whether a count, or the first of a list of counts, may be above one.
+fn may_be_several(counts: &Arg) -> bool {
+    counts.items().first().is_some_and(|count| count.as_int().is_none_or(|count| count > 1))
+}
+
 /// Sites by number, as a region, or by coordinate.
 type Listed = (Option<Vec<Int>>, Option<Sites>, Option<Vec<String>>);
 
@@ -97,7 +102,13 @@ type Listed = (Option<Vec<Int>>, Option<Sites>, Option<Vec<String>>);
 /// ```lud
 /// (place "Disc1" coord:"A1")
 /// ```
-#[ludeme("place")]
+#[ludeme("place", uses(
+    counts if call.arg("count").is_some_and(may_be_several),
+    marks.state if call.has("state"),
+    marks.rotation if call.has("rotation"),
+    marks.value if call.has("value"),
+    places_pieces(call),
+))]
 fn place(
     cx: &mut Lowering,
     piece: String,
@@ -145,7 +156,13 @@ fn place(
 /// ```lud
 /// (place "Disc1" (sites Bottom))
 /// ```
-#[ludeme("place")]
+#[ludeme("place", uses(
+    counts if call.arg("counts").is_some_and(may_be_several),
+    marks.state if call.has("state"),
+    marks.rotation if call.has("rotation"),
+    marks.value if call.has("value"),
+    places_pieces(call),
+))]
 fn fill(
     cx: &mut Lowering,
     piece: String,
@@ -166,7 +183,13 @@ fn fill(
 }
 
 /// Builds stacks: of one piece several times over, or of several pieces from the bottom up.
-#[ludeme("place Stack")]
+#[ludeme("place Stack", uses(
+    stacks,
+    marks.state if call.has("state"),
+    marks.rotation if call.has("rotation"),
+    marks.value if call.has("value"),
+    places_pieces(call),
+))]
 fn place_stack(
     cx: &mut Lowering,
     piece: Option<String>,
@@ -219,7 +242,12 @@ fn place_stack(
 /// ```lud
 /// (place Random {"Disc1" "Disc2"} count:2)
 /// ```
-#[ludeme("place Random")]
+#[ludeme("place Random", uses(
+    luck,
+    marks.state if call.has("state"),
+    marks.value if call.has("value"),
+    places_pieces(call),
+))]
 fn scatter(
     cx: &mut Lowering,
     /// The board, if left out.
@@ -248,7 +276,13 @@ fn scatter(
 }
 
 /// Builds a shuffled stack, such as a deck of cards.
-#[ludeme("place Random")]
+#[ludeme("place Random", uses(
+    stacks,
+    luck,
+    marks.state if call.has("state"),
+    marks.value if call.has("value"),
+    places_pieces(call),
+))]
 fn shuffle(
     cx: &mut Lowering,
     pieces: Vec<String>,
@@ -266,7 +300,7 @@ fn shuffle(
 }
 
 /// Builds a shuffled stack from so many of each piece.
-#[ludeme("place Random")]
+#[ludeme("place Random", uses(stacks, luck, places_pieces(call)))]
 fn shuffle_batches(cx: &mut Lowering, batches: Vec<Batch>, site: Int, kind: Option<SiteType>) -> StartRule {
     shuffled(cx, batches, Marks::default(), &site, kind)
 }
@@ -337,7 +371,7 @@ fn claim_site(
 }
 
 /// Puts so many of the equipment's last piece, such as seeds, on sites.
-#[ludeme("set Count")]
+#[ludeme("set Count", uses(counts, sets_counts))]
 fn set_count(
     cx: &mut Lowering,
     count: Int,
@@ -353,7 +387,7 @@ fn set_count(
 }
 
 /// Sets what a site costs, or its phase.
-#[ludeme("set Cost", "set Phase")]
+#[ludeme("set Cost", "set Phase", uses(sets_phases if call.is("set Phase")))]
 fn set_site_number(
     cx: &mut Lowering,
     number: Int,
@@ -377,7 +411,7 @@ impl Lowering {
 }
 
 /// Sets a player's score or amount; everybody's, if no player is named.
-#[ludeme("set Score", "set Amount")]
+#[ludeme("set Score", "set Amount", uses(scores if call.is("set Score")))]
 fn set_figure(cx: &mut Lowering, role: Option<Role>, figure: Int) -> StartRule {
     let table = if cx.spelling() == "set Score" { cx.state.scores } else { cx.state.amounts };
     let set = match role {
@@ -395,14 +429,14 @@ fn set_mover(cx: &mut Lowering, first: Role) -> StartRule {
 }
 
 /// Puts players in a team.
-#[ludeme("set Team")]
+#[ludeme("set Team", uses(teams))]
 fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>) -> StartRule {
     let effect = set::set_team(cx, team, members, None);
     cx.at_start(&effect)
 }
 
 /// Hides sites, or some things about them, from a player.
-#[ludeme("set Hidden")]
+#[ludeme("set Hidden", uses(hidden))]
 fn set_hidden(
     cx: &mut Lowering,
     data: Option<OneOrMany<HiddenData>>,

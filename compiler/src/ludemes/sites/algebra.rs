@@ -153,7 +153,7 @@ fn levels(
 /// ```lud
 /// (move Add (to (sites Random (sites Empty) num:2)))
 /// ```
-#[ludeme("sites Random")]
+#[ludeme("sites Random", uses(luck))]
 fn random(
     cx: &mut Lowering,
     /// The empty cells if left out.

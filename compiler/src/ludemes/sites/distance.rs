@@ -101,22 +101,9 @@ impl Stride {
     }
 }
 
-/// Ludii keeps one table of distances, so of the relations that a game measures by, the first in this order serves all.
-fn measure(cx: &mut Lowering) -> Relation {
-    cx.cached("measure", |cx| {
-        let mut used = Vec::new();
-        cx.tree.visit(&mut |call| {
-            if ["count Steps", "sites Distance"].contains(&call.spelling) && call.arg("step").is_none() {
-                used.push(
-                    call.arg("relation")
-                        .and_then(|arg| Relation::from_name(arg.as_name()?))
-                        .unwrap_or(Relation::Adjacent),
-                );
-            }
-        });
-        let order = [Relation::Adjacent, Relation::All, Relation::OffDiagonal, Relation::Diagonal];
-        order.into_iter().find(|relation| used.contains(relation)).unwrap_or(Relation::Orthogonal)
-    })
+/// The neighbours that a step may go to.
+fn measure(cx: &Lowering) -> Relation {
+    cx.features.distance.unwrap_or(Relation::Orthogonal)
 }
 
 /// The distance from a site to each other; zero to one that cannot be reached.
@@ -191,7 +178,7 @@ fn distance(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -
 /// ```lud
 /// (= (count Steps (from) (to)) 2)
 /// ```
-#[ludeme("count Steps")]
+#[ludeme("count Steps", uses(measures_distance(call)))]
 fn count_steps(
     cx: &mut Lowering,
     kind: Option<SiteType>,
@@ -262,7 +249,7 @@ fn band(cx: &mut Lowering, kind: Option<SiteType>, from: usize, min: i64, max: i
 /// ```lud
 /// (sites Distance from:(last To) (exact 2))
 /// ```
-#[ludeme("sites Distance")]
+#[ludeme("sites Distance", uses(measures_distance(call)))]
 fn at_distance(
     cx: &mut Lowering,
     kind: Option<SiteType>,

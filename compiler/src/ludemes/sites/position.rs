@@ -162,19 +162,19 @@ fn pending(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
 }
 
 /// The sites whose pieces will be removed when this turn ends.
-#[ludeme("sites ToClear")]
+#[ludeme("sites ToClear", uses(late_removals))]
 fn to_clear(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
     cx.state.to_clear.get()
 }
 
 /// The sites that the last move passed over.
-#[ludeme("last Between")]
+#[ludeme("last Between", uses(between))]
 fn last_between(cx: &mut Lowering) -> Sites {
     cx.state.last_between.get()
 }
 
 /// The sites that the last move, with all its effects, went to or left.
-#[ludeme("sites LastTo", "sites LastFrom")]
+#[ludeme("sites LastTo", "sites LastFrom", uses(last_actions))]
 fn last_sites(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
     let state = cx.state;
     let (site, others) = match cx.spelling() {
