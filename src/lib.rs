@@ -27,36 +27,10 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "serve"), allow(dead_code, reason = "the command and the page use more than the library"))]
 
-#[cfg(feature = "cli")]
-mod analysis;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod bindings;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod dice;
-mod error;
-mod game;
-#[cfg(feature = "cli")]
-mod goban;
-mod history;
-#[cfg(feature = "cli")]
-mod loading;
-mod notation;
-mod player;
-#[cfg(feature = "cli")]
-mod playouts;
-#[cfg(feature = "cli")]
-mod record;
-mod source;
-mod state;
-#[cfg(feature = "cli")]
-mod svg;
 
-pub use error::{Error, Problem};
-pub use game::{Backend, Game, Options};
-pub use player::{Budget, Player, Strategy};
-pub use state::{Move, Piece, State};
+// Whatever is listed here is promised for ever, with its inherent methods.
+pub use ludc_library::{Backend, Budget, Error, Game, Move, Options, Piece, Player, Problem, State, Strategy};

@@ -2,6 +2,8 @@
 //!
 //! Spans count bytes of the text returned here, so diagnostics must be drawn on it and not on the file.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::limits::{self, MAX_FILE_BYTES};
@@ -16,8 +18,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     if bytes.len() > MAX_FILE_BYTES {
         return Err(limits::exceeded("the file", MAX_FILE_BYTES, "bytes"));
     }
-    let (encoding, mark_length) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
-    let (text, _) = encoding.decode_without_bom_handling(&bytes[mark_length..]);
+    let text = text_of(bytes);
     if is_binary(&text) {
         return Err(Diagnostic::error(Code::NotText, "this is a binary file, not the text of a game")
             .help("save the game as plain text"));
@@ -25,10 +26,15 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
+/// The characters in any bytes, with no limit and no check. A byte-order mark overrules the guess.
+pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    guess_encoding(bytes).decode(bytes).0
+}
+
 /// The bytes of an edited text, in the encoding and with the line endings of the file that it was read from.
 pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     let (encoding, mark_length) = Encoding::for_bom(original).unwrap_or_else(|| (guess_encoding(original), 0));
-    let has_crlf = encoding.decode_without_bom_handling(original).0.contains("\r\n");
+    let has_crlf = text_of(original).contains("\r\n");
     let text = if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
     let mut bytes = original[..mark_length].to_vec();
     if encoding == UTF_16LE || encoding == UTF_16BE {

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use ludc_compiler::equipment::MAX_PLAYERS;
-
 use ludc_runtime::{Machine, Move, Position, scrambled};
+use ludc_threads::Pool;
 
 use crate::legal::Legal;
 use crate::{Chance, Encoding, Error, reward};
@@ -55,6 +55,7 @@ pub struct Fleet {
     slots: Vec<Slot>,
     /// One for each thread.
     machines: Vec<Machine>,
+    pool: Pool,
     /// The first position, if it is always the same.
     start: Option<Position>,
     luck: u64,
@@ -67,7 +68,8 @@ impl Fleet {
         let mut machines: Vec<_> = (0..threads.min(games).max(1)).map(|_| encoding.machine()).collect();
         let is_fixed = encoding.start_chance == Chance::None;
         let start = is_fixed.then(|| machines[0].start().map(|()| machines[0].position())).transpose()?;
-        Ok(Self { encoding, slots: vec![Slot::default(); games], machines, start, luck: 0, is_ready: false })
+        let pool = Pool::new(machines.len()).unwrap_or_default();
+        Ok(Self { encoding, slots: vec![Slot::default(); games], machines, pool, start, luck: 0, is_ready: false })
     }
 
     /// Begins every game afresh.
@@ -113,21 +115,13 @@ impl Fleet {
     fn advance(&mut self, mut outputs: Outputs) -> Result<(), Error> {
         let (encoding, start) = (&*self.encoding, self.start.as_ref());
         let each = self.slots.len().div_ceil(self.machines.len()).max(1);
-        let mut shares = self.slots.chunks_mut(each).zip(&mut self.machines).map(|(slots, machine)| {
-            let mut outputs = outputs.split_off(slots.len(), encoding);
-            move || {
-                let mut worker = Worker { encoding, machine, start };
-                slots.iter_mut().try_for_each(|slot| worker.advance(slot, outputs.split_off(1, encoding)))
-            }
+        let shares = self.slots.chunks_mut(each).zip(&mut self.machines);
+        let shares = shares.map(|(slots, machine)| (outputs.split_off(slots.len(), encoding), slots, machine));
+        let outcomes = self.pool.run(shares, |(mut outputs, slots, machine)| {
+            let mut worker = Worker { encoding, machine, start };
+            slots.iter_mut().try_for_each(|slot| worker.advance(slot, outputs.split_off(1, encoding)))
         });
-        let outcome = std::thread::scope(|scope| {
-            let own = shares.next();
-            let others: Vec<_> = shares.map(|share| scope.spawn(share)).collect();
-            let own = own.map_or(Ok(()), |mut share| share());
-            let joined =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            std::iter::once(own).chain(joined).collect::<Result<(), _>>()
-        });
+        let outcome: Result<(), Error> = outcomes.into_iter().collect();
         self.is_ready = outcome.is_ok();
         outcome
     }

@@ -8,12 +8,10 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple, NoReturn, TypedDict
 
-from ._compiling import check, compile
-from ._errors import CompileError, Diagnostic, RuleError
+from . import _native
+from ._errors import Diagnostic
 
 _WATCH_SECONDS = 0.005
-# Enough to tell an endless game, and few enough that one costs little.
-_TRIAL_GAMES = 10
 
 
 class Settings(TypedDict):
@@ -52,20 +50,15 @@ def out_of_time(settings: Settings) -> Verdict:
 
 
 def _judge(job: Job) -> Verdict:
-    options, seed, max_length = job.settings["options"], job.settings["seed"], job.settings["max_length"]
-    found = check(job.text, options=options, subgames=job.subgames)
-    if errors := [each for each in found if each.severity == "error"]:
-        return verdict("invalid", errors[0].message, found)
-    try:
-        game = compile(job.text, options=options, subgames=job.subgames)
-        length = game.playouts(_TRIAL_GAMES, seed=seed).plies / _TRIAL_GAMES
-        if length > max_length:
-            return verdict("too_long", f"random games last {length:.0f} moves, and the limit is {max_length}", found)
-        games, iterations = job.settings["skilled_games"], job.settings["iterations"]
-        return verdict("ok", None, found, game.analyze(games=games, iterations=iterations, seed=seed, threads=1))
-    except (CompileError, RuleError) as error:
-        errors = [each for each in error.diagnostics if each.severity == "error"]
-        return verdict("invalid" if isinstance(error, CompileError) else "fault", errors[0].message, found + errors)
+    settings = job.settings
+    status, error, diagnostics, analysis = _native.evaluate(
+        ("game", job.text, settings["options"], None, job.subgames, None),
+        games=settings["skilled_games"],
+        iterations=settings["iterations"],
+        seed=settings["seed"],
+        max_length=settings["max_length"],
+    )
+    return verdict(status, error, diagnostics, json.loads(analysis) if analysis else None)
 
 
 def _peak_megabytes() -> float:

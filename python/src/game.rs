@@ -1,19 +1,22 @@
 //! `ludc.Game`
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use ludc::bindings::{GameInternals, Request};
-use ludc_ir::Entry;
-use ludc_learning::Chance;
-use ludc_runtime::Position;
+use ludc_library::analysis::{Effort, analyse};
+use ludc_library::internals::GameInternals;
+use ludc_library::learning::{self, Chance};
+use ludc_library::playouts::{Amount, Playouts};
+use ludc_library::{Pool, cores};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::errors::{diagnostics, in_play};
 use crate::recipe::{Compiled, Recipe};
-use crate::state::{Luck, State};
-use crate::waiting::{counted, duration, interruptibly};
+use crate::state::State;
+use crate::waiting::{cancellably, counted, duration};
 use crate::{hashed, imported};
 
 /// The version of what `__reduce__` gives, here and in the other classes.
@@ -30,9 +33,9 @@ pub const MAX_THREADS: u64 = 1_024;
 pub struct Game(pub Arc<Compiled>);
 
 impl std::ops::Deref for Game {
-    type Target = ludc::Game;
+    type Target = ludc_library::Game;
 
-    fn deref(&self) -> &ludc::Game {
+    fn deref(&self) -> &ludc_library::Game {
         &self.0.game
     }
 }
@@ -52,11 +55,12 @@ impl Game {
     pub fn playouts_from<'py>(
         &self,
         py: Python<'py>,
-        position: Option<&Position>,
+        from: Option<&ludc_library::State>,
         count: u64,
         seed: u64,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let totals = interruptibly(py, |watch| self.0.game.playouts(position, count, seed, watch))?.map_err(in_play)?;
+        let run = Playouts { game: self, from, amount: Amount::Games(count), seed };
+        let totals = cancellably(py, |cancelled| run.play(&mut Pool::default(), cancelled))?.map_err(in_play)?;
         imported(py, "ludc._records", "Totals")?.call1((totals.playouts, totals.plies, totals.wins, totals.draws))
     }
 }
@@ -85,7 +89,7 @@ impl Game {
     #[getter]
     fn options<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let (class, options) = (imported(py, "ludc._records", "Option")?, PyDict::new(py));
-        for group in self.option_groups() {
+        for group in &self.lowered().options {
             options.set_item(&group.category, class.call1((&group.items, group.items.get(group.chosen)))?)?;
         }
         Ok(options)
@@ -106,24 +110,23 @@ impl Game {
     /// Whether the rules keep anything from a player.
     #[getter]
     fn has_secrets(&self) -> bool {
-        self.rules().features.hidden || self.rules().features.simultaneous
+        self.0.game.has_secrets()
     }
 
     /// The chance in the set-up, and that in a move.
     #[getter]
     fn _chance(&self) -> [&'static str; 2] {
-        let name_of = |entry| match Chance::of(self.rules(), self.executable().program(), entry) {
+        learning::chance(self).map(|chance| match chance {
             Chance::None => "none",
             Chance::Dice => "dice",
             Chance::Other => "other",
-        };
-        self.executable().program().with_stack_for(|| [Entry::Start, Entry::Apply].map(name_of))
+        })
     }
 
     /// The first position. `seed` decides all chance, but for dice whose faces, from 0, are given in `throw`.
     #[pyo3(signature = (seed = 0, *, throw = None))]
     fn start(&self, py: Python<'_>, seed: u64, throw: Option<Vec<u32>>) -> PyResult<State> {
-        py.detach(|| State::start(self, Luck { seed, throw })).map_err(in_play)
+        py.detach(|| State::start(self, seed, throw)).map_err(in_play)
     }
 
     /// Plays so many uniformly random games, on one core.
@@ -143,15 +146,20 @@ impl Game {
         seed: u64,
         threads: Option<u64>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let request = Request {
+        let effort = Effort {
             time: duration(seconds)?,
             games: games.map(|games| counted("games", games, 100_000)).transpose()?,
             iterations: iterations.map(|iterations| counted("iterations", iterations, u64::MAX)).transpose()?,
-            threads: threads.map(|threads| counted("threads", threads, MAX_THREADS)).transpose()?.map(|n| n as usize),
+            threads: threads
+                .map(|threads| counted("threads", threads, MAX_THREADS))
+                .transpose()?
+                .map_or_else(cores, |n| n as usize),
             seed,
         };
-        let report = interruptibly(py, |watch| self.analysis(request, watch))?.map_err(in_play)?;
-        imported(py, "json", "loads")?.call1((report,))
+        let analysis = cancellably(py, |cancelled| {
+            analyse(self, effort, &|_| if cancelled.load(Relaxed) { Break(()) } else { Continue(()) })
+        })?;
+        imported(py, "json", "loads")?.call1((analysis.map_err(in_play)?.json(),))
     }
 
     fn __eq__(&self, other: &Self) -> bool {

@@ -27,7 +27,7 @@ mod _native {
         encoding::{Encoding, Fleet},
         game::Game,
         player::Player,
-        recipe::{check, compile, examples, read},
+        recipe::{check, compile, evaluate, examples, read},
         state::{Move, State},
     };
 

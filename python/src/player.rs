@@ -1,6 +1,6 @@
 //! `ludc.Player`
 
-use ludc::{Budget, Strategy};
+use ludc_library::{Budget, STRATEGY_NAMES};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -9,18 +9,11 @@ use crate::game::Game;
 use crate::state::{Move, State};
 use crate::waiting::{cancellably, counted, duration};
 
-const STRATEGIES: [(&str, Strategy); 4] = [
-    ("mcts", Strategy::Mcts),
-    ("grave", Strategy::Grave),
-    ("alpha-beta", Strategy::AlphaBeta),
-    ("random", Strategy::Random),
-];
-
 /// A computer player for any seat of one game. It sees nothing that the rules hide from the mover.
 ///
 /// It thinks for `seconds` on all cores, or else for `iterations` on one, which repeats exactly. The default is 1,000.
 #[pyclass(module = "ludc")]
-pub struct Player(ludc::Player);
+pub struct Player(ludc_library::Player);
 
 #[pymethods]
 impl Player {
@@ -34,8 +27,8 @@ impl Player {
         iterations: Option<u64>,
         seed: u64,
     ) -> PyResult<Self> {
-        let Some(&(_, strategy)) = STRATEGIES.iter().find(|known| known.0 == strategy) else {
-            let names = STRATEGIES.map(|known| known.0);
+        let Some(&(_, strategy)) = STRATEGY_NAMES.iter().find(|known| known.0 == strategy) else {
+            let names = STRATEGY_NAMES.map(|known| known.0);
             return Err(PyValueError::new_err(format!("the strategy is one of {names:?}, not {strategy:?}")));
         };
         let budget = match (seconds, iterations) {
@@ -43,7 +36,7 @@ impl Player {
             (Some(seconds), None) => Budget::Time(duration(seconds)?),
             (None, iterations) => Budget::Iterations(counted("iterations", iterations.unwrap_or(1_000), u64::MAX)?),
         };
-        Ok(Self(py.detach(|| ludc::Player::new(&game, strategy, budget, seed))))
+        Ok(Self(py.detach(|| ludc_library::Player::new(&game, strategy, budget, seed))))
     }
 
     /// The move that it would play.

@@ -5,9 +5,15 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+use std::time::Duration;
 
-use ludc::{Backend, Options, bindings};
+use ludc_library::analysis::Effort;
+use ludc_library::checking::{self, Extras};
+use ludc_library::evaluation::{self, Verdict};
+use ludc_library::internals::GameInternals;
+use ludc_library::parts::Selection;
+use ludc_library::{Backend, Settings, Source, fastest_backend, loading};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -20,25 +26,26 @@ pub struct Recipe(pub String, pub String, Vec<String>, Option<String>, Vec<Strin
 
 pub struct Compiled {
     pub recipe: Recipe,
-    pub game: ludc::Game,
-    /// The variables that do not tell positions apart.
-    pub leftovers: OnceLock<Vec<ludc_ir::Var>>,
+    pub game: ludc_library::Game,
 }
 
 static IN_USE: LazyLock<Mutex<HashMap<Recipe, Weak<Compiled>>>> = LazyLock::new(Mutex::default);
 
 impl Recipe {
-    fn options(&self) -> PyResult<Options> {
-        let Self(_name, _text, items, ruleset, subgames, backend) = self;
+    fn source(&self) -> Source {
+        Source::new(&self.0, &self.1)
+    }
+
+    fn settings(&self) -> PyResult<Settings> {
+        let Self(_name, _text, options, ruleset, subgames, backend) = self;
         let backend = match backend.as_deref() {
             Some("vm") => Backend::Vm,
             Some("jit") => Backend::Jit,
-            None if ludc_runtime::Backend::fastest() == ludc_runtime::Backend::Jit => Backend::Jit,
-            None => Backend::Vm,
+            None => fastest_backend(),
             Some(other) => return Err(PyValueError::new_err(format!("the backend is 'vm' or 'jit', not {other:?}"))),
         };
-        let options = items.iter().fold(Options::default().backend(backend), Options::option);
-        Ok(subgames.iter().fold(ruleset.iter().fold(options, Options::ruleset), Options::subgame))
+        let selection = Selection { options: options.clone(), ruleset: ruleset.clone(), subgames: subgames.clone() };
+        Ok(Settings { selection, backend, ..Settings::default() })
     }
 }
 
@@ -48,27 +55,52 @@ pub fn compile(py: Python<'_>, recipe: Recipe) -> PyResult<Game> {
     if let Some(known) = in_use().get(&recipe).and_then(Weak::upgrade) {
         return Ok(Game(known));
     }
-    let options = recipe.options()?;
-    let game = py.detach(|| bindings::compile(&recipe.0, &recipe.1, &options)).map_err(in_compiling)?;
+    let settings = recipe.settings()?;
+    let game = py.detach(|| ludc_library::Game::from_source(recipe.source(), &settings)).map_err(in_compiling)?;
     let mut in_use = in_use();
     in_use.retain(|_, game| game.strong_count() > 0);
     // Another thread may have been quicker.
     let compiled = in_use.get(&recipe).and_then(Weak::upgrade);
-    let compiled = compiled.unwrap_or_else(|| Arc::new(Compiled { recipe, game, leftovers: OnceLock::new() }));
+    let compiled = compiled.unwrap_or_else(|| Arc::new(Compiled { recipe, game }));
     in_use.insert(compiled.recipe.clone(), Arc::downgrade(&compiled));
     Ok(Game(compiled))
 }
 
 #[pyfunction]
 pub fn check(py: Python<'_>, recipe: Recipe) -> PyResult<Vec<Bound<'_, PyAny>>> {
-    let options = recipe.options()?;
-    diagnostics(py, &py.detach(|| bindings::check(&recipe.0, &recipe.1, &options)))
+    let settings = recipe.settings()?;
+    diagnostics(py, &py.detach(|| checking::problems(recipe.source(), &settings.selection, Extras::default())))
+}
+
+/// The status, the error, the diagnostics, and the analysis as JSON.
+type Evaluated<'py> = (&'static str, Option<String>, Vec<Bound<'py, PyAny>>, Option<String>);
+
+/// Nothing interrupts it, so it is for a process that can be ended.
+#[pyfunction]
+pub fn evaluate(
+    py: Python<'_>,
+    recipe: Recipe,
+    games: u64,
+    iterations: u64,
+    seed: u64,
+    max_length: u64,
+) -> PyResult<Evaluated<'_>> {
+    let settings = recipe.settings()?;
+    let effort = Effort { time: Duration::ZERO, games: Some(games), iterations: Some(iterations), threads: 1, seed };
+    let evaluation = py.detach(|| evaluation::evaluate(recipe.source(), &settings, effort, max_length));
+    let (status, error, analysis) = match evaluation.verdict {
+        Verdict::Analysed(analysis) => ("ok", None, Some(analysis.json())),
+        Verdict::Invalid(reason) => ("invalid", Some(reason), None),
+        Verdict::TooLong(reason) => ("too_long", Some(reason), None),
+        Verdict::Fault(reason) => ("fault", Some(reason), None),
+    };
+    Ok((status, error, diagnostics(py, &evaluation.problems)?, analysis))
 }
 
 #[pyfunction]
 pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<(String, Vec<String>)> {
-    match py.detach(|| bindings::read(&path)) {
-        Ok(decoded) => decoded.map_err(in_compiling),
+    match py.detach(|| loading::read(&path).map(|bytes| loading::decoded(&path, &bytes))) {
+        Ok(decoded) => decoded.map(|source| (source.text, source.subgames)).map_err(in_compiling),
         // Given the number, Python picks the class, such as `FileNotFoundError`.
         Err(error) => Err(match error.raw_os_error() {
             Some(number) => PyOSError::new_err((number, error.kind().to_string(), path.into_os_string())),
@@ -79,5 +111,5 @@ pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<(String, Vec<String>)> {
 
 #[pyfunction]
 pub fn examples() -> Vec<(&'static str, &'static str)> {
-    bindings::examples().collect()
+    ludc_library::examples::ALL.iter().map(|example| (example.name, example.text)).collect()
 }

@@ -1,7 +1,7 @@
 //! `ludc.State` and `ludc.Move`
 
-use ludc::bindings::{GameInternals, Speller, StateInternals};
-use ludc_runtime::Position;
+use ludc_library::internals::StateInternals;
+use ludc_library::{Speller, diagram, learning, svg};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -12,14 +12,14 @@ use crate::{hashed, imported};
 /// A move that is legal in one position. `str(move)` writes it so that `State.play` finds it again.
 #[pyclass(module = "ludc", frozen)]
 pub struct Move {
-    pub inner: ludc::Move,
+    pub inner: ludc_library::Move,
     speller: Speller,
 }
 
 #[pymethods]
 impl Move {
     fn __str__(&self) -> String {
-        (self.speller)(self.inner)
+        self.speller.spell(self.inner)
     }
 
     fn __repr__(&self) -> String {
@@ -35,13 +35,6 @@ impl Move {
     }
 }
 
-/// What decided the chance on the way to one position.
-#[derive(Clone)]
-pub struct Luck {
-    pub seed: u64,
-    pub throw: Option<Vec<u32>>,
-}
-
 /// The seed of the moves to come, each move so far, and the seed and the throw of the start and of each move.
 type Pickled = (u32, Game, u64, Vec<String>, Vec<(u64, Option<Vec<u32>>)>);
 
@@ -52,31 +45,20 @@ pub struct State {
     /// The game that it is a position of.
     #[pyo3(get)]
     pub game: Game,
-    pub inner: ludc::State,
-    /// It decides the chance of the moves to come. Set it on a copy, so that a search cannot foresee the dice.
-    #[pyo3(get, set)]
-    seed: u64,
-    /// For the start, and then for each move.
-    luck: Vec<Luck>,
+    pub inner: ludc_library::State,
 }
 
 impl State {
-    pub fn start(game: &Game, luck: Luck) -> Result<Self, ludc::Error> {
-        let inner = match &luck.throw {
-            Some(throw) => game.start_with_throw(luck.seed, throw)?,
-            None => game.0.game.start(luck.seed)?,
+    pub fn start(game: &Game, seed: u64, throw: Option<Vec<u32>>) -> Result<Self, ludc_library::Error> {
+        let inner = match throw {
+            Some(throw) => game.start_with_throw(seed, &throw)?,
+            None => game.0.game.start(seed)?,
         };
-        Ok(Self { game: game.clone(), inner, seed: luck.seed, luck: vec![luck] })
+        Ok(Self { game: game.clone(), inner })
     }
 
-    pub fn offer(&self, chosen: ludc::Move) -> Move {
+    pub fn offer(&self, chosen: ludc_library::Move) -> Move {
         Move { inner: chosen, speller: self.inner.speller() }
-    }
-
-    fn essence(&self) -> Position {
-        let executable = self.game.executable();
-        let find = || ludc_passes::leftovers(executable.program());
-        executable.without(self.inner.position(), self.game.0.leftovers.get_or_init(find))
     }
 
     fn viewer(&self, viewer: Option<usize>) -> PyResult<Option<usize>> {
@@ -86,6 +68,17 @@ impl State {
 
 #[pymethods]
 impl State {
+    /// It decides the chance of the moves to come. Set it on a copy, so that a search cannot foresee the dice.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.inner.seed()
+    }
+
+    #[setter]
+    fn set_seed(&mut self, seed: u64) {
+        self.inner.set_seed(seed);
+    }
+
     /// The player to move, from 1, or None once the game is over.
     #[getter]
     fn mover(&self) -> Option<usize> {
@@ -107,18 +100,13 @@ impl State {
     /// The agent, from 0, who plays as each player. Only a swap makes it other than `[0, 1, ...]`.
     #[getter]
     fn agents(&mut self) -> PyResult<Vec<usize>> {
-        let players = self.game.players();
-        (1..=players).map(|player| Ok(self.inner.seat_of(player).map_err(in_play)?.clamp(1, players) - 1)).collect()
+        learning::agents(&mut self.inner).map_err(in_play)
     }
 
     /// By agent, from -1 to 1. All are zero until the game is over.
     #[getter]
     fn rewards(&mut self) -> PyResult<Vec<f64>> {
-        let mut rewards = vec![0.0; self.game.players()];
-        for (player, agent) in self.agents()?.into_iter().enumerate() {
-            rewards[agent] = self.inner.ranks().map_or(0.0, |ranks| ludc_learning::reward(ranks, player));
-        }
-        Ok(rewards)
+        learning::rewards(&mut self.inner).map_err(in_play)
     }
 
     /// The moves that the mover may make. There are none only when the game is over.
@@ -139,19 +127,16 @@ impl State {
                 ));
             }
         };
-        self.inner.set_seed(self.seed);
         match &throw {
             Some(throw) => self.inner.play_with_throw(chosen, throw),
             None => self.inner.play(chosen),
         }
-        .map_err(in_play)?;
-        self.luck.push(Luck { seed: self.seed, throw });
-        Ok(())
+        .map_err(in_play)
     }
 
     /// Takes back the last move. False if there is none.
     fn undo(&mut self) -> bool {
-        self.inner.undo() && self.luck.pop().is_some()
+        self.inner.undo()
     }
 
     /// A state that goes on by itself, with the same moves behind it and the same seed.
@@ -183,20 +168,23 @@ impl State {
     /// Plays so many uniformly random games from here, on one core.
     #[pyo3(signature = (count, *, seed = 0))]
     fn playouts<'py>(slf: &Bound<'py, Self>, count: u64, seed: u64) -> PyResult<Bound<'py, PyAny>> {
-        let (game, position) = slf.try_borrow().map(|state| (state.game.clone(), state.inner.position().clone()))?;
-        game.playouts_from(slf.py(), Some(&position), count, seed)
+        // A copy, so that other threads may go on using the state.
+        let state = slf.try_borrow()?.clone();
+        state.game.playouts_from(slf.py(), Some(&state.inner), count, seed)
     }
 
     /// A drawing. With a `viewer`, it leaves out what the rules hide from that player.
     #[pyo3(signature = (viewer = None))]
     pub fn svg(&mut self, viewer: Option<usize>) -> PyResult<String> {
-        self.inner.svg(self.viewer(viewer)?).map_err(in_play)
+        let viewer = self.viewer(viewer)?;
+        svg::position(&mut self.inner, viewer).map_err(in_play)
     }
 
     /// A drawing for a terminal. With a `viewer`, it leaves out what the rules hide from that player.
     #[pyo3(signature = (viewer = None))]
     fn text(&mut self, viewer: Option<usize>) -> PyResult<String> {
-        self.inner.text(self.viewer(viewer)?).map_err(in_play)
+        let viewer = self.viewer(viewer)?;
+        diagram::picture(&mut self.inner, viewer).map_err(in_play)
     }
 
     fn _repr_svg_(&mut self) -> PyResult<String> {
@@ -208,15 +196,15 @@ impl State {
     }
 
     fn __repr__(&self) -> String {
-        format!("<ludc.State of {:?} at move {}>", self.game.name(), self.luck.len() - 1)
+        format!("<ludc.State of {:?} at move {}>", self.game.name(), self.inner.history().count())
     }
 
     fn __eq__(&self, other: &Self) -> bool {
-        self.game.is(&other.game) && self.essence() == other.essence()
+        self.game.is(&other.game) && self.inner.identity() == other.inner.identity()
     }
 
     fn __hash__(&self) -> u64 {
-        hashed(self.essence())
+        hashed(self.inner.identity())
     }
 
     fn __copy__(&self) -> Self {
@@ -230,8 +218,8 @@ impl State {
 
     /// It stores the moves and not the position, whose layout may change with any release.
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Pickled> {
-        let luck = self.luck.iter().map(|luck| (luck.seed, luck.throw.clone())).collect();
-        let stored = (PICKLE_VERSION, self.game.clone(), self.seed, self.moves_played(), luck);
+        let luck = self.inner.lucks().map(|luck| (luck.seed, luck.dice.as_deref().map(Vec::from))).collect();
+        let stored = (PICKLE_VERSION, self.game.clone(), self.seed(), self.moves_played(), luck);
         Ok((imported(py, "ludc._pickling", "state")?, stored))
     }
 }

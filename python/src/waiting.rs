@@ -1,23 +1,14 @@
 //! Long work, with the GIL released and Ctrl-C still heard.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use ludc::bindings::Watch;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
 const LONGEST_SECONDS: f64 = 1e7;
-
-/// The same as [`cancellably`], for work that asks a [`Watch`] whether to go on.
-pub fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(Watch) -> T + Send) -> PyResult<T> {
-    cancellably(py, |is_interrupted| {
-        work(&|| if is_interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    })
-}
 
 /// Gives the work a flag that Ctrl-C sets. Only the caller's thread can run Python's signal handlers, so the work goes
 /// to another.

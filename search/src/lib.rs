@@ -146,9 +146,9 @@ impl Player {
         cancelled: &AtomicBool,
     ) -> Result<Choice, Fault> {
         let (root, share) = (Root { position, mover, legal }, self.budget.shared_by(self.threads.len()));
-        let Some((own, others)) = self.threads.split_first_mut().filter(|_| legal.len() > 1) else {
+        if self.threads.is_empty() || legal.len() <= 1 {
             return Ok(Choice { best: legal[self.random.random_range(0..legal.len())], iterations: 0, depth: 0 });
-        };
+        }
         let search = |(bench, searcher): &mut (Bench, Searcher)| {
             let mut meter = Meter::start(share, cancelled);
             let verdict = match searcher {
@@ -158,13 +158,8 @@ impl Player {
             };
             verdict.map(|verdict| (verdict, meter.spent()))
         };
-        let results = std::thread::scope(|scope| {
-            let running: Vec<_> = others.iter_mut().map(|thread| scope.spawn(|| search(thread))).collect();
-            let joined = running
-                .into_iter()
-                .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            std::iter::once(search(own)).chain(joined).collect::<Result<Vec<_>, Fault>>()
-        })?;
+        let results =
+            ludc_threads::fan_out(&mut self.threads, search).into_iter().collect::<Result<Vec<_>, Fault>>()?;
         let support = |index: usize| results.iter().map(|(verdict, _)| verdict.support[index]).sum::<f64>();
         // Starting anywhere breaks ties fairly.
         let start = self.random.random_range(0..legal.len());

@@ -1,20 +1,18 @@
 //! `ludc bench`: plays uniformly random games to their end.
 
 use std::io::Write;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use cpu_time::ThreadTime;
-use ludc_ir::{Entry, Fault};
-use ludc_runtime::{Backend, Machine, Totals};
+use cpu_time::ProcessTime;
+use ludc_library::fastest_backend;
+use ludc_library::playouts::{self, Amount, Playouts, Totals};
 use serde_json::json;
 
 use super::Outcome;
-use super::input::{Input, Running};
+use super::input::{Input, Running, Threads};
 use super::terminal::stdout;
-use super::threads::{Tasks, Threads};
-use crate::Game;
-use crate::playouts::playouts_in_task;
 
 #[derive(Args)]
 pub(super) struct Bench {
@@ -46,21 +44,19 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 impl Bench {
     pub fn run(self) -> Outcome {
         if self.explain {
-            return self.explain();
+            return Ok(write!(stdout(), "{}", playouts::explain(&self.input.lower()?))?);
         }
         let began = Instant::now();
-        let game = self.input.compile(self.running.options(Backend::fastest()))?;
-        [Entry::Start, Entry::Playouts, Entry::Tally].into_iter().for_each(|entry| game.executable.prepare(entry));
+        let game = self.input.compile(self.running.settings(fastest_backend()))?;
+        playouts::prepare(&game);
         let compile_seconds = began.elapsed().as_secs_f64();
 
-        let began = Instant::now();
-        let runs =
-            self.threads.run(&game, self.running.seed, |machine, tasks| self.play(&game, machine, tasks, began))?;
-        let seconds = began.elapsed().as_secs_f64();
-        let mut totals = Totals::default();
-        runs.iter().for_each(|run| totals.add(&run.0));
-        let (Totals { playouts, plies, draws, wins }, cpu_seconds) =
-            (totals, runs.iter().map(|run| run.1).sum::<f64>());
+        let mut pool = self.threads.start()?;
+        let (began, clock) = (Instant::now(), ProcessTime::now());
+        let amount = self.playouts.map_or(Amount::Time(began, self.seconds), Amount::Games);
+        let run = Playouts { game: &game, from: None, amount, seed: self.running.seed };
+        let Totals { playouts, plies, draws, wins } = run.play(&mut pool, &AtomicBool::new(false))?;
+        let (seconds, cpu_seconds) = (began.elapsed().as_secs_f64(), clock.elapsed().as_secs_f64());
         if self.json {
             let report = json!({
                 "playouts": playouts, "plies": plies, "cpu_seconds": cpu_seconds, "seconds": seconds,
@@ -71,47 +67,5 @@ impl Bench {
         let (rate, length) = (playouts as f64 / seconds, plies as f64 / playouts as f64);
         writeln!(stdout(), "{playouts} playouts, {rate:.0} a second, {length:.1} moves long")?;
         Ok(writeln!(stdout(), "wins {wins:?}, draws {draws}, compiled in {compile_seconds:.3} s")?)
-    }
-
-    /// One thread's totals, and the processor time that they took.
-    fn play(&self, game: &Game, machine: &mut Machine, tasks: &Tasks, began: Instant) -> Result<(Totals, f64), Fault> {
-        let (clock, most, mut totals) = (ThreadTime::now(), game.most_playouts_from_one_start(), Totals::default());
-        while let Some(task) = tasks.next(machine) {
-            let count = match self.playouts {
-                Some(all) => playouts_in_task(all, most, task),
-                None if task > 0 && began.elapsed() >= self.seconds => 0,
-                None => (totals.playouts / 64).clamp(1, most),
-            };
-            if count == 0 {
-                break;
-            }
-            machine.start()?;
-            totals.add(&machine.playouts(count)?);
-        }
-        Ok((totals, clock.elapsed().as_secs_f64()))
-    }
-
-    fn explain(&self) -> Outcome {
-        let lowered = self.input.lower()?;
-        let verdicts = ludc_passes::explain(lowered.rules.program.clone());
-        let placed = verdicts.into_iter().filter_map(|verdict| {
-            let span = lowered.map.in_game(lowered.origin(verdict.source)?);
-            Some((lowered.source.place(span), lowered.source.excerpt(span, 60), verdict.obstacle))
-        });
-        let mut lines: Vec<_> = placed.collect();
-        lines.sort();
-        lines.dedup();
-        // A define may hold several loops, which all stand at its call.
-        let is_outranked = |line: &&(_, _, Option<_>)| {
-            line.2.is_none() && lines.iter().any(|other| other.0 == line.0 && other.2.is_some())
-        };
-        for ((line, column), rule, obstacle) in lines.iter().filter(|line| !is_outranked(line)) {
-            let verdict = obstacle.as_ref().map_or("set algebra".to_owned(), |obstacle| format!("a loop: {obstacle}"));
-            writeln!(stdout(), "{line}:{column}  {rule}\n    {verdict}")?;
-        }
-        if lines.is_empty() {
-            writeln!(stdout(), "No rule visits sites one at a time.")?;
-        }
-        Ok(())
     }
 }

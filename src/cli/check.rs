@@ -2,19 +2,19 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use ludc_compiler::lint::review;
-use ludc_grammar::{Diagnostic, encode_like};
+use ludc_library::checking::{self, Extras};
+use ludc_library::internals::ProblemInternals;
+use ludc_library::parts::encode_like;
+use ludc_library::text::counted;
+use ludc_library::{Problem, fix, loading};
 use serde_json::json;
 
 use super::input::Variant;
 use super::terminal::{stderr, stdout};
-use super::{Failure, Outcome, counted, files, finish, fix, output, status_of};
-use crate::Problem;
-use crate::source::Source;
+use super::{Failure, Outcome, files, finish, output, status_of};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
@@ -102,7 +102,7 @@ impl Check {
 
     fn problems(&self, file: &Path) -> Outcome<Vec<Problem>> {
         let bytes = files::read_bytes(file)?;
-        let (mut source, selection) = (crate::loading::decoded(file, &bytes)?, self.variant.selection());
+        let (mut source, selection) = (loading::decoded(file, &bytes)?, self.variant.selection());
         if self.fix {
             let fixed = fix::fixed(&source.text, &source.with_subgames(&selection));
             if fixed.changes > 0 {
@@ -111,26 +111,7 @@ impl Check {
             }
             write!(stderr(), "{}", fixed.summary(&source))?;
         }
-        let review = review(&source.text, &source.with_subgames(&selection), self.portable);
-        let mut diagnostics = review.diagnostics;
-        for option in review.parsed.options.iter().filter(|_| self.all_options) {
-            for (_, item) in option.items.iter().enumerate().filter(|(index, _)| *index != option.chosen) {
-                self.add_problems_of(&format!("{}/{item}", option.category), &source, &mut diagnostics);
-            }
-        }
-        Ok(Problem::all(diagnostics, &Arc::new(source)))
-    }
-
-    /// Adds what is wrong only when `item` is chosen.
-    fn add_problems_of(&self, item: &str, source: &Source, known: &mut Vec<Diagnostic>) {
-        let mut selection = self.variant.selection();
-        selection.options.push(item.to_owned());
-        for mut found in review(&source.text, &source.with_subgames(&selection), self.portable).diagnostics {
-            if !known.iter().any(|known| known.code == found.code && known.primary == found.primary) {
-                found.message += &format!(" (with the option `{item}`)");
-                known.push(found);
-            }
-        }
+        Ok(checking::problems(source, &selection, Extras { portable: self.portable, all_options: self.all_options }))
     }
 
     fn print(&self, problems: &[Problem]) -> Outcome<u8> {
@@ -140,7 +121,7 @@ impl Check {
                 Format::Json => {
                     let (line, column) = problem.place().unwrap_or((1, 1));
                     let object = json!({
-                        "file": problem.source.name,
+                        "file": problem.file(),
                         "severity": if problem.is_error() { "error" } else { "warning" },
                         "code": problem.code(), "message": problem.message(), "line": line, "column": column,
                         "help": problem.help(),

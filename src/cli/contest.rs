@@ -4,16 +4,14 @@ use std::io::Write;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use ludc_runtime::Backend;
+use ludc_library::analysis::{Contest, Limit, Seating, play_series};
+use ludc_library::{Budget, Strategy, cores, fastest_backend};
 use serde_json::json;
 
 use super::Outcome;
 use super::analyze::{progress_bar, show_progress};
 use super::input::{Input, Running, Thinking};
 use super::terminal::stdout;
-use crate::analysis::{Estimate, Limit, Seating, play_series};
-use crate::player::cores;
-use crate::{Budget, Strategy};
 
 #[derive(Args)]
 pub(super) struct Match {
@@ -40,7 +38,7 @@ pub(super) struct Match {
 
 impl Match {
     pub fn run(self) -> Outcome {
-        let game = self.input.compile(self.running.options(Backend::fastest()))?;
+        let game = self.input.compile(self.running.settings(fastest_backend()))?;
         let (budget, threads) =
             (self.thinking.budget(Budget::Time(Duration::from_millis(100))), usize::from(self.threads));
         let seating = Seating { first: (self.first, budget), others: (self.second, budget), rotates: true, threads };
@@ -48,18 +46,11 @@ impl Match {
         let games =
             play_series(&game, seating, limit, cores() / threads, self.running.seed, &|done| show_progress(&bar, done));
         bar.finish_and_clear();
-        let games = games?;
-
-        let score = Estimate::of_score(&games, game.players());
-        let wins = games.iter().filter(|played| played.winning_seats >> played.first_seat & 1 == 1).count();
-        let draws = games.iter().filter(|played| played.winning_seats == 0).count();
-        let losses = games.len() - wins - draws;
-        let time: Duration = games.iter().map(|played| played.effort.1).sum();
-        let rate = games.iter().map(|played| played.effort.0).sum::<u64>() as f64 / time.as_secs_f64().max(1e-9);
+        let contest = Contest::of(&game, &games?);
         if self.json {
-            let result = json!({"games": games.len(), "wins": wins, "draws": draws, "losses": losses, "score": score, "iterations_per_second": rate});
-            return Ok(stdout().json(&result)?);
+            return Ok(stdout().json(&json!(contest))?);
         }
+        let Contest { wins, draws, losses, score, iterations_per_second: rate, .. } = contest;
         let [first, second] = [self.first, self.second]
             .map(|strategy| strategy.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default());
         writeln!(stdout(), "{first} against {second}: {wins} won, {draws} drawn, {losses} lost")?;

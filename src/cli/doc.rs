@@ -3,8 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use ludc_compiler::assist;
-use ludc_grammar::Code;
+use ludc_library::parts::{Code, index, look_up, reference};
 
 use super::terminal::stdout;
 use super::{Failure, Outcome};
@@ -26,15 +25,15 @@ impl Doc {
     pub fn run(self) -> Outcome {
         let topic = self.topic.join(" ");
         let text = if self.reference {
-            assist::reference()
+            reference()
         } else if topic.is_empty() {
             let codes: String = Code::ALL.iter().map(|code| format!("{code}  {}\n", code.summary())).collect();
-            format!("{}\nCodes:\n{codes}", assist::index())
+            format!("{}\nCodes:\n{codes}", index())
         } else if let Some(code) = Code::ALL.iter().find(|code| code.as_str().eq_ignore_ascii_case(&topic)) {
             let section = EXPLANATIONS.split("\n## ").find(|section| section.starts_with(code.as_str()));
             section.unwrap_or(code.summary()).trim_end().to_owned() + "\n"
         } else {
-            assist::look_up(&topic).map_err(|guess| {
+            look_up(&topic).map_err(|guess| {
                 let help =
                     guess.map_or("`ludc doc` lists the topics".to_owned(), |guess| format!("did you mean `{guess}`?"));
                 Failure::Usage(format!("there is nothing called `{topic}`: {help}"))

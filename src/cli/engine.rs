@@ -3,20 +3,16 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use ludc_board::Relation;
-use ludc_compiler::equipment::Equipment;
-use ludc_compiler::guarded;
-use ludc_compiler::observe::Level;
-use ludc_grammar::Selection;
-use ludc_runtime::Backend;
+use ludc_library::internals::{GameInternals, ProblemInternals, StateInternals};
+use ludc_library::notation::{self, Notation};
+use ludc_library::parts::{Equipment, Pile, Relation, Selection, guarded};
+use ludc_library::{Backend, Game, Problem, Settings, State};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::input::{Running, Variant};
 use super::terminal::stdout;
 use super::{Failure, Outcome, files};
-use crate::notation::{Notation, piece_name};
-use crate::{Game, Options, Problem, State};
 
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
 
@@ -83,19 +79,19 @@ impl Engine {
                     ruleset: ruleset.or_else(|| self.variant.ruleset.clone()),
                     ..Selection::default()
                 };
-                let options = Options { selection, ..self.running.options(Backend::Vm) };
-                session.game = Some(Game::from_source(files::read(&file)?, &options)?);
+                let settings = Settings { selection, ..self.running.settings(Backend::Vm) };
+                session.game = Some(Game::from_source(files::read(&file)?, &settings)?);
                 Ok(json!({}))
             }
-            Request::Board => Ok(board(&session.game.as_ref().ok_or_else(|| lacking("load"))?.lowered.rules.equipment)),
+            Request::Board => {
+                Ok(board(&session.game.as_ref().ok_or_else(|| lacking("load"))?.lowered().rules.equipment))
+            }
             Request::Reset { dice } => {
                 let game = session.game.as_ref().ok_or_else(|| lacking("load"))?;
                 let dice = checked_faces(game, dice)?;
-                let mut state = session.state.take().unwrap_or_else(|| State::new(game, self.running.seed));
                 // Each game of a session has chance of its own.
-                state.seed = state.seed.wrapping_add(1);
-                state.force_dice(dice.as_deref());
-                state.restart()?;
+                let seed = session.state.take().map_or(self.running.seed, |state| state.seed()).wrapping_add(1);
+                let state = game.start_with_faces(seed, dice.as_deref())?;
                 view(session.state.insert(state))
             }
             Request::Play { r#move: index, dice } => {
@@ -106,7 +102,7 @@ impl Engine {
                         "there is no move {index}: {count} are legal, numbered from 0"
                     )));
                 };
-                let dice = checked_faces(&state.game, dice)?;
+                let dice = checked_faces(state.game(), dice)?;
                 state.force_dice(dice.as_deref());
                 state.play(chosen)?;
                 view(state)
@@ -120,19 +116,18 @@ impl Engine {
 }
 
 fn checked_faces(game: &Game, dice: Option<Vec<u32>>) -> Outcome<Option<Vec<u32>>> {
-    game.lowered.rules.check_faces(dice.as_deref().unwrap_or_default()).map_err(Failure::Usage)?;
+    game.lowered().rules.check_faces(dice.as_deref().unwrap_or_default()).map_err(Failure::Usage)?;
     Ok(dice)
 }
 
 fn explain(failure: Failure) -> String {
-    let with_line = |error: &Problem| match error.place() {
-        Some((line, _)) => format!("{} (line {line})", error.message()),
-        None => error.message().to_owned(),
-    };
     match failure {
-        Failure::Game(problems) => {
-            problems.iter().filter(|problem| problem.is_error()).map(with_line).collect::<Vec<_>>().join("\n")
-        }
+        Failure::Game(problems) => problems
+            .iter()
+            .filter(|problem| problem.is_error())
+            .map(Problem::in_one_line)
+            .collect::<Vec<_>>()
+            .join("\n"),
         Failure::Usage(reason) => reason,
         Failure::Output(error) => error.to_string(),
         Failure::Reported(_) => "the request failed".to_owned(),
@@ -144,9 +139,9 @@ fn view(state: &mut State) -> Outcome<Value> {
     let equipment = &state.rules().equipment;
     let mut position = Map::new();
     for (kind, site, levels) in &view.sites {
-        let is_die = |level: &&Level| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());
+        let is_die = |level: &&Pile| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());
         let pile: Vec<String> =
-            levels.iter().filter(|level| !is_die(level)).map(|level| pieces(equipment, level)).collect();
+            levels.iter().filter(|level| !is_die(level)).map(|level| notation::pile(equipment, level)).collect();
         if !pile.is_empty() {
             position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
         }
@@ -155,16 +150,6 @@ fn view(state: &mut State) -> Outcome<Value> {
     Ok(
         json!({ "mover": state.mover(), "legal": legal, "position": position, "scores": view.scores, "ranks": state.ranks() }),
     )
-}
-
-/// As in `Seed*4` or `Pawn1{s1,v3}`.
-pub(super) fn pieces(equipment: &Equipment, level: &Level) -> String {
-    let marks = [('s', level.state), ('v', level.value), ('r', level.rotation)];
-    let marks: Vec<String> =
-        marks.iter().filter(|(_, value)| *value > 0).map(|(mark, value)| format!("{mark}{value}")).collect();
-    let marks = if marks.is_empty() { String::new() } else { format!("{{{}}}", marks.join(",")) };
-    let count = if level.count > 1 { format!("*{}", level.count) } else { String::new() };
-    format!("{}{marks}{count}", piece_name(equipment, level.piece))
 }
 
 fn board(equipment: &Equipment) -> Value {

@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 
+use ludc_library::{Source, loading};
+
 use super::{Failure, Outcome};
-use crate::loading;
-use crate::source::Source;
 
 /// A file's bytes, or those of standard input for `-`.
 pub(super) fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {

@@ -2,15 +2,14 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
-use ludc_grammar::{encode_like, format};
+use ludc_library::parts::encode_like;
+use ludc_library::{checking, loading};
 
 use super::input::Variant;
 use super::terminal::stdout;
 use super::{Failure, Outcome, files, finish, output};
-use crate::Problem;
 
 #[derive(Args)]
 pub(super) struct Format {
@@ -32,8 +31,8 @@ impl Format {
 
     fn format(&self, file: &Path) -> Outcome {
         let bytes = files::read_bytes(file)?;
-        let source = Arc::new(crate::loading::decoded(file, &bytes)?);
-        let text = format(&source.text).map_err(|error| Failure::Game(Problem::all(vec![*error], &source)))?;
+        let source = loading::decoded(file, &bytes)?;
+        let text = checking::formatted(&source)?;
         match (self.check, text != source.text) {
             (true, true) => {
                 writeln!(stdout(), "{} is not formatted", source.name)?;

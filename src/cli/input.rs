@@ -4,15 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use ludc_compiler::compile_watched;
-use ludc_compiler::signature::Watcher;
-use ludc_grammar::Selection;
-use ludc_passes::Level;
+use ludc_library::internals::GameInternals;
+use ludc_library::parts::{Level, Selection};
+use ludc_library::record::Record;
+use ludc_library::text::seconds;
+use ludc_library::{Backend, Budget, Error, Game, Lowered, Pool, Settings, Source, State};
 
-use super::{Outcome, files, warn};
-use crate::game::Lowered;
-use crate::record::Record;
-use crate::{Backend, Budget, Error, Game, Options};
+use super::{Failure, Outcome, files, warn};
 
 #[derive(Args, Clone, Default)]
 pub(super) struct Variant {
@@ -39,29 +37,26 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub fn lower(&self) -> Outcome<Lowered> {
-        Ok(Lowered::new(files::read(&self.file)?, &self.variant.selection())?)
+    pub fn read(&self) -> Outcome<Source> {
+        files::read(&self.file)
     }
 
-    pub fn watch<W: Watcher + Send>(&self, watcher: W) -> Outcome<(Lowered, W)> {
-        let source = files::read(&self.file)?;
-        let (compilation, watcher) =
-            compile_watched(&source.text, &source.with_subgames(&self.variant.selection()), watcher);
-        Ok((Lowered::of(source, compilation)?, watcher.expect("a watcher comes back with the rules")))
+    pub fn lower(&self) -> Outcome<Lowered> {
+        Ok(Lowered::new(self.read()?, &self.variant.selection())?)
     }
 
     /// The game and its first position, or else the position at the end of a saved game, whose options are used.
-    pub fn open(&self, options: Options, seed: u64, saved: Option<&PathBuf>) -> Outcome<crate::State> {
-        let Some(path) = saved else { return Ok(self.compile(options)?.start(seed)?) };
+    pub fn open(&self, settings: Settings, seed: u64, saved: Option<&PathBuf>) -> Outcome<State> {
+        let Some(path) = saved else { return Ok(self.compile(settings)?.start(seed)?) };
         if self.variant.selection() != Selection::default() {
-            return Err(super::Failure::Usage(
+            return Err(Failure::Usage(
                 "a saved game brings its own options, so --load takes no --option or --ruleset".to_owned(),
             ));
         }
         let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
-        let refusal = |reason: String| super::Failure::Usage(format!("{}: {reason}", path.display()));
-        let (record, source) = (Record::parse(&text).map_err(refusal)?, files::read(&self.file)?);
-        let resumed = match record.resume(|selection| Game::from_source(source, &Options { selection, ..options })) {
+        let refusal = |reason: String| Failure::Usage(format!("{}: {reason}", path.display()));
+        let (record, source) = (Record::parse(&text).map_err(refusal)?, self.read()?);
+        let resumed = match record.resume(|selection| Game::from_source(source, &Settings { selection, ..settings })) {
             Err(Error::Move(reason)) => return Err(refusal(reason)),
             outcome => outcome?,
         };
@@ -71,9 +66,9 @@ impl Input {
         Ok(resumed.state)
     }
 
-    /// `options` says how to run the game. The variant is the one asked for here.
-    pub fn compile(&self, options: Options) -> Outcome<Game> {
-        Ok(Game::from_source(files::read(&self.file)?, &Options { selection: self.variant.selection(), ..options })?)
+    /// `settings` say how to run the game. The variant is the one asked for here.
+    pub fn compile(&self, settings: Settings) -> Outcome<Game> {
+        Ok(Game::from_source(self.read()?, &Settings { selection: self.variant.selection(), ..settings })?)
     }
 }
 
@@ -103,29 +98,17 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub fn options(&self, default: ludc_runtime::Backend) -> Options {
-        let options = Options { backend: default, level: self.passes.level(), ..Options::default() };
-        self.backend.into_iter().fold(options, Options::backend)
+    pub fn settings(&self, default: Backend) -> Settings {
+        Settings { backend: self.backend.unwrap_or(default), level: self.passes.level(), ..Settings::default() }
     }
 }
 
 /// Refuses the first of these numbers that is past the game's last player.
 pub(super) fn check_players(game: &Game, players: impl IntoIterator<Item = usize>) -> Outcome {
     match players.into_iter().find(|&player| player > game.players()) {
-        Some(player) => {
-            Err(super::Failure::Usage(format!("there is no player {player}: the game has {}", game.players())))
-        }
+        Some(player) => Err(Failure::Usage(format!("there is no player {player}: the game has {}", game.players()))),
         None => Ok(()),
     }
-}
-
-/// A length of time from the command line.
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    const LONGEST: f64 = 1e7;
-    let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= LONGEST);
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| format!("it must be a number of seconds, above 0 and at most {LONGEST}"))
 }
 
 #[derive(Args)]
@@ -141,5 +124,19 @@ pub(super) struct Thinking {
 impl Thinking {
     pub fn budget(&self, default: Budget) -> Budget {
         self.iterations.map(Budget::Iterations).or(self.seconds.map(Budget::Time)).unwrap_or(default)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Threads {
+    /// How many threads share the work
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1_024))]
+    threads: u16,
+}
+
+impl Threads {
+    pub fn start(&self) -> Outcome<Pool> {
+        let Self { threads } = *self;
+        Pool::new(threads.into()).map_err(|error| Failure::Usage(format!("cannot start {threads} threads: {error}")))
     }
 }

@@ -1,15 +1,13 @@
 //! `ludc expand` and `ludc ir`: a game at two of its stages.
 
 use std::io::Write;
-use std::sync::Arc;
 
 use clap::Args;
-use ludc_compiler::PRELUDE;
+use ludc_library::checking;
 
+use super::Outcome;
 use super::input::{Input, Passes};
 use super::terminal::stdout;
-use super::{Failure, Outcome, files};
-use crate::Problem;
 
 #[derive(Args)]
 pub(super) struct Expand {
@@ -19,15 +17,8 @@ pub(super) struct Expand {
 
 impl Expand {
     pub fn run(self) -> Outcome {
-        let source = files::read(&self.input.file)?;
-        if let Err(error) = ludc_grammar::rulesheet::refuse(&source.text, "expanded") {
-            return Err(Failure::Game(Problem::all(vec![*error], &Arc::new(source))));
-        }
-        let parsed = ludc_grammar::parse(&source.text, PRELUDE, &self.input.variant.selection());
-        if parsed.game.is_none() {
-            return Err(Failure::Game(Problem::all(parsed.diagnostics, &Arc::new(source))));
-        }
-        Ok(stdout().write_all(parsed.expanded().as_bytes())?)
+        let text = checking::expanded(&self.input.read()?, &self.input.variant.selection())?;
+        Ok(stdout().write_all(text.as_bytes())?)
     }
 }
 

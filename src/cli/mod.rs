@@ -1,4 +1,6 @@
-//! The command line. It is public only so that the binary and the Python package can call it.
+//! The command line: flags, files and the terminal. The work itself is done by `ludc-library` and the front ends.
+//!
+//! It is public only so that the binary and the Python package can call it.
 
 mod analyze;
 mod bench;
@@ -7,37 +9,34 @@ mod check;
 mod contest;
 mod diff;
 mod doc;
-mod drawing;
 mod engine;
 mod files;
-mod fix;
 mod format;
 mod gtp;
 mod halma;
 mod input;
 mod inspect;
 mod lsp;
-pub(crate) mod new;
+mod new;
 mod output;
 mod perft;
-pub(crate) mod picture;
 mod play;
 mod render;
-mod script;
 #[cfg(feature = "serve")]
 mod serve;
 mod terminal;
 mod test;
-mod threads;
 mod trace;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::{CommandFactory, Parser};
+use ludc_library::internals::ProblemInternals;
+use ludc_library::parts::with_stack;
+use ludc_library::{Error, Problem, Refusal};
 
 use self::terminal::{stderr, stdout};
-use crate::{Error, Problem};
 
 /// Checks, plays and measures games written in Ludii's description language.
 ///
@@ -132,13 +131,18 @@ impl From<io::Error> for Failure {
     }
 }
 
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Game(problems) => Self::Game(problems),
+            Refusal::Request(reason) => Self::Usage(reason),
+        }
+    }
+}
+
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        match error {
-            Error::Game(problems) => Self::Game(problems),
-            Error::Move(reason) | Error::Backend(reason) => Self::Usage(reason),
-            Error::Cancelled => Self::Usage(error.to_string()),
-        }
+        Refusal::from(error).into()
     }
 }
 
@@ -150,10 +154,8 @@ impl Failure {
             Self::Reported(status) => (String::new(), status),
             Self::Output(error) => (error.to_string(), 2),
             Self::Game(problems) => {
-                let first = problems.iter().find(|problem| problem.is_error());
-                let line =
-                    first.and_then(Problem::place).map(|(line, _)| format!(" (line {line})")).unwrap_or_default();
-                (format!("{}{line}", first.map_or("", Problem::message)), status_of(&problems))
+                let status = status_of(&problems);
+                (Refusal::Game(problems).to_string(), status)
             }
         }
     }
@@ -192,10 +194,6 @@ fn warn(warning: &str) -> Outcome {
     Ok(writeln!(stderr(), "warning: {warning}")?)
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn completions(shell: clap_complete::Shell) -> Outcome {
     // The generator panics if it cannot write, as on a closed pipe.
     let mut script = Vec::new();
@@ -206,7 +204,7 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Command::parse_from(arguments);
-    let outcome = ludc_ir::with_stack(|| match command {
+    let outcome = with_stack(|| match command {
         Command::Check(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Fmt(command) => command.run(),

@@ -4,33 +4,10 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use ludc_grammar::written::written;
+use ludc_library::{Source, editing, examples, snapshot};
 
 use super::terminal::stdout;
-use super::{Failure, Outcome, output, test};
-use crate::source::Source;
-
-macro_rules! examples {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../examples/", $name, ".lud")), include_str!(concat!("../../examples/", $name, ".test")))),*]
-    };
-}
-
-/// Each example's name, text and test script.
-pub(crate) const EXAMPLES: &[(&str, &str, &str)] = &examples!(
-    "BarrelCheckers",
-    "Bridges",
-    "Caravan",
-    "Catchup",
-    "ChineseCheckers",
-    "Go",
-    "Halma",
-    "Harvest",
-    "Lancers",
-    "TicTacToe",
-    "Towers",
-    "Tricks"
-);
+use super::{Failure, Outcome, output};
 
 #[derive(Args)]
 pub(super) struct New {
@@ -38,7 +15,7 @@ pub(super) struct New {
     name: PathBuf,
     /// The example to start from
     #[arg(long, value_name = "EXAMPLE", default_value = "TicTacToe", ignore_case = true)]
-    #[arg(value_parser = EXAMPLES.iter().map(|example| example.0).collect::<Vec<_>>())]
+    #[arg(value_parser = examples::ALL.iter().map(|example| example.name).collect::<Vec<_>>())]
     from: String,
 }
 
@@ -53,16 +30,12 @@ impl New {
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
             return Err(Failure::Usage(format!("{} already exists", taken.display())));
         }
-        let example = EXAMPLES.iter().find(|example| example.0.eq_ignore_ascii_case(&self.from));
-        let (_, text, script) = example.expect("clap accepts only the examples' names");
+        let example = examples::ALL.iter().find(|example| example.name.eq_ignore_ascii_case(&self.from));
+        let example = example.expect("clap accepts only the examples' names");
 
-        let mut game = (*text).to_owned();
-        let top = written(text);
-        if let Some(title) = top.iter().find(|form| form.head() == Some("game")).and_then(|form| form.title()) {
-            game.replace_range(title.range.clone(), &format!("\"{name}\""));
-        }
-        let snapshot = test::snapshot(Source::new(name, game.clone()), &Default::default())?;
-        for (path, contents) in paths.iter().zip([&game, *script, &snapshot]) {
+        let game = editing::with_title(example.text, name).unwrap_or_else(|| example.text.to_owned());
+        let snapshot = snapshot::of(Source::new(name, game.clone()), &Default::default())?;
+        for (path, contents) in paths.iter().zip([&game, example.script, &snapshot]) {
             output::write_source(path, contents.as_bytes())?;
         }
         let [game, script, snapshot] = paths.map(|path| path.display().to_string());

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use ludc_runtime::Backend;
+use ludc_library::diagram::{legal_moves, picture, standing};
+use ludc_library::internals::StateInternals;
+use ludc_library::record::Record;
+use ludc_library::{Budget, Error, Player, State, Strategy, fastest_backend};
 
 use super::input::{Input, Running, Thinking, check_players};
-use super::picture::{legal_moves, picture, standing};
 use super::terminal::stdout;
 use super::{Outcome, output};
-use crate::record::Record;
-use crate::{Budget, Error, Player, State, Strategy};
 
 const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, save FILE, help, quit.";
 const MAX_LINE_BYTES: u64 = 4_096;
@@ -39,8 +39,8 @@ pub(super) struct Play {
 impl Play {
     pub fn run(self) -> Outcome {
         let mut state =
-            self.input.open(self.running.options(Backend::fastest()), self.running.seed, self.load.as_ref())?;
-        let game = state.game.clone();
+            self.input.open(self.running.settings(fastest_backend()), self.running.seed, self.load.as_ref())?;
+        let game = state.game().clone();
         check_players(&game, self.human.iter().copied())?;
         let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
         let mut computer = Player::new(&game, self.player, budget, self.running.seed);

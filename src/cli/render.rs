@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use ludc_runtime::Backend;
+use ludc_library::internals::StateInternals;
+use ludc_library::{Backend, svg};
 
 use super::input::{Input, Running, check_players};
 use super::terminal::stdout;
@@ -34,13 +35,13 @@ impl Render {
         if let Some(path) = &self.output {
             output::check(path, self.load.iter().chain([&self.input.file]))?;
         }
-        let mut state = self.input.open(self.running.options(Backend::Vm), self.running.seed, self.load.as_ref())?;
+        let mut state = self.input.open(self.running.settings(Backend::Vm), self.running.seed, self.load.as_ref())?;
         let viewer = self.seen_by.map(usize::from);
-        check_players(&state.game, viewer)?;
+        check_players(state.game(), viewer)?;
         for written in &self.moves {
             state.play(state.find_move(written)?)?;
         }
-        let svg = crate::svg::position(&mut state, viewer)?;
+        let svg = svg::position(&mut state, viewer)?;
         match &self.output {
             Some(path) => output::write(path, svg.as_bytes()),
             None => Ok(stdout().write_all(svg.as_bytes())?),

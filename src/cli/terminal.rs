@@ -5,10 +5,10 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use ludc_library::Problem;
+use ludc_library::internals::ProblemInternals;
+use ludc_library::text::{escape_json, printable};
 use serde_json::Value;
-
-use crate::Problem;
-use crate::source::{escape_json, printable};
 
 /// A stream that passes on only printable text. Each write must be of whole characters, as those of `write!` are.
 pub(super) struct Printer<S>(S);
@@ -51,7 +51,7 @@ impl<S: Write + IsTerminal> Printer<S> {
     /// Draws a problem on its source, in colour where that is wanted.
     pub fn problem(&mut self, problem: &Problem) -> io::Result<()> {
         let colour = self.0.is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        self.0.write_all(problem.source.draw(&problem.diagnostic, colour).as_bytes())
+        self.0.write_all(problem.drawn(colour).as_bytes())
     }
 
     /// Empties the screen, if there is one.

@@ -4,21 +4,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ludc_grammar::Selection;
-use ludc_passes::Level;
-use ludc_runtime::Machine;
+use ludc_library::{script, snapshot};
 use similar::TextDiff;
 
 use super::input::Variant;
 use super::terminal::stdout;
-use super::{Failure, Outcome, files, finish, output, script};
-use crate::source::Source;
-use crate::{Game, Options};
+use super::{Failure, Outcome, files, finish, output};
 
-const HEADER: &str = "ludc snapshot 1\n";
-const MAX_PERFT_DEPTH: usize = 6;
-/// Counting stops at the first depth with more sequences than this.
-const ENOUGH_SEQUENCES: u64 = 2_000;
 const MAX_DIFF_LINES: usize = 80;
 
 #[derive(Args)]
@@ -50,7 +42,7 @@ impl Test {
         }
         let (source, selection) = (files::read(file)?, self.variant.selection());
         let (script, stored) = (file.with_extension("test"), file.with_extension("snap"));
-        let now = snapshot(source.clone(), &selection)?;
+        let now = snapshot::of(source.clone(), &selection)?;
         let mut passed = self.compare(&stored, &now)?;
         if script.exists() {
             let script = files::read(&script)?;
@@ -79,7 +71,7 @@ impl Test {
                 return Ok(true);
             }
             None => Some("There is no snapshot yet: --update writes one.\n".to_owned()),
-            Some(before) if !before.starts_with(HEADER) => {
+            Some(before) if !before.starts_with(snapshot::HEADER) => {
                 Some("This ludc cannot read that snapshot: --update replaces it.\n".to_owned())
             }
             Some(before) => Some(difference(&before, now)),
@@ -104,21 +96,4 @@ fn difference(before: &str, now: &str) -> String {
         text += &format!("… and {} more lines\n", diff.lines().count() - MAX_DIFF_LINES);
     }
     text + "If the change is what you meant, --update accepts it.\n"
-}
-
-/// The counts of move sequences, and then the IR.
-pub(super) fn snapshot(source: Source, selection: &Selection) -> Outcome<String> {
-    let game = Game::from_source(source, &Options { selection: selection.clone(), ..Options::default() })?;
-    let mut machine = Machine::new(&game.executable);
-    let mut text = HEADER.to_owned() + "\n";
-    for depth in 1..=MAX_PERFT_DEPTH {
-        machine.seed(0);
-        let count = machine.start().and_then(|()| machine.perft(depth)).map_err(|fault| game.lowered.fault(fault))?;
-        text += &format!("perft {depth}: {count}\n");
-        if count > ENOUGH_SEQUENCES {
-            break;
-        }
-    }
-    // The IR before the passes follows the author's text, and does not change when only the optimiser does.
-    Ok(text + "\n" + &game.lowered.ir(Level::None))
 }

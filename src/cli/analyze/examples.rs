@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::Row;
+use ludc_library::analysis::Row;
+
 use crate::cli::{Failure, Outcome, output};
 
 pub(super) struct ExampleFolder<'p> {

@@ -1,8 +1,6 @@
 //! `ludc analyze`: is the game any good?
 
 mod examples;
-mod page;
-pub(super) mod table;
 
 use std::io::Write;
 use std::ops::ControlFlow;
@@ -11,18 +9,17 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use ludc_grammar::Selection;
-use ludc_runtime::Backend;
+use ludc_library::analysis::{Analysis, Effort, Row, analyse, page, table};
+use ludc_library::internals::GameInternals;
+use ludc_library::parts::Selection;
+use ludc_library::text::{printable, seconds};
+use ludc_library::{Game, Lowered, Settings, cores, fastest_backend};
 use serde_json::json;
 
 use self::examples::ExampleFolder;
-use super::input::{Running, Variant, seconds};
+use super::input::{Running, Variant};
 use super::terminal::stdout;
 use super::{Failure, Outcome, files, finish, output};
-use crate::analysis::{Analysis, Effort, analyse};
-use crate::player::cores;
-use crate::source::printable;
-use crate::{Game, Options};
 
 #[derive(Args)]
 pub(super) struct Analyze {
@@ -59,20 +56,6 @@ pub(super) struct Analyze {
     running: Running,
 }
 
-/// One game with one choice of options.
-pub(super) struct Row {
-    pub file: String,
-    /// The item of the option that is swept.
-    pub item: Option<String>,
-    pub result: Result<(Game, Analysis), String>,
-}
-
-impl Row {
-    pub fn title(&self) -> String {
-        printable(&self.item.as_ref().map_or(self.file.clone(), |item| format!("{}, {item}", self.file)))
-    }
-}
-
 impl Analyze {
     pub fn run(self) -> Outcome {
         // The page may be meant for the folder of examples, so that is made first.
@@ -83,7 +66,7 @@ impl Analyze {
         let is_alone = self.files.len() == 1 && self.sweep.is_none() && !self.json && !self.csv;
         let (mut rows, mut status) = (Vec::new(), 0);
         if self.csv {
-            stdout().write_all(&table::csv_line(table::CSV_HEADINGS))?;
+            stdout().write_all(&csv_line(table::CSV_HEADINGS))?;
         }
         for file in &self.files {
             let items =
@@ -116,16 +99,8 @@ impl Analyze {
     /// The items to compare, or a single `None`.
     fn items(&self, file: &Path) -> Outcome<Vec<Option<String>>> {
         let Some(option) = &self.sweep else { return Ok(vec![None]) };
-        let lowered = crate::game::Lowered::new(files::read(file)?, &self.variant.selection())?;
-        let group =
-            lowered.options.iter().find(|group| group.category.eq_ignore_ascii_case(option)).ok_or_else(|| {
-                let names: Vec<_> = lowered.options.iter().map(|group| format!("\"{}\"", group.category)).collect();
-                Failure::Usage(format!(
-                    "the game has no option \"{option}\"; it has {}",
-                    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
-                ))
-            })?;
-        Ok(group.items.iter().map(|item| Some(format!("{}/{item}", group.category))).collect())
+        let lowered = Lowered::new(files::read(file)?, &self.variant.selection())?;
+        Ok(lowered.items_of(option)?.into_iter().map(Some).collect())
     }
 
     fn analyse(&self, file: &Path, item: Option<String>) -> Outcome<(Game, Analysis)> {
@@ -134,7 +109,7 @@ impl Analyze {
             ..self.variant.selection()
         };
         let game =
-            Game::from_source(files::read(file)?, &Options { selection, ..self.running.options(Backend::fastest()) })?;
+            Game::from_source(files::read(file)?, &Settings { selection, ..self.running.settings(fastest_backend()) })?;
         let effort = Effort {
             time: self.seconds,
             games: self.games,
@@ -150,7 +125,7 @@ impl Analyze {
 
     fn print(&self, row: &Row, is_alone: bool) -> Outcome {
         match &row.result {
-            _ if self.csv => stdout().write_all(&table::csv_line(table::csv_row(row)))?,
+            _ if self.csv => stdout().write_all(&csv_line(table::csv_row(row)))?,
             Ok((_, analysis)) if self.json => {
                 let mut object = json!(analysis);
                 object["file"] = json!(row.file);
@@ -176,4 +151,10 @@ pub(super) fn show_progress(bar: &ProgressBar, done: f64) -> ControlFlow<()> {
 pub(super) fn progress_bar(name: &str) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%").expect("the template is valid");
     ProgressBar::new(1_000).with_style(style).with_message(printable(name))
+}
+
+fn csv_line(cells: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(cells).expect("writing to memory succeeds");
+    writer.into_inner().expect("writing to memory succeeds")
 }

@@ -5,7 +5,6 @@
 //! - A file keeps its owner, its permissions and its links.
 //! - Ctrl-C leaves the old file or the new one, and no other.
 
-mod authored;
 mod interrupts;
 mod replace;
 
@@ -13,9 +12,11 @@ use std::fs::OpenOptions;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use ludc_library::authored;
+use ludc_library::loading::folder_of;
+
 use super::terminal::stdout;
 use super::{Failure, Outcome};
-use crate::loading::folder_of;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;

@@ -7,10 +7,10 @@ use std::fs::{File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Seek, Write};
 use std::path::Path;
 
+use ludc_library::loading::folder_of;
 use tempfile::NamedTempFile;
 
 use super::interrupts;
-use crate::loading::folder_of;
 
 /// `path` is not a symbolic link, and need not exist.
 pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -1,0 +1,130 @@
+//! A game's moves and positions in Go's own terms: points, stones and the score.
+
+use ludc_library::internals::{GameInternals, MoveInternals, StateInternals};
+use ludc_library::notation::unpacked;
+use ludc_library::parts::{MoveKind, Selection, View};
+use ludc_library::{Error, Game, Move, State};
+
+pub const BLACK: usize = 1;
+pub const WHITE: usize = 2;
+/// Scores are kept in halves.
+pub const POINT: f64 = 2.0;
+pub const SIZE: &str = "Board Size";
+pub const HANDICAP: &str = "Handicap";
+pub const KOMI: &str = "Komi";
+pub const ACCEPT: &str = "propose this score";
+pub const PLAY_ON: &str = "propose to play on";
+const COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
+
+/// A site, or `None` for a pass.
+pub type Point = Option<usize>;
+
+pub fn is_asked_for(game: &Game) -> bool {
+    let mut items = game.lowered().metadata.iter().flat_map(|metadata| metadata.children());
+    game.players() == 2 && items.any(|item| item.head() == Some("goban"))
+}
+
+pub fn size(game: &Game) -> usize {
+    let board = &game.lowered().rules.equipment.board;
+    board.sites(board.default_type()).len().isqrt().max(1)
+}
+
+/// The item in force of an option whose items are numbers.
+pub fn setting(game: &Game, option: &str) -> f64 {
+    let group = game.lowered().options.iter().find(|group| group.category == option);
+    group.and_then(|group| group.items.get(group.chosen)?.parse().ok()).unwrap_or(0.0)
+}
+
+pub fn selection(size: usize, handicap: usize, komi: f64) -> Selection {
+    let options = vec![format!("{SIZE}/{size}"), format!("{HANDICAP}/{handicap}"), format!("{KOMI}/{komi}")];
+    Selection { options, ..Selection::default() }
+}
+
+/// As Go players write it, with no column I.
+pub fn name(point: Point, size: usize) -> String {
+    let column = |site: usize| COLUMNS.chars().nth(site % size).unwrap_or('?');
+    point.map_or("pass".to_owned(), |site| format!("{}{}", column(site), site / size + 1))
+}
+
+pub fn named(text: &str, size: usize) -> Option<Point> {
+    (0..size * size).map(Some).chain([None]).find(|&point| name(point, size).eq_ignore_ascii_case(text))
+}
+
+/// Where a move puts a stone, unless it is neither that nor a pass.
+pub fn point_of(played: Move) -> Option<Point> {
+    match played.label().move_kind() {
+        MoveKind::Piece => Some(unpacked(played.label().to).map(|(_, site)| site)),
+        MoveKind::Pass => Some(None),
+        _ => None,
+    }
+}
+
+pub fn move_to(state: &State, point: Point) -> Option<Move> {
+    state.legal_moves().iter().copied().find(|&legal| point_of(legal) == Some(point))
+}
+
+/// The stones and passes so far, each with its colour.
+pub fn record(state: &State) -> Vec<(usize, Point)> {
+    state.history().filter_map(|(colour, played)| Some((colour, point_of(played)?))).collect()
+}
+
+pub fn is_marking(state: &State) -> bool {
+    state.find_move(ACCEPT).is_ok()
+}
+
+/// Plays for either colour, after whatever passes it takes to give that colour the turn.
+pub fn place(state: &mut State, colour: usize, point: Point) -> Result<(), Error> {
+    // A pass may end play, and then it has to be taken up again.
+    const MOST_STEPS: usize = 4;
+    let before = state.history().count();
+    for _ in 0..MOST_STEPS {
+        let is_ready = state.mover() == Some(colour) && !is_marking(state);
+        let Some(next) = state.find_move(PLAY_ON).ok().or(move_to(state, point.filter(|_| is_ready))) else { break };
+        state.play(next)?;
+        if is_ready {
+            return Ok(());
+        }
+    }
+    while state.history().count() > before && state.undo() {}
+    Err(Error::Move(format!("{} is not a legal move", name(point, size(state.game())))))
+}
+
+#[derive(Clone, Copy)]
+pub struct Stone {
+    pub site: usize,
+    pub colour: usize,
+    pub is_dead: bool,
+}
+
+pub fn stones(state: &mut State) -> Result<Vec<Stone>, Error> {
+    let view = state.view()?;
+    Ok(stones_of(state.game(), &view).collect())
+}
+
+pub fn stones_of(game: &Game, view: &View) -> impl Iterator<Item = Stone> {
+    view.sites.iter().filter_map(|(_, site, levels)| {
+        let (site, top) = (*site, levels.last()?);
+        Some(Stone { site, colour: game.lowered().rules.equipment.pieces[top.piece].owner, is_dead: top.state != 0 })
+    })
+}
+
+/// Marks the groups of these stones as dead.
+pub fn mark_dead(state: &mut State, dead: &[usize]) -> Result<(), Error> {
+    for &site in dead {
+        if stones(state)?.iter().any(|stone| stone.site == site && !stone.is_dead) {
+            state.play(state.find_move(&site.to_string())?)?;
+        }
+    }
+    Ok(())
+}
+
+/// By how many points Black is ahead.
+pub fn lead(state: &mut State) -> Result<f64, Error> {
+    let scores = state.scores()?;
+    Ok((f64::from(scores[BLACK - 1]) - f64::from(scores[WHITE - 1])) / POINT)
+}
+
+/// `B+4.5`, `W+9.0`, or `0` for a draw.
+pub fn result(lead: f64) -> String {
+    if lead == 0.0 { "0".to_owned() } else { format!("{}+{:?}", if lead > 0.0 { 'B' } else { 'W' }, lead.abs()) }
+}

@@ -1,0 +1,95 @@
+//! What a session does differently for Go: it marks dead stones, counts in points, and knows SGF.
+
+use std::collections::hash_map::{Entry, HashMap};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use ludc_library::diagram::standing;
+use ludc_library::internals::StateInternals;
+use ludc_library::record::{Person, Resumed};
+use ludc_library::session::{Compile, General, Host, Search, Thinker, Writer};
+use ludc_library::{Budget, Error, Game, Move, Refusal, State, Strategy};
+
+use crate::adviser::Adviser;
+use crate::{goban, sgf};
+
+/// The host for a game that has `(goban)` in its metadata.
+pub fn host_of(game: &Game) -> Option<&'static dyn Host> {
+    goban::is_asked_for(game).then_some(&Go)
+}
+
+struct Go;
+
+impl Host for Go {
+    fn thinker(&self) -> Arc<Mutex<dyn Thinker>> {
+        Arc::new(Mutex::new(GoAdvisers::default()))
+    }
+
+    fn default_strategy(&self) -> &'static str {
+        "grave"
+    }
+
+    /// The pass that brings the game to its count does.
+    fn needs_follow_up(&self, state: &State, played: Move) -> bool {
+        goban::point_of(played) == Some(None) && goban::is_marking(state)
+    }
+
+    fn undoes_past(&self, state: &State) -> bool {
+        goban::is_marking(state)
+    }
+
+    fn point(&self) -> f64 {
+        goban::POINT
+    }
+
+    fn standing(&self, state: &mut State) -> Result<String, Error> {
+        let plain = standing(state);
+        Ok(match state.mover() {
+            None => format!("{plain}, {}", goban::result(goban::lead(state)?)),
+            Some(_) if goban::is_marking(state) => format!("{plain}: click a group to mark it dead or alive"),
+            Some(_) => plain,
+        })
+    }
+
+    fn sgf_writer(&self) -> Option<Writer> {
+        Some(|state, people| {
+            let komi = goban::setting(state.game(), goban::KOMI);
+            sgf::write(state, people, komi)
+        })
+    }
+
+    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Vec<Person>), Refusal> {
+        if !sgf::is_sgf(text) {
+            return General.load(text, compile);
+        }
+        let reading = sgf::Reading::of(text)?;
+        let state = reading.replay(&compile(reading.selection())?)?;
+        Ok((Resumed { state, warning: None }, reading.people()))
+    }
+}
+
+#[derive(Default)]
+struct GoAdvisers(HashMap<Strategy, Adviser>);
+
+impl GoAdvisers {
+    fn adviser(&mut self, state: &State, strategy: Strategy, budget: Budget) -> Result<&mut Adviser, Error> {
+        let adviser = match self.0.entry(strategy) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(Adviser::new(state.game(), strategy, budget, state.seed())?),
+        };
+        adviser.set_budget(budget);
+        Ok(adviser)
+    }
+}
+
+impl Thinker for GoAdvisers {
+    fn choose(&mut self, search: &Search, strategy: Strategy) -> Result<Move, Error> {
+        self.adviser(&search.state, strategy, search.budget)?.choose(&search.state, &search.cancelled)
+    }
+
+    /// Marks the groups that look dead, for the players to correct.
+    fn follow_up(&mut self, state: &mut State, budget: Budget, cancelled: &AtomicBool) -> Result<(), Error> {
+        let dead = self.adviser(state, Strategy::Grave, budget)?.dead(state, cancelled)?;
+        goban::mark_dead(state, &dead)
+    }
+}

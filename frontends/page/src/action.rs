@@ -1,0 +1,49 @@
+//! What a request can ask for. Its JSON is public: a field that is added here must be optional.
+
+use ludc_library::session::Seat;
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "lowercase")]
+pub(super) enum Action {
+    /// Asks for a snapshot, unless `revision` is the present one.
+    Look {
+        revision: Option<u64>,
+    },
+    /// `revision` makes sure that the index is into the list which the page showed.
+    Play {
+        index: usize,
+        revision: u64,
+    },
+    /// Lets the computer move, if it is its turn.
+    Think {
+        revision: u64,
+    },
+    Hint,
+    Undo,
+    Restart {
+        options: Option<Vec<String>>,
+    },
+    Seats {
+        seats: Vec<Seat>,
+        seconds: Option<f64>,
+    },
+    /// `base` is the version of the file that the text was edited from. It defaults to that of the server's text.
+    Edit {
+        text: String,
+        base: Option<String>,
+    },
+    /// Writes the edited text to the game's file. With `text`, it edits first, so that no other edit comes between.
+    Write {
+        text: Option<String>,
+        base: Option<String>,
+        /// Gives up the file's encoding for UTF-8.
+        #[serde(default)]
+        utf8: bool,
+    },
+    Save,
+    Sgf,
+    Load {
+        text: String,
+    },
+}

@@ -1,0 +1,34 @@
+//! Keeps the session's text the same as the document's.
+
+use ludc_library::session::Session;
+
+use super::document::{Document, Unsaved};
+
+/// All that the server holds.
+pub(super) struct Desk {
+    pub document: Document,
+    pub session: Session,
+}
+
+impl Desk {
+    /// Tells whether the file has changed. One that cannot be read just now counts as unchanged.
+    pub fn follow_file(&mut self) -> bool {
+        let has_changed = self.document.follow_file().unwrap_or(false);
+        if has_changed {
+            self.session.edit(self.document.source());
+        }
+        has_changed
+    }
+
+    pub fn edit(&mut self, text: &str, base: Option<String>) {
+        self.document.edit(text, base);
+        self.session.edit(self.document.source());
+    }
+
+    pub fn save_file(&mut self, as_utf8: bool) -> Result<(), Unsaved> {
+        // Saving looks at the file first, and may take up a change to it.
+        let saved = self.document.save(as_utf8);
+        self.session.edit(self.document.source());
+        saved
+    }
+}

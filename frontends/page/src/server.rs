@@ -1,0 +1,225 @@
+//! Answers requests, so that slow work holds up only work of its own kind.
+//!
+//! There are three locks: on the desk, on compiling and on searching. Whoever holds one may run one job on a thread,
+//! so there are never more than [`MOST_JOBS`]. Every other request waits its turn as a task, which needs no thread.
+//! Compiling and searching work on copies, and lock the session only to take the copy and to hand back the result.
+
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use ludc_library::parts::with_stack;
+use ludc_library::session::{Search, Session};
+use ludc_library::{Error, Refusal, State, Strategy};
+use serde_json::{Value, json};
+use tokio::sync::Mutex;
+
+use super::action::Action;
+use super::desk::Desk;
+use super::document::{Unsaved, digest};
+
+type Outcome<T = ()> = Result<T, Refusal>;
+
+pub(super) const MOST_JOBS: usize = 3;
+
+/// Whether a client waits for work that it could also learn of by looking again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Client {
+    /// Each answer shows the outcome of its request.
+    Waits,
+    /// The page. A browser has only about six connections to a server, and one must stay free for Save file.
+    Polls,
+}
+
+pub(super) struct Server {
+    /// Different in every run, so that a page can tell when another server has taken over the port.
+    pub run: String,
+    desk: Arc<Mutex<Desk>>,
+    compiling: Mutex<()>,
+    searching: Mutex<()>,
+}
+
+impl Server {
+    pub fn new(desk: Desk) -> Self {
+        Self {
+            run: digest(RandomState::new().hash_one(())),
+            desk: Arc::new(Mutex::new(desk)),
+            compiling: Mutex::default(),
+            searching: Mutex::default(),
+        }
+    }
+
+    /// The answer to a request that was meant for another run.
+    pub async fn introduce(&self) -> Value {
+        let desk = self.desk.lock().await;
+        let server = json!({"run": self.run, "file": desk.document.id, "name": desk.document.name()});
+        json!({"error": "this request was meant for another run of ludc", "server": server})
+    }
+
+    /// This must be polled to its end, or a lock could be freed while its job still runs.
+    pub async fn answer(self: Arc<Self>, action: Action, client: Client) -> Outcome<Value> {
+        match action {
+            Action::Look { revision } => return Ok(self.look(revision, client).await),
+            Action::Play { index, revision } => {
+                if let Some((search, played)) = self.with_session(move |session| session.play(index, revision)).await? {
+                    self.advance(search, move |search| search.follow_up(played)).await?;
+                }
+            }
+            Action::Think { revision } => return self.think(revision, client).await,
+            Action::Hint => return self.hint().await,
+            Action::Undo => self.with_session(Session::undo).await?,
+            Action::Restart { options } => self.restart(options).await?,
+            Action::Seats { seats, seconds } => {
+                self.with_session(move |session| session.set_seats(seats, seconds)).await
+            }
+            Action::Edit { text, base } => {
+                self.with_desk(move |desk| desk.edit(&text, base)).await;
+                self.reload_for(client).await;
+            }
+            Action::Write { text, base, utf8 } => return Ok(self.save_file(text, base, utf8).await),
+            Action::Save => return Ok(json!({"download": self.with_session(Session::record).await?})),
+            Action::Sgf => return Ok(json!({"download": self.with_session(Session::sgf).await?})),
+            Action::Load { text } => return self.load(text).await,
+        }
+        Ok(self.with_desk(Desk::snapshot).await)
+    }
+
+    async fn with_desk<T: Send + 'static>(&self, job: impl FnOnce(&mut Desk) -> T + Send + 'static) -> T {
+        let mut desk = Arc::clone(&self.desk).lock_owned().await;
+        on_thread(move || job(&mut desk)).await
+    }
+
+    async fn with_session<T: Send + 'static>(&self, job: impl FnOnce(&mut Session) -> T + Send + 'static) -> T {
+        self.with_desk(|desk| job(&mut desk.session)).await
+    }
+
+    async fn look(self: &Arc<Self>, known: Option<u64>, client: Client) -> Value {
+        if self.with_desk(Desk::follow_file).await {
+            self.reload_for(client).await;
+        }
+        let is_known = move |session: &Session| known == Some(session.revision);
+        self.with_desk(move |desk| if is_known(&desk.session) { json!({}) } else { desk.snapshot() }).await
+    }
+
+    async fn save_file(self: &Arc<Self>, text: Option<String>, base: Option<String>, as_utf8: bool) -> Value {
+        let save = move |desk: &mut Desk| {
+            if let Some(text) = text {
+                desk.edit(&text, base);
+            }
+            let saved = desk.save_file(as_utf8);
+            let mut reply = desk.snapshot();
+            match saved {
+                Ok(()) => reply["savedVersion"] = json!(desk.document.version()),
+                Err(Unsaved::Encoding(reason)) => (reply["error"], reply["fitsUtf8"]) = (json!(reason), json!(true)),
+                Err(Unsaved::Other(failure)) => reply["error"] = json!(failure.to_string()),
+            }
+            reply
+        };
+        let reply = self.with_desk(save).await;
+        // Saving waits for no compile, whoever asks.
+        self.reload_for(Client::Polls).await;
+        reply
+    }
+
+    async fn reload_for(self: &Arc<Self>, client: Client) {
+        let reloading = Arc::clone(self).reload();
+        match client {
+            Client::Waits => reloading.await,
+            Client::Polls => drop(tokio::spawn(reloading)),
+        }
+    }
+
+    /// Compiles the latest text. Of the edits that arrive during one compile, only the last is compiled.
+    async fn reload(self: Arc<Self>) {
+        let _turn = self.compiling.lock().await;
+        while let Some(recipe) = self.with_session(|session| session.needs_compiling().then(|| session.recipe())).await
+        {
+            let (start, recipe) = on_thread(move || (recipe.reload(), recipe)).await;
+            self.with_session(move |session| session.reload(&recipe, start)).await;
+        }
+    }
+
+    async fn restart(&self, options: Option<Vec<String>>) -> Outcome {
+        let _turn = self.compiling.lock().await;
+        let recipe = self.with_session(|session| session.recipe()).await;
+        let state = on_thread(move || recipe.restart(options)).await?;
+        self.with_session(|session| session.adopt(state)).await;
+        Ok(())
+    }
+
+    async fn load(&self, saved: String) -> Outcome<Value> {
+        let _turn = self.compiling.lock().await;
+        let (recipe, host) = self.with_session(|session| (session.recipe(), session.host)).await;
+        let (resumed, people) = on_thread(move || host.load(&saved, &|selection| recipe.compile(selection))).await?;
+        let adopt = |desk: &mut Desk| {
+            desk.session.adopt(resumed.state);
+            desk.session.name_seats(people);
+            desk.snapshot()
+        };
+        let mut reply = self.with_desk(adopt).await;
+        if let Some(warning) = resumed.warning {
+            reply["warning"] = json!(warning);
+        }
+        Ok(reply)
+    }
+
+    async fn think(&self, revision: u64, client: Client) -> Outcome<Value> {
+        let begin = move |session: &mut Session| -> Outcome<Option<(Search, Strategy)>> {
+            if revision != session.revision || (session.is_computer_searching && client == Client::Polls) {
+                return Ok(None);
+            }
+            let Some(strategy) = session.computer_to_move()? else { return Ok(None) };
+            session.is_computer_searching = true;
+            Ok(Some((session.search()?, strategy)))
+        };
+        if let Some((search, strategy)) = self.with_session(begin).await? {
+            let play = move |mut search: Search| {
+                let chosen = search.choose(strategy)?;
+                search.state.play(chosen)?;
+                search.follow_up(chosen)
+            };
+            self.advance(search, play).await?;
+        }
+        Ok(self.with_desk(Desk::snapshot).await)
+    }
+
+    /// Moves on to the position that `job` reaches, unless the search has been cancelled by then.
+    async fn advance(
+        &self,
+        search: Search,
+        job: impl FnOnce(Search) -> Result<State, Error> + Send + 'static,
+    ) -> Outcome {
+        let _turn = self.searching.lock().await;
+        let cancelled = Arc::clone(&search.cancelled);
+        let reached = on_thread(|| job(search)).await;
+        // The flag is set only under the session's lock, so it cannot change between this look and the move.
+        let finish = move |session: &mut Session| {
+            if !cancelled.load(Relaxed) {
+                session.is_computer_searching = false;
+                session.move_to(reached?);
+            }
+            Ok(())
+        };
+        self.with_session(finish).await
+    }
+
+    async fn hint(&self) -> Outcome<Value> {
+        let search = self.with_session(Session::search).await?;
+        let _turn = self.searching.lock().await;
+        let (chosen, search) = on_thread(|| (search.choose(Strategy::Mcts), search)).await;
+        let finish = move |desk: &mut Desk| {
+            if search.cancelled.load(Relaxed) {
+                return Ok(desk.snapshot());
+            }
+            let chosen = chosen?;
+            let index = search.state.legal_moves().iter().position(|&legal| legal == chosen);
+            Ok(json!({"hint": index, "revision": desk.session.revision}))
+        };
+        self.with_desk(finish).await
+    }
+}
+
+async fn on_thread<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> T {
+    let finished = tokio::task::spawn_blocking(|| with_stack(job)).await;
+    finished.unwrap_or_else(|panicked| std::panic::resume_unwind(panicked.into_panic()))
+}

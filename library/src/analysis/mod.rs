@@ -1,0 +1,88 @@
+//! Is the game any good? Plays it many times, at random and with skill, and sums up what happened.
+//!
+//! Game `n` of a series depends only on the seed and on `n`, whichever thread plays it. So a fixed number of games with a
+//! fixed number of iterations gives the same report on any machine.
+
+mod findings;
+pub mod page;
+mod report;
+mod series;
+pub mod table;
+
+use std::time::{Duration, Instant};
+
+pub use report::{Analysis, Contest, Estimate, Figures};
+pub use series::{Limit, Played, Progress, Seating, play_series};
+
+use crate::text::printable;
+use crate::{Budget, Error, Game, Player, Strategy};
+
+/// How many times as long the stronger side thinks, to see whether that wins more.
+const HEAD_START: u64 = 8;
+
+/// How much play an analysis rests on.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// About how long it may take, unless `games` is given.
+    pub time: Duration,
+    /// Exactly this many skilled games, and twenty times as many random ones.
+    pub games: Option<u64>,
+    /// The playouts for each skilled move. If left out, as many as there is time for.
+    pub iterations: Option<u64>,
+    pub threads: usize,
+    pub seed: u64,
+}
+
+/// The analysis of one game with one choice of options, among several that are compared.
+pub struct Row {
+    pub file: String,
+    /// The item of the option that is swept.
+    pub item: Option<String>,
+    pub result: Result<(Game, Analysis), String>,
+}
+
+impl Row {
+    pub fn title(&self) -> String {
+        printable(&self.item.as_ref().map_or(self.file.clone(), |item| format!("{}, {item}", self.file)))
+    }
+}
+
+pub fn analyse(game: &Game, effort: Effort, progress: Progress) -> Result<Analysis, Error> {
+    let mut begun = 0.0;
+    let mut series = |share: f64, games: (u64, u64), seating: Seating| {
+        let limit = match effort.games {
+            Some(asked) => Limit { games: asked * games.0, time: None },
+            None => Limit { games: games.1, time: Some(effort.time.mul_f64(share)) },
+        };
+        let before = begun;
+        begun += share;
+        play_series(game, seating, limit, effort.threads, effort.seed, &|done| progress(before + share * done))
+    };
+    let random = series(0.25, (20, 20_000), Seating::all(Strategy::Random, Budget::Iterations(1)))?;
+    let iterations = match (effort.iterations, effort.games) {
+        (Some(iterations), _) => iterations,
+        (None, Some(_)) => 1_000,
+        (None, None) => affordable_iterations(game, &random, effort)?,
+    };
+    let thinker = |iterations: u64| (Strategy::Mcts, Budget::Iterations(iterations.max(1)));
+    let skilled = series(0.5, (1, 1_000), Seating::all(Strategy::Mcts, thinker(iterations).1))?;
+    let uneven =
+        Seating { first: thinker(iterations), others: thinker(iterations / HEAD_START), rotates: true, threads: 1 };
+    let uneven = if game.players() > 1 { series(0.25, (1, 1_000), uneven)? } else { Vec::new() };
+    let mut analysis = Analysis::of(game, effort.seed, iterations, [&random, &skilled, &uneven])?;
+    analysis.findings = findings::of(&analysis);
+    Ok(analysis)
+}
+
+/// As many playouts a move as leave time for some hundreds of games, within what is worth having.
+fn affordable_iterations(game: &Game, random: &[Played], effort: Effort) -> Result<u64, Error> {
+    const GAMES_WANTED: f64 = 200.0;
+    let mut player = Player::on_threads(game, Strategy::Mcts, Budget::Time(effort.time / 100), 1, effort.seed);
+    let (state, began) = (game.start(effort.seed)?, Instant::now());
+    let done = if state.mover().is_some() { player.think(&state)?.1.iterations } else { 0 };
+    let rate = (done as f64 / began.elapsed().as_secs_f64()).max(1e4 * f64::from(done == 0));
+    let plies = random.iter().map(|played| played.length as f64).sum::<f64>() / random.len().max(1) as f64;
+    // Playouts get shorter as a game goes on, which about doubles the rate.
+    let affordable = rate * effort.time.as_secs_f64() * effort.threads as f64 / (GAMES_WANTED * plies.max(1.0));
+    Ok((affordable as u64).clamp(8, 16_384).next_power_of_two())
+}

@@ -1,0 +1,63 @@
+//! Tells the files that people write from those that ludc makes.
+//!
+//! The name counts, because a game that is half written may look like anything. The contents count too, because a
+//! game may be called anything.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use ludc_grammar::limits::MAX_FILE_BYTES;
+use ludc_grammar::rulesheet::is_rulesheet;
+use ludc_grammar::text_of;
+use ludc_grammar::written::written;
+
+use crate::record::Record;
+
+const GAME: &str = "a game";
+const SCRIPT: &str = "a test script";
+const RULESHEET: &str = "a rulesheet";
+
+/// What someone wrote at `path`, such as "a game", if that is what is there.
+pub fn kind_of(path: &Path) -> io::Result<Option<&'static str>> {
+    // Reading a pipe would take what is in it, or wait for ever.
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
+    let text = text_of(&bytes).replace('\r', "\n");
+    if is_made_by_ludc(&text) {
+        return Ok(None);
+    }
+    Ok(by_name(path).or(by_name(&path.canonicalize()?)).or_else(|| by_contents(&text)))
+}
+
+/// A snapshot or a report may quote a game, and a saved game may have been given any name.
+fn is_made_by_ludc(text: &str) -> bool {
+    ["ludc snapshot ", "<svg ", "<!doctype html>"].iter().any(|start| text.starts_with(start))
+        || Record::parse(text).is_ok()
+}
+
+fn by_name(path: &Path) -> Option<&'static str> {
+    match path.extension()?.to_ascii_lowercase().to_str()? {
+        "lud" => Some(GAME),
+        "test" => Some(SCRIPT),
+        "hrf" => Some(RULESHEET),
+        _ => None,
+    }
+}
+
+fn by_contents(text: &str) -> Option<&'static str> {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    if lines.next().is_some_and(|first| first.starts_with("ludc test ")) {
+        return Some(SCRIPT);
+    }
+    // Other files start with `%` too, such as a PDF.
+    if is_rulesheet(text) && text.contains("role") {
+        return Some(RULESHEET);
+    }
+    let is_part_of_game = |head: &str| matches!(head, "game" | "match" | "define" | "option");
+    let forms = written(text);
+    forms.iter().any(|form| form.head().is_some_and(is_part_of_game) && form.title().is_some()).then_some(GAME)
+}

@@ -1,0 +1,76 @@
+//! All that a front end can do with a game. The command, the language server, the page, Python, Go and Halma only
+//! translate between this and their own protocols.
+//!
+//! **Internal to ludc.** The `ludc` crate re-exports [`Game`], [`State`] and the few types around them, so their
+//! inherent methods are public for ever. Anything else that a front end needs of them goes in a trait of [`internals`],
+//! or in a function of one of the modules here, which may all change.
+//!
+//! Nothing here prints or writes a file. Only [`loading`] and [`authored`] read one.
+
+#![forbid(unsafe_code)]
+
+pub mod analysis;
+pub mod authored;
+pub mod checking;
+pub mod diagram;
+pub mod diff;
+pub mod editing;
+#[warn(missing_docs)]
+mod error;
+pub mod evaluation;
+pub mod fix;
+#[warn(missing_docs)]
+mod game;
+#[cfg(feature = "learning")]
+pub mod learning;
+pub mod loading;
+mod lowered;
+pub mod notation;
+pub mod perft;
+#[warn(missing_docs)]
+mod player;
+pub mod playouts;
+pub mod record;
+mod refusal;
+pub mod script;
+pub mod session;
+mod settings;
+pub mod snapshot;
+mod source;
+#[warn(missing_docs)]
+mod state;
+pub mod svg;
+mod tasks;
+pub mod text;
+pub mod trace;
+
+pub use error::{Error, Problem};
+pub use game::Game;
+pub use lowered::Lowered;
+pub use ludc_examples as examples;
+pub use ludc_threads::{Pool, cores};
+pub use player::{Budget, Player, STRATEGY_NAMES, Strategy};
+pub use refusal::Refusal;
+pub use settings::{Backend, Options, Settings, fastest_backend};
+pub use source::Source;
+pub use state::{Luck, Move, Piece, Speller, State};
+
+/// The methods of the public types that only ludc's own front ends may call.
+pub mod internals {
+    pub use crate::error::ProblemInternals;
+    pub use crate::game::GameInternals;
+    pub use crate::state::{MoveInternals, StateInternals};
+}
+
+/// What front ends need of the crates below, so that they depend on this one alone.
+pub mod parts {
+    pub use ludc_board::Relation;
+    pub use ludc_compiler::assist::{index, look_up, reference};
+    pub use ludc_compiler::equipment::Equipment;
+    pub use ludc_compiler::guarded;
+    pub use ludc_compiler::observe::{Level as Pile, View};
+    pub use ludc_grammar::limits::MAX_FILE_BYTES;
+    pub use ludc_grammar::{Code, Diagnostic, Selection, decode, encode_like};
+    pub use ludc_ir::{MoveKind, with_stack};
+    pub use ludc_passes::Level;
+}

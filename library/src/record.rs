@@ -1,0 +1,131 @@
+//! Saved games.
+//!
+//! A saved game holds no position, only the seed and the moves as people write them. So it stays readable, and it does
+//! not depend on how a release lays out positions.
+
+use ludc_grammar::Selection;
+use serde::{Deserialize, Serialize};
+
+use crate::internals::ProblemInternals;
+use crate::text::escape_json;
+use crate::{Error, Game, State};
+
+const FORMAT: &str = "ludc game";
+const VERSION: u32 = 1;
+
+/// A game as far as it was played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    format: String,
+    version: u32,
+    pub game: String,
+    #[serde(default)]
+    pub options: Vec<String>,
+    #[serde(default)]
+    pub ruleset: Option<String>,
+    /// As text, because JavaScript cannot hold every such number.
+    seed: String,
+    /// By the seat that each started in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub people: Vec<Person>,
+    pub moves: Vec<String>,
+}
+
+/// Who played.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Person {
+    pub name: String,
+    pub rank: String,
+    pub rank_is_certain: bool,
+}
+
+/// The end of a saved game.
+pub struct Resumed {
+    pub state: State,
+    /// Why the saved game may not belong to these rules, though it fits them. The user must be told.
+    pub warning: Option<String>,
+}
+
+impl Record {
+    pub fn of(state: &State) -> Self {
+        let selection = &state.game.selection;
+        Self {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            game: state.game.name().to_owned(),
+            options: selection.options.clone(),
+            ruleset: selection.ruleset.clone(),
+            seed: state.seed.to_string(),
+            people: Vec::new(),
+            moves: state.moves_played(),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Heading {
+            format: String,
+            version: u32,
+        }
+        let (text, unreadable) =
+            (text.trim_start_matches('\u{feff}'), |error| format!("this is not a saved game: {error}"));
+        match serde_json::from_str(text).map_err(unreadable)? {
+            Heading { format, .. } if format != FORMAT => {
+                Err(format!("this is not a saved game: its format is \"{format}\""))
+            }
+            Heading { version, .. } if version > VERSION => {
+                Err(format!("this game was saved in version {version} of the format, by a later ludc"))
+            }
+            _ => serde_json::from_str(text).map_err(unreadable),
+        }
+    }
+
+    fn selection(&self) -> Selection {
+        Selection { options: self.options.clone(), ruleset: self.ruleset.clone(), ..Selection::default() }
+    }
+
+    pub fn text(&self) -> String {
+        escape_json(&serde_json::to_string_pretty(self).expect("a record is plain data")) + "\n"
+    }
+
+    /// Plays the moves again, in the game that `compile` makes with the saved options.
+    ///
+    /// A game of another name may be a renamed variant, so it is refused only if the options or the moves do not fit.
+    pub fn resume(&self, compile: impl FnOnce(Selection) -> Result<Game, Error>) -> Result<Resumed, Error> {
+        let game = compile(self.selection()).map_err(|error| self.explain_missing_option(error))?;
+        let mismatch = (game.name() != self.game)
+            .then(|| format!("this was saved from \"{}\", not from \"{}\"", self.game, game.name()));
+        match (self.replay(&game), mismatch) {
+            (Ok(state), mismatch) => {
+                Ok(Resumed { state, warning: mismatch.map(|mismatch| mismatch + ", though its moves are legal here") })
+            }
+            (Err(Error::Move(misfit)), Some(mismatch)) => Err(Error::Move(format!("{mismatch}, and {misfit}"))),
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    /// An option that the rules lack is no mistake in them, and the user did not ask for it.
+    fn explain_missing_option(&self, error: Error) -> Error {
+        let Error::Game(problems) = &error else { return error };
+        let Some(missing) = problems.iter().find(|problem| problem.is_bad_selection()) else { return error };
+        Error::Move(format!(
+            "this was saved from \"{}\" with options that do not fit: {}",
+            self.game,
+            missing.message()
+        ))
+    }
+
+    fn replay(&self, game: &Game) -> Result<State, Error> {
+        let seed = self
+            .seed
+            .parse()
+            .map_err(|_| Error::Move(format!("the saved seed, `{}`, is not a whole number", self.seed)))?;
+        let mut state = game.start(seed)?;
+        for (number, written) in (1..).zip(&self.moves) {
+            let misfit = |error| Error::Move(format!("move {number} of the saved game does not fit: {error}"));
+            state.play(state.find_move(written).map_err(misfit)?)?;
+        }
+        Ok(state)
+    }
+}

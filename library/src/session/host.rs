@@ -1,0 +1,64 @@
+//! How a session treats its game beyond the rules: who thinks, what follows a move, and which records it knows.
+//!
+//! A front end that knows more of some games, as that for Go does, supplies a host for them. So a session never asks
+//! which game it has.
+
+use std::sync::{Arc, Mutex};
+
+use ludc_grammar::Selection;
+
+use super::thinking::{Players, Thinker};
+use crate::diagram::standing;
+use crate::record::{Person, Record, Resumed};
+use crate::{Error, Game, Move, Refusal, State};
+
+/// Gives the host of a game that needs more than the [`General`] one.
+pub type FindHost = fn(&Game) -> Option<&'static dyn Host>;
+pub type Compile<'a> = &'a dyn Fn(Selection) -> Result<Game, Error>;
+pub type Writer = fn(&mut State, &[Person]) -> Result<String, Error>;
+
+pub trait Host: Sync {
+    /// Computer players that have yet to see a game.
+    fn thinker(&self) -> Arc<Mutex<dyn Thinker>> {
+        Arc::new(Mutex::new(Players::default()))
+    }
+
+    /// The name of the strategy that takes a new seat.
+    fn default_strategy(&self) -> &'static str {
+        "mcts"
+    }
+
+    /// Whether the thinker must make some moves on the players' behalf, after the one just played.
+    fn needs_follow_up(&self, _state: &State, _played: Move) -> bool {
+        false
+    }
+
+    /// Whether undo goes on past this position.
+    fn undoes_past(&self, _state: &State) -> bool {
+        false
+    }
+
+    /// How much of the game's score is shown as one point.
+    fn point(&self) -> f64 {
+        1.0
+    }
+
+    fn standing(&self, state: &mut State) -> Result<String, Error> {
+        Ok(standing(state))
+    }
+
+    fn sgf_writer(&self) -> Option<Writer> {
+        None
+    }
+
+    /// The end of a saved game, and who played it.
+    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Vec<Person>), Refusal> {
+        let record = Record::parse(text).map_err(Refusal::Request)?;
+        Ok((record.resume(compile)?, record.people))
+    }
+}
+
+/// The host of any game.
+pub struct General;
+
+impl Host for General {}

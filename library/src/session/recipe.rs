@@ -1,0 +1,46 @@
+//! All that compiling needs, copied out of the session so that the session is free meanwhile.
+
+use ludc_grammar::Selection;
+
+use crate::internals::GameInternals;
+use crate::{Error, Game, Settings, Source, State};
+
+pub struct Recipe {
+    pub source: Source,
+    /// The texts of the games that a match names.
+    pub subgames: Vec<String>,
+    pub settings: Settings,
+    pub seed: u64,
+    /// The game that is being played.
+    pub current: Option<Game>,
+}
+
+impl Recipe {
+    pub fn compile(&self, selection: Selection) -> Result<Game, Error> {
+        let selection = Selection { subgames: self.subgames.clone(), ..selection };
+        match &self.current {
+            Some(game) if game.selection == selection && game.lowered.source.text == self.source.text => {
+                Ok(game.clone())
+            }
+            _ => Game::from_source(self.source.clone(), &Settings { selection, ..self.settings.clone() }),
+        }
+    }
+
+    /// The first position of the edited game, with the same dice as before.
+    pub fn reload(&self) -> Result<State, Error> {
+        let chosen = &self.settings.selection;
+        let mut compiled = self.compile(chosen.clone());
+        if compiled.is_err() && self.current.is_some() && (!chosen.options.is_empty() || chosen.ruleset.is_some()) {
+            // The edit may have taken away the option that was chosen.
+            compiled = self.compile(Selection::default()).or(compiled);
+        }
+        compiled?.start(self.seed)
+    }
+
+    /// The first position of a new game, with other dice.
+    pub fn restart(&self, options: Option<Vec<String>>) -> Result<State, Error> {
+        let chosen = self.settings.selection.clone();
+        let selection = Selection { options: options.unwrap_or(chosen.options), ..chosen };
+        self.compile(selection)?.start(self.seed.wrapping_add(1))
+    }
+}

@@ -1,0 +1,53 @@
+//! Dice, for a program that wants to go through every throw or to choose one.
+
+use super::StateInternals;
+use crate::{Error, Game, State};
+
+impl Game {
+    /// The pips on each face of each die.
+    pub fn dice(&self) -> Vec<Vec<i32>> {
+        self.lowered.rules.equipment.dice().map(|die| die.faces.clone()).collect()
+    }
+
+    /// Every way for all the dice to land, as the index of each one's face. They are equally likely. A game with no
+    /// dice has one throw, which is empty.
+    pub fn throws(&self) -> impl Iterator<Item = Vec<u32>> + use<> {
+        let faces: Vec<usize> = self.dice().iter().map(Vec::len).collect();
+        std::iter::successors(Some(vec![0; faces.len()]), move |throw| {
+            let die = throw.iter().zip(&faces).position(|(&face, &faces)| face as usize + 1 < faces)?;
+            Some([&vec![0; die], &[throw[die] + 1][..], &throw[die + 1..]].concat())
+        })
+    }
+
+    /// Like [`start`](Self::start), with the dice for the first move landing as `throw` says.
+    ///
+    /// # Errors
+    /// As for [`State::play_with_throw`].
+    pub fn start_with_throw(&self, seed: u64, throw: &[u32]) -> Result<State, Error> {
+        let mut state = State::new(self, seed);
+        state.with_throw(throw, State::restart)?;
+        Ok(state)
+    }
+}
+
+impl State {
+    /// Like [`play`](Self::play), with any dice that are rolled landing as `throw` says. The dice that decide the next
+    /// legal moves are rolled now, on reaching their position. Other chance still comes from the seed.
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play), and if `throw` is not one of [`Game::throws`].
+    pub fn play_with_throw(&mut self, chosen: crate::Move, throw: &[u32]) -> Result<(), Error> {
+        self.with_throw(throw, |state| state.play(chosen))
+    }
+
+    fn with_throw(&mut self, throw: &[u32], act: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
+        let dice = self.game.dice();
+        if dice.len() != throw.len() || dice.iter().zip(throw).any(|(faces, &face)| face as usize >= faces.len()) {
+            return Err(Error::Move(format!("{throw:?} does not name one face of each of the dice {dice:?}")));
+        }
+        self.force_dice(Some(throw));
+        let outcome = act(self);
+        self.force_dice(None);
+        outcome
+    }
+}

@@ -1,0 +1,108 @@
+//! What each move does, rule by rule, and what stops a move that is not legal.
+
+mod refusal;
+mod words;
+
+use ludc_compiler::trace::{Entry, Event, Tracer};
+use ludc_grammar::Selection;
+use ludc_ir::Fault;
+use ludc_passes::Level;
+use ludc_runtime::Machine;
+use words::Words;
+
+use crate::diagram::{picture, standing};
+use crate::{Error, Game, Lowered, Move, Settings, Source, State};
+
+/// A game in progress whose rules log what they do.
+pub struct TracedGame {
+    state: State,
+    tracer: Tracer,
+}
+
+/// What a move that was typed turns out to be.
+pub enum Step {
+    Legal(Move),
+    /// With what stops it.
+    Illegal(String),
+}
+
+impl TracedGame {
+    pub fn start(source: Source, selection: &Selection, seed: u64) -> Result<Self, Error> {
+        let (lowered, tracer) = Lowered::watched(source, selection, Tracer::default())?;
+        let game = Game::from_lowered(lowered, &Settings { level: Level::None, ..Settings::default() })?;
+        Ok(Self { state: game.start(seed)?, tracer })
+    }
+
+    /// It is an error if the text fits several moves.
+    pub fn find(&mut self, text: &str) -> Result<Step, Error> {
+        match self.state.find_move(text) {
+            Err(_) if self.state.fitting_moves(text).is_empty() => {
+                refusal::explain(&mut self.state, &self.tracer, text).map(Step::Illegal)
+            }
+            found => found.map(Step::Legal),
+        }
+    }
+
+    /// Plays a move, and tells what it did.
+    pub fn play(&mut self, chosen: Move) -> Result<String, Error> {
+        let Self { state, tracer } = self;
+        let heading = format!("P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen));
+        let lowered = state.game.lowered.clone();
+        Ok(format!("{heading}\n{}", play(state, tracer, chosen, &Words(&lowered))?))
+    }
+
+    pub fn play_quietly(&mut self, chosen: Move) -> Result<(), Error> {
+        self.state.play(chosen)
+    }
+
+    pub fn picture(&mut self) -> Result<String, Error> {
+        picture(&mut self.state, None)
+    }
+}
+
+/// What `work` logs from the state's position. Only a new machine has an empty log.
+fn logged(
+    state: &State,
+    tracer: &Tracer,
+    work: impl FnOnce(&mut Machine) -> Result<(), Fault>,
+) -> Result<(Vec<Entry>, bool), Error> {
+    let mut machine = Machine::new(&state.game.executable);
+    machine.load(&state.machine.position());
+    work(&mut machine).map_err(|fault| state.game.lowered.fault(fault))?;
+    Ok(tracer.entries(&machine))
+}
+
+fn play(state: &mut State, tracer: &Tracer, chosen: Move, words: &Words) -> Result<String, Error> {
+    let (pieces, scores) = (state.pieces()?, state.scores()?);
+    let (entries, is_whole) = state.play_logged(chosen, |machine| tracer.entries(machine))?;
+    let mut story = String::new();
+    let mut operands: Vec<&Entry> = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        match entry.probe.event {
+            Event::Acted => {
+                story += &words.line(
+                    entry.probe.origin,
+                    &format!("does {}{}", words.text(entry.probe.origin), words.route(entry)),
+                );
+                let own;
+                (own, operands) = operands.into_iter().partition(|operand| words.is_inside(operand, entry));
+                story += &words.readings(&own, 1);
+            }
+            Event::Then => story += &words.line(entry.probe.parent_origin, "then"),
+            Event::Began | Event::Offered => {}
+            _ if entries[index..]
+                .iter()
+                .take(200)
+                .any(|later| later.probe.event == Event::Acted && words.is_inside(entry, later)) =>
+            {
+                operands.push(entry)
+            }
+            _ => story += &words.finding(entry),
+        }
+    }
+    story.extend((!is_whole).then_some("    (The rest is too long to show.)\n"));
+    story += &words::changes(&pieces, &state.pieces()?);
+    let now = state.scores()?;
+    story.extend((now != scores).then(|| format!("    Scores: {scores:?} → {now:?}\n")));
+    Ok(format!("{story}    {}\n", standing(state)))
+}

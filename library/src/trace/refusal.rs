@@ -1,0 +1,157 @@
+//! Finds, in the log of listing the legal moves, what stopped one that an author expected.
+
+use ludc_compiler::equipment::Equipment;
+use ludc_compiler::trace::{Entry, Event, Tracer};
+
+use super::logged;
+use super::words::Words;
+use crate::diagram::{offered, standing};
+use crate::notation::Notation;
+use crate::{Error, State};
+
+const MAX_REASONS: usize = 4;
+
+/// The move that was asked for. One that names a single site has it as both.
+#[derive(Clone, Copy)]
+struct Wanted {
+    from: i32,
+    to: i32,
+}
+
+pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Result<String, Error> {
+    let lowered = state.game.lowered.clone();
+    let (words, equipment) = (Words(&lowered), &*lowered.rules.equipment);
+    let heading = format!("{text} is not legal\n");
+    if state.mover().is_none() {
+        return Ok(format!("{heading}    The game is over: {}\n", standing(state)));
+    }
+    let (entries, _) = logged(state, tracer, |machine| machine.legal_moves(&mut Vec::new()))?;
+    let names: Vec<&str> = text.split(['=', '@', '#']).next().unwrap_or_default().splitn(2, '-').collect();
+    let find = |name: &&str| {
+        [Notation::Coordinates, Notation::Numbers].iter().find_map(|notation| notation.find_site(equipment, name))
+    };
+    let wanted = match names.iter().map(find).collect::<Vec<_>>()[..] {
+        [Some((_, site))] => Some(Wanted { from: site as i32, to: site as i32 }),
+        [Some((_, from)), Some((_, to))] => Some(Wanted { from: from as i32, to: to as i32 }),
+        _ => None,
+    };
+
+    let mut reasons = wanted.map(|wanted| stoppers(&entries, wanted, equipment, &words)).unwrap_or_default();
+    if reasons.is_empty() {
+        reasons.push(format!(
+            "    {}\n",
+            match wanted {
+                None if ["pass", "swap", "vote", "propose", "bet", "next"]
+                    .iter()
+                    .any(|word| text.starts_with(word)) =>
+                    "No rule offers it now.".to_owned(),
+                None => "That does not name sites of this board.".to_owned(),
+                Some(wanted) => unreached(state, wanted, &words)?,
+            }
+        ));
+        let is_fork = |entry: &&Entry| entry.probe.event == Event::Truth && entry.probe.parent == "if";
+        // A fork that is about no piece matters only if the rules never came to this one.
+        let from = wanted.map(|wanted| wanted.from).filter(|&from| entries.iter().any(|entry| entry.sites[0] == from));
+        let concerns_it = |entry: &&Entry| entry.sites[1] < 0 && entry.sites[0] == from.unwrap_or(-1);
+        reasons.extend(
+            entries.iter().filter(is_fork).filter(concerns_it).take(MAX_REASONS).map(|entry| words.finding(entry)),
+        );
+    }
+    Ok(format!("{heading}{}    {}\n", reasons.concat(), offered(state)))
+}
+
+/// The tests that failed while the move was under consideration, and the sets that lacked its sites.
+fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Words) -> Vec<String> {
+    let is_wanted = |[from, to, _]: [i32; 3]| to == wanted.to && (from == wanted.from || from < 0);
+    let (mut reasons, mut offer, mut is_tried_out) = (Vec::new(), None, false);
+    for entry in entries {
+        let ([from, to, between], parent) = (entry.sites, entry.probe.parent);
+        let is_from = from == wanted.from;
+        let lack = |site: i32| {
+            (!entry.values.contains(&site))
+                .then(|| format!("{}{:14}so it does not give {}\n", words.finding(entry), "", words.site(site)))
+        };
+        let reason = match entry.probe.event {
+            Event::Offered | Event::Acted
+                if entry.probe.spelling.starts_with("move") && entry.probe.spelling != "moveAgain" =>
+            {
+                offer = offer.or(Some(entry).filter(|entry| is_wanted(entry.sites)));
+                is_tried_out = entry.probe.event == Event::Acted && is_wanted(entry.sites);
+                None
+            }
+            Event::Truth if entry.values == [0] => {
+                let stops = match parent {
+                    "do" => is_tried_out,
+                    "between" => is_from && lies_between(equipment, wanted, between),
+                    "from" => is_from,
+                    "to" | "apply" => is_wanted(entry.sites),
+                    _ => is_wanted(entry.sites) && offer.is_none(),
+                };
+                stops.then(|| words.finding(entry))
+            }
+            Event::Region | Event::Number if parent == "to" && (is_from || (from < 0 && wanted.from == wanted.to)) => {
+                lack(wanted.to)
+            }
+            Event::Region | Event::Number if parent == "from" && from < 0 && to < 0 => lack(wanted.from),
+            _ => None,
+        };
+        reasons.extend(
+            reason
+                .filter(|reason| reasons.len() < 100 && !reasons.iter().any(|(_, known)| known == reason))
+                .map(|reason| (parent, reason)),
+        );
+    }
+    // The further that the move got, the better its last obstacle explains it.
+    reasons.sort_by_key(|(parent, _)| {
+        ["do", "to", "apply", "between"].iter().position(|known| known == parent).unwrap_or(usize::MAX)
+    });
+    if let Some(offer) = offer {
+        reasons.retain(|(parent, _)| *parent == "do");
+        let verdict = if reasons.is_empty() {
+            "but not as written, or a meta rule or a `(max …)` then drops it"
+        } else {
+            "but"
+        };
+        reasons.insert(
+            0,
+            (
+                "",
+                words.line(
+                    offer.probe.origin,
+                    &format!("{} offers a move there, {verdict}", words.text(offer.probe.origin)),
+                ),
+            ),
+        );
+    }
+    reasons.into_iter().take(MAX_REASONS).map(|(_, reason)| reason).collect()
+}
+
+/// Whether `site` is on the straight line from one end of the move to the other.
+fn lies_between(equipment: &Equipment, wanted: Wanted, site: i32) -> bool {
+    let sites = equipment.board.sites(equipment.board.default_type());
+    let place =
+        |site: i32| usize::try_from(site).ok().filter(|&site| site < sites.len()).map(|site| sites.position(site));
+    let (Some(from), Some(to), Some(site)) = (place(wanted.from), place(wanted.to), place(site)) else { return false };
+    let distance = |a: [f64; 3], b: [f64; 3]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    distance(from, site) + distance(site, to) < distance(from, to) * 1.001
+}
+
+/// What can be said of a move that no rule even considered.
+fn unreached(state: &mut State, wanted: Wanted, words: &Words) -> Result<String, Error> {
+    let (from, to) = (words.site(wanted.from), words.site(wanted.to));
+    let (pieces, equipment) = (state.pieces()?, &words.0.rules.equipment);
+    let board = equipment.board.sites(equipment.board.default_type());
+    let on_the_way =
+        (0..board.len() as i32).filter(|&site| site != wanted.from && lies_between(equipment, wanted, site));
+    let blockers = on_the_way.filter_map(|site| pieces.iter().rfind(|piece| piece.site == words.site(site)));
+    let blockers: String =
+        blockers.take(MAX_REASONS).map(|piece| format!(" {} stands at {}.", piece.name, piece.site)).collect();
+    Ok(match pieces.iter().rfind(|piece| piece.site == from) {
+        _ if wanted.from == wanted.to => format!("No rule in force plays at {to} alone."),
+        None => format!("There is no piece at {from}."),
+        Some(piece) if piece.owner.is_some() && piece.owner != state.mover() => {
+            format!("The piece at {from} is {}, which is not the mover's.", piece.name)
+        }
+        Some(piece) => format!("No rule in force leads {} from {from} to {to}.{blockers}", piece.name),
+    })
+}

@@ -1,0 +1,133 @@
+//! Puts the entries of a log into words.
+
+use std::collections::BTreeMap;
+
+use ludc_compiler::trace::{Entry, Event};
+use ludc_grammar::{FileId, Origin};
+
+use crate::notation::Notation;
+use crate::{Lowered, Piece};
+
+const TEXT_WIDTH: usize = 64;
+const MAX_READINGS: usize = 6;
+const MAX_ITEMS: usize = 12;
+
+/// The ludemes whose number is a site.
+const SITE_SPELLINGS: [&str; 12] = [
+    "from",
+    "to",
+    "between",
+    "site",
+    "last To",
+    "last From",
+    "ahead",
+    "where",
+    "coord",
+    "handSite",
+    "trackSite Move",
+    "centrePoint",
+];
+
+pub(super) struct Words<'l>(pub &'l Lowered);
+
+impl Words<'_> {
+    pub fn line(&self, origin: Origin, text: &str) -> String {
+        format!("    {:10}{text}\n", format!("line {}", self.0.source.place(self.0.map.in_game(origin)).0))
+    }
+
+    /// What the author wrote. For a built-in define, that is its call.
+    pub fn text(&self, origin: Origin) -> String {
+        self.0.source.excerpt(self.0.map.in_game(origin), TEXT_WIDTH)
+    }
+
+    pub fn site(&self, site: i32) -> String {
+        let equipment = &self.0.rules.equipment;
+        if site < 0 {
+            site.to_string()
+        } else {
+            Notation::Coordinates.site(equipment, equipment.board.default_type(), site.into())
+        }
+    }
+
+    pub fn route(&self, action: &Entry) -> String {
+        match action.sites {
+            [_, ..0, _] => String::new(),
+            [from, to, _] if from == to || from < 0 => format!(" at {}", self.site(to)),
+            [from, to, _] => format!(" from {} to {}", self.site(from), self.site(to)),
+        }
+    }
+
+    /// Whether a value is one of an action's own arguments.
+    pub fn is_inside(&self, value: &Entry, action: &Entry) -> bool {
+        value.probe.parent_origin == action.probe.origin
+    }
+
+    fn value(&self, entry: &Entry) -> String {
+        let listed = |item: &dyn Fn(i32) -> String| {
+            let more = (entry.values.len() > MAX_ITEMS).then(|| format!("… {} in all", entry.values.len()));
+            format!(
+                "{{{}}}",
+                entry.values.iter().take(MAX_ITEMS).map(|&value| item(value)).chain(more).collect::<Vec<_>>().join(" ")
+            )
+        };
+        match (entry.probe.event, &entry.values[..]) {
+            (Event::Truth, [truth]) => if *truth == 0 { "False" } else { "True" }.to_owned(),
+            (Event::Number, &[site]) if site >= 0 && SITE_SPELLINGS.contains(&entry.probe.spelling) => {
+                format!("{site} ({})", self.site(site))
+            }
+            (Event::Number, [number]) => number.to_string(),
+            (Event::Region, _) => listed(&|site| self.site(site)),
+            _ => listed(&|number| number.to_string()),
+        }
+    }
+
+    /// A value that a rule went by, and beneath it what that was worked out from.
+    pub fn finding(&self, entry: &Entry) -> String {
+        let role = match entry.probe.parent {
+            _ if entry.probe.ends_game => "end rule: ",
+            "nextPhase" => "next phase: ",
+            _ if entry.probe.event == Event::Truth => "tests ",
+            _ => "reads ",
+        };
+        let finding = format!("{role}{} is {}", self.text(entry.probe.origin), self.value(entry));
+        self.line(entry.probe.origin, &finding) + &self.readings(&entry.read.iter().collect::<Vec<_>>(), 1)
+    }
+
+    pub fn readings(&self, entries: &[&Entry], depth: usize) -> String {
+        let mut shown: Vec<String> = Vec::new();
+        for entry in entries {
+            let origin = entry.probe.origin;
+            let is_own = self.0.map.span(origin).file == FileId::Game;
+            let text = if is_own {
+                self.text(origin)
+            } else {
+                format!("({}{})", entry.probe.spelling, if entry.read.is_empty() { "" } else { " …" })
+            };
+            let inner = self.readings(&entry.read.iter().collect::<Vec<_>>(), depth + 1);
+            let reading = format!("{:indent$}{text} is {}\n{inner}", "", self.value(entry), indent = 14 + 2 * depth);
+            if shown.len() == MAX_READINGS {
+                shown.push(format!("{:indent$}…\n", "", indent = 14 + 2 * depth));
+                break;
+            }
+            shown.extend((!shown.contains(&reading)).then_some(reading));
+        }
+        shown.concat()
+    }
+}
+
+/// A line for each site whose pieces differ.
+pub(super) fn changes(before: &[Piece], after: &[Piece]) -> String {
+    let mut sites: BTreeMap<&str, [Vec<String>; 2]> = BTreeMap::new();
+    for (when, pieces) in [before, after].into_iter().enumerate() {
+        for Piece { site, name, count, .. } in pieces {
+            sites.entry(site).or_default()[when].push(if *count > 1 {
+                format!("{name}×{count}")
+            } else {
+                name.clone()
+            });
+        }
+    }
+    let pile = |pieces: &[String]| if pieces.is_empty() { "empty".to_owned() } else { pieces.join(", ") };
+    let changed = sites.iter().filter(|(_, [before, after])| before != after);
+    changed.map(|(site, [before, after])| format!("    {site}: {} → {}\n", pile(before), pile(after))).collect()
+}

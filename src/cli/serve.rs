@@ -1,0 +1,55 @@
+//! `ludc serve`: play a game in the browser, beside its source.
+
+use std::io::Write;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use ludc_library::session::Session;
+use ludc_library::{Budget, Settings, fastest_backend};
+use ludc_page::Document;
+
+use super::input::{Input, Running, Thinking};
+use super::terminal::stdout;
+use super::{Outcome, files, output};
+
+#[derive(Args)]
+pub(super) struct Serve {
+    #[command(flatten)]
+    input: Input,
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = 7878)]
+    port: u16,
+    /// The address to listen on. Anybody who can reach it can play, and can change the game's file
+    #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into())]
+    address: IpAddr,
+    /// Go on from the end of a saved game
+    #[arg(long, value_name = "FILE")]
+    load: Option<PathBuf>,
+    #[command(flatten)]
+    thinking: Thinking,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Serve {
+    pub fn run(self) -> Outcome {
+        let (path, seed) = (&self.input.file, self.running.seed);
+        let is_file = !files::is_standard_input(path) && path.is_file();
+        let document = Document::open(path.clone(), files::read_bytes(path)?, is_file.then_some(save))?;
+        let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
+        let settings =
+            Settings { selection: self.input.variant.selection(), ..self.running.settings(fastest_backend()) };
+        let mut session = Session::open(document.source(), settings.clone(), budget, seed, ludc_go::host_of)?;
+        if self.load.is_some() {
+            session.adopt(self.input.open(settings, seed, self.load.as_ref())?);
+        }
+        let announce = |address| writeln!(stdout(), "Open http://{address}/ to play. Ctrl-C stops.");
+        Ok(ludc_page::serve(document, session, SocketAddr::new(self.address, self.port), announce)?)
+    }
+}
+
+fn save(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    output::write_source(path, bytes).map_err(|failure| failure.summary().0)
+}
