@@ -1,3 +1,4 @@
+import multiprocessing
 import random
 
 import ludc
@@ -87,6 +88,22 @@ def test_threads_change_nothing():
         return [env.step(env.sample()).observations.tobytes() for _ in range(100)]
 
     assert run(1) == run(3)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system has no fork")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_an_environment_with_threads_goes_on_after_a_fork():
+    env = ludc.VectorEnv(example("Caravan"), 7, threads=3)
+    env.reset(seed=1)
+
+    def later_observations():
+        return [env.step(env.sample()).observations.tolist() for _ in range(5)]
+
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    context.Process(target=lambda: sender.send(later_observations()), daemon=True).start()
+    assert receiver.poll(60), "the child is waiting for threads that it does not have"
+    assert receiver.recv() == later_observations()
 
 
 def test_samples_are_uniform():

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 use std::process::{Child, ChildStdout};
 
-use lsp_server::{Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_has, game};
@@ -17,7 +17,7 @@ struct Editor {
     /// Where the `¦` was in the text last typed.
     cursor: Value,
     diagnostics: Value,
-    _folder: Folder,
+    folder: Folder,
 }
 
 impl Editor {
@@ -25,14 +25,8 @@ impl Editor {
         let folder = Folder::new();
         let mut server = folder.command("lsp").spawn().unwrap();
         let replies = BufReader::new(server.stdout.take().unwrap());
-        let mut editor = Self {
-            server,
-            replies,
-            text: String::new(),
-            cursor: Value::Null,
-            diagnostics: Value::Null,
-            _folder: folder,
-        };
+        let mut editor =
+            Self { server, replies, text: String::new(), cursor: Value::Null, diagnostics: Value::Null, folder };
         editor.request("initialize", json!({ "capabilities": {} }));
         editor.notify("initialized", json!({}));
         editor.notify("textDocument/didOpen", json!({ "textDocument": { "uri": URI, "version": 0, "text": "" } }));
@@ -213,4 +207,33 @@ fn outline_and_formatting() {
     let edits = editor.ask("formatting");
     assert_eq!(editor.edited(&edits), ludc_grammar::format(&editor.text).unwrap());
     assert!(editor.ask_with("foldingRange", "").error.is_some());
+}
+
+#[test]
+fn a_match_finds_its_games_beside_it() {
+    let mut editor = Editor::open("");
+    let series = r#"(match "Series" (players 2) (games {(subgame "Demo")})
+        (end (if (>= (matchScore P1) 3) (result P1 Win))))"#;
+    std::fs::create_dir(editor.folder.path("my games")).unwrap();
+    let path = editor.folder.path("my games/Series.lud").display().to_string();
+    let uri = format!("file:///{}", path.replace('\\', "/").replace(' ', "%20").trim_start_matches('/'));
+    let opening = json!({ "textDocument": { "uri": uri, "version": 0, "text": series } });
+
+    editor.notify("textDocument/didOpen", opening.clone());
+    editor.await_diagnostics();
+    assert_has(editor.diagnostics[0]["message"].as_str().unwrap(), "Demo");
+
+    editor.folder.write("my games/Demo.lud", game(""));
+    editor.notify("textDocument/didOpen", opening);
+    editor.await_diagnostics();
+    assert_eq!(editor.diagnostics, json!([]));
+}
+
+#[test]
+fn after_shutdown_requests_are_refused_and_notifications_ignored() {
+    let mut editor = Editor::open(&game(""));
+    assert!(editor.request("shutdown", Value::Null).error.is_none());
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    assert_eq!(editor.ask_with("hover", "").error.unwrap().code, ErrorCode::InvalidRequest as i32);
+    // Dropping the editor sends `exit`, and checks that the server ends well.
 }

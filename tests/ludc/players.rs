@@ -127,5 +127,5 @@ fn a_drawing_has_each_site_and_keeps_names_as_text() {
     assert_has(&folder.run("render Demo.lud -o ./Demo.lud").err, "would be overwritten");
     let svg = folder.run("render Demo.lud B2").out;
     assert_eq!(svg.matches("class=\"site\"").count(), 9);
-    assert!(svg.contains("&#60;/title&#62;") && !svg.contains("<b>"));
+    assert!(svg.contains("&lt;/title&gt;") && !svg.contains("<b>"));
 }
