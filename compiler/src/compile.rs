@@ -1,14 +1,14 @@
 //! Runs the stages in order, from text to the IR.
 
 use std::any::Any;
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use ludc_grammar::{Code, Diagnostic, Parsed, Selection, SourceMap, parse};
 use ludc_ir::with_stack;
 
 use crate::check::{Checked, check};
-use crate::lower::{self, Rules, Subgame};
-use crate::signature::{Abandoned, Watcher};
+use crate::lower::{self, Rules, Subgame, Watcher};
 
 /// The built-in defines.
 pub const PRELUDE: &str = include_str!("../prelude.lud");
@@ -26,24 +26,22 @@ pub struct Compilation {
 
 /// Compiles the variant of the game in `text` that `selection` asks for.
 pub fn compile(text: &str, selection: &Selection) -> Compilation {
-    with_stack(|| run(text, selection, &mut None))
+    with_stack(|| run(text, selection, None))
 }
 
 /// Like [`compile`], with a watcher on the lowering. It comes back if there are rules.
 pub fn compile_watched<W: Watcher>(text: &str, selection: &Selection, watcher: W) -> (Compilation, Option<W>) {
     with_stack(|| {
-        let mut watcher: Option<Box<dyn Watcher>> = Some(Box::new(watcher));
-        let compilation = run(text, selection, &mut watcher);
-        let watcher = watcher
-            .filter(|_| compilation.rules.is_some())
-            .and_then(|watcher| (watcher as Box<dyn Any>).downcast().ok());
+        let watcher: RefCell<Box<dyn Watcher>> = RefCell::new(Box::new(watcher));
+        let compilation = run(text, selection, Some(&watcher));
+        let watcher = (watcher.into_inner() as Box<dyn Any>).downcast().ok().filter(|_| compilation.rules.is_some());
         (compilation, watcher.map(|watcher| *watcher))
     })
 }
 
-fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>) -> Compilation {
+fn run(text: &str, selection: &Selection, watcher: Option<&RefCell<Box<dyn Watcher>>>) -> Compilation {
     if ludc_grammar::rulesheet::is_rulesheet(text) {
-        return crate::rulesheet::compile(text, selection);
+        return rulesheet(text, selection);
     }
     let mut parsed = parse(text, PRELUDE, selection);
     let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
@@ -59,6 +57,14 @@ fn run(text: &str, selection: &Selection, watcher: &mut Option<Box<dyn Watcher>>
     });
     diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
     Compilation { parsed, checked, rules, diagnostics }
+}
+
+fn rulesheet(text: &str, selection: &Selection) -> Compilation {
+    let mut parsed = Parsed::default();
+    let rules =
+        guarded(|| crate::rulesheet::compile(text, selection, &mut parsed)).unwrap_or_else(|bug| Err(vec![*bug]));
+    let diagnostics = rules.as_ref().err().cloned().unwrap_or_default();
+    Compilation { parsed, checked: None, rules: rules.ok(), diagnostics }
 }
 
 /// The name in a text's `(game "…"`, without reading the rest.
@@ -79,15 +85,12 @@ fn subgame(game: &Subgame, selection: &Selection) -> Result<(Checked, SourceMap)
     Ok((checked, parsed.map))
 }
 
-/// Turns lowering that was abandoned, or a bug, into an error. An editor's server must outlive both.
+/// Turns a bug in ludc into an error, because an editor's server must outlive one. No input is meant to panic, so
+/// nothing is lost on a target where a panic aborts.
 pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Box<Diagnostic>> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<Abandoned>() {
-        Ok(abandoned) => Box::new(abandoned.0),
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason was given");
-            Box::new(bug(text))
-        }
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        Box::new(bug(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason was given")))
     })
 }
 

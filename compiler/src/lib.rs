@@ -2,17 +2,22 @@
 //!
 //! **Internal to `ludc`**: depend on that crate, because this one's API changes without notice.
 
-mod advice;
 pub mod assist;
 pub mod check;
+mod code;
 mod compile;
+mod diagnostics;
 pub mod equipment;
 pub mod lint;
 pub mod lower;
 mod ludemes;
+mod memo;
 pub mod observe;
+mod position;
 mod rulesheet;
+mod scope;
 pub mod signature;
+mod tables;
 pub mod trace;
 
 pub use compile::{Compilation, PRELUDE, bug, compile, compile_watched, guarded, title};

@@ -9,9 +9,9 @@ use ludc_runtime::Machine;
 use rustc_hash::FxHashMap;
 
 use crate::check::{Arg, Call};
-use crate::lower::offer::amend;
-use crate::lower::{Lowering, Register};
-use crate::signature::Watcher;
+use crate::code::amend;
+use crate::lower::{Lowering, Watcher};
+use crate::scope::Register;
 
 /// How many numbers the log of one move holds.
 const CAPACITY: usize = 1 << 18;
@@ -75,16 +75,16 @@ fn is_value(call: &Call) -> bool {
 }
 
 impl Watcher for Tracer {
-    fn lowered(&mut self, cx: &mut Lowering, call: &Call, value: &mut Expr) {
+    fn lowered(&mut self, cx: &Lowering, call: &Call, value: &mut Expr) {
         if self.places.is_empty() {
-            self.survey(&cx.tree, ("game", Origin::default(), false));
+            self.survey(cx.tree, ("game", Origin::default(), false));
         }
         // The moves that `(can Move …)` and its like look at are not played, and would bury those that are.
         let is_looked_at = cx
             .calls
             .enclosing()
             .skip_while(|call| is_value(call))
-            .any(|call| is_value(call) || call.returns() == "Items");
+            .any(|call| is_value(&call) || call.returns() == "Items");
         if is_looked_at || cx.calls.enclosing().take_while(|call| is_value(call)).count() > MAX_DEPTH {
             return;
         }
@@ -116,8 +116,8 @@ impl Tracer {
         }
     }
 
-    fn watch_moves(&mut self, cx: &mut Lowering, moves: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
-        let own = cx.source();
+    fn watch_moves(&mut self, cx: &Lowering, moves: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
+        let own = cx.code.source();
         let moves = amend(moves, &mut |offer| {
             if offer.source != own {
                 return offer.done();
@@ -135,27 +135,27 @@ impl Tracer {
         }
     }
 
-    fn watch_value(&mut self, cx: &mut Lowering, value: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
+    fn watch_value(&mut self, cx: &Lowering, value: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
         let event = match value.ty() {
             Type::Bool => Event::Truth,
             Type::Sites => Event::Region,
             Type::Ints => Event::List,
             _ => Event::Number,
         };
-        let sites = [Register::From, Register::To, Register::Between].map(|register| cx.get(register));
+        let sites = [Register::From, Register::To, Register::Between].map(|register| cx.scope.get(register));
         let began = self.write(cx, probe(Event::Began), [-1; 3].map(Expr::from), None);
-        let ended = cx.bind("traced", value, |cx, value| {
+        let ended = cx.code.bind("traced", value, |value| {
             Expr::seq([self.write(cx, probe(event), sites, Some(value)), value.clone()])
         });
         Expr::seq([began, ended])
     }
 
     /// Code that appends the probe's number, the three sites, how many values there are, and those.
-    fn write(&mut self, cx: &mut Lowering, probe: Probe, sites: [Expr; 3], value: Option<&Expr>) -> Expr {
+    fn write(&mut self, cx: &Lowering, probe: Probe, sites: [Expr; 3], value: Option<&Expr>) -> Expr {
         let (log, used) = *self.log.get_or_insert_with(|| {
-            let log = cx.vars.add("log", Type::Array, Class::Port);
-            cx.vars[log].len = CAPACITY;
-            (log, cx.vars.add("logged", Type::Int, Class::Port))
+            let log = cx.code.vars_mut().add("log", Type::Array, Class::Port);
+            cx.code.vars_mut()[log].len = CAPACITY;
+            (log, cx.code.vars_mut().add("logged", Type::Int, Class::Port))
         });
         let number = *self.numbers.entry(probe).or_insert_with(|| {
             self.probes.push(probe);
@@ -168,7 +168,7 @@ impl Tracer {
             Some(number) if number.ty() == Type::Int => (1.into(), push(number)),
             Some(items) => (
                 if items.ty() == Type::Sites { items.count() } else { items.length() },
-                cx.each("item", items, |_, item| push(item)),
+                cx.code.each("item", items, |item| push(item)),
             ),
         };
         Expr::seq([number.into()].iter().chain(&sites).chain([&count]).map(push).chain([values]))

@@ -6,7 +6,7 @@ mod options;
 
 use options::Options;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::quote;
 use syn::ext::IdentExt;
 
 use syn::visit_mut::{self, VisitMut};
@@ -51,27 +51,28 @@ fn declare(options: Options, mut function: ItemFn) -> Result<TokenStream> {
         ReturnType::Default => syn::parse_quote!(()),
     };
     let (name, doc) = (&function.sig.ident, doc(&function.attrs));
-    let indices = 0..types.len();
-    let values: Vec<_> = indices.clone().map(|index| format_ident!("argument_{index}")).collect();
+    let takes = types.iter().map(|_| quote!(_arguments.take()));
     Ok(quote! {
         #[allow(clippy::too_many_arguments, clippy::type_complexity, reason = "the parameters are the grammar")]
         #function
 
-        ::inventory::submit! {
-            crate::signature::Ludeme {
+        const _: () = {
+            static LUDEME: crate::signature::Ludeme = crate::signature::Ludeme {
                 spellings: &[#(#spellings),*],
                 parameters: &[#(#parameters),*],
                 returns: &<#returns as crate::signature::Category>::KIND,
                 doc: #doc,
                 extension: #extension,
                 place: (file!(), line!(), stringify!(#name)),
+            };
+            ::inventory::submit!(&LUDEME);
+            ::inventory::submit!(crate::lower::meaning::Meaning {
+                ludeme: &LUDEME,
                 uses: #uses,
-                run: |__cx, _arguments| {
-                    #(let #values = <#types as crate::signature::Param>::lower(__cx, &_arguments[#indices]);)*
-                    ::std::boxed::Box::new(#name(__cx, #(#values),*))
-                },
-            }
-        }
+                parameters: &[#(crate::lower::meaning::lower_argument::<#types>),*],
+                body: |_cx, _arguments| crate::lower::meaning::Lowered::new(#name(_cx, #(#takes),*)),
+            });
+        };
     })
 }
 
@@ -93,7 +94,10 @@ fn parameter(input: &mut FnArg) -> Result<(TokenStream, Type)> {
     };
     let (doc, ty) = (doc(&attributes), with_markers(&input.ty));
     let shape = quote!(&<#ty as crate::signature::Param>::SHAPE);
-    Ok((quote!(crate::signature::Parameter { name: #name, label: #label, doc: #doc, shape: #shape }), ty))
+    Ok((
+        quote!(crate::signature::Parameter { name: #name, label: #label, doc: #doc, shape: #shape }),
+        (*input.ty).clone(),
+    ))
 }
 
 fn doc(attributes: &[Attribute]) -> String {

@@ -6,6 +6,7 @@
 mod align;
 mod edits;
 mod explain;
+mod lazy;
 mod matcher;
 mod messages;
 mod mistake;
@@ -19,21 +20,15 @@ use std::ops::Deref;
 
 use ludc_grammar::{Diagnostic, Node, Parsed};
 
+pub use lazy::Lazy;
 use matcher::Matcher;
 pub use tree::{Arg, Call, Value};
 
-use crate::signature::{Category, Lazy, Shape};
+use crate::signature::Shape;
 
 /// A game whose every form fits a ludeme. It dereferences to its root.
 pub struct Checked {
     root: Arg,
-}
-
-impl Checked {
-    /// The `(game …)` or `(match …)`, ready for lowering. `C` is what those ludemes return.
-    pub fn game<C: Category>(&self) -> Lazy<C::Value> {
-        Lazy::new::<C>(&self.root)
-    }
 }
 
 impl Deref for Checked {

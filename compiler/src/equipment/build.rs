@@ -3,13 +3,11 @@
 //! Ludii sorts the items by kind first, so dice and dominoes come before every other piece, and hands before dice,
 //! in whatever order they were written.
 
-use std::sync::Arc;
-
 use ludc_board::{LatticeShape, SiteType, generate};
 use ludc_grammar::{Code, Diagnostic, Origin};
 
 use super::{Container, ContainerKind, Die, Equipment, Item, Items, Map, Piece, Players, Region};
-use crate::lower::Lowering;
+use crate::diagnostics::{Diagnostics, Limits};
 use crate::signature::Role;
 
 /// The most players, as in Ludii.
@@ -19,8 +17,18 @@ pub const MAX_PIECES: usize = 4_000;
 /// The most sites, hands and dice included. The runtime's sets hold no more.
 pub const MAX_SITES: usize = 4_096;
 
-/// Fills `cx.equipment`. After a mistake it is still whole, but rules should not be lowered against it.
-pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: Items) {
+/// What numbering the equipment needs besides its items.
+pub struct Context<'a> {
+    pub diagnostics: &'a Diagnostics<'a>,
+    pub limits: &'a Limits<'a>,
+    /// Whether the rules ask for layers, so that the board has three dimensions.
+    pub is_layered: bool,
+    /// In a puzzle, gives the pieces that stand for its values.
+    pub puzzle_pieces: Option<&'a dyn Fn(&Equipment) -> Vec<Piece>>,
+}
+
+/// After a mistake the equipment is still whole, but rules should not be lowered against it.
+pub fn build(cx: &Context, players: Players, Items { mut items, origin }: Items) -> Equipment {
     items.sort_by_key(|item| match item {
         Item::Board(_) => 0,
         Item::Hand { .. } => 1,
@@ -33,23 +41,26 @@ pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: I
     let mut tracks = Vec::new();
     if let Some(Item::Board(item)) = items.next_if(|item| matches!(item, Item::Board(_))) {
         if let Some(board) = item.board {
-            equipment = Equipment::bare(if cx.features.layers { board.in_three_dimensions() } else { board });
+            equipment = Equipment::bare(if cx.is_layered { board.in_three_dimensions() } else { board });
             tracks = item.tracks;
         }
         (equipment.boardless, equipment.large_stack, equipment.values) =
             (item.boardless, item.large_stack, item.values);
     } else {
         let error = Diagnostic::error(Code::MissingArgument, "the equipment has no board");
-        cx.report_at(origin, error.help("add one, such as `(board (square 8))`"));
+        cx.diagnostics.report_at(origin, error.help("add one, such as `(board (square 8))`"));
     }
     equipment.players = players.0.len();
     equipment.facings.extend(players.0);
 
     let mut maps = Vec::new();
-    for item in items {
+    for item in items.take_while(|_| cx.limits.check().is_ok()) {
         match item {
             Item::Board(second) => {
-                cx.report_at(second.origin, Diagnostic::error(Code::Unsupported, "ludc cannot run a second board yet"));
+                cx.diagnostics.report_at(
+                    second.origin,
+                    Diagnostic::error(Code::Unsupported, "ludc cannot run a second board yet"),
+                );
             }
             Item::Hand { role, size, origin } => equipment.add_hands(cx, role, size, origin),
             Item::Dice { role, dice, origin } => equipment.add_dice(cx, role, dice, origin),
@@ -72,13 +83,13 @@ pub fn build(cx: &mut Lowering, players: Players, Items { mut items, origin }: I
             equipment.add_piece(cx, Role::P(player), &Piece::named(&format!("Ball{player}"), origin));
         }
     }
-    if cx.features.puzzle {
-        equipment.pieces = crate::ludemes::puzzle::pieces_for_values(cx, &equipment);
+    if let Some(pieces) = cx.puzzle_pieces {
+        equipment.pieces = pieces(&equipment);
     }
     equipment.number_sites(cx, origin);
     equipment.tracks = tracks.into_iter().filter_map(|plan| plan.lay(cx, &equipment.board)).collect();
     equipment.maps = maps.into_iter().map(|(name, pairs, origin)| Map::new(name, pairs, origin, &equipment)).collect();
-    cx.equipment = Arc::new(equipment);
+    equipment
 }
 
 /// The number that a role has whatever the game: a player's or a team's, or else 0.
@@ -95,10 +106,10 @@ impl Equipment {
         if role == Role::Each { (1..=self.players as u8).map(Role::P).collect() } else { vec![role] }
     }
 
-    fn add_piece(&mut self, cx: &mut Lowering, role: Role, declared: &Piece) {
+    fn add_piece(&mut self, cx: &Context, role: Role, declared: &Piece) {
         for role in self.each(role) {
             if self.pieces.len() > MAX_PIECES {
-                cx.abandon(format!("the equipment exceeds the limit of {MAX_PIECES} kinds of piece"));
+                return cx.limits.exceed(format!("the equipment exceeds the limit of {MAX_PIECES} kinds of piece"));
             }
             let mut piece = Piece { owner: self.owner(role), ..declared.clone() };
             // Ludii goes by the name, so a piece called `Diet` is not numbered either.
@@ -121,7 +132,7 @@ impl Equipment {
         self.containers.push(Container { name, kind, owner: self.owner(role), first_site: 0, sites, dice: vec![] });
     }
 
-    fn add_hands(&mut self, cx: &mut Lowering, role: Role, size: usize, origin: Origin) {
+    fn add_hands(&mut self, cx: &Context, role: Role, size: usize, origin: Origin) {
         if self.containers.len() > MAX_SITES {
             return too_many_sites(cx, origin);
         }
@@ -129,7 +140,7 @@ impl Equipment {
     }
 
     /// All the dice of one owner share a container.
-    fn add_dice(&mut self, cx: &mut Lowering, role: Role, dice: Vec<Die>, origin: Origin) {
+    fn add_dice(&mut self, cx: &Context, role: Role, dice: Vec<Die>, origin: Origin) {
         let owner = self.owner(role);
         let is_theirs = |container: &Container| container.kind == ContainerKind::Dice && container.owner == owner;
         let container = self.containers.iter().position(is_theirs).unwrap_or_else(|| {
@@ -148,7 +159,7 @@ impl Equipment {
         self.containers[container].sites = strip.flatten().map_or(count, |strip| strip.count(SiteType::Cell));
     }
 
-    fn number_sites(&mut self, cx: &mut Lowering, origin: Origin) {
+    fn number_sites(&mut self, cx: &Context, origin: Origin) {
         if self.containers.iter().map(|container| container.sites).sum::<usize>() > MAX_SITES {
             too_many_sites(cx, origin);
             self.containers.truncate(1);
@@ -161,7 +172,7 @@ impl Equipment {
     }
 }
 
-fn too_many_sites(cx: &mut Lowering, origin: Origin) {
+fn too_many_sites(cx: &Context, origin: Origin) {
     let message = format!("the board and the hands exceed the limit of {MAX_SITES} sites");
-    cx.report_at(origin, Diagnostic::error(Code::LimitExceeded, message));
+    cx.diagnostics.report_at(origin, Diagnostic::error(Code::LimitExceeded, message));
 }

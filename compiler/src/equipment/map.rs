@@ -1,11 +1,11 @@
 //! Tables from numbers to numbers, written with players, coordinates and names of pieces.
 
 use ludc_board::{Region, SiteType};
-use ludc_grammar::{Code, Diagnostic, Origin};
+use ludc_grammar::Origin;
 
 use super::Equipment;
-use crate::lower::Lowering;
-use crate::signature::{Int, Lazy, Role, choice};
+use crate::check::Lazy;
+use crate::signature::{Int, Role, choice};
 
 choice! {
     /// A site that is known by its place on the board.
@@ -26,7 +26,7 @@ pub enum MapEntry {
 #[derive(Clone, Debug)]
 pub struct Map {
     pub name: String,
-    /// Each is `Known` or `Computed`. Read them with [`Map::entries`].
+    /// Each is `Known` or `Computed`.
     pub pairs: Vec<(MapEntry, MapEntry)>,
     pub origin: Origin,
 }
@@ -38,16 +38,6 @@ impl Map {
         let resolve =
             |(key, value): (MapEntry, MapEntry)| (key.resolve(equipment, false), value.resolve(equipment, true));
         Self { name, pairs: pairs.into_iter().map(resolve).collect(), origin }
-    }
-
-    /// The keys and their values, sorted by key. As in Ludii, a pair with `Off` on either side is left out, and the
-    /// last pair for a key wins.
-    pub fn entries(&self, cx: &mut Lowering) -> Vec<(i32, i32)> {
-        cx.count_work(self.pairs.len());
-        let pairs = self.pairs.iter().map(|(key, value)| (key.number(cx), value.number(cx)));
-        let entries: std::collections::BTreeMap<_, _> =
-            pairs.filter(|&(key, value)| key != OFF && value != OFF).collect();
-        entries.into_iter().collect()
     }
 }
 
@@ -76,18 +66,6 @@ impl MapEntry {
             Self::Landmark(Landmark::LastSite) => sites.len().checked_sub(1),
         };
         Self::Known(number.map_or(OFF, |number| number as i32))
-    }
-
-    fn number(&self, cx: &mut Lowering) -> i32 {
-        match self {
-            Self::Known(number) => *number,
-            Self::Computed(lazy) => cx.lower(lazy).as_int().map(|number| number as i32).unwrap_or_else(|| {
-                let error = Diagnostic::error(Code::NotConstant, "a map needs this number before play starts");
-                cx.report_at(lazy.origin(), error);
-                OFF
-            }),
-            _ => OFF,
-        }
     }
 }
 

@@ -3,7 +3,9 @@
 //! Pieces, containers and sites have Ludii's numbers, because rules name them by number. Start at [`build`].
 
 mod build;
+mod dice;
 mod item;
+mod lookup;
 mod map;
 mod track;
 mod walk;
@@ -11,13 +13,16 @@ mod walk;
 use ludc_board::{Board, Direction, SiteType, generate};
 use ludc_grammar::Origin;
 
-pub use build::{MAX_PIECES, MAX_PLAYERS, MAX_SITES, build};
+use crate::check::Lazy;
+use crate::code::Range;
+use crate::signature::{Moves, Sites, choice, kind};
+
+pub(crate) use build::{Context, build};
+pub use build::{MAX_PIECES, MAX_PLAYERS, MAX_SITES};
+pub(crate) use dice::DieSite;
 pub use item::{BoardItem, Item, Items, Players};
 pub use map::{Landmark, Map, MapEntry, is_coordinate};
 pub use track::{MAX_TRACK_STEPS, Route, Track, TrackPlan, TrackStep};
-
-use crate::ludemes::range::Range;
-use crate::signature::{Lazy, Moves, Sites, choice, kind};
 
 /// All that is fixed before the first move.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use ludc_board::{Board, Direction, Relation, Sites};
 use ludc_grammar::{Code, Diagnostic, Origin, nearest};
 use rustc_hash::FxHashSet;
 
-use crate::lower::Lowering;
+use super::Context;
 use crate::signature::kind;
 
 /// The most steps in one track.
@@ -57,10 +57,11 @@ pub struct TrackStep {
 }
 
 impl TrackPlan {
-    pub(super) fn lay(self, cx: &mut Lowering, board: &Board) -> Option<Track> {
+    pub(super) fn lay(self, cx: &Context, board: &Board) -> Option<Track> {
+        cx.limits.check().ok()?;
         let origin = self.route_origin;
-        let track = self.try_lay(board).map_err(|error| cx.report_at(origin, *error)).ok()?;
-        cx.count_work(track.steps.len());
+        let track = self.try_lay(board).map_err(|error| cx.diagnostics.report_at(origin, *error)).ok()?;
+        cx.limits.count_work(track.steps.len()).ok()?;
         Some(track)
     }
 

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Linter, literals};
 use crate::check::Call;
-use crate::lower::{Lowering, Register};
-use crate::signature::Watcher;
+use crate::lower::{Lowering, Watcher};
+use crate::scope::Register;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fact {
@@ -43,9 +43,9 @@ fn register(call: &Call) -> Option<(Register, &'static str, Option<&'static str>
 }
 
 impl Watcher for Facts {
-    fn lowered(&mut self, cx: &mut Lowering, call: &Call, value: &mut Expr) {
+    fn lowered(&mut self, cx: &Lowering, call: &Call, value: &mut Expr) {
         let fact = match register(call) {
-            Some((register, ..)) if cx.bound(register).is_none() && value.is_constant() => Fact::Unbound,
+            Some((register, ..)) if cx.scope.bound(register).is_none() && value.is_constant() => Fact::Unbound,
             Some(_) => Fact::Varies,
             None if call.returns() == "Bool" => value.as_bool().map_or(Fact::Varies, Fact::Always),
             None => return,

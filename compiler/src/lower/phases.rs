@@ -3,8 +3,11 @@
 use ludc_ir::Expr;
 
 use super::Lowering;
-use super::build::maybe;
-use crate::signature::{Lazy, Role, kind};
+use crate::check::Lazy;
+use crate::code::maybe;
+use crate::lower::StandIn;
+use crate::position::Repetition;
+use crate::signature::{Role, kind};
 
 /// Code that sets up the first position.
 #[derive(Clone, Debug)]
@@ -55,7 +58,7 @@ pub struct NextPhase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MetaRule {
     Swap,
-    NoRepeat(super::Repetition),
+    NoRepeat(Repetition),
     NoSuicide,
     Automove,
     Gravity,
@@ -82,53 +85,86 @@ impl Rulebook {
     }
 }
 
-impl Lowering {
-    /// The index of a player's phase.
-    pub(super) fn phase_of(&self, player: &Expr) -> Expr {
-        match self.rules.phases.len() {
-            ..=1 => 0.into(),
-            _ if self.rules.is_in_step(self.players()) => self.state.phases.load(0),
-            _ => self.state.phases.load(player),
-        }
+/// The index of a player's phase.
+pub(super) fn phase_of(cx: &Lowering, player: &Expr) -> Expr {
+    match cx.rules.phases.len() {
+        ..=1 => 0.into(),
+        _ if cx.rules.is_in_step(cx.equipment.players) => cx.state.phases.load(0),
+        _ => cx.state.phases.load(player),
     }
+}
 
-    /// Lowers `body` for each phase that a player may be in.
-    pub(crate) fn in_phase(&mut self, player: &Expr, mut body: impl FnMut(&mut Self, &Phase) -> Expr) -> Expr {
-        let rules = self.rules.clone();
-        self.phase_of(player).switch(rules.phases.iter().map(|phase| body(self, phase)))
-    }
+/// Lowers `body` for each phase that a player may be in.
+pub fn in_phase(cx: &Lowering, player: &Expr, mut body: impl FnMut(&Phase) -> Expr) -> Expr {
+    let rules = cx.rules;
+    phase_of(cx, player).switch(rules.phases.iter().map(|phase| body(phase)))
+}
 
-    /// The mover's moves, as the `play` rules give them.
-    pub(crate) fn phase_moves(&mut self) -> Expr {
-        let own = self.in_phase(&self.mover(), |cx, phase| maybe(phase.play.as_ref().map(|play| cx.lower(&play.0))));
-        Expr::seq([own, maybe(self.rules.play.clone().map(|play| self.lower(&play.0)))])
-    }
+/// The mover's moves, as the `play` rules give them.
+pub fn phase_moves(cx: &Lowering) -> Expr {
+    let own = in_phase(cx, &cx.scope.mover(), |phase| maybe(phase.play.as_ref().map(|play| cx.lower(&play.0))));
+    Expr::seq([own, maybe(cx.rules.play.clone().map(|play| cx.lower(&play.0)))])
+}
 
-    pub(super) fn first_phases(&self) -> Expr {
-        Expr::seq(
-            (0..=self.players()).map(|player| self.state.phases.store(player, self.rules.first_phase(player.max(1)))),
-        )
-    }
+pub(super) fn first_phases(cx: &Lowering) -> Expr {
+    Expr::seq(
+        (0..=cx.equipment.players).map(|player| cx.state.phases.store(player, cx.rules.first_phase(player.max(1)))),
+    )
+}
 
-    pub(super) fn change_phases(&mut self) -> Expr {
-        let (phases, count) = (self.state.phases, self.rules.phases.len());
-        let change = |cx: &mut Self, player: &Expr| {
-            cx.in_phase(player, |cx, phase| {
-                phase.exits.iter().rev().fold(Expr::unit(), |later, exit| {
-                    let NextPhase { who, condition, target } = cx.lower(exit);
-                    let is_for_all = who.equals(cx.shared());
-                    let following = cx.phase_of(&is_for_all.choose(cx.mover(), player)).plus(1).modulo(count);
-                    let entered = phases.store(player, target.map_or(following, Expr::from));
-                    is_for_all.or(who.equals(player)).and(condition).choose(entered, later)
-                })
+pub(super) fn change_phases(cx: &Lowering) -> Expr {
+    let (phases, count) = (cx.state.phases, cx.rules.phases.len());
+    let change = |player: &Expr| {
+        in_phase(cx, player, |phase| {
+            phase.exits.iter().rev().fold(Expr::unit(), |later, exit| {
+                let NextPhase { who, condition, target } = cx.lower(exit);
+                let is_for_all = who.equals(cx.equipment.shared());
+                let following = phase_of(cx, &is_for_all.choose(cx.scope.mover(), player)).plus(1).modulo(count);
+                let entered = phases.store(player, target.map_or(following, Expr::from));
+                is_for_all.or(who.equals(player)).and(condition).choose(entered, later)
             })
-        };
-        if self.rules.is_in_step(self.players()) {
-            change(self, &0.into())
-        } else if self.players() <= 2 {
-            Expr::seq((1..=self.players()).map(|player| change(self, &player.into())))
-        } else {
-            self.range("player", 1, self.shared(), change)
-        }
+        })
+    };
+    if cx.rules.is_in_step(cx.equipment.players) {
+        change(&0.into())
+    } else if cx.equipment.players <= 2 {
+        Expr::seq((1..=cx.equipment.players).map(|player| change(&player.into())))
+    } else {
+        cx.code.range("player", 1, cx.equipment.shared(), change)
+    }
+}
+
+/// Plain code that changes the first position.
+pub struct StartRule(pub Expr);
+
+impl From<StartRule> for Expr {
+    fn from(rule: StartRule) -> Self {
+        rule.0
+    }
+}
+
+kind!(StartRule, "a start rule");
+
+impl StandIn for Start {
+    fn stand_in() -> Self {
+        Self(Expr::unit())
+    }
+}
+
+impl StandIn for End {
+    fn stand_in() -> Self {
+        Self(Expr::unit())
+    }
+}
+
+impl StandIn for StartRule {
+    fn stand_in() -> Self {
+        Self(Expr::unit())
+    }
+}
+
+impl StandIn for NextPhase {
+    fn stand_in() -> Self {
+        Self { who: 0.into(), condition: false.into(), target: None }
     }
 }

@@ -1,7 +1,8 @@
 //! The parts that moves are described with. Each only gathers its arguments; the move decides when to work them out.
 
+use crate::code::Range;
+use crate::lower::effects;
 use crate::ludemes::prelude::*;
-use crate::ludemes::range::Range;
 
 choice! {
     pub enum WhenType: "a time in the turn" { StartOfTurn, EndOfTurn }
@@ -78,7 +79,7 @@ kind!(Then, "a `(then …)` clause");
 /// ```
 #[ludeme("from")]
 fn from(
-    _: &mut Lowering,
+    _: &Lowering,
     kind: Option<SiteType>,
     /// The piece that is moving, if left out.
     location: Option<Either<Lazy<Sites>, Lazy<Int>>>,
@@ -99,7 +100,7 @@ fn from(
 /// ```
 #[ludeme("to", uses(places_pieces(call)))]
 fn to(
-    _: &mut Lowering,
+    _: &Lowering,
     kind: Option<SiteType>,
     location: Option<Either<Lazy<Sites>, Lazy<Int>>>,
     /// The level in a stack.
@@ -122,7 +123,7 @@ fn to(
 /// ```
 #[ludeme("between")]
 fn between(
-    _: &mut Lowering,
+    _: &Lowering,
     /// How many sites a hop may cross before its hurdle.
     #[named]
     before: Option<Lazy<Int>>,
@@ -144,7 +145,7 @@ fn between(
 
 /// What happens at a site that a move reaches or passes, before the piece itself moves.
 #[ludeme("apply")]
-fn apply(_: &mut Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect: Option<Lazy<Moves>>) -> Apply {
+fn apply(_: &Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect: Option<Lazy<Moves>>) -> Apply {
     Apply { condition, effect }
 }
 
@@ -154,17 +155,13 @@ fn apply(_: &mut Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect:
 /// (move Add (piece (id "Disc" Mover)) (to (sites Empty)))
 /// ```
 #[ludeme("piece", uses(marks.state if call.has("state")))]
-fn piece(
-    _: &mut Lowering,
-    pieces: OneOrMany<Either<String, Lazy<Int>>>,
-    #[named] state: Option<Lazy<Int>>,
-) -> PieceClause {
+fn piece(_: &Lowering, pieces: OneOrMany<Either<String, Lazy<Int>>>, #[named] state: Option<Lazy<Int>>) -> PieceClause {
     PieceClause { pieces: pieces.into(), state }
 }
 
 /// A player, by number.
 #[ludeme("player")]
-fn player(_: &mut Lowering, number: Int) -> PlayerClause {
+fn player(_: &Lowering, number: Int) -> PlayerClause {
     PlayerClause(number)
 }
 
@@ -175,7 +172,7 @@ fn player(_: &mut Lowering, number: Int) -> PlayerClause {
 /// ```
 #[ludeme("then")]
 fn then(
-    cx: &mut Lowering,
+    cx: &Lowering,
     effects: Lazy<Moves>,
     /// With simultaneous moves, waits until all of them have been made.
     #[named]
@@ -187,40 +184,71 @@ fn then(
         return Then(Expr::unit());
     }
     cx.scoped(|cx| {
-        cx.enter_consequence();
-        let marked = cx.staged(&effects);
-        Then(cx.settle(&marked))
+        cx.scope.enter_consequence();
+        let marked = effects::staged(cx, &effects);
+        Then(cx.code.settle(&marked))
     })
 }
 
-impl Lowering {
-    /// The number of a piece, or -1. As in Ludii, a container of that name comes first.
-    pub(crate) fn piece_number(&mut self, piece: &PieceRef) -> Int {
-        match piece {
-            Either::Right(number) => self.lower(number),
-            Either::Left(name) => {
-                let container = self.equipment.containers.iter().position(|container| container.name == *name);
-                let piece = (1..self.equipment.pieces.len()).find(|&piece| self.equipment.pieces[piece].name == *name);
-                container.or(piece).map_or((-1).into(), Expr::from)
-            }
-        }
-    }
-
-    /// The number of a player who is given by `(player …)` or by a role.
-    pub(crate) fn player_number(&self, player: &Either<PlayerClause, Role>) -> Int {
-        match player {
-            Either::Left(PlayerClause(number)) => number.clone(),
-            Either::Right(role) => self.player(*role),
+/// The number of a piece, or -1. As in Ludii, a container of that name comes first.
+pub fn piece_number(cx: &Lowering, piece: &PieceRef) -> Int {
+    match piece {
+        Either::Right(number) => cx.lower(number),
+        Either::Left(name) => {
+            let container = cx.equipment.containers.iter().position(|container| container.name == *name);
+            let piece = (1..cx.equipment.pieces.len()).find(|&piece| cx.equipment.pieces[piece].name == *name);
+            container.or(piece).map_or((-1).into(), Expr::from)
         }
     }
 }
 
-impl Lowering {
-    /// The number of a player who is given by that number or by a role.
-    pub(crate) fn number_or_role(&self, player: &Either<Int, Role>) -> Int {
-        match player {
-            Either::Left(number) => number.clone(),
-            Either::Right(role) => self.player(*role),
-        }
+/// The number of a player who is given by `(player …)` or by a role.
+pub fn player_number(cx: &Lowering, player: &Either<PlayerClause, Role>) -> Int {
+    match player {
+        Either::Left(PlayerClause(number)) => number.clone(),
+        Either::Right(role) => cx.scope.player(*role),
     }
+}
+
+/// The number of a player who is given by that number or by a role.
+pub fn number_or_role(cx: &Lowering, player: &Either<Int, Role>) -> Int {
+    match player {
+        Either::Left(number) => number.clone(),
+        Either::Right(role) => cx.scope.player(*role),
+    }
+}
+
+impl StackDirection {
+    /// Runs `body` for each level of the stack on a site, from this end.
+    pub fn each_level(
+        self,
+        cx: &Lowering,
+        kind: Option<SiteType>,
+        site: &Expr,
+        body: impl FnOnce(&Expr) -> Expr,
+    ) -> Expr {
+        let height = cx.pieces.height(kind, site);
+        cx.code.bind("height", height, |height| {
+            cx.code.range("passed", 0, height, |passed| {
+                cx.code.bind(
+                    "level",
+                    if self == Self::FromTop { height.minus(passed).minus(1) } else { passed.clone() },
+                    body,
+                )
+            })
+        })
+    }
+}
+
+/// The piece with this full name. If there is none, that is an error at a parameter.
+pub fn named_piece(cx: &Lowering, name: &str, parameter: &str) -> usize {
+    cx.equipment.piece_named(name).unwrap_or_else(|| {
+        let names = cx.equipment.pieces[1..].iter().map(|piece| piece.name.as_str());
+        let mut error = Diagnostic::error(Code::InvalidValue, format!("there is no piece \"{name}\""));
+        if let Some(nearest) = ludc_grammar::nearest(name, names) {
+            error = error.help(format!("did you mean \"{nearest}\"?"));
+        }
+        cx.diagnostics.report_argument(parameter, error);
+        0
+    })
 }

@@ -2,58 +2,13 @@
 
 use ludc_ir::Type;
 
-use crate::lower::build::{insert, maybe};
-use crate::lower::offer::consume;
-use crate::lower::{Purpose, Repetition};
+use super::clauses::player_number;
+use crate::code::{consume, insert, maybe};
+use crate::lower::{Routine, effects, functions, history, legal, lookahead, phases, turn};
 use crate::ludemes::clauses::PlayerClause;
 use crate::ludemes::prelude::*;
-
-impl Lowering {
-    /// Lowers a question about moves. It becomes a function if those moves ask it again, or if it tries out the moves of
-    /// every piece, which is too much code to repeat.
-    fn look(&mut self, result: Type, question: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        let origin = self.origin();
-        let tries_all =
-            |call: &crate::check::Call| call.arg("if_afterwards").is_some() && call.args[0].mentions("forEach Piece");
-        let is_large = self.call().is_some_and(|call| call.args.iter().any(|arg| arg.any(tries_all)));
-        if is_large || self.calls.enclosing().filter(|call| call.origin == origin).count() > 1 {
-            self.call_in_scope("look_ahead", result, question)
-        } else {
-            let answer = question(self);
-            if self.scope.purpose.all_at_once { self.outlined("look_ahead", answer) } else { answer }
-        }
-    }
-
-    /// Whether a player would have a move if it were their turn, after that of `previous`.
-    pub(crate) fn could_move(&mut self, player: usize, previous: Int, in_play: bool) -> Bool {
-        let purpose = Purpose {
-            testing_stalemate: true,
-            testing_threats: self.scope.purpose.testing_threats,
-            in_play,
-            ..Purpose::default()
-        };
-        self.call_function("can_move", (player, purpose), &[previous], Type::Bool, |cx, previous| {
-            cx.enter_turn(player, purpose);
-            let next = cx.successor(&cx.mover());
-            cx.bind("next", next, |cx, next| {
-                (cx.scope.prev, cx.scope.next) = (Some(previous[0].clone()), Some(next.clone()));
-                cx.may_swap().or(cx.has_allowed_move(Lowering::phase_moves))
-            })
-        })
-    }
-
-    /// Whether the meta rules allow any of these moves.
-    fn has_allowed_move(&mut self, moves: impl FnOnce(&mut Self) -> Moves) -> Bool {
-        let effects = self.meta_rules_look_ahead();
-        self.scoped(|cx| {
-            cx.scope.purpose = Purpose { effects, all_at_once: false, ..cx.scope.purpose };
-            cx.play_from_here();
-            let moves = moves(cx);
-            let moves = if effects { cx.unnested(&moves) } else { moves };
-            cx.any_move(&moves, Self::is_allowed)
-        })
-    }
-}
+use crate::position::Repetition;
+use crate::scope::Purpose;
 
 /// True when there is at least one such move.
 ///
@@ -61,9 +16,9 @@ impl Lowering {
 /// (can Move (step (from (last To)) (to if:(is Empty (to)))))
 /// ```
 #[ludeme("can Move")]
-fn can_move(cx: &mut Lowering, moves: Lazy<Moves>) -> Bool {
+fn can_move(cx: &Lowering, moves: Lazy<Moves>) -> Bool {
     let state = cx.state;
-    let answer = cx.look(Type::Bool, |cx| cx.has_allowed_move(|cx| cx.lower(&moves)));
+    let answer = lookahead::look(cx, Type::Bool, |cx| lookahead::has_allowed_move(cx, |cx| cx.lower(&moves)));
     if !(cx.features.visits && answer.reads().depends_on(state.visited)) {
         return answer;
     }
@@ -78,26 +33,26 @@ fn can_move(cx: &mut Lowering, moves: Lazy<Moves>) -> Bool {
 /// (no Moves Next)
 /// ```
 #[ludeme("no Moves", uses(stalemates if call.word("role") != Some("Next")))]
-fn no_moves(cx: &mut Lowering, role: Role) -> Bool {
+fn no_moves(cx: &Lowering, role: Role) -> Bool {
     let (stalemated, mover, outer) = (cx.state.stalemated, cx.scope.mover, cx.scope.purpose);
     if role != Role::Next {
-        return stalemated.get().has_bit(cx.player(role).minus(1));
+        return stalemated.get().has_bit(cx.scope.player(role).minus(1));
     }
     if outer.testing_stalemate {
         return false.into();
     }
-    let is_stuck = cx.cases(&cx.next().minus(1), cx.players(), false, |cx, index| {
-        cx.could_move(index + 1, mover.into(), outer.in_play).negated()
+    let is_stuck = cx.code.cases(&cx.scope.next().minus(1), cx.equipment.players, false, |index| {
+        lookahead::could_move(cx, index + 1, mover.into(), outer.in_play).negated()
     });
-    let is_stuck = cx.goes_on().and(is_stuck);
+    let is_stuck = cx.standings.goes_on().and(is_stuck);
     let is_end_rule =
         cx.calls.enclosing().any(|call| call.is("end")) && !cx.calls.enclosing().any(|call| call.returns() == "Moves");
     if !(cx.features.stalemates && (is_end_rule || (outer.in_play && outer.all_at_once))) {
         return is_stuck;
     }
     // Ludii keeps the answer, and gives it to a later rule that asks about that player by name.
-    let bit = Expr::from(1).shift_left(cx.next().minus(1));
-    cx.bind("stuck", is_stuck, |_, is_stuck| {
+    let bit = Expr::from(1).shift_left(cx.scope.next().minus(1));
+    cx.code.bind("stuck", is_stuck, |is_stuck| {
         Expr::seq([stalemated.set(stalemated.get().bit_or(&bit).minus(is_stuck.choose(0, &bit))), is_stuck.clone()])
     })
 }
@@ -109,7 +64,7 @@ fn no_moves(cx: &mut Lowering, role: Role) -> Bool {
 /// ```
 #[ludeme("is Threatened")]
 fn is_threatened(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The piece, which is imagined to stand on each of the sites. If left out, whatever stands there.
     piece: Option<Int>,
     kind: Option<SiteType>,
@@ -125,19 +80,21 @@ fn is_threatened(
     }
     let sites = at.map(|site| site.single()).or(sites);
     let Some(piece) = piece else {
-        let sites = sites.unwrap_or(cx.filled(kind)).intersect(cx.filled(kind));
-        return cx.exists("site", sites, |cx, site| {
-            let owner = cx.who(kind, site);
-            cx.bind("owner", owner, |cx, owner| attacked(cx, owner, owner, site, &moves))
+        let sites = sites.unwrap_or(cx.pieces.filled(kind)).intersect(cx.pieces.filled(kind));
+        return cx.code.exists("site", sites, |site| {
+            let owner = cx.pieces.who(kind, site);
+            cx.code.bind("owner", owner, |owner| attacked(cx, owner, owner, site, &moves))
         });
     };
-    cx.bind("piece", piece, |cx, piece| {
-        let (owner, next) = (cx.owner_of(piece), cx.next());
+    cx.code.bind("piece", piece, |piece| {
+        let (owner, next) = (cx.pieces.owner_of(piece), cx.scope.next());
         let is_imagined = sites.is_some();
-        let sites = sites.unwrap_or_else(|| cx.sites_of(kind, piece).intersect(cx.board(kind)).nth(0).single());
-        piece.greater(0).and(cx.block(|cx, found| {
-            let search = cx.each("site", sites, |cx, site| {
-                let imagined = maybe(is_imagined.then(|| cx.pretend(kind, site, piece)));
+        let sites = sites.unwrap_or_else(|| {
+            cx.pieces.sites_of(kind, piece).intersect(cx.equipment.whole_board(kind)).nth(0).single()
+        });
+        piece.greater(0).and(cx.code.block(|found| {
+            let search = cx.code.each("site", sites, |site| {
+                let imagined = maybe(is_imagined.then(|| cx.pieces.pretend(kind, site, piece)));
                 Expr::seq([imagined, attacked(cx, &owner, &next, site, &moves)]).tried().then(found.break_with(true))
             });
             Expr::seq([search, false.into()])
@@ -146,34 +103,40 @@ fn is_threatened(
 }
 
 /// Whether any player but `owner` has a move to a site.
-fn attacked(cx: &mut Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Option<Lazy<Moves>>) -> Bool {
+fn attacked(cx: &Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Option<Lazy<Moves>>) -> Bool {
     let outer = cx.scope.purpose;
     let purpose = Purpose { testing_threats: true, testing_stalemate: outer.testing_stalemate, ..Purpose::default() };
     let reaches = |cx: &mut Lowering, [site, owner, next]: [&Expr; 3]| {
         (cx.scope.prev, cx.scope.next) = (Some(owner.clone()), Some(next.clone()));
-        cx.play_from_here();
+        cx.scope.play_from_here();
         let moves = match moves {
             Some(moves) => cx.lower(moves),
-            None => cx.phase_moves(),
+            None => phases::phase_moves(cx),
         };
-        cx.any_move(&moves, |_, offer| offer.to.equals(site))
+        cx.code.any_move(&moves, |offer| offer.to.equals(site))
     };
     Expr::any_of(
-        (1..=cx.players())
+        (1..=cx.equipment.players)
             .filter(|&enemy| owner.as_int() != Some(enemy as i64))
             .map(|enemy| {
                 let facts = [site.clone(), owner.clone(), next.clone()];
                 owner.differs(enemy).and(match moves {
-                    Some(_) => cx.bind_all("threat", facts, |cx, facts| {
+                    Some(_) => cx.code.bind_all("threat", facts, |facts| {
                         cx.scoped(|cx| {
                             (cx.scope.mover, cx.scope.purpose, cx.scope.occupant) = (enemy, purpose, None);
                             reaches(cx, facts.each_ref())
                         })
                     }),
-                    None => cx.call_function("threatens", (enemy, purpose), &facts, Type::Bool, |cx, facts| {
-                        cx.enter_turn(enemy, purpose);
-                        reaches(cx, [&facts[0], &facts[1], &facts[2]])
-                    }),
+                    None => functions::call(
+                        cx,
+                        Routine::Threatens { player: enemy, purpose },
+                        &facts,
+                        Type::Bool,
+                        |cx, facts| {
+                            cx.scope.enter_turn(enemy, purpose);
+                            reaches(cx, [&facts[0], &facts[1], &facts[2]])
+                        },
+                    ),
                 })
             })
             .collect::<Vec<_>>(),
@@ -186,23 +149,25 @@ fn attacked(cx: &mut Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Opt
 /// (sites To (step (from (last To)) (to if:(is Empty (to)))))
 /// ```
 #[ludeme("sites From", "sites To")]
-fn sites_of_moves(cx: &mut Lowering, moves: Lazy<Moves>) -> Sites {
-    let wants_start = cx.spelling() == "sites From";
-    cx.look(Type::Sites, |cx| {
-        let moves = cx.inspected(&moves);
-        cx.sites_of_moves(&moves, |offer| if wants_start { &offer.from } else { &offer.to })
+fn sites_of_moves(cx: &Lowering, moves: Lazy<Moves>) -> Sites {
+    let wants_start = cx.calls.spelling() == "sites From";
+    lookahead::look(cx, Type::Sites, |cx| {
+        let moves = effects::inspected(cx, &moves);
+        cx.code.sites_of_moves(&moves, |offer| if wants_start { &offer.from } else { &offer.to })
     })
 }
 
 /// The sites that these moves pass over.
 #[ludeme("sites Between", uses(between))]
-fn sites_passed(cx: &mut Lowering, moves: Lazy<Moves>) -> Sites {
+fn sites_passed(cx: &Lowering, moves: Lazy<Moves>) -> Sites {
     let between = cx.state.last_between;
-    cx.look(Type::Sites, |cx| {
-        let moves = cx.for_purpose(Purpose { all_at_once: false, ..cx.scope.purpose }, |cx| cx.playable(&moves));
-        cx.accumulate("passed", Expr::no_sites(), |cx, passed| {
+    lookahead::look(cx, Type::Sites, |cx| {
+        let moves =
+            cx.for_purpose(Purpose { all_at_once: false, ..cx.scope.purpose }, |cx| effects::playable(cx, &moves));
+        cx.code.accumulate("passed", Expr::no_sites(), |passed| {
             consume(&moves, &mut |offer| {
-                let own = Expr::seq([between.set(Expr::no_sites()), cx.settle(&offer.actions), between.get()]).tried();
+                let own =
+                    Expr::seq([between.set(Expr::no_sites()), cx.code.settle(&offer.actions), between.get()]).tried();
                 passed.set(own.union(passed))
             })
         })
@@ -212,22 +177,22 @@ fn sites_passed(cx: &mut Lowering, moves: Lazy<Moves>) -> Sites {
 /// The sites on which one of these moves would win for a player.
 #[ludeme("sites Winning")]
 fn sites_winning(
-    cx: &mut Lowering,
+    cx: &Lowering,
     _kind: Option<SiteType>,
     player: Either<PlayerClause, Role>,
     moves: Lazy<Moves>,
 ) -> Sites {
-    let (player, ranks) = (cx.player_number(&player), cx.state.ranks);
-    cx.look(Type::Sites, |cx| {
-        cx.cases(&player.minus(1), cx.players(), Expr::no_sites(), |cx, index| {
+    let (player, ranks) = (player_number(cx, &player), cx.state.ranks);
+    lookahead::look(cx, Type::Sites, |cx| {
+        cx.code.cases(&player.minus(1), cx.equipment.players, Expr::no_sites(), |index| {
             cx.scoped(|cx| {
                 if cx.scope.mover != index + 1 {
-                    cx.enter_turn(index + 1, cx.scope.purpose);
+                    cx.scope.enter_turn(index + 1, cx.scope.purpose);
                 }
-                let moves = cx.playable(&moves);
-                cx.accumulate("winning", Expr::no_sites(), |cx, winning| {
+                let moves = effects::playable(cx, &moves);
+                cx.code.accumulate("winning", Expr::no_sites(), |winning| {
                     consume(&moves, &mut |offer| {
-                        cx.after_whole_move(&offer, |_| ranks.load(index + 1).equals(2))
+                        legal::after_whole_move(cx, &offer, |_| ranks.load(index + 1).equals(2))
                             .then(insert(winning, &offer.to))
                     })
                 })
@@ -238,12 +203,13 @@ fn sites_winning(
 
 /// How many legal moves the mover has. A forced pass counts as one.
 #[ludeme("count LegalMoves")]
-fn count_legal_moves(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
-    let (mover, purpose) = (cx.scope.mover, Purpose { effects: cx.meta_rules_look_ahead(), ..Purpose::default() });
-    cx.call_function("legal_moves", mover, &[], Type::Int, |cx, _| {
-        cx.enter_turn(mover, purpose);
-        let moves = cx.legal_moves();
-        cx.count_moves(&moves).max(1)
+fn count_legal_moves(cx: &Lowering, _kind: Option<SiteType>) -> Int {
+    let (mover, purpose) =
+        (cx.scope.mover, Purpose { effects: legal::meta_rules_look_ahead(cx), ..Purpose::default() });
+    functions::call(cx, Routine::LegalMoves { player: mover }, &[], Type::Int, |cx, _| {
+        cx.scope.enter_turn(mover, purpose);
+        let moves = legal::legal_moves(cx);
+        cx.code.count_moves(&moves).max(1)
     })
 }
 
@@ -253,22 +219,22 @@ fn count_legal_moves(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
 /// (all Passed)
 /// ```
 #[ludeme("all Passed", uses(passes_go_on))]
-fn all_passed(cx: &mut Lowering) -> Bool {
-    cx.all_passed().and(cx.state.moves.get().at_least(cx.players()))
+fn all_passed(cx: &Lowering) -> Bool {
+    turn::all_passed(cx).and(cx.state.moves.get().at_least(cx.equipment.players))
 }
 
 /// True when the position has come up before.
 #[ludeme("is Repeat", uses(asks_about_repetition(call)))]
 fn is_repeat(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// `Positional` if left out.
     repetition: Option<Repetition>,
 ) -> Bool {
-    cx.is_repeat(repetition.unwrap_or(Repetition::Positional))
+    history::is_repeat(cx, repetition.unwrap_or(Repetition::Positional))
 }
 
 /// True when the same run of positions has come up three times in a row.
 #[ludeme("is Cycle", uses(cycles))]
-fn is_cycle(cx: &mut Lowering) -> Bool {
-    cx.is_cycle()
+fn is_cycle(cx: &Lowering) -> Bool {
+    history::is_cycle(cx)
 }

@@ -3,10 +3,12 @@
 mod board;
 mod bool;
 pub mod clauses;
+mod constants;
 mod directions;
 mod equipment;
 pub mod int;
 pub mod ints;
+mod locus;
 mod lookahead;
 mod moves;
 pub mod players;

@@ -1,18 +1,10 @@
 //! Ranges of numbers.
 
+use crate::code::Range;
 use crate::ludemes::prelude::*;
 
 /// Ludii's `Infinity`.
 pub const INFINITY: i32 = 1_000_000_000;
-
-/// From `min` to `max`, both included.
-#[derive(Clone, Debug)]
-pub struct Range {
-    pub min: Expr,
-    pub max: Expr,
-}
-
-kind!(Range, "a range");
 
 /// The numbers from one to another, both included.
 ///
@@ -21,7 +13,7 @@ kind!(Range, "a range");
 /// ```
 #[ludeme("range")]
 fn range(
-    _: &mut Lowering,
+    _: &Lowering,
     min: Int,
     /// The same as `min` if left out.
     max: Option<Int>,
@@ -31,18 +23,18 @@ fn range(
 
 /// Just this number.
 #[ludeme("exact")]
-fn exact(_: &mut Lowering, number: Int) -> Range {
+fn exact(_: &Lowering, number: Int) -> Range {
     Range { min: number.clone(), max: number }
 }
 
 /// Any number up to this one.
 #[ludeme("max")]
-fn at_most(_: &mut Lowering, max: Int) -> Range {
+fn at_most(_: &Lowering, max: Int) -> Range {
     Range { min: (-1).into(), max }
 }
 
 /// This number or any above it.
 #[ludeme("min")]
-fn at_least(_: &mut Lowering, min: Int) -> Range {
+fn at_least(_: &Lowering, min: Int) -> Range {
     Range { min, max: INFINITY.into() }
 }

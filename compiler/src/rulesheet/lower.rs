@@ -12,10 +12,11 @@ use super::check::{Nature, Relations};
 use super::formulas::Formulas;
 use super::ground::{Grounded, Signed};
 use super::terms::Value;
-use super::{Fact, Fallible, too_large};
+use super::{Fallible, too_large};
 use crate::equipment::{MAX_PLAYERS, MAX_SITES};
+use crate::lower::Fact;
+use crate::lower::Question;
 use crate::lower::{MOVE_LIMIT, Rules};
-use crate::observe::Question;
 
 const MAX_FACTS: usize = 16_384;
 const MAX_NODES: usize = 2_000_000;
@@ -151,7 +152,7 @@ impl Lowerer<'_, '_> {
         for placing in placings.iter().filter(|placing| placing.piece > 0) {
             pieces[placing.site] = self.formulas.holds(placing.fact).choose(placing.piece, &pieces[placing.site]);
         }
-        let answers = crate::observe::answering(
+        let answers = crate::lower::answering(
             question,
             [
                 (Question::Height, 1.into()),

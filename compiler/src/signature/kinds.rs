@@ -3,12 +3,10 @@
 use std::any::TypeId;
 
 use ludc_board::{Direction, Relation, RelativeDirection, SiteType};
-use ludc_grammar::{Code, Diagnostic, NodeKind};
+use ludc_grammar::NodeKind;
 use ludc_ir::Expr;
-use ludc_macros::ludeme;
 
-use super::{Category, Kind, Lazy};
-use crate::lower::Lowering;
+use super::{Category, Kind};
 
 /// A whole number that may change during play.
 pub type Int = Expr;
@@ -44,7 +42,6 @@ impl Kind {
 macro_rules! kind {
     ($type:ty, $description:expr $(,)?) => {
         impl $crate::signature::Category for $type {
-            type Value = Self;
             const KIND: $crate::signature::Kind =
                 $crate::signature::Kind::of::<Self>(stringify!($type), $description, &[]);
         }
@@ -55,7 +52,6 @@ macro_rules! kind {
 macro_rules! names {
     ($type:ty, $description:expr $(,)?) => {
         impl $crate::signature::Category for $type {
-            type Value = Self;
             const KIND: $crate::signature::Kind =
                 $crate::signature::Kind::of::<Self>(stringify!($type), $description, Self::NAMES);
 
@@ -102,12 +98,11 @@ macro_rules! choice {
 pub(crate) use {choice, kind, names};
 
 macro_rules! literals {
-    ($($type:ty => $value:ty, $name:literal, $description:literal, $names:expr, $read:expr;)*) => {$(
+    ($($type:ty, $name:literal, $description:literal, $names:expr, $read:expr;)*) => {$(
         impl Category for $type {
-            type Value = $value;
             const KIND: Kind = Kind::of::<Self>($name, $description, $names);
 
-            fn literal(literal: &NodeKind) -> Option<$value> {
+            fn literal(literal: &NodeKind) -> Option<Self> {
                 ($read)(literal)
             }
         }
@@ -118,15 +113,15 @@ const NUMBERS: &[&str] = &["Off", "End", "Undefined", "Infinity"];
 const TRUTHS: &[&str] = &["True", "False"];
 
 literals! {
-    marker::Int => Expr, "Int", "a number", NUMBERS, |literal| named_number(literal).map(Expr::from);
-    marker::Bool => Expr, "Bool", "a condition", TRUTHS, |literal| named_bool(literal).map(Expr::from);
-    marker::Sites => Expr, "Sites", "a region", &[], |_| None;
-    marker::Ints => Expr, "Ints", "a list of numbers", &[], |_| None;
-    marker::Moves => Expr, "Moves", "a move or an effect", &[], |_| None;
-    i32 => i32, "Int", "a number", NUMBERS, named_number;
-    bool => bool, "Bool", "`True` or `False`", TRUTHS, named_bool;
-    f64 => f64, "Float", "a decimal number", &[], real_number;
-    String => String, "String", "a string", &[], string;
+    marker::Int, "Int", "a number", NUMBERS, |literal| named_number(literal).map(|_| marker::Int);
+    marker::Bool, "Bool", "a condition", TRUTHS, |literal| named_bool(literal).map(|_| marker::Bool);
+    marker::Sites, "Sites", "a region", &[], |_| None;
+    marker::Ints, "Ints", "a list of numbers", &[], |_| None;
+    marker::Moves, "Moves", "a move or an effect", &[], |_| None;
+    i32, "Int", "a number", NUMBERS, named_number;
+    bool, "Bool", "`True` or `False`", TRUTHS, named_bool;
+    f64, "Float", "a decimal number", &[], real_number;
+    String, "String", "a string", &[], string;
 }
 
 kind!((), "a game");
@@ -170,39 +165,6 @@ fn real_number(literal: &NodeKind) -> Option<f64> {
 
 fn string(literal: &NodeKind) -> Option<String> {
     if let NodeKind::Str(text) = literal { Some(text.clone()) } else { None }
-}
-
-#[ludeme(coercion)]
-fn constant_number(cx: &mut Lowering, number: Lazy<Int>) -> i32 {
-    let number = folded(cx, &number).and_then(|number| number.as_int());
-    number.map_or_else(|| not_constant(cx, "number"), |number| number as i32)
-}
-
-#[ludeme(coercion)]
-fn constant_truth(cx: &mut Lowering, condition: Lazy<Bool>) -> bool {
-    let truth = folded(cx, &condition).and_then(|condition| condition.as_bool());
-    truth.unwrap_or_else(|| not_constant(cx, "condition"))
-}
-
-/// While the equipment is being declared there is no board to ask about, so only arithmetic has a value.
-fn folded(cx: &mut Lowering, value: &Lazy<Expr>) -> Option<Expr> {
-    const ARITHMETIC: &[&str] =
-        &["+", "-", "*", "/", "%", "^", "abs", "min", "max", "if", "=", "!=", "<", "<=", ">", ">=", "and", "or", "not"];
-    let is_declaring = cx.calls.enclosing().any(|call| matches!(call.returns(), "Items" | "Players"));
-    (!is_declaring || !value.any(|call| !ARITHMETIC.contains(&call.spelling))).then(|| cx.lower(value))
-}
-
-fn not_constant<T: From<bool>>(cx: &mut Lowering, what: &str) -> T {
-    let message = format!("`({} …)` needs this {what} before play starts", cx.spelling());
-    cx.report(Diagnostic::error(Code::NotConstant, message).help("write a value that does not depend on the position"));
-    // One is the size that is least likely to cause a second error.
-    T::from(true)
-}
-
-#[ludeme(coercion)]
-fn listed_numbers(_: &mut Lowering, items: Vec<Int>) -> Ints {
-    let constants: Vec<i32> = items.iter().map_while(|item| Some(item.as_int()? as i32)).collect();
-    items[constants.len()..].iter().fold(Expr::ints(constants), |list, item| list.push(item))
 }
 
 /// A player or a group of players, named by the part they play.

@@ -4,27 +4,24 @@
 //! ([`Category`]). The checker sees only their [`Shape`]s. It builds a tree in the same shapes, so that lowering can
 //! take it apart by the same types without a check of its own.
 
-mod calls;
 mod describe;
 mod kinds;
 mod param;
 mod table;
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 
 use ludc_grammar::NodeKind;
 
-pub use calls::{Abandoned, Calls, MAX_LOWERED_CALLS, MAX_LOWERING_DEPTH, MAX_OPERATIONS, MAX_RULE_SIZE, Watcher};
 pub use describe::one_of;
 pub use kinds::{Bool, Dim, Float, Int, Ints, Moves, Role, Sites, marker, named_bool, named_number};
 pub(crate) use kinds::{choice, kind, names};
-pub use param::{Category, Either, Ignored, Lazy, OneOrMany, Param};
+pub use param::{Category, Either, Ignored, OneOrMany, Param};
 pub use table::{Form, Table, table};
 
-use crate::check::{Arg, Call};
-use crate::lower::{Features, Lowering};
+pub use crate::lower::Watcher;
 
-/// One function that was declared with `#[ludeme]`.
+/// The signature of one function that was declared with `#[ludeme]`.
 pub struct Ludeme {
     /// Each is a head and then any leading keywords. A coercion has none.
     pub spellings: &'static [&'static str],
@@ -36,13 +33,9 @@ pub struct Ludeme {
     pub extension: bool,
     /// Its file, line and name, which order the overloads.
     pub place: (&'static str, u32, &'static str),
-    /// Notes what a game must have if it holds this call.
-    pub uses: Option<fn(&Call, &mut Features)>,
-    /// Lowers the arguments, one for each parameter, and runs the body.
-    pub run: fn(&mut Lowering, &[Arg]) -> Box<dyn Any>,
 }
 
-inventory::collect!(Ludeme);
+inventory::collect!(&'static Ludeme);
 
 impl Ludeme {
     /// Whether it is never written, but only turns its argument into another kind.

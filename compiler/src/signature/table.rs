@@ -84,7 +84,7 @@ pub fn table() -> &'static Table {
 }
 
 fn build() -> Table {
-    let mut ludemes: Vec<&'static Ludeme> = inventory::iter::<Ludeme>.into_iter().collect();
+    let mut ludemes: Vec<&'static Ludeme> = inventory::iter::<&'static Ludeme>().copied().collect();
     ludemes.sort_by_key(|ludeme| ludeme.place);
     let mut table = Table::default();
     for ludeme in ludemes {

@@ -19,7 +19,7 @@ choice! {
 /// ```
 #[ludeme("graph")]
 fn graph(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The coordinates of each vertex.
     #[named]
     vertices: Vec<Vec<Float>>,
@@ -38,7 +38,7 @@ fn graph(
 /// ```
 #[ludeme("concentric")]
 fn concentric(
-    cx: &mut Lowering,
+    cx: &Lowering,
     shape: Option<RingShape>,
     /// How many sides each ring has, instead of a shape.
     #[named]
@@ -86,7 +86,7 @@ fn concentric(
 /// (regular Star 5)
 /// ```
 #[ludeme("regular")]
-fn regular(cx: &mut Lowering, star: Option<Pointed>, sides: Dim) -> Drawing {
+fn regular(cx: &Lowering, star: Option<Pointed>, sides: Dim) -> Drawing {
     Drawing::new(cx, generate::regular(sides, star.is_some(), played_on(cx)))
 }
 
@@ -96,7 +96,7 @@ fn regular(cx: &mut Lowering, star: Option<Pointed>, sides: Dim) -> Drawing {
 /// (spiral turns:4 sites:60)
 /// ```
 #[ludeme("spiral")]
-fn spiral(cx: &mut Lowering, #[named] turns: Dim, #[named] sites: Dim, #[named] clockwise: Option<bool>) -> Drawing {
+fn spiral(cx: &Lowering, #[named] turns: Dim, #[named] sites: Dim, #[named] clockwise: Option<bool>) -> Drawing {
     Drawing::new(cx, generate::spiral(turns, sites, clockwise.unwrap_or(true)))
 }
 
@@ -106,6 +106,6 @@ fn spiral(cx: &mut Lowering, #[named] turns: Dim, #[named] sites: Dim, #[named] 
 /// (wedge 3)
 /// ```
 #[ludeme("wedge")]
-fn wedge(cx: &mut Lowering, rows: Dim, columns: Option<Dim>) -> Drawing {
+fn wedge(cx: &Lowering, rows: Dim, columns: Option<Dim>) -> Drawing {
     Drawing::new(cx, generate::wedge(rows, columns.unwrap_or(3)))
 }

@@ -9,9 +9,6 @@ use ludc_board::{BoardError, Graph, Polygon, Position};
 
 use crate::ludemes::prelude::*;
 
-/// How many vertices the graphs of one game may have together, counting the result of each operator.
-const MAX_VERTICES_DRAWN: usize = 100_000;
-
 /// A graph, unless a mistake in it has been reported.
 pub struct Drawing(pub Option<Graph>);
 
@@ -25,26 +22,21 @@ kind!(Poly, "a `(poly …)`");
 type Outcome<T> = Result<T, BoardError>;
 
 impl Drawing {
-    pub fn new(cx: &mut Lowering, graph: Outcome<Graph>) -> Self {
-        cx.calls.vertices_drawn += graph.as_ref().map_or(0, |graph| graph.count(SiteType::Vertex));
-        if cx.calls.vertices_drawn > MAX_VERTICES_DRAWN {
-            cx.abandon(format!(
-                "the steps that build the board exceed the limit of {MAX_VERTICES_DRAWN} vertices in all"
-            ));
-        }
-        Self(reported(cx, graph))
+    pub fn new(cx: &Lowering, graph: Outcome<Graph>) -> Self {
+        let vertices = graph.as_ref().map_or(0, |graph| graph.count(SiteType::Vertex));
+        Self(cx.limits.count_vertices(vertices).ok().and_then(|()| reported(cx, graph)))
     }
 
-    fn change(self, cx: &mut Lowering, change: impl FnOnce(Graph) -> Outcome<Graph>) -> Self {
+    fn change(self, cx: &Lowering, change: impl FnOnce(Graph) -> Outcome<Graph>) -> Self {
         self.0.map_or(Self(None), |graph| Self::new(cx, change(graph)))
     }
 }
 
 /// The value, or else nothing once the error has been reported.
-pub fn reported<T>(cx: &mut Lowering, outcome: Outcome<T>) -> Option<T> {
+pub fn reported<T>(cx: &Lowering, outcome: Outcome<T>) -> Option<T> {
     let report = |error: BoardError| {
         let code = if matches!(error, BoardError::TooLarge { .. }) { Code::LimitExceeded } else { Code::InvalidValue };
-        cx.report(Diagnostic::error(code, error.to_string()));
+        cx.diagnostics.report(Diagnostic::error(code, error.to_string()));
     };
     outcome.map_err(report).ok()
 }
@@ -82,7 +74,7 @@ fn ends<T: Copy>(items: &[T]) -> Outcome<[T; 2]> {
 /// ```
 #[ludeme("poly")]
 fn poly(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The corners, clockwise.
     corners: Either<Vec<Vec<Dim>>, Vec<Vec<Float>>>,
     /// How many times to repeat the corners round the origin.

@@ -32,7 +32,7 @@ fn edge_list(lists: Option<VertexLists>) -> Outcome<Vec<[VertexRef; 2]>> {
 /// ```
 #[ludeme("add")]
 fn add(
-    cx: &mut Lowering,
+    cx: &Lowering,
     graph: Option<Drawing>,
     #[named] vertices: Option<Vec<Vec<Float>>>,
     #[named] edges: Option<VertexLists>,
@@ -60,7 +60,7 @@ fn add(
 /// ```
 #[ludeme("remove")]
 fn remove(
-    cx: &mut Lowering,
+    cx: &Lowering,
     graph: Drawing,
     #[named] cells: Option<Either<Vec<Dim>, Vec<Vec<Vec<Float>>>>>,
     #[named] edges: Option<VertexLists>,
@@ -88,37 +88,37 @@ fn remove(
     })
 }
 
-fn cut(cx: &mut Lowering, graph: Drawing, area: Poly, how: fn(Graph, &Polygon) -> Outcome<Graph>) -> Drawing {
+fn cut(cx: &Lowering, graph: Drawing, area: Poly, how: fn(Graph, &Polygon) -> Outcome<Graph>) -> Drawing {
     area.0.map_or(Drawing(None), |area| graph.change(cx, |graph| how(graph, &area)))
 }
 
 /// Removes the vertices inside a polygon, and what touches them.
 #[ludeme("remove")]
-fn remove_inside(cx: &mut Lowering, graph: Drawing, area: Poly, #[named] _trim_edges: Option<bool>) -> Drawing {
+fn remove_inside(cx: &Lowering, graph: Drawing, area: Poly, #[named] _trim_edges: Option<bool>) -> Drawing {
     cut(cx, graph, area, Graph::remove_inside)
 }
 
 /// Keeps only what is inside a polygon.
 #[ludeme("keep")]
-fn keep(cx: &mut Lowering, graph: Drawing, area: Poly) -> Drawing {
+fn keep(cx: &Lowering, graph: Drawing, area: Poly) -> Drawing {
     cut(cx, graph, area, Graph::keep)
 }
 
 /// Cuts away the vertices inside a polygon, and finds the cells afresh.
 #[ludeme("clip")]
-fn clip(cx: &mut Lowering, graph: Drawing, area: Poly) -> Drawing {
+fn clip(cx: &Lowering, graph: Drawing, area: Poly) -> Drawing {
     cut(cx, graph, area, Graph::clip)
 }
 
 /// Removes the cells whose middles are inside a polygon.
 #[ludeme("hole")]
-fn hole(cx: &mut Lowering, graph: Drawing, area: Poly) -> Drawing {
+fn hole(cx: &Lowering, graph: Drawing, area: Poly) -> Drawing {
     cut(cx, graph, area, Graph::hole)
 }
 
-fn combine(cx: &mut Lowering, parts: Vec<Drawing>, connect: Option<bool>) -> Drawing {
+fn combine(cx: &Lowering, parts: Vec<Drawing>, connect: Option<bool>) -> Drawing {
     let Some(parts) = parts.into_iter().map(|part| part.0).collect() else { return Drawing(None) };
-    let graph = match cx.spelling() {
+    let graph = match cx.calls.spelling() {
         "merge" => Graph::merge(parts, connect.unwrap_or(false)),
         "union" => Graph::union(parts, connect.unwrap_or(false)),
         _ => Graph::intersect(parts),
@@ -133,7 +133,7 @@ fn combine(cx: &mut Lowering, parts: Vec<Drawing>, connect: Option<bool>) -> Dra
 /// ```
 #[ludeme("merge", "union")]
 fn join_two(
-    cx: &mut Lowering,
+    cx: &Lowering,
     first: Drawing,
     second: Drawing,
     /// Whether to join vertices that lie close together.
@@ -145,62 +145,62 @@ fn join_two(
 
 /// Puts a list of graphs together.
 #[ludeme("merge", "union")]
-fn join_all(cx: &mut Lowering, parts: Vec<Drawing>, #[named] connect: Option<bool>) -> Drawing {
+fn join_all(cx: &Lowering, parts: Vec<Drawing>, #[named] connect: Option<bool>) -> Drawing {
     combine(cx, parts, connect)
 }
 
 /// The vertices and edges that two graphs share.
 #[ludeme("intersect")]
-fn intersect_two(cx: &mut Lowering, first: Drawing, second: Drawing) -> Drawing {
+fn intersect_two(cx: &Lowering, first: Drawing, second: Drawing) -> Drawing {
     combine(cx, vec![first, second], None)
 }
 
 /// The vertices and edges that all the graphs share.
 #[ludeme("intersect")]
-fn intersect_all(cx: &mut Lowering, parts: Vec<Drawing>) -> Drawing {
+fn intersect_all(cx: &Lowering, parts: Vec<Drawing>) -> Drawing {
     combine(cx, parts, None)
 }
 
 /// Stacks copies of a graph, and joins each vertex to the one above it.
 #[ludeme("layers")]
-fn layers(cx: &mut Lowering, count: Dim, graph: Drawing) -> Drawing {
+fn layers(cx: &Lowering, count: Dim, graph: Drawing) -> Drawing {
     graph.change(cx, |graph| graph.layers(count))
 }
 
 /// The graph that has a vertex for each cell, and an edge wherever two cells share one.
 #[ludeme("dual")]
-fn dual(cx: &mut Lowering, graph: Drawing) -> Drawing {
+fn dual(cx: &Lowering, graph: Drawing) -> Drawing {
     graph.change(cx, Graph::dual)
 }
 
 /// Finds a graph's cells afresh.
 #[ludeme("makeFaces")]
-fn make_faces(cx: &mut Lowering, graph: Drawing) -> Drawing {
+fn make_faces(cx: &Lowering, graph: Drawing) -> Drawing {
     graph.change(cx, Graph::make_faces)
 }
 
 /// Removes the edges that dangle, and the vertices that have no edge.
 #[ludeme("trim")]
-fn trim(cx: &mut Lowering, graph: Drawing) -> Drawing {
+fn trim(cx: &Lowering, graph: Drawing) -> Drawing {
     graph.change(cx, Graph::trim)
 }
 
 /// Puts a vertex wherever two edges cross.
 #[ludeme("splitCrossings")]
-fn split_crossings(cx: &mut Lowering, graph: Drawing) -> Drawing {
+fn split_crossings(cx: &Lowering, graph: Drawing) -> Drawing {
     graph.change(cx, Graph::split_crossings)
 }
 
 /// Joins every two vertices: of the whole graph, or of each cell.
 #[ludeme("complete")]
-fn complete(cx: &mut Lowering, graph: Drawing, #[named] each_cell: Option<bool>) -> Drawing {
+fn complete(cx: &Lowering, graph: Drawing, #[named] each_cell: Option<bool>) -> Drawing {
     graph.change(cx, |graph| graph.complete(each_cell.unwrap_or(false)))
 }
 
 /// Joins the middle of each cell to its corners.
 #[ludeme("subdivide")]
 fn subdivide(
-    cx: &mut Lowering,
+    cx: &Lowering,
     graph: Drawing,
     /// Cells with fewer sides are left whole.
     #[named]
@@ -212,13 +212,13 @@ fn subdivide(
 
 /// Moves a graph.
 #[ludeme("shift")]
-fn shift(cx: &mut Lowering, x: Float, y: Float, z: Option<Float>, graph: Drawing) -> Drawing {
+fn shift(cx: &Lowering, x: Float, y: Float, z: Option<Float>, graph: Drawing) -> Drawing {
     graph.change(cx, |graph| graph.shift([x, y, z.unwrap_or(0.0)].map(|offset| offset as f32)))
 }
 
 /// Stretches a graph from the origin: by `x` both ways, unless `y` is given.
 #[ludeme("scale")]
-fn scale(cx: &mut Lowering, x: Float, y: Option<Float>, z: Option<Float>, graph: Drawing) -> Drawing {
+fn scale(cx: &Lowering, x: Float, y: Option<Float>, z: Option<Float>, graph: Drawing) -> Drawing {
     graph.change(cx, |graph| graph.scale([x, y.unwrap_or(x), z.unwrap_or(1.0)].map(|factor| factor as f32)))
 }
 
@@ -228,20 +228,20 @@ fn scale(cx: &mut Lowering, x: Float, y: Option<Float>, z: Option<Float>, graph:
 /// (rotate 90 (hex 5))
 /// ```
 #[ludeme("rotate")]
-fn rotate(cx: &mut Lowering, degrees: Float, graph: Drawing) -> Drawing {
+fn rotate(cx: &Lowering, degrees: Float, graph: Drawing) -> Drawing {
     graph.change(cx, |graph| graph.rotate(degrees as f32))
 }
 
 /// Slants a graph to the right, by so much for each unit of height.
 #[ludeme("skew")]
-fn skew(cx: &mut Lowering, amount: Float, graph: Drawing) -> Drawing {
+fn skew(cx: &Lowering, amount: Float, graph: Drawing) -> Drawing {
     graph.change(cx, |graph| graph.skew(amount as f32))
 }
 
 /// Numbers sites from the bottom row up and from left to right: those of the kinds named, or else all.
 #[ludeme("renumber")]
 fn renumber(
-    cx: &mut Lowering,
+    cx: &Lowering,
     first: Option<SiteType>,
     second: Option<SiteType>,
     third: Option<SiteType>,
@@ -254,7 +254,7 @@ fn renumber(
 /// The graph as it is. Coordinates are always worked out last, so Ludii does nothing here either.
 #[ludeme("recoordinate")]
 fn recoordinate(
-    _: &mut Lowering,
+    _: &Lowering,
     _first: Option<SiteType>,
     _second: Option<SiteType>,
     _third: Option<SiteType>,

@@ -14,7 +14,7 @@ names!(Tiling, "a tiling");
 /// A polygon, or the lengths of the sides, clockwise.
 type Border = Either<Poly, Vec<Dim>>;
 
-fn within(cx: &mut Lowering, border: Border, fill: impl FnOnce(&Outline) -> Outcome<Graph>) -> Drawing {
+fn within(cx: &Lowering, border: Border, fill: impl FnOnce(&Outline) -> Outcome<Graph>) -> Drawing {
     let outline = match border {
         Either::Left(Poly(polygon)) => polygon.map(Outline::Polygon),
         Either::Right(sides) => Some(Outline::Sides(sides)),
@@ -29,7 +29,7 @@ fn within(cx: &mut Lowering, border: Border, fill: impl FnOnce(&Outline) -> Outc
 /// ```
 #[ludeme("square")]
 fn square(
-    cx: &mut Lowering,
+    cx: &Lowering,
     shape: Option<SquareShape>,
     /// How many sites there are along a side.
     size: Dim,
@@ -46,7 +46,7 @@ fn square(
 
 /// The squares within a polygon, or within sides of the given lengths.
 #[ludeme("square")]
-fn square_within(cx: &mut Lowering, border: Border, #[named] diagonals: Option<Diagonals>) -> Drawing {
+fn square_within(cx: &Lowering, border: Border, #[named] diagonals: Option<Diagonals>) -> Drawing {
     within(cx, border, |outline| generate::square_custom(outline, diagonals))
 }
 
@@ -56,7 +56,7 @@ fn square_within(cx: &mut Lowering, border: Border, #[named] diagonals: Option<D
 /// (rectangle 6 7)
 /// ```
 #[ludeme("rectangle")]
-fn rectangle(cx: &mut Lowering, rows: Dim, columns: Option<Dim>, #[named] diagonals: Option<Diagonals>) -> Drawing {
+fn rectangle(cx: &Lowering, rows: Dim, columns: Option<Dim>, #[named] diagonals: Option<Diagonals>) -> Drawing {
     Drawing::new(cx, generate::rectangle(rows, columns.unwrap_or(rows), diagonals, played_on(cx)))
 }
 
@@ -66,13 +66,13 @@ fn rectangle(cx: &mut Lowering, rows: Dim, columns: Option<Dim>, #[named] diagon
 /// (hex Diamond 11)
 /// ```
 #[ludeme("hex")]
-fn hex(cx: &mut Lowering, shape: Option<LatticeShape>, size: Dim, other_size: Option<Dim>) -> Drawing {
+fn hex(cx: &Lowering, shape: Option<LatticeShape>, size: Dim, other_size: Option<Dim>) -> Drawing {
     Drawing::new(cx, generate::hex(shape.unwrap_or(LatticeShape::Hexagon), size, other_size))
 }
 
 /// The hexagons within a polygon, or within sides of the given lengths.
 #[ludeme("hex")]
-fn hex_within(cx: &mut Lowering, border: Border) -> Drawing {
+fn hex_within(cx: &Lowering, border: Border) -> Drawing {
     within(cx, border, generate::hex_custom)
 }
 
@@ -82,13 +82,13 @@ fn hex_within(cx: &mut Lowering, border: Border) -> Drawing {
 /// (tri Hexagon 4)
 /// ```
 #[ludeme("tri")]
-fn tri(cx: &mut Lowering, shape: Option<LatticeShape>, size: Dim, other_size: Option<Dim>) -> Drawing {
+fn tri(cx: &Lowering, shape: Option<LatticeShape>, size: Dim, other_size: Option<Dim>) -> Drawing {
     Drawing::new(cx, generate::tri(shape.unwrap_or(LatticeShape::Triangle), size, other_size, played_on(cx)))
 }
 
 /// The triangles within a polygon, or within sides of the given lengths.
 #[ludeme("tri")]
-fn tri_within(cx: &mut Lowering, border: Border) -> Drawing {
+fn tri_within(cx: &Lowering, border: Border) -> Drawing {
     within(cx, border, generate::tri_custom)
 }
 
@@ -98,13 +98,13 @@ fn tri_within(cx: &mut Lowering, border: Border) -> Drawing {
 /// (tiling T3464 2)
 /// ```
 #[ludeme("tiling")]
-fn tiling(cx: &mut Lowering, tiling: Tiling, size: Dim, other_size: Option<Dim>) -> Drawing {
+fn tiling(cx: &Lowering, tiling: Tiling, size: Dim, other_size: Option<Dim>) -> Drawing {
     Drawing::new(cx, generate::tiling(tiling, size, other_size))
 }
 
 /// The tiles within a polygon, or within sides of the given lengths.
 #[ludeme("tiling")]
-fn tiling_within(cx: &mut Lowering, tiling: Tiling, border: Border) -> Drawing {
+fn tiling_within(cx: &Lowering, tiling: Tiling, border: Border) -> Drawing {
     within(cx, border, |outline| generate::tiling_custom(tiling, outline))
 }
 
@@ -115,7 +115,7 @@ fn tiling_within(cx: &mut Lowering, tiling: Tiling, border: Border) -> Drawing {
 /// ```
 #[ludeme("brick")]
 fn brick(
-    cx: &mut Lowering,
+    cx: &Lowering,
     shape: Option<BrickShape>,
     size: Dim,
     other_size: Option<Dim>,
@@ -132,13 +132,13 @@ fn brick(
 /// (celtic 4)
 /// ```
 #[ludeme("celtic")]
-fn celtic(cx: &mut Lowering, rows: Dim, columns: Option<Dim>) -> Drawing {
+fn celtic(cx: &Lowering, rows: Dim, columns: Option<Dim>) -> Drawing {
     Drawing::new(cx, generate::celtic(rows, columns.unwrap_or(rows)))
 }
 
 /// The Celtic knot that fills a polygon, or sides of the given lengths.
 #[ludeme("celtic")]
-fn celtic_within(cx: &mut Lowering, border: Border) -> Drawing {
+fn celtic_within(cx: &Lowering, border: Border) -> Drawing {
     within(cx, border, generate::celtic_custom)
 }
 
@@ -149,7 +149,7 @@ fn celtic_within(cx: &mut Lowering, border: Border) -> Drawing {
 /// ```
 #[ludeme("quadhex")]
 fn quadhex(
-    cx: &mut Lowering,
+    cx: &Lowering,
     layers: Dim,
     /// Whether it is three half boards round a triangle.
     #[named]
@@ -165,7 +165,7 @@ fn quadhex(
 /// ```
 #[ludeme("repeat")]
 fn repeat(
-    cx: &mut Lowering,
+    cx: &Lowering,
     rows: Dim,
     columns: Dim,
     /// The way from one column to the next, and from one row to the next.

@@ -4,34 +4,33 @@ use ludc_board::Region;
 use ludc_ir::{Connection, Intrinsic, Table};
 
 use crate::equipment::StaticRegion;
-use crate::lower::Adjacency;
+use crate::lower::{Adjacency, owners, regions};
+use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
-use crate::ludemes::sites::{Locus, family, parts_of, set_of};
+use crate::ludemes::sites::set_of;
 
 type Targets = Either<Vec<Expr>, Either<Role, StaticRegion>>;
 
 /// Runs `body` on the regions to be joined, and on their owner if they were named by one.
-fn with_regions(
-    cx: &mut Lowering,
-    targets: Targets,
-    mut body: impl FnMut(&mut Lowering, Vec<Expr>, Option<usize>) -> Expr,
-) -> Expr {
+fn with_regions(cx: &Lowering, targets: Targets, mut body: impl FnMut(Vec<Expr>, Option<usize>) -> Expr) -> Expr {
     match targets {
-        Either::Left(regions) => body(cx, regions, None),
+        Either::Left(regions) => body(regions, None),
         Either::Right(Either::Right(members)) => {
-            let regions = family(cx, members).iter().map(|sites| set_of(sites).into()).collect();
-            body(cx, regions, None)
+            let regions = cx.tables.family(members).iter().map(|sites| set_of(sites).into()).collect();
+            body(regions, None)
         }
-        Either::Right(Either::Left(role)) => cx.cases(&cx.player(role), cx.region_owners(), false, |cx, owner| {
-            let equipment = cx.equipment.clone();
-            let regions = equipment
-                .regions
-                .iter()
-                .filter(|region| region.owner == owner)
-                .flat_map(|region| parts_of(cx, region))
-                .collect();
-            body(cx, regions, Some(owner))
-        }),
+        Either::Right(Either::Left(role)) => {
+            cx.code.cases(&cx.scope.player(role), cx.equipment.region_owners(), false, |owner| {
+                let equipment = cx.equipment;
+                let regions = equipment
+                    .regions
+                    .iter()
+                    .filter(|region| region.owner == owner)
+                    .flat_map(|region| regions::parts_of(cx, region))
+                    .collect();
+                body(regions, Some(owner))
+            })
+        }
     }
 }
 
@@ -46,7 +45,7 @@ fn touched(regions: &[Expr], sites: &Expr) -> Expr {
 /// ```
 #[ludeme("is Connected")]
 fn is_connected(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// How many of the regions; all of them if left out.
     needed: Option<Int>,
     kind: Option<SiteType>,
@@ -59,8 +58,8 @@ fn is_connected(
     regions: Either<Vec<Sites>, Either<Role, StaticRegion>>,
 ) -> Bool {
     let steps = Adjacency::new(cx, kind, directions);
-    cx.share("site", &at.unwrap_or(cx.state.last_to.get()), |cx, site| {
-        with_regions(cx, regions, |cx, regions, regions_owner| {
+    cx.code.share("site", &at.unwrap_or(cx.state.last_to.get()), |site| {
+        with_regions(cx, regions, |regions, regions_owner| {
             let regions: Vec<Expr> = regions.into_iter().map(|region| cx.constant(&region).unwrap_or(region)).collect();
             let (needed, has_regions) = (needed.clone().unwrap_or(regions.len().into()), !regions.is_empty());
             let known: Option<Vec<_>> = regions.iter().map(|region| region.as_sites().cloned()).collect();
@@ -68,17 +67,17 @@ fn is_connected(
                 steps.table.clone().zip(known).zip(needed.as_int().and_then(|needed| usize::try_from(needed).ok()));
             let goal = goal
                 .map(|((neighbours, regions), needed)| Table::new("goal", Connection { neighbours, regions, needed }));
-            let joins = cx.among_owner_sites(kind, site, false.into(), |cx, owner, own| {
+            let joins = owners::among_owner_sites(cx, kind, site, false.into(), |owner, own| {
                 let is_theirs = regions_owner.map_or(true.into(), |regions_owner| owner.equals(regions_owner));
-                let by_group = |cx: &mut Lowering| match &goal {
+                let by_group = || match &goal {
                     Some(goal) => Expr::intrinsic(Intrinsic::Connects(goal.clone()), [site.clone(), own.clone()]),
                     None => {
                         let group = steps.flood(cx, &site.single(), own);
-                        cx.bind("group", group, |_, group| touched(&regions, group).at_least(&needed))
+                        cx.code.bind("group", group, |group| touched(&regions, group).at_least(&needed))
                     }
                 };
                 // Another player's piece still counts if it lies in enough of the regions by itself.
-                cx.branch(&is_theirs, by_group, |_| {
+                cx.code.branch(&is_theirs, by_group, || {
                     Expr::sum_of(regions.iter().map(|region| region.contains(site).to_int())).at_least(&needed)
                 })
             });
@@ -90,7 +89,7 @@ fn is_connected(
 /// True when a player's pieces and the empty sites can no longer join the first of some regions to the others.
 #[ludeme("is Blocked")]
 fn is_blocked(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// How many of the regions; all of them if left out.
     needed: Option<Int>,
     kind: Option<SiteType>,
@@ -102,14 +101,15 @@ fn is_blocked(
     regions: Either<Vec<Sites>, Either<Role, StaticRegion>>,
 ) -> Bool {
     let steps = Adjacency::new(cx, kind, directions);
-    with_regions(cx, regions, |cx, regions, owner| {
+    with_regions(cx, regions, |regions, owner| {
         let Some((first, others)) = regions.split_first() else { return true.into() };
         let needed = needed.clone().unwrap_or(regions.len().into());
-        let open = cx.unfilled(kind).union(cx.owned_on_top(kind, &owner.unwrap_or(cx.scope.mover).into()));
-        cx.bind("open", open, |cx, open| {
-            let is_shut = cx.block(|cx, through| {
-                let grow = |cx: &mut Lowering, seed: &Expr| steps.flood(cx, &seed.single(), open);
-                let search = cx.each_group_from(&first.intersect(open), grow, |_, group| {
+        let open =
+            cx.pieces.unfilled(kind).union(cx.pieces.owned_on_top(kind, &owner.unwrap_or(cx.scope.mover).into()));
+        cx.code.bind("open", open, |open| {
+            let is_shut = cx.code.block(|through| {
+                let grow = |seed: &Expr| steps.flood(cx, &seed.single(), open);
+                let search = cx.code.each_group_from(&first.intersect(open), grow, |group| {
                     group
                         .count()
                         .greater(1)
@@ -132,30 +132,33 @@ struct Ring {
 
 impl Ring {
     /// The value of `found` for the inside and the pieces of a ring next to `site`, or else `otherwise`.
-    fn search(&self, cx: &mut Lowering, site: &Expr, otherwise: &Expr, found: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
+    fn search(&self, cx: &Lowering, site: &Expr, otherwise: &Expr, found: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
         let kind = self.steps.kind;
-        let rim = Expr::from(set_of(cx.equipment.board.sites(cx.kind(kind)).region(Region::Outer)));
-        let (board, across) = (Expr::from(cx.board(kind)), cx.neighbours_in(Direction::Orthogonal, kind));
+        let rim = Expr::from(set_of(cx.equipment.sites(kind).region(Region::Outer)));
+        let (board, across) =
+            (Expr::from(cx.equipment.whole_board(kind)), cx.tables.neighbours_in(Direction::Orthogonal, kind));
         let of_role = |&role| {
-            let owner = cx.player(role);
-            cx.owned_on_top(kind, &owner).union(owner.equals(0).choose(cx.unfilled(kind), Expr::no_sites()))
+            let owner = cx.scope.player(role);
+            cx.pieces
+                .owned_on_top(kind, &owner)
+                .union(owner.equals(0).choose(cx.pieces.unfilled(kind), Expr::no_sites()))
         };
         let allowed = self
             .surrounded
             .as_ref()
             .map_or(board.clone(), |roles| Expr::union_of(roles.iter().map(of_role)))
             .without(&rim);
-        let starts = cx.neighbours_in(Direction::Adjacent, kind).at(site).intersect(&allowed);
-        let walls = cx.among_like_pieces(kind, site, |_, alike| alike.clone());
-        let search = cx.bind("walls", walls, |cx, walls| {
+        let starts = cx.tables.neighbours_in(Direction::Adjacent, kind).at(site).intersect(&allowed);
+        let walls = owners::among_like_pieces(cx, kind, site, |alike| alike.clone());
+        let search = cx.code.bind("walls", walls, |walls| {
             // What touches the outside is not enclosed, which nearly always leaves nothing to look at.
             let outside = across.flood(rim.without(walls), board.without(walls));
             let starts = if self.surrounded.is_none() { starts.without(across.around(outside)) } else { starts };
-            cx.block(|cx, done| {
-                let search = cx.each("start", starts, |cx, start| {
-                    cx.bind("inside", across.flood(start.single(), allowed.without(walls)), |cx, inside| {
-                        cx.bind("ring", across.around(inside).without(inside), |cx, ring| {
-                            let is_owned = ring.without(cx.owned_on_top(kind, &self.owner)).any().negated();
+            cx.code.block(|done| {
+                let search = cx.code.each("start", starts, |start| {
+                    cx.code.bind("inside", across.flood(start.single(), allowed.without(walls)), |inside| {
+                        cx.code.bind("ring", across.around(inside).without(inside), |ring| {
+                            let is_owned = ring.without(cx.pieces.owned_on_top(kind, &self.owner)).any().negated();
                             is_owned
                                 .and(self.steps.around(cx, &ring.intersect(walls)).intersect(ring).any())
                                 .then(done.break_with(found(inside, ring)))
@@ -165,7 +168,7 @@ impl Ring {
                 Expr::seq([search, otherwise.clone()])
             })
         });
-        cx.filled(kind).contains(site).choose(search, otherwise)
+        cx.pieces.filled(kind).contains(site).choose(search, otherwise)
     }
 }
 
@@ -181,7 +184,7 @@ fn ring_start(cx: &Lowering, start: Option<&Either<Expr, Expr>>) -> Expr {
 /// ```
 #[ludeme("is Loop", uses(last_actions if call.has("path")))]
 fn is_loop(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// Whose sites may be inside; `Neutral` stands for empty ones too.
     #[named]
@@ -197,20 +200,20 @@ fn is_loop(
     #[named]
     path: Option<bool>,
 ) -> Bool {
-    let (site, owner) = (ring_start(cx, start.as_ref()), owner.unwrap_or(cx.mover()));
+    let (site, owner) = (ring_start(cx, start.as_ref()), owner.unwrap_or(cx.scope.mover()));
     if path == Some(true) && cx.equipment.pieces.iter().any(|piece| piece.tile.is_some()) {
         let starts = start.map(|start| Locus::from(start).0);
-        return cx.filled(kind).contains(site).and(super::tile::has_loop(cx, owner, starts));
+        return cx.pieces.filled(kind).contains(site).and(super::tile::has_loop(cx, owner, starts));
     }
     let surrounded = surround.map(|role| vec![role]).or(surround_any);
     let ring = Ring { steps: Adjacency::new(cx, kind, directions), surrounded, owner };
-    cx.bind("site", site, |cx, site| ring.search(cx, site, &false.into(), |_, _| true.into()))
+    cx.code.bind("site", site, |site| ring.search(cx, site, &false.into(), |_, _| true.into()))
 }
 
 /// The pieces of the ring that `(is Loop …)` would find, or the sites inside it.
 #[ludeme("sites Loop")]
 fn loop_sites(
-    cx: &mut Lowering,
+    cx: &Lowering,
     #[named] inside: Option<Bool>,
     kind: Option<SiteType>,
     #[named] surround: Option<Role>,
@@ -220,9 +223,10 @@ fn loop_sites(
     start: Option<Either<Int, Sites>>,
 ) -> Sites {
     let surrounded = surround.map(|role| vec![role]).or(surround_any);
-    let ring = Ring { steps: Adjacency::new(cx, kind, directions), surrounded, owner: owner.unwrap_or(cx.mover()) };
+    let ring =
+        Ring { steps: Adjacency::new(cx, kind, directions), surrounded, owner: owner.unwrap_or(cx.scope.mover()) };
     let wants_inside = inside.unwrap_or(false.into());
-    cx.bind("site", ring_start(cx, start.as_ref()), |cx, site| {
+    cx.code.bind("site", ring_start(cx, start.as_ref()), |site| {
         ring.search(cx, site, &Expr::no_sites(), |inside, ring| wants_inside.choose(inside, ring))
     })
 }

@@ -1,10 +1,12 @@
 //! Conditions on the figure that the drawn edges make.
 
-use ludc_ir::{Intrinsic, SiteSet, Table};
+use std::cmp::Ordering;
 
+use ludc_ir::{Intrinsic, Table};
+
+use crate::code::Range;
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
-use crate::ludemes::range::Range;
 
 const EDGES: Option<SiteType> = Some(SiteType::Edge);
 
@@ -17,26 +19,27 @@ struct Figure {
 }
 
 impl Figure {
-    fn of(cx: &mut Lowering, edges: Expr) -> Self {
+    fn of(cx: &Lowering, edges: Expr) -> Self {
         use SiteType::{Edge, Vertex};
         Self {
             edges,
-            ends: cx.incidence(Edge, Vertex),
-            edges_at: cx.incidence(Vertex, Edge),
-            touching: cx.incidence(Edge, Edge),
+            ends: cx.tables.incidence(Edge, Vertex),
+            edges_at: cx.tables.incidence(Vertex, Edge),
+            touching: cx.tables.incidence(Edge, Edge),
         }
     }
 
     /// The edges of a player; for `All`, all that are drawn.
-    fn owned_by(cx: &mut Lowering, player: &Expr) -> Self {
-        let edges = player.equals(cx.shared()).choose(cx.filled(EDGES), cx.owned_on_top(EDGES, player));
-        Self::of(cx, edges.intersect(cx.board(EDGES)))
+    fn owned_by(cx: &Lowering, player: &Expr) -> Self {
+        let edges =
+            player.equals(cx.equipment.shared()).choose(cx.pieces.filled(EDGES), cx.pieces.owned_on_top(EDGES, player));
+        Self::of(cx, edges.intersect(cx.equipment.whole_board(EDGES)))
     }
 
     /// Several of Ludii's tests take a player's number for that of a piece, and `Neutral` for the piece last drawn.
-    fn drawn_with(cx: &mut Lowering, player: &Expr) -> Self {
-        let piece = player.equals(0).choose(cx.what(EDGES, &cx.state.last_to.get()).max(1), player);
-        Self::of(cx, cx.sites_of_on_top(EDGES, &piece).intersect(cx.board(EDGES)))
+    fn drawn_with(cx: &Lowering, player: &Expr) -> Self {
+        let piece = player.equals(0).choose(cx.pieces.what(EDGES, &cx.state.last_to.get()).max(1), player);
+        Self::of(cx, cx.pieces.sites_of_on_top(EDGES, &piece).intersect(cx.equipment.whole_board(EDGES)))
     }
 
     fn with(&self, edges: Expr) -> Self {
@@ -66,25 +69,26 @@ impl Figure {
         self.edges.count().plus(parts).equals(self.vertices().count())
     }
 
-    fn vertices_with_more_than(&self, cx: &mut Lowering, edges: i32) -> Expr {
-        cx.filter("vertex", self.vertices(), |_, vertex| self.at(vertex).count().greater(edges))
+    fn vertices_with_more_than(&self, cx: &Lowering, edges: i32) -> Expr {
+        cx.code.filter("vertex", self.vertices(), |vertex| self.at(vertex).count().greater(edges))
     }
 }
 
 /// True when a player's edges close no cycle. A `SpanningTree` also joins every vertex, and a `CaterpillarTree` is one
 /// whose every edge touches a single path.
 #[ludeme("is Tree", "is SpanningTree", "is CaterpillarTree")]
-fn is_tree(cx: &mut Lowering, player: PlayerRef) -> Bool {
+fn is_tree(cx: &Lowering, player: PlayerRef) -> Bool {
     let figure = Figure::drawn_with(cx, &player.index);
     let is_tree = cx.state.last_to.get().differs(-1).and(figure.has_no_cycle());
-    let spans = is_tree.and(figure.edges.count().plus(1).equals(cx.board(Some(SiteType::Vertex)).len()));
-    match cx.spelling() {
+    let spans =
+        is_tree.and(figure.edges.count().plus(1).equals(cx.equipment.whole_board(Some(SiteType::Vertex)).len()));
+    match cx.calls.spelling() {
         "is Tree" => is_tree,
         "is SpanningTree" => spans,
         _ => {
             let leaves = figure.vertices().without(figure.vertices_with_more_than(cx, 1));
             let spine = figure.edges.without(figure.edges_at.around(leaves));
-            spans.and(cx.bind("spine", spine, |cx, spine| {
+            spans.and(cx.code.bind("spine", spine, |spine| {
                 figure.with(spine.clone()).vertices_with_more_than(cx, 2).any().negated()
             }))
         }
@@ -93,25 +97,26 @@ fn is_tree(cx: &mut Lowering, player: PlayerRef) -> Bool {
 
 /// True when a player's edges close no cycle, and the last move was to the vertex that best balances its tree.
 #[ludeme("is TreeCentre")]
-fn is_tree_centre(cx: &mut Lowering, player: PlayerRef) -> Bool {
+fn is_tree_centre(cx: &Lowering, player: PlayerRef) -> Bool {
     let (all, chosen) = (Figure::owned_by(cx, &player.index), cx.state.last_to.get());
-    let is_centre = cx.bind("tree", all.part_at(&chosen).edges, |cx, edges| {
+    let is_centre = cx.code.bind("tree", all.part_at(&chosen).edges, |edges| {
         let tree = all.with(edges.clone());
-        let is_balanced = |_: &mut Lowering, vertex: &Expr| {
+        let is_balanced = |vertex: &Expr| {
             let branches =
                 Expr::intrinsic(Intrinsic::LargestGroup(tree.touching.clone()), [edges.without(tree.at(vertex))]);
             branches.plus(1).at_most(edges.count().plus(1).divided_by(2))
         };
         // Of two such vertices Ludii takes the one nearer the lowest, and the other only if two walks come out as long.
-        let balanced = cx.filter("vertex", tree.vertices(), is_balanced);
-        let centre = cx.bind("balanced", balanced, |cx, balanced| {
+        let balanced = cx.code.filter("vertex", tree.vertices(), is_balanced);
+        let centre = cx.code.bind("balanced", balanced, |balanced| {
             let near =
-                cx.closure(&tree.vertices().nth(0).single(), |_, newest, _| tree.step(&newest.without(balanced)));
+                cx.code.closure(&tree.vertices().nth(0).single(), |newest, _| tree.step(&newest.without(balanced)));
             near.intersect(balanced).nth(0).max(0)
         });
-        cx.bind("centre", centre, |cx, centre| {
+        cx.code.bind("centre", centre, |centre| {
             let [from_chosen, from_centre] = [&chosen, centre].map(|start| {
-                cx.closure(&start.single(), |_, newest, reached| tree.step(newest).without(reached).nth(0).single())
+                cx.code
+                    .closure(&start.single(), |newest, reached| tree.step(newest).without(reached).nth(0).single())
                     .count()
             });
             let are_leaves = all.at(centre).count().equals(1).and(all.at(&chosen).count().equals(1));
@@ -128,7 +133,7 @@ fn is_tree_centre(cx: &mut Lowering, player: PlayerRef) -> Bool {
 /// True when the same number of a player's edges meet at every vertex.
 #[ludeme("is RegularGraph")]
 fn is_regular(
-    cx: &mut Lowering,
+    cx: &Lowering,
     player: PlayerRef,
     /// That number, unless it is zero.
     #[named]
@@ -141,25 +146,26 @@ fn is_regular(
     even: Option<Bool>,
 ) -> Bool {
     let (figure, k) = (Figure::drawn_with(cx, &player.index), k.unwrap_or(0.into()));
-    let is_regular = cx.bind("degree", k.equals(0).choose(figure.at(&0.into()).count(), &k), |cx, degree| {
+    let is_regular = cx.code.bind("degree", k.equals(0).choose(figure.at(&0.into()).count(), &k), |degree| {
         let is_odd = degree.bit_and(1).equals(1);
         let has_parity =
             odd.unwrap_or(false.into()).choose(&is_odd, even.unwrap_or(false.into()).and(&is_odd).negated());
         has_parity.and(
-            cx.exists("vertex", cx.board(Some(SiteType::Vertex)), |_, vertex| {
-                figure.at(vertex).count().differs(degree)
-            })
-            .negated(),
+            cx.code
+                .exists("vertex", cx.equipment.whole_board(Some(SiteType::Vertex)), |vertex| {
+                    figure.at(vertex).count().differs(degree)
+                })
+                .negated(),
         )
     });
     cx.state.last_to.get().differs(-1).and(is_regular)
 }
 
 /// The fewest steps from some sites to a goal, or zero if it is out of reach.
-fn steps_to(cx: &mut Lowering, start: Expr, goal: &Expr, step: impl FnOnce(&Expr) -> Expr, most: usize) -> Expr {
-    cx.block(|cx, arrived| {
-        let search = cx.local("reached", start, |cx, reached| {
-            cx.range("steps", 1, most + 1, |_, steps| {
+fn steps_to(cx: &Lowering, start: Expr, goal: &Expr, step: impl FnOnce(&Expr) -> Expr, most: usize) -> Expr {
+    cx.code.block(|arrived| {
+        let search = cx.code.local("reached", start, |reached| {
+            cx.code.range("steps", 1, most + 1, |steps| {
                 Expr::seq([
                     reached.set(reached.get().union(step(&reached.get()))),
                     reached.get().intersect(goal).any().then(arrived.break_with(steps)),
@@ -175,7 +181,7 @@ fn steps_to(cx: &mut Lowering, start: Expr, goal: &Expr, step: impl FnOnce(&Expr
 /// As in Ludii, a range that is not exact asks only that the length be no greater than its end.
 #[ludeme("is Path")]
 fn is_path(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: SiteType,
     /// `(last To)` if left out.
     #[named]
@@ -186,12 +192,12 @@ fn is_path(
     #[named]
     closed: Option<Bool>,
 ) -> Bool {
-    let own = cx.owned_on_top(Some(kind), &player.index).intersect(cx.board(Some(kind)));
-    let most = cx.board(Some(kind)).len();
-    cx.bind_all(
+    let own = cx.pieces.owned_on_top(Some(kind), &player.index).intersect(cx.equipment.whole_board(Some(kind)));
+    let most = cx.equipment.whole_board(Some(kind)).len();
+    cx.code.bind_all(
         "path",
         [from.unwrap_or(cx.state.last_to.get()), own, length.min, length.max],
-        |cx, [site, own, min, max]| {
+        |[site, own, min, max]| {
             let fits =
                 |length: &Expr| length.greater(0).and(length.equals(max).or(min.less(max).and(length.less(max))));
             let others = own.without(site.single());
@@ -204,10 +210,10 @@ fn is_path(
                 is_simple = part.has_no_cycle().and(part.vertices_with_more_than(cx, 2).any().negated());
                 path = part.edges.count();
             } else {
-                let near = cx.neighbours_in(Direction::Adjacent, Some(kind));
+                let near = cx.tables.neighbours_in(Direction::Adjacent, Some(kind));
                 let (part, ends) = (near.flood(site.single(), own), near.at(site).intersect(&others));
-                let shortest = cx.accumulate("shortest", most + 1, |cx, shortest| {
-                    cx.each("end", &ends, |cx, end| {
+                let shortest = cx.code.accumulate("shortest", most + 1, |shortest| {
+                    cx.code.each("end", &ends, |end| {
                         let steps = steps_to(
                             cx,
                             end.single(),
@@ -215,54 +221,39 @@ fn is_path(
                             |reached| near.around(reached).intersect(&others),
                             most,
                         );
-                        cx.bind("steps", steps, |_, steps| {
+                        cx.code.bind("steps", steps, |steps| {
                             steps.greater(0).then(shortest.set(shortest.get().min(steps.plus(2))))
                         })
                     })
                 });
                 cycle = shortest.modulo(most + 1);
                 let degree = |member: &Expr| near.at(member).intersect(own).count();
-                is_simple = cx.exists("member", &part, |_, member| degree(member).greater(2)).negated().and(cx.exists(
-                    "member",
-                    &part,
-                    |_, member| degree(member).less(2),
-                ));
+                is_simple = cx
+                    .code
+                    .exists("member", &part, |member| degree(member).greater(2))
+                    .negated()
+                    .and(cx.code.exists("member", &part, |member| degree(member).less(2)));
                 path = part.count();
             }
-            let is_cycle = cx.bind("cycle", cycle, |_, cycle| cycle.greater(2).and(fits(cycle)));
-            let is_open = is_simple.and(cx.bind("length", path, |_, length| fits(length)));
+            let is_cycle = cx.code.bind("cycle", cycle, |cycle| cycle.greater(2).and(fits(cycle)));
+            let is_open = is_simple.and(cx.code.bind("length", path, |length| fits(length)));
             site.at_least(0).and(closed.unwrap_or(false.into()).choose(is_cycle, is_open))
         },
     )
 }
 
-/// For each edge, those that cross it.
-fn crossings(
-    cx: &mut Lowering,
-    name: &'static str,
-    cross: fn(&ludc_board::Board, usize, usize) -> bool,
-) -> Table<ludc_ir::Relation> {
-    cx.cached(name, |cx| {
-        let edges = cx.board(EDGES);
-        cx.count_work(edges.len() * edges.len() / 8);
-        let crossing =
-            |edge| edges.iter().filter(|&other| other != edge && cross(&cx.equipment.board, edge, other)).collect();
-        Table::of_sets(name, edges.iter().map(crossing))
-    })
-}
-
 /// True when two edges cross or touch, other than at an end that they share.
 #[ludeme("is Crossing")]
-fn is_crossing(cx: &mut Lowering, edge: Int, other: Int) -> Bool {
-    crossings(cx, "touching", ludc_board::Board::edges_cross).at(edge).contains(other)
+fn is_crossing(cx: &Lowering, edge: Int, other: Int) -> Bool {
+    cx.tables.crossings("touching", ludc_board::Board::edges_cross).at(edge).contains(other)
 }
 
 /// A player's edges that cross an edge; with `All`, everybody's.
 #[ludeme("sites Crossing")]
-fn crossing(cx: &mut Lowering, #[named] at: Int, player: PlayerRef) -> Sites {
+fn crossing(cx: &Lowering, #[named] at: Int, player: PlayerRef) -> Sites {
     /// How far from both ends of both edges, as a share of their lengths, the crossing must be.
     const MARGIN: f64 = 0.01;
-    let table = crossings(cx, "crossing", |board, edge, other| {
+    let table = cx.tables.crossings("crossing", |board, edge, other| {
         let [[a, b], [c, d]] =
             [edge, other].map(|edge| board.edge_ends(edge).map(|end| board.sites(SiteType::Vertex).position(end)));
         let cross = |p: [f64; 3], q: [f64; 3], r: [f64; 3], s: [f64; 3]| {
@@ -280,31 +271,18 @@ fn crossing(cx: &mut Lowering, #[named] at: Int, player: PlayerRef) -> Sites {
 /// Ludii measures the line from the lower-numbered site to the higher against south, and leaves `at:` out of it. So
 /// no angle is `Reflex`.
 #[ludeme("is Acute", "is Right", "is Obtuse", "is Reflex")]
-fn is_angle(
-    cx: &mut Lowering,
-    kind: Option<SiteType>,
-    #[named] at: Int,
-    first: Lazy<Bool>,
-    second: Lazy<Bool>,
-) -> Bool {
-    let (board, spelling) = (cx.board(kind), cx.spelling());
-    let partners = cx.cached((spelling, cx.kind(kind)), |cx| {
-        cx.count_work(board.len() * board.len() / 8);
-        let height = |site| cx.equipment.board.sites(cx.kind(kind)).position(site)[1];
-        let fits = |one, other| match spelling {
-            "is Acute" => height(other) < height(one),
-            "is Right" => height(other) == height(one),
-            "is Obtuse" => height(other) > height(one),
-            _ => false,
-        };
-        Table::of_sets(
-            "at_angle",
-            board.iter().map(|one| (one + 1..board.len()).filter(|&other| fits(one, other)).collect::<SiteSet>()),
-        )
-    });
-    cx.bind("at", at, |cx, at| {
+fn is_angle(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int, first: Lazy<Bool>, second: Lazy<Bool>) -> Bool {
+    let board = cx.equipment.whole_board(kind);
+    let order = match cx.calls.spelling() {
+        "is Acute" => Some(Ordering::Less),
+        "is Right" => Some(Ordering::Equal),
+        "is Obtuse" => Some(Ordering::Greater),
+        _ => None,
+    };
+    let partners = cx.tables.at_height(order, kind);
+    cx.code.bind("at", at, |at| {
         let [firsts, seconds] = [&first, &second].map(|test| {
-            cx.filter("site", Expr::from(board.clone()).without(at.single()), |cx, site| {
+            cx.code.filter("site", Expr::from(board.clone()).without(at.single()), |site| {
                 cx.given(&[(Register::Site, site)], test)
             })
         });

@@ -1,7 +1,8 @@
 //! Lines of pieces.
 
-use ludc_ir::{Intrinsic, Line, LineRule, Lines, SiteSet, Table};
+use ludc_ir::{Intrinsic, LineRule, Lines, Table};
 
+use crate::lower::owners;
 use crate::ludemes::prelude::*;
 
 /// What makes a line, whichever pieces it is made of.
@@ -30,7 +31,7 @@ enum Members {
 /// ```
 #[ludeme("is Line")]
 fn is_line(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     length: Int,
     /// `Adjacent` if left out.
@@ -67,14 +68,14 @@ fn is_line(
 ) -> Bool {
     let members = match (whats.or(what.map(|piece| vec![piece])), owner) {
         (Some(pieces), _) => Members::Listed(pieces),
-        (None, Some(role)) => Members::OwnedBy(cx.player(role)),
+        (None, Some(role)) => Members::OwnedBy(cx.scope.player(role)),
         (None, None) => Members::Alike,
     };
     let direction = direction.unwrap_or(Direction::Adjacent);
-    let lines = lines(cx, cx.kind(kind), direction);
+    let lines = cx.tables.lines(cx.equipment.kind(kind), direction);
     let contiguous = contiguous.filter(|_| !cx.features.stacks).unwrap_or(true.into());
     let operands = [through.unwrap_or(cx.state.last_to.get()), length, exact.unwrap_or(false.into()), contiguous];
-    cx.bind_all("line", operands, |cx, [site, length, exact, contiguous]| {
+    cx.code.bind_all("line", operands, |[site, length, exact, contiguous]| {
         let goal = Goal {
             kind,
             direction,
@@ -85,10 +86,10 @@ fn is_line(
             condition,
         };
         if cx.features.stacks {
-            let among_stacks = cx.branch(
+            let among_stacks = cx.code.branch(
                 &by_level.unwrap_or(false.into()),
-                |cx| goal.by_level(cx, site, &members),
-                |cx| goal.among_stacks(cx, site, &members, &top.unwrap_or(false.into())),
+                || goal.by_level(cx, site, &members),
+                || goal.among_stacks(cx, site, &members, &top.unwrap_or(false.into())),
             );
             return site.at_least(0).and(length.equals(1).or(among_stacks));
         }
@@ -99,35 +100,20 @@ fn is_line(
     })
 }
 
-fn lines(cx: &mut Lowering, kind: SiteType, direction: Direction) -> Table<Lines> {
-    cx.cached(("lines", kind, direction), |cx| {
-        let sites = cx.equipment.board.sites(kind);
-        let ray = |radial: &[usize]| radial.iter().skip(1).map(|&site| site as u16).collect();
-        let line = |line: &ludc_board::Line| Line {
-            ahead: ray(&line.radial),
-            behind: ray(line.opposite.as_deref().unwrap_or_default()),
-        };
-        Table::new(
-            "lines",
-            Lines((0..sites.len()).map(|site| sites.lines(site, direction).iter().map(line).collect()).collect()),
-        )
-    })
-}
-
 impl Members {
     /// The sites that have one on top. None if that depends on the site.
-    fn on_top(&self, cx: &mut Lowering, kind: Option<SiteType>) -> Option<Expr> {
+    fn on_top(&self, cx: &Lowering, kind: Option<SiteType>) -> Option<Expr> {
         match self {
             Self::Alike => None,
-            Self::OwnedBy(owner) => Some(cx.owned_on_top(kind, owner)),
-            Self::Listed(pieces) => Some(Expr::union_of(pieces.iter().map(|piece| cx.showing(kind, piece)))),
+            Self::OwnedBy(owner) => Some(cx.pieces.owned_on_top(kind, owner)),
+            Self::Listed(pieces) => Some(Expr::union_of(pieces.iter().map(|piece| cx.pieces.showing(kind, piece)))),
         }
     }
 
-    fn include(&self, cx: &mut Lowering, piece: &Expr, pivot_piece: &Expr) -> Expr {
+    fn include(&self, cx: &Lowering, piece: &Expr, pivot_piece: &Expr) -> Expr {
         match self {
             Self::Alike => piece.equals(pivot_piece),
-            Self::OwnedBy(owner) => piece.differs(0).and(cx.owner_of(piece).equals(owner)),
+            Self::OwnedBy(owner) => piece.differs(0).and(cx.pieces.owner_of(piece).equals(owner)),
             Self::Listed(pieces) => Expr::any_of(pieces.iter().map(|listed| piece.equals(listed))),
         }
     }
@@ -146,48 +132,38 @@ impl Goal {
     }
 
     /// The sites that are in line with one.
-    fn reach(&self, cx: &mut Lowering, site: &Expr) -> Expr {
-        let of_site = |lines: &Vec<Line>| {
-            lines
-                .iter()
-                .flat_map(|line| line.ahead.iter().chain(&line.behind))
-                .map(|&site| site.into())
-                .collect::<SiteSet>()
-        };
-        cx.cached(("in line", cx.kind(self.kind), self.direction), |_| {
-            Table::of_sets("in_line", self.lines.0.iter().map(of_site))
-        })
-        .at(site)
+    fn reach(&self, cx: &Lowering, site: &Expr) -> Expr {
+        cx.tables.in_line(self.kind, self.direction).at(site)
     }
 
     /// Whether the site and those of `sites` that pass the condition make a line.
-    fn among(&self, cx: &mut Lowering, site: &Expr, sites: &Expr) -> Expr {
+    fn among(&self, cx: &Lowering, site: &Expr, sites: &Expr) -> Expr {
         let sites = &if cx.features.puzzle { sites.intersect(cx.state.resolved) } else { sites.clone() };
         let Some(condition) = &self.condition else { return self.is_met(site, sites) };
         let near = sites.intersect(self.reach(cx, site));
-        self.is_met(site, &cx.filter("to", near, |cx, to| cx.given(&[(Register::To, to)], condition)))
+        self.is_met(site, &cx.code.filter("to", near, |to| cx.given(&[(Register::To, to)], condition)))
     }
 
     /// Like Ludii, it finds a line of empty sites through an empty one.
-    fn on_top(&self, cx: &mut Lowering, site: &Expr, members: &Members) -> Expr {
+    fn on_top(&self, cx: &Lowering, site: &Expr, members: &Members) -> Expr {
         match members.on_top(cx, self.kind) {
             Some(sites) => {
-                cx.share("members", &sites, |cx, sites| sites.contains(site).and(self.among(cx, site, sites)))
+                cx.code.share("members", &sites, |sites| sites.contains(site).and(self.among(cx, site, sites)))
             }
-            None => cx.among_like_pieces(self.kind, site, |cx, sites| self.among(cx, site, sites)),
+            None => owners::among_like_pieces(cx, self.kind, site, |sites| self.among(cx, site, sites)),
         }
     }
 
     /// Ludii gives up at the first of the sites that fails the condition.
-    fn through_any(&self, cx: &mut Lowering, sites: Expr, members: &Members) -> Expr {
+    fn through_any(&self, cx: &Lowering, sites: Expr, members: &Members) -> Expr {
         let is_narrowed = matches!(members, Members::Listed(_)) || self.condition.is_none();
         let sites = members
             .on_top(cx, self.kind)
             .filter(|_| is_narrowed)
             .iter()
             .fold(sites, |sites, members| sites.intersect(members));
-        cx.block(|cx, settled| {
-            let search = cx.each("site", sites, |cx, site| {
+        cx.code.block(|settled| {
+            let search = cx.code.each("site", sites, |site| {
                 let fails = cx.holds(&[(Register::To, site)], &self.condition).negated();
                 Expr::seq([
                     fails.then(settled.break_with(false)),
@@ -198,57 +174,49 @@ impl Goal {
         })
     }
 
-    fn among_stacks(&self, cx: &mut Lowering, site: &Expr, members: &Members, top: &Expr) -> Expr {
-        let anywhere = |cx: &mut Lowering| {
+    fn among_stacks(&self, cx: &Lowering, site: &Expr, members: &Members, top: &Expr) -> Expr {
+        let anywhere = || {
             let sites = match members {
                 Members::Alike => {
-                    let piece = cx.what(self.kind, site);
-                    cx.sites_of(self.kind, &piece)
+                    let piece = cx.pieces.what(self.kind, site);
+                    cx.pieces.sites_of(self.kind, &piece)
                 }
-                Members::OwnedBy(owner) => cx.owned(self.kind, owner),
-                Members::Listed(pieces) => Expr::union_of(pieces.iter().map(|piece| cx.sites_of(self.kind, piece))),
+                Members::OwnedBy(owner) => cx.pieces.owned(self.kind, owner),
+                Members::Listed(pieces) => {
+                    Expr::union_of(pieces.iter().map(|piece| cx.pieces.sites_of(self.kind, piece)))
+                }
             };
-            cx.bind("members", sites, |cx, sites| sites.contains(site).and(self.among(cx, site, sites)))
+            cx.code.bind("members", sites, |sites| sites.contains(site).and(self.among(cx, site, sites)))
         };
-        cx.branch(top, |cx| self.on_top(cx, site, members), anywhere)
+        cx.code.branch(top, || self.on_top(cx, site, members), anywhere)
     }
 
-    fn by_level(&self, cx: &mut Lowering, site: &Expr, members: &Members) -> Expr {
+    fn by_level(&self, cx: &Lowering, site: &Expr, members: &Members) -> Expr {
         let (kind, count) = (self.kind, self.lines.0.len());
-        // By pair of sites, how far along their line the second is from the first.
-        let offsets = cx.cached(("offsets in line", cx.kind(kind), self.direction), |cx| {
-            cx.count_work(count * count / 8);
-            let mut offsets = vec![0; count * count];
-            for (from, line) in
-                self.lines.0.iter().enumerate().flat_map(|(from, lines)| lines.iter().map(move |line| (from, line)))
-            {
-                let along = (1..).zip(&line.ahead).chain((1..).map(|steps: i32| -steps).zip(&line.behind));
-                along.for_each(|(steps, &to)| offsets[from * count + usize::from(to)] = steps);
-            }
-            Table::of_ints("offsets", offsets, 0)
-        });
-        let operands = [cx.height(kind, site).minus(1), cx.what(kind, site)];
-        cx.bind_all("top", operands, |cx, [top, piece]| {
-            let counts = |cx: &mut Lowering, site: &Expr, level: Expr| {
-                let found = cx.what_at(kind, site, &level);
+
+        let offsets = cx.tables.offsets_in_line(kind, self.direction);
+        let operands = [cx.pieces.height(kind, site).minus(1), cx.pieces.what(kind, site)];
+        cx.code.bind_all("top", operands, |[top, piece]| {
+            let counts = |site: &Expr, level: Expr| {
+                let found = cx.pieces.what_at(kind, site, &level);
                 level
                     .at_least(0)
-                    .and(cx.bind("piece", found, |cx, found| found.differs(0).and(members.include(cx, found, piece))))
+                    .and(cx.code.bind("piece", found, |found| found.differs(0).and(members.include(cx, found, piece))))
             };
-            let upright = cx.block(|cx, broken| {
-                let check = cx.range("depth", 1, &self.length, |cx, depth| {
-                    counts(cx, site, top.minus(depth)).negated().then(broken.break_with(false))
+            let upright = cx.code.block(|broken| {
+                let check = cx.code.range("depth", 1, &self.length, |depth| {
+                    counts(site, top.minus(depth)).negated().then(broken.break_with(false))
                 });
                 Expr::seq([check, true.into()])
             });
             let across = Expr::any_of([0, -1, 1].map(|slope| {
                 let near = self.reach(cx, site);
-                let sites = cx.filter("to", near, |cx, to| {
-                    counts(cx, to, top.plus(offsets.at(site.times(count).plus(to)).times(slope)))
-                });
+                let sites = cx
+                    .code
+                    .filter("to", near, |to| counts(to, top.plus(offsets.at(site.times(count).plus(to)).times(slope))));
                 self.is_met(site, &sites)
             }));
-            upright.or(counts(cx, site, top.clone()).and(across))
+            upright.or(counts(site, top.clone()).and(across))
         })
     }
 }

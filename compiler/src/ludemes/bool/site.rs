@@ -2,11 +2,13 @@
 
 use ludc_ir::{Op, SiteSet};
 
-use crate::lower::HiddenData;
+use crate::lower::owners;
 use crate::ludemes::int::Census;
+use crate::ludemes::locus::Locus;
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
-use crate::ludemes::sites::{Locus, require_board};
+use crate::ludemes::sites::require_board;
+use crate::position::HiddenData;
 
 /// True when no piece stands on a site. A site that does not exist is not empty, so a move guarded by this test
 /// cannot land on one.
@@ -15,20 +17,20 @@ use crate::ludemes::sites::{Locus, require_board};
 /// (move Step (to if:(is Empty (to))))
 /// ```
 #[ludeme("is Empty")]
-fn is_empty(cx: &mut Lowering, kind: Option<SiteType>, site: Int) -> Bool {
-    cx.is_empty(kind, &site)
+fn is_empty(cx: &Lowering, kind: Option<SiteType>, site: Int) -> Bool {
+    cx.pieces.is_empty(kind, &site)
 }
 
 /// True when a piece stands on a site.
 #[ludeme("is Occupied")]
-fn is_occupied(cx: &mut Lowering, kind: Option<SiteType>, site: Int) -> Bool {
-    cx.filled(kind).contains(site)
+fn is_occupied(cx: &Lowering, kind: Option<SiteType>, site: Int) -> Bool {
+    cx.pieces.filled(kind).contains(site)
 }
 
 /// True when the board has no empty site.
 #[ludeme("is Full")]
-fn is_full(cx: &mut Lowering) -> Bool {
-    cx.empty(None).any().negated()
+fn is_full(cx: &Lowering) -> Bool {
+    cx.pieces.empty(None).any().negated()
 }
 
 /// True when a region has a site, or a list has a number. Given several, it must have them all.
@@ -38,26 +40,24 @@ fn is_full(cx: &mut Lowering) -> Bool {
 /// ```
 #[ludeme("is In")]
 fn is_in(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// `(to)` if left out.
     wanted: Option<OneOrMany<Int>>,
     collection: Either<Sites, Ints>,
 ) -> Bool {
-    let holds = |cx: &mut Lowering, collection: &Expr, wanted: &Expr| match collection.ty() {
+    let holds = |collection: &Expr, wanted: &Expr| match collection.ty() {
         ludc_ir::Type::Sites => has_site(cx, collection, wanted),
-        _ => cx.list_holds(collection, wanted),
+        _ => cx.code.list_holds(collection, wanted),
     };
     let (Either::Left(collection) | Either::Right(collection)) = collection;
-    match &wanted.map_or_else(|| vec![cx.get(Register::To)], Vec::from)[..] {
-        [wanted] => holds(cx, &collection, wanted),
-        several => {
-            cx.bind("all", collection, |cx, all| Expr::all_of(several.iter().map(|wanted| holds(cx, all, wanted))))
-        }
+    match &wanted.map_or_else(|| vec![cx.scope.get(Register::To)], Vec::from)[..] {
+        [wanted] => holds(&collection, wanted),
+        several => cx.code.bind("all", collection, |all| Expr::all_of(several.iter().map(|wanted| holds(all, wanted)))),
     }
 }
 
 /// Games also write `(sites {…})` for numbers that are no sites, which no set could hold.
-fn has_site(cx: &mut Lowering, region: &Expr, site: &Expr) -> Expr {
+fn has_site(cx: &Lowering, region: &Expr, site: &Expr) -> Expr {
     fn is_listed(region: &Expr) -> bool {
         *region.op() == Op::Single || (*region.op() == Op::Union && region.args().iter().any(is_listed))
     }
@@ -69,24 +69,24 @@ fn has_site(cx: &mut Lowering, region: &Expr, site: &Expr) -> Expr {
         }
     }
     if cx.features.pends_numbers && region.as_var() == Some(cx.state.pending) {
-        return cx.share("site", site, |cx, site| {
+        return cx.code.share("site", site, |site| {
             site.less(cx.equipment.total_sites)
                 .choose(region.contains(site), cx.state.pending_numbers.get().find(site).at_least(0))
         });
     }
-    if is_listed(region) { cx.share("site", site, |_, site| test(region, site)) } else { region.contains(site) }
+    if is_listed(region) { cx.code.share("site", site, |site| test(region, site)) } else { region.contains(site) }
 }
 
 /// True when a piece with this number is on a site, or anywhere in a region. The site is `(last To)` if left out.
 #[ludeme("is Within")]
 fn is_within(
-    cx: &mut Lowering,
+    cx: &Lowering,
     piece: Int,
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
     #[named("in")] region: Option<Sites>,
 ) -> Bool {
-    let sites = cx.sites_of(kind, &piece);
+    let sites = cx.pieces.sites_of(kind, &piece);
     match region {
         Some(region) => sites.intersect(region).any(),
         None => sites.contains(at.unwrap_or(cx.state.last_to.get())),
@@ -100,7 +100,7 @@ fn is_within(
 /// ```
 #[ludeme("no Pieces")]
 fn no_pieces(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     role: Option<Role>,
     #[named] of: Option<Int>,
@@ -112,10 +112,11 @@ fn no_pieces(
 
 /// True when every `(site)` of a region passes a test, and no two hold the same piece or are both empty.
 #[ludeme("all Different")]
-fn all_different(cx: &mut Lowering, region: Sites, #[named("if")] condition: Lazy<Bool>) -> Bool {
-    cx.bind("region", region, |cx, region| {
-        let spoilt = cx.exists("site", region, |cx, site| {
-            let is_repeated = cx.among_like_pieces(None, site, |_, alike| alike.intersect(region).count().greater(1));
+fn all_different(cx: &Lowering, region: Sites, #[named("if")] condition: Lazy<Bool>) -> Bool {
+    cx.code.bind("region", region, |region| {
+        let spoilt = cx.code.exists("site", region, |site| {
+            let is_repeated =
+                owners::among_like_pieces(cx, None, site, |alike| alike.intersect(region).count().greater(1));
             cx.given(&[(Register::Site, site)], &condition).negated().or(is_repeated)
         });
         spoilt.negated()
@@ -124,30 +125,33 @@ fn all_different(cx: &mut Lowering, region: Sites, #[named("if")] condition: Laz
 
 /// True when a site is a neighbour of another, or of any site of a region.
 #[ludeme("is Related")]
-fn is_related(cx: &mut Lowering, relation: Relation, kind: Option<SiteType>, site: Int, others: Locus) -> Bool {
-    let kind = cx.kind(kind);
+fn is_related(cx: &Lowering, relation: Relation, kind: Option<SiteType>, site: Int, others: Locus) -> Bool {
+    let kind = cx.equipment.kind(kind);
     match (kind, relation) {
         (SiteType::Edge, Relation::Diagonal | Relation::OffDiagonal) => false.into(),
         // To Ludii an edge is its own neighbour.
         (SiteType::Edge, _) => {
-            let ends = cx.incidence(kind, SiteType::Vertex).at(site);
-            cx.incidence(SiteType::Vertex, kind).around(ends).intersect(others.0).any()
+            let ends = cx.tables.incidence(kind, SiteType::Vertex).at(site);
+            cx.tables.incidence(SiteType::Vertex, kind).around(ends).intersect(others.0).any()
         }
-        (SiteType::Cell, _) => cx.neighbours_in(relation.into(), Some(kind)).around(others.0).contains(site),
-        (SiteType::Vertex, _) => cx.neighbours_in(relation.into(), Some(kind)).at(site).intersect(others.0).any(),
+        (SiteType::Cell, _) => cx.tables.neighbours_in(relation.into(), Some(kind)).around(others.0).contains(site),
+        (SiteType::Vertex, _) => {
+            cx.tables.neighbours_in(relation.into(), Some(kind)).at(site).intersect(others.0).any()
+        }
     }
 }
 
 /// True when a vertex is on the ground, or rests on pieces all round. It is `(to)` if left out.
 #[ludeme("is Flat")]
-fn is_flat(cx: &mut Lowering, site: Option<Int>) -> Bool {
+fn is_flat(cx: &Lowering, site: Option<Int>) -> Bool {
     let vertices = cx.equipment.board.sites(SiteType::Vertex);
     let ground: SiteSet = (0..vertices.len()).filter(|&vertex| vertices.layer(vertex) == 0).collect();
-    cx.share("site", &site.unwrap_or(cx.get(Register::To)), |cx, site| {
+    cx.code.share("site", &site.unwrap_or(cx.scope.get(Register::To)), |site| {
         let gaps = cx
+            .tables
             .neighbours_in(Direction::Downward, Some(SiteType::Vertex))
             .at(site)
-            .without(cx.filled(Some(SiteType::Vertex)));
+            .without(cx.pieces.filled(Some(SiteType::Vertex)));
         Expr::from(ground).contains(site).or(gaps.any().negated())
     })
 }
@@ -155,14 +159,14 @@ fn is_flat(cx: &mut Lowering, site: Option<Int>) -> Bool {
 /// True when a site, or one thing about it, is hidden from a player.
 #[ludeme("is Hidden")]
 fn is_hidden(
-    cx: &mut Lowering,
+    cx: &Lowering,
     data: Option<HiddenData>,
     kind: Option<SiteType>,
     #[named] at: Int,
     #[named] level: Option<Int>,
     #[named] to: PlayerRef,
 ) -> Bool {
-    cx.is_hidden(data, kind, &at, &level.unwrap_or(0.into()), &to.index)
+    cx.pieces.is_hidden(data, kind, &at, &level.unwrap_or(0.into()), &to.index)
 }
 
 /// True when the pieces stand in a given arrangement.
@@ -171,7 +175,7 @@ fn is_hidden(
 /// bottom up, which any of the sites may hold.
 #[ludeme("is Target")]
 fn is_target(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// It must be the board.
     container: Option<Either<i32, String>>,
     pieces: Vec<i32>,
@@ -181,23 +185,25 @@ fn is_target(
     require_board(cx, container);
     let sites: Vec<Expr> = match sites {
         Some(sites) => sites.iter().map(|&site| site.into()).collect(),
-        None => cx.board(None).iter().map(Expr::from).collect(),
+        None => cx.equipment.whole_board(None).iter().map(Expr::from).collect(),
     };
     if !cx.features.stacks {
-        let matches = sites.iter().zip(&pieces).map(|(site, &piece)| cx.what(None, site).equals(piece));
+        let matches = sites.iter().zip(&pieces).map(|(site, &piece)| cx.pieces.what(None, site).equals(piece));
         return Expr::all_of(matches).and(sites.len() == pieces.len());
     }
-    cx.count_work(sites.len() * pieces.len());
+    if cx.limits.count_work(sites.len() * pieces.len()).is_err() {
+        return false.into();
+    }
     // On the whole board, Ludii looks no further than the first stack of another height.
-    let is_whole_board = cx.call().is_some_and(|call| call.arg("sites").is_none());
+    let is_whole_board = cx.calls.running().is_some_and(|call| call.arg("sites").is_none());
     let mut reached = Expr::from(true);
     Expr::any_of(sites.iter().map(|site| {
-        let is_as_high = reached.and(cx.height(None, site).equals(pieces.len()));
+        let is_as_high = reached.and(cx.pieces.height(None, site).equals(pieces.len()));
         if is_whole_board {
             reached = is_as_high.clone();
         }
         is_as_high.and(Expr::all_of(
-            pieces.iter().enumerate().map(|(level, &piece)| cx.what_at(None, site, &level.into()).equals(piece)),
+            pieces.iter().enumerate().map(|(level, &piece)| cx.pieces.what_at(None, site, &level.into()).equals(piece)),
         ))
     }))
 }

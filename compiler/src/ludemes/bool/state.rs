@@ -10,26 +10,26 @@ use crate::ludemes::prelude::*;
 /// (is Enemy (who at:(to)))
 /// ```
 #[ludeme("is Enemy")]
-fn is_enemy(cx: &mut Lowering, player: Someone) -> Bool {
-    cx.share("player", &player.index, |cx, player| cx.is_enemy(player))
+fn is_enemy(cx: &Lowering, player: Someone) -> Bool {
+    cx.code.share("player", &player.index, |player| cx.scope.is_enemy(player))
 }
 
 /// True for the number of the mover, or of a player in the mover's team.
 #[ludeme("is Friend")]
-fn is_friend(cx: &mut Lowering, player: Someone) -> Bool {
-    cx.share("player", &player.index, |cx, player| cx.is_friend(player))
+fn is_friend(cx: &Lowering, player: Someone) -> Bool {
+    cx.code.share("player", &player.index, |player| cx.scope.is_friend(player))
 }
 
 /// True for the number of the player who is moving.
 #[ludeme("is Mover")]
-fn is_mover(cx: &mut Lowering, player: Someone) -> Bool {
-    player.index.equals(cx.mover())
+fn is_mover(cx: &Lowering, player: Someone) -> Bool {
+    player.index.equals(cx.scope.mover())
 }
 
 /// True for the number of the player who moves next.
 #[ludeme("is Next")]
-fn is_next(cx: &mut Lowering, player: Someone) -> Bool {
-    player.index.equals(cx.next())
+fn is_next(cx: &Lowering, player: Someone) -> Bool {
+    player.index.equals(cx.scope.next())
 }
 
 /// True for the number of the player who made the previous move. So this holds when a player is moving again:
@@ -38,80 +38,80 @@ fn is_next(cx: &mut Lowering, player: Someone) -> Bool {
 /// (is Prev Mover)
 /// ```
 #[ludeme("is Prev")]
-fn is_prev(cx: &mut Lowering, player: Someone) -> Bool {
-    player.index.equals(cx.prev())
+fn is_prev(cx: &Lowering, player: Someone) -> Bool {
+    player.index.equals(cx.scope.prev())
 }
 
 /// True for a player who is still in the game.
 #[ludeme("is Active")]
-fn is_active(cx: &mut Lowering, player: Someone) -> Bool {
-    cx.is_active(&player.index)
+fn is_active(cx: &Lowering, player: Someone) -> Bool {
+    cx.standings.is_active(&player.index)
 }
 
 /// True for a player who is still in the game and for whom `(trigger …)` has been played. Ludii does not tell events
 /// apart, so their names are only comments.
 #[ludeme("is Triggered")]
-fn is_triggered(cx: &mut Lowering, _event: String, player: Someone) -> Bool {
+fn is_triggered(cx: &Lowering, _event: String, player: Someone) -> Bool {
     cx.state.triggered.get().bit_and(cx.state.active).has_bit(player.index.minus(1))
 }
 
 /// True when the last move played `(set Pending …)`.
 #[ludeme("is Pending")]
-fn is_pending(cx: &mut Lowering) -> Bool {
+fn is_pending(cx: &Lowering) -> Bool {
     cx.state.pending_count.get().differs(0)
 }
 
 /// True when a move of this turn has started or ended on a site.
 #[ludeme("is Visited", uses(visits))]
-fn is_visited(cx: &mut Lowering, site: Int) -> Bool {
+fn is_visited(cx: &Lowering, site: Int) -> Bool {
     cx.state.visited.get().contains(site)
 }
 
 /// True when the last move was a pass.
 #[ludeme("was Pass")]
-fn was_pass(cx: &mut Lowering) -> Bool {
+fn was_pass(cx: &Lowering) -> Bool {
     cx.state.last_was_pass.get()
 }
 
 /// True when the last move left, or went to, a site of this kind.
 #[ludeme("is LastFrom", "is LastTo", uses(last_kinds))]
-fn is_last_on(cx: &mut Lowering, kind: SiteType) -> Bool {
-    let last = if cx.spelling() == "is LastTo" { cx.state.last_to_kind } else { cx.state.last_from_kind };
+fn is_last_on(cx: &Lowering, kind: SiteType) -> Bool {
+    let last = if cx.calls.spelling() == "is LastTo" { cx.state.last_to_kind } else { cx.state.last_from_kind };
     last.get().equals(kind as usize)
 }
 
 /// True when this has been proposed and not yet voted on.
 #[ludeme("is Proposed")]
-fn is_proposed(cx: &mut Lowering, proposition: String) -> Bool {
-    let text = cx.text(&proposition);
+fn is_proposed(cx: &Lowering, proposition: String) -> Bool {
+    let text = cx.names.text(&proposition);
     cx.state.propositions.get().find(text).at_least(0)
 }
 
 /// True when the last move ended a vote with this outcome.
 #[ludeme("is Decided")]
-fn is_decided(cx: &mut Lowering, outcome: String) -> Bool {
-    let text = cx.text(&outcome);
+fn is_decided(cx: &Lowering, outcome: String) -> Bool {
+    let text = cx.names.text(&outcome);
     cx.state.decided.get().equals(text)
 }
 
 /// True when the dice that were last rolled all show the same.
 #[ludeme("all DiceEqual")]
-fn all_dice_equal(cx: &mut Lowering) -> Bool {
+fn all_dice_equal(cx: &Lowering) -> Bool {
     cx.state.dice_equal.get()
 }
 
 /// True when every die has been used.
 #[ludeme("all DiceUsed")]
-fn all_dice_used(cx: &mut Lowering) -> Bool {
-    Expr::all_of((0..cx.vars[cx.state.dice].len).map(|die| cx.state.dice.load(die).equals(0)))
+fn all_dice_used(cx: &Lowering) -> Bool {
+    Expr::all_of((0..cx.code.vars()[cx.state.dice].len).map(|die| cx.state.dice.load(die).equals(0)))
 }
 
 /// True when a die of the first set shows this many pips and has not been used.
 #[ludeme("is AnyDie")]
-fn is_any_die(cx: &mut Lowering, pips: Option<Int>) -> Bool {
+fn is_any_die(cx: &Lowering, pips: Option<Int>) -> Bool {
     let set = cx.equipment.containers.iter().find(|container| container.kind == ContainerKind::Dice);
     let dice = set.map_or(0, |set| set.dice.len());
     pips.map_or(false.into(), |pips| {
-        cx.share("pips", &pips, |cx, pips| Expr::any_of((0..dice).map(|die| cx.state.dice.load(die).equals(pips))))
+        cx.code.share("pips", &pips, |pips| Expr::any_of((0..dice).map(|die| cx.state.dice.load(die).equals(pips))))
     })
 }

@@ -3,10 +3,10 @@
 use ludc_ir::Table;
 
 use crate::equipment::Tile;
-use crate::lower::Mark;
 use crate::ludemes::int::{column, row};
+use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
-use crate::ludemes::sites::Locus;
+use crate::position::Mark;
 
 const CELLS: Option<SiteType> = Some(SiteType::Cell);
 
@@ -17,7 +17,7 @@ fn side_headings(cx: &Lowering) -> Vec<Direction> {
 
 fn tiles(cx: &Lowering) -> Expr {
     let tiles = (1..cx.equipment.pieces.len()).filter(|&piece| cx.equipment.pieces[piece].tile.is_some());
-    Expr::union_of(tiles.map(|tile| cx.sites_of_on_top(CELLS, &tile.into())))
+    Expr::union_of(tiles.map(|tile| cx.pieces.sites_of_on_top(CELLS, &tile.into())))
 }
 
 /// By `piece * sides + side`, something about one side of a tile before it is turned.
@@ -28,23 +28,26 @@ fn by_side(cx: &Lowering, name: &str, sides: usize, value: impl Fn(&Tile, i32) -
 }
 
 /// The index, for [`by_side`], of the side of the tile on a cell that lies in some direction after so many turns.
-fn side_facing(cx: &mut Lowering, cell: &Expr, direction: usize, sides: usize, turns: &Expr) -> Expr {
-    cx.what(CELLS, cell).times(sides).plus(Expr::from(direction + sides).minus(turns.modulo(sides)).modulo(sides))
+fn side_facing(cx: &Lowering, cell: &Expr, direction: usize, sides: usize, turns: &Expr) -> Expr {
+    cx.pieces
+        .what(CELLS, cell)
+        .times(sides)
+        .plus(Expr::from(direction + sides).minus(turns.modulo(sides)).modulo(sides))
 }
 
 /// The cells that the paths of one colour lead to from some tiles.
-fn exits(cx: &mut Lowering, colour: &Expr, cells: &Expr) -> Expr {
+fn exits(cx: &Lowering, colour: &Expr, cells: &Expr) -> Expr {
     let headings = side_headings(cx);
     let sides = headings.len().max(1);
     let colours = by_side(cx, "colours", sides, |tile, side| {
         let ending_here = tile.paths.iter().filter(|path| path.from == side || path.to == side);
         ending_here.fold(0, |colours, path| colours | 1_i32.wrapping_shl(path.colour as u32))
     });
-    cx.union_of_parts(cells, |cx, cell| {
-        let turns = cx.mark(Mark::Rotation, CELLS, cell).times(2).divided_by(sides);
+    cx.code.union_of_parts(cells, |cell| {
+        let turns = cx.pieces.mark(Mark::Rotation, CELLS, cell).times(2).divided_by(sides);
         Expr::union_of(headings.iter().enumerate().map(|(direction, &heading)| {
             let leads_out = colours.at(side_facing(cx, cell, direction, sides, &turns)).has_bit(colour);
-            leads_out.choose(cx.neighbours_in(heading, CELLS).at(cell), Expr::no_sites())
+            leads_out.choose(cx.tables.neighbours_in(heading, CELLS).at(cell), Expr::no_sites())
         }))
     })
 }
@@ -54,12 +57,12 @@ fn starts_or_last(cx: &Lowering, starts: Option<Expr>) -> Expr {
 }
 
 /// Whether a path of one colour leads from any of some tiles back to it.
-pub fn has_loop(cx: &mut Lowering, colour: Expr, starts: Option<Expr>) -> Expr {
-    cx.bind_all("path", [colour, tiles(cx)], |cx, [colour, tiles]| {
-        cx.exists("start", starts_or_last(cx, starts), |cx, start| {
+pub fn has_loop(cx: &Lowering, colour: Expr, starts: Option<Expr>) -> Expr {
+    cx.code.bind_all("path", [colour, tiles(cx)], |[colour, tiles]| {
+        cx.code.exists("start", starts_or_last(cx, starts), |start| {
             let firsts = exits(cx, colour, &start.single()).intersect(tiles);
-            cx.exists("first", firsts, |cx, first| {
-                let path = cx.closure(&first.single(), |cx, newest, _| {
+            cx.code.exists("first", firsts, |first| {
+                let path = cx.code.closure(&first.single(), |newest, _| {
                     exits(cx, colour, newest).intersect(tiles).without(start.single())
                 });
                 exits(cx, colour, &path.without(first.single())).contains(start)
@@ -71,17 +74,17 @@ pub fn has_loop(cx: &mut Lowering, colour: Expr, starts: Option<Expr>) -> Expr {
 /// How many rows or columns away from a tile its path of one colour reaches, the cell beyond its end included.
 #[ludeme("pathExtent", uses(last_actions))]
 fn path_extent(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The mover's number if left out.
     colour: Option<Int>,
     /// The tiles that the last move laid, if left out.
     start: Option<Locus>,
 ) -> Int {
-    cx.bind_all("path", [colour.unwrap_or(cx.mover()), tiles(cx)], |cx, [colour, tiles]| {
-        cx.accumulate("extent", 0, |cx, extent| {
-            cx.each("start", starts_or_last(cx, start.map(|start| start.0)).intersect(tiles), |cx, start| {
-                let path = cx.closure(&start.single(), |cx, newest, _| exits(cx, colour, newest));
-                cx.each("cell", path, |cx, cell| {
+    cx.code.bind_all("path", [colour.unwrap_or(cx.scope.mover()), tiles(cx)], |[colour, tiles]| {
+        cx.code.accumulate("extent", 0, |extent| {
+            cx.code.each("start", starts_or_last(cx, start.map(|start| start.0)).intersect(tiles), |start| {
+                let path = cx.code.closure(&start.single(), |newest, _| exits(cx, colour, newest));
+                cx.code.each("cell", path, |cell| {
                     let gaps =
                         [row, column].map(|line| line(cx, CELLS, cell.clone()).minus(line(cx, CELLS, start.clone())));
                     extent.set(gaps.iter().fold(extent.get(), |most, gap| most.max(gap).max(Expr::from(0).minus(gap))))
@@ -94,7 +97,7 @@ fn path_extent(
 /// True when the paths of a tile meet paths of the same colours on the tiles next to it.
 #[ludeme("is SidesMatch")]
 fn sides_match(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// `(last To)` if left out.
     cell: Option<Int>,
 ) -> Bool {
@@ -120,21 +123,17 @@ fn sides_match(
             colours.fold(0, |all: i32, colour| all.wrapping_mul(37).wrapping_add(colour))
         })
     });
-    let side = |cx: &mut Lowering, cell: &Expr, direction| {
-        let turns = cx.mark(Mark::Rotation, CELLS, cell).divided_by(per_side);
+    let side = |cell: &Expr, direction| {
+        let turns = cx.pieces.mark(Mark::Rotation, CELLS, cell).divided_by(per_side);
         side_facing(cx, cell, direction, sides, &turns)
     };
-    cx.bind_all("tile", [cell.unwrap_or(cx.state.last_to.get()), tiles(cx)], |cx, [cell, tiles]| {
+    cx.code.bind_all("tile", [cell.unwrap_or(cx.state.last_to.get()), tiles(cx)], |[cell, tiles]| {
         let clashes = Expr::any_of(headings.iter().enumerate().map(|(direction, &heading)| {
-            let beyond = cx.neighbours_in(heading, CELLS).at(cell).intersect(tiles);
-            cx.exists("other", beyond, |cx, other| {
-                clockwise.at(side(cx, cell, direction)).differs(reversed.at(side(
-                    cx,
-                    other,
-                    (direction + sides / 2) % sides,
-                )))
+            let beyond = cx.tables.neighbours_in(heading, CELLS).at(cell).intersect(tiles);
+            cx.code.exists("other", beyond, |other| {
+                clockwise.at(side(cell, direction)).differs(reversed.at(side(other, (direction + sides / 2) % sides)))
             })
         }));
-        cx.filled(CELLS).contains(cell).and(tiles.contains(cell).and(clashes).negated())
+        cx.pieces.filled(CELLS).contains(cell).and(tiles.contains(cell).and(clashes).negated())
     })
 }

@@ -3,20 +3,20 @@
 use ludc_board::{Board, BoardlessTiling, Store, generate};
 
 use super::bounded;
+use crate::code::Range;
 use crate::equipment::{BoardItem, Item, MAX_PLAYERS, MAX_SITES, Route, TrackPlan, Values};
 use crate::ludemes::board::{Drawing, reported};
 use crate::ludemes::prelude::*;
-use crate::ludemes::range::Range;
 
 names!(Store, "a place for the stores");
 names!(BoardlessTiling, "a kind of tile");
 
-fn board_item(cx: &mut Lowering, drawing: Drawing, kind: SiteType, large_stack: Option<bool>) -> Box<BoardItem> {
+fn board_item(cx: &Lowering, drawing: Drawing, kind: SiteType, large_stack: Option<bool>) -> Box<BoardItem> {
     let board = drawing.0.and_then(|graph| reported(cx, Board::new(graph, kind)));
     Box::new(BoardItem {
         board,
         large_stack: large_stack.unwrap_or(false),
-        origin: cx.origin(),
+        origin: cx.calls.origin(),
         ..BoardItem::default()
     })
 }
@@ -28,7 +28,7 @@ fn board_item(cx: &mut Lowering, drawing: Drawing, kind: SiteType, large_stack: 
 /// ```
 #[ludeme("board")]
 fn board(
-    cx: &mut Lowering,
+    cx: &Lowering,
     shape: Drawing,
     tracks: Option<OneOrMany<TrackPlan>>,
     /// What the sites of a puzzle may hold.
@@ -56,7 +56,7 @@ fn board(
 /// ```
 #[ludeme("mancalaBoard")]
 fn mancala_board(
-    cx: &mut Lowering,
+    cx: &Lowering,
     rows: i32,
     columns: i32,
     #[named] store: Option<Store>,
@@ -77,7 +77,7 @@ fn mancala_board(
 /// ```
 #[ludeme("surakartaBoard")]
 fn surakarta_board(
-    cx: &mut Lowering,
+    cx: &Lowering,
     shape: Drawing,
     #[named] loops: Option<i32>,
     /// The row of the first loop.
@@ -87,7 +87,7 @@ fn surakarta_board(
 ) -> Item {
     let mut item = board_item(cx, shape, SiteType::Vertex, large_stack);
     let circuits = item.board.as_ref().map(|board| generate::surakarta_tracks(board, loops, from.unwrap_or(1)));
-    let origin = cx.origin();
+    let origin = cx.calls.origin();
     for (name, sites) in circuits.and_then(|circuits| reported(cx, circuits)).unwrap_or_default() {
         let route = Route::Sites(sites.into_iter().map(|site| site as i32).collect());
         item.tracks.push(TrackPlan {
@@ -109,12 +109,7 @@ fn surakarta_board(
 /// (boardless Hexagonal)
 /// ```
 #[ludeme("boardless")]
-fn boardless(
-    cx: &mut Lowering,
-    tiling: BoardlessTiling,
-    size: Option<Dim>,
-    #[named] large_stack: Option<bool>,
-) -> Item {
+fn boardless(cx: &Lowering, tiling: BoardlessTiling, size: Option<Dim>, #[named] large_stack: Option<bool>) -> Item {
     let table = Drawing::new(cx, generate::boardless(tiling, size));
     let mut item = board_item(cx, table, SiteType::Cell, large_stack);
     item.boardless = true;
@@ -128,7 +123,7 @@ fn boardless(
 /// ```
 #[ludeme("track")]
 fn track(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: String,
     /// Its sites, or a string of sites and directions. A direction runs to the edge, or for as many steps as follow it.
     route: Either<Vec<i32>, String>,
@@ -151,14 +146,14 @@ fn track(
         },
         looped: r#loop.unwrap_or(false),
         directed: directed.unwrap_or(false),
-        origin: cx.origin(),
-        route_origin: cx.origin_of("route"),
+        origin: cx.calls.origin(),
+        route_origin: cx.calls.origin_of("route"),
     }
 }
 
 /// The values that a puzzle's sites of one kind may take.
 #[ludeme("values")]
-fn values(_: &mut Lowering, kind: SiteType, range: Lazy<Range>) -> Values {
+fn values(_: &Lowering, kind: SiteType, range: Lazy<Range>) -> Values {
     Values { kind, range }
 }
 
@@ -169,12 +164,12 @@ fn values(_: &mut Lowering, kind: SiteType, range: Lazy<Range>) -> Values {
 /// ```
 #[ludeme("hand")]
 fn hand(
-    cx: &mut Lowering,
+    cx: &Lowering,
     owner: Role,
     /// How many sites it has: one, unless given.
     #[named]
     size: Option<i32>,
 ) -> Item {
     let size = bounded(cx, "size", "the size of a hand", size.unwrap_or(1), 1..=MAX_SITES);
-    Item::Hand { role: owner, size, origin: cx.origin() }
+    Item::Hand { role: owner, size, origin: cx.calls.origin() }
 }

@@ -14,20 +14,20 @@ struct Seat(Option<Direction>);
 kind!(Seat, "a `(player …)` with a direction");
 
 /// `number` if it is within `range`, or else the nearest that is, once the mistake has been reported.
-fn bounded(cx: &mut Lowering, parameter: &str, what: &str, number: i32, range: RangeInclusive<usize>) -> usize {
+fn bounded(cx: &Lowering, parameter: &str, what: &str, number: i32, range: RangeInclusive<usize>) -> usize {
     let nearest = (number.max(0) as usize).clamp(*range.start(), *range.end());
     if nearest as i32 != number {
         let message = format!("{what} must be between {} and {}, but is {number}", range.start(), range.end());
-        cx.report_at(cx.origin_of(parameter), Diagnostic::error(Code::InvalidValue, message));
+        cx.diagnostics.report_argument(parameter, Diagnostic::error(Code::InvalidValue, message));
     }
     nearest
 }
 
-fn facing(cx: &mut Lowering, direction: Option<Direction>) -> Option<Direction> {
+fn facing(cx: &Lowering, direction: Option<Direction>) -> Option<Direction> {
     if let Some(class) = direction.filter(|direction| !direction.is_facing()) {
         let error =
             Diagnostic::error(Code::InvalidValue, format!("`{class}` is several directions, so nothing can face it"));
-        cx.report_at(cx.origin_of("direction"), error.help("name one, such as `N`"));
+        cx.diagnostics.report_argument("direction", error.help("name one, such as `N`"));
     }
     direction.filter(|direction| direction.is_facing())
 }
@@ -38,7 +38,7 @@ fn facing(cx: &mut Lowering, direction: Option<Direction>) -> Option<Direction> 
 /// (players 2)
 /// ```
 #[ludeme("players", uses(simulation if call.number("count") == Some(0)))]
-fn player_count(cx: &mut Lowering, count: i32) -> Players {
+fn player_count(cx: &Lowering, count: i32) -> Players {
     Players(vec![None; bounded(cx, "count", "the number of players", count, 0..=MAX_PLAYERS)])
 }
 
@@ -48,14 +48,14 @@ fn player_count(cx: &mut Lowering, count: i32) -> Players {
 /// (players {(player N) (player S)})
 /// ```
 #[ludeme("players")]
-fn player_list(cx: &mut Lowering, seats: Vec<Seat>) -> Players {
+fn player_list(cx: &Lowering, seats: Vec<Seat>) -> Players {
     let count = bounded(cx, "seats", "the number of players", seats.len() as i32, 0..=MAX_PLAYERS);
     Players(seats[..count].iter().map(|seat| seat.0).collect())
 }
 
 /// A player whose pieces face one way, which gives `Forward` its meaning for them.
 #[ludeme("player")]
-fn seat(cx: &mut Lowering, direction: Direction) -> Seat {
+fn seat(cx: &Lowering, direction: Direction) -> Seat {
     Seat(facing(cx, Some(direction)))
 }
 
@@ -65,6 +65,6 @@ fn seat(cx: &mut Lowering, direction: Direction) -> Seat {
 /// (equipment {(board (square 3)) (piece "Disc" Each)})
 /// ```
 #[ludeme("equipment")]
-fn equipment(cx: &mut Lowering, items: Vec<Item>) -> Items {
-    Items { items, origin: cx.origin() }
+fn equipment(cx: &Lowering, items: Vec<Item>) -> Items {
+    Items { items, origin: cx.calls.origin() }
 }

@@ -23,7 +23,7 @@ kind!(Flips, "a `(flips …)` clause");
 /// ```
 #[ludeme("piece")]
 fn piece(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: String,
     /// Whose it is: each player has one, unless this says otherwise.
     owner: Option<Role>,
@@ -37,13 +37,14 @@ fn piece(
     #[named] max_value: Option<i32>,
 ) -> Item {
     let (facing, flips) = (facing(cx, direction), flips.map(|flips| flips.0));
-    let piece = Piece { facing, flips, moves, max_state, max_count, max_value, ..Piece::named(&name, cx.origin()) };
+    let piece =
+        Piece { facing, flips, moves, max_state, max_count, max_value, ..Piece::named(&name, cx.calls.origin()) };
     Item::Piece(owner.unwrap_or(Role::Each), Box::new(piece))
 }
 
 /// The two states that flipping a piece exchanges.
 #[ludeme("flips")]
-fn flips(_: &mut Lowering, one: i32, other: i32) -> Flips {
+fn flips(_: &Lowering, one: i32, other: i32) -> Flips {
     Flips((one, other))
 }
 
@@ -54,7 +55,7 @@ fn flips(_: &mut Lowering, one: i32, other: i32) -> Flips {
 /// ```
 #[ludeme("tile")]
 fn tile(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: String,
     /// Whose it is: shared, unless this says otherwise.
     owner: Option<Role>,
@@ -80,14 +81,14 @@ fn tile(
     });
     let (walks, flips) = (walks.unwrap_or_default().into(), flips.map(|flips| flips.0));
     let piece =
-        Piece { tile, walks, flips, moves, max_state, max_count, max_value, ..Piece::named(&name, cx.origin()) };
+        Piece { tile, walks, flips, moves, max_state, max_count, max_value, ..Piece::named(&name, cx.calls.origin()) };
     Item::Piece(owner.unwrap_or(Role::Shared), Box::new(piece))
 }
 
 /// A coloured line across a tile, between two of its sides.
 #[ludeme("path")]
 fn path(
-    _: &mut Lowering,
+    _: &Lowering,
     #[named] from: i32,
     #[named] slots_from: Option<i32>,
     #[named] to: i32,
@@ -104,7 +105,7 @@ fn path(
 /// ```
 #[ludeme("dice")]
 fn dice(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// How many faces each has: six, unless given.
     #[named("d")]
     face_count: Option<i32>,
@@ -130,14 +131,18 @@ fn dice(
     let counted = || vec![(0..face_count as i32).map(|face| face.saturating_add(from.unwrap_or(1))).collect(); count];
     let mut faces = listed.unwrap_or_else(counted);
     if faces.len() < count || faces.iter().any(|faces| !(1..=MAX_FACES).contains(&faces.len())) {
-        cx.invalid(format!("each of the {count} dice needs a list of between 1 and {MAX_FACES} faces"));
+        cx.diagnostics.invalid(format!("each of the {count} dice needs a list of between 1 and {MAX_FACES} faces"));
         faces = counted();
     }
     if owner == Some(Role::Each) {
-        cx.invalid("dice cannot be owned by `Each`: declare each player's apart");
+        cx.diagnostics.invalid("dice cannot be owned by `Each`: declare each player's apart");
     }
     let dice = faces.into_iter().take(count).map(|faces| Die { faces, face_count, bias: biased.clone() }).collect();
-    Item::Dice { role: owner.filter(|&role| role != Role::Each).unwrap_or(Role::Shared), dice, origin: cx.origin() }
+    Item::Dice {
+        role: owner.filter(|&role| role != Role::Each).unwrap_or(Role::Shared),
+        dice,
+        origin: cx.calls.origin(),
+    }
 }
 
 fn domino_piece(name: &str, pips: (i32, i32), origin: Origin) -> Piece {
@@ -151,23 +156,23 @@ fn domino_piece(name: &str, pips: (i32, i32), origin: Origin) -> Piece {
 /// (dominoes upTo:6)
 /// ```
 #[ludeme("dominoes")]
-fn dominoes(cx: &mut Lowering, #[named] up_to: Option<i32>) -> Item {
+fn dominoes(cx: &Lowering, #[named] up_to: Option<i32>) -> Item {
     let most = bounded(cx, "up_to", "the most pips on a domino", up_to.unwrap_or(6), 0..=MAX_PIPS) as i32;
     let pairs = (0..=most).flat_map(|low| (low..=most).map(move |high| (low, high)));
     Item::Dominoes(
-        pairs.map(|(low, high)| domino_piece(&format!("Domino{low}{high}"), (low, high), cx.origin())).collect(),
+        pairs.map(|(low, high)| domino_piece(&format!("Domino{low}{high}"), (low, high), cx.calls.origin())).collect(),
     )
 }
 
 /// One domino.
 #[ludeme("domino")]
 fn domino(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: String,
     owner: Role,
     #[named] value: i32,
     #[named] value2: i32,
     moves: Option<Lazy<Moves>>,
 ) -> Item {
-    Item::Piece(owner, Box::new(Piece { moves, ..domino_piece(&name, (value, value2), cx.origin()) }))
+    Item::Piece(owner, Box::new(Piece { moves, ..domino_piece(&name, (value, value2), cx.calls.origin()) }))
 }

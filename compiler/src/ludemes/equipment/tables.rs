@@ -15,7 +15,7 @@ kind!(MapEntry, "a number, a player or a string");
 /// ```
 #[ludeme("regions")]
 fn regions(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: Option<String>,
     owner: Option<Role>,
     sites: Either<Vec<i32>, Either<OneOrMany<Lazy<Sites>>, OneOrMany<StaticRegion>>>,
@@ -27,7 +27,7 @@ fn regions(
         Either::Right(Either::Right(families)) => Contents::Static(families.into()),
     };
     let name = name.unwrap_or_else(|| format!("Region{}", owner.unwrap_or(Role::P(1))));
-    Item::Region { name, role: owner.unwrap_or(Role::Neutral), contents, origin: cx.origin() }
+    Item::Region { name, role: owner.unwrap_or(Role::Neutral), contents, origin: cx.calls.origin() }
 }
 
 /// A table that `(mapEntry …)` looks things up in.
@@ -36,16 +36,16 @@ fn regions(
 /// (map "Goal" {(pair P1 LastSite) (pair P2 FirstSite)})
 /// ```
 #[ludeme("map")]
-fn map(cx: &mut Lowering, name: Option<String>, pairs: Vec<Pair>) -> Item {
+fn map(cx: &Lowering, name: Option<String>, pairs: Vec<Pair>) -> Item {
     let pairs = pairs.into_iter().map(|Pair(key, value)| (key, value)).collect();
-    Item::Map { name: name.unwrap_or_else(|| "Map".to_owned()), pairs, origin: cx.origin() }
+    Item::Map { name: name.unwrap_or_else(|| "Map".to_owned()), pairs, origin: cx.calls.origin() }
 }
 
 /// A table given as a list of keys and a list of as many values.
 #[ludeme("map")]
-fn map_of_lists(cx: &mut Lowering, name: Option<String>, keys: Vec<Lazy<Int>>, values: Vec<Lazy<Int>>) -> Item {
+fn map_of_lists(cx: &Lowering, name: Option<String>, keys: Vec<Lazy<Int>>, values: Vec<Lazy<Int>>) -> Item {
     if keys.len() != values.len() {
-        cx.invalid(format!("this map has {} keys but {} values", keys.len(), values.len()));
+        cx.diagnostics.invalid(format!("this map has {} keys but {} values", keys.len(), values.len()));
     }
     let pair = |(key, value)| Pair(MapEntry::Computed(key), MapEntry::Computed(value));
     map(cx, name, keys.into_iter().zip(values).map(pair).collect())
@@ -53,7 +53,7 @@ fn map_of_lists(cx: &mut Lowering, name: Option<String>, keys: Vec<Lazy<Int>>, v
 
 /// A key and its value. A string is a coordinate, or as a value, also the name of a piece.
 #[ludeme("pair")]
-fn pair(_: &mut Lowering, key: MapEntry, value: Either<MapEntry, Landmark>) -> Pair {
+fn pair(_: &Lowering, key: MapEntry, value: Either<MapEntry, Landmark>) -> Pair {
     match value {
         Either::Left(value) => Pair(key, value),
         Either::Right(landmark) => Pair(key, MapEntry::Landmark(landmark)),
@@ -61,7 +61,7 @@ fn pair(_: &mut Lowering, key: MapEntry, value: Either<MapEntry, Landmark>) -> P
 }
 
 #[ludeme(coercion)]
-fn map_entry(_: &mut Lowering, entry: Either<Role, Either<Lazy<Int>, String>>) -> MapEntry {
+fn map_entry(_: &Lowering, entry: Either<Role, Either<Lazy<Int>, String>>) -> MapEntry {
     match entry {
         Either::Left(role) => MapEntry::Role(role),
         Either::Right(Either::Left(number)) => MapEntry::Computed(number),
@@ -71,12 +71,12 @@ fn map_entry(_: &mut Lowering, entry: Either<Role, Either<Lazy<Int>, String>>) -
 
 /// A puzzle's clues.
 #[ludeme("hints")]
-fn hints(_: &mut Lowering, _name: Option<String>, hints: Vec<Hint>, kind: Option<SiteType>) -> Item {
+fn hints(_: &Lowering, _name: Option<String>, hints: Vec<Hint>, kind: Option<SiteType>) -> Item {
     Item::Hints(hints.into_iter().map(|hint| Hint { kind: kind.unwrap_or(hint.kind), ..hint }).collect())
 }
 
 /// A clue about one site or several.
 #[ludeme("hint")]
-fn hint(_: &mut Lowering, sites: OneOrMany<i32>, value: Option<i32>) -> Hint {
+fn hint(_: &Lowering, sites: OneOrMany<i32>, value: Option<i32>) -> Hint {
     Hint { kind: SiteType::Cell, sites: sites.into(), value: value.unwrap_or(0) }
 }

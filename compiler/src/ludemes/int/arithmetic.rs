@@ -2,7 +2,8 @@
 
 use ludc_ir::{Binary, Intrinsic, Op, Table};
 
-use crate::lower::lists::listed_set;
+use crate::code::{Range, listed_set};
+use crate::lower::chance;
 use crate::ludemes::prelude::*;
 
 /// The sum of two numbers.
@@ -11,86 +12,88 @@ use crate::ludemes::prelude::*;
 /// (set Score Mover (+ (score Mover) 1))
 /// ```
 #[ludeme("+", "add")]
-fn plus(_: &mut Lowering, left: Int, right: Int) -> Int {
+fn plus(_: &Lowering, left: Int, right: Int) -> Int {
     left.plus(right)
 }
 
 /// The sum of a list of numbers.
 #[ludeme("+", "add")]
-fn sum(cx: &mut Lowering, terms: Either<Vec<Int>, Ints>) -> Int {
+fn sum(cx: &Lowering, terms: Either<Vec<Int>, Ints>) -> Int {
     match terms {
         Either::Left(terms) => Expr::sum_of(terms),
-        Either::Right(list) => cx.fold(&list, 0, |sum, term| sum.plus(term)),
+        Either::Right(list) => cx.code.fold(&list, 0, |sum, term| sum.plus(term)),
     }
 }
 
 /// One number less another, or the negative of a number on its own.
 #[ludeme("-", "sub")]
-fn minus(_: &mut Lowering, left: Option<Int>, right: Int) -> Int {
+fn minus(_: &Lowering, left: Option<Int>, right: Int) -> Int {
     left.unwrap_or(0.into()).minus(right)
 }
 
 /// The product of two numbers.
 #[ludeme("*", "mul")]
-fn times(_: &mut Lowering, left: Int, right: Int) -> Int {
+fn times(_: &Lowering, left: Int, right: Int) -> Int {
     left.times(right)
 }
 
 /// The product of a list of numbers. That of an empty list is zero.
 #[ludeme("*", "mul")]
-fn product(cx: &mut Lowering, factors: Either<Vec<Int>, Ints>) -> Int {
+fn product(cx: &Lowering, factors: Either<Vec<Int>, Ints>) -> Int {
     match factors {
         Either::Left(factors) => {
             factors.into_iter().reduce(|product, factor| product.times(factor)).unwrap_or(0.into())
         }
-        Either::Right(list) => cx.bind("factors", list, |cx, list| {
-            list.length().equals(0).choose(0, cx.fold(list, 1, |product, factor| product.times(factor)))
+        Either::Right(list) => cx.code.bind("factors", list, |list| {
+            list.length().equals(0).choose(0, cx.code.fold(list, 1, |product, factor| product.times(factor)))
         }),
     }
 }
 
 /// One number divided by another, rounded towards zero.
 #[ludeme("/", "div")]
-fn quotient(cx: &mut Lowering, dividend: Int, divisor: Int) -> Int {
+fn quotient(cx: &Lowering, dividend: Int, divisor: Int) -> Int {
     dividing(cx, &divisor, |divisor| dividend.divided_by(divisor))
 }
 
 /// What is left when one number is divided by another. It has the sign of the first.
 #[ludeme("%", "mod")]
-fn remainder(cx: &mut Lowering, dividend: Int, divisor: Int) -> Int {
+fn remainder(cx: &Lowering, dividend: Int, divisor: Int) -> Int {
     dividing(cx, &divisor, |divisor| dividend.modulo(divisor))
 }
 
-fn dividing(cx: &mut Lowering, divisor: &Expr, divide: impl FnOnce(&Expr) -> Expr) -> Expr {
+fn dividing(cx: &Lowering, divisor: &Expr, divide: impl FnOnce(&Expr) -> Expr) -> Expr {
     const MESSAGE: &str = "this divides by zero";
-    if cx.call().and_then(|call| call.arg("divisor")?.as_int()) == Some(0) {
-        cx.report_at(cx.origin_of("divisor"), Diagnostic::error(Code::InvalidValue, MESSAGE));
+    if cx.calls.running().and_then(|call| call.arg("divisor")?.as_int()) == Some(0) {
+        cx.diagnostics.report_argument("divisor", Diagnostic::error(Code::InvalidValue, MESSAGE));
         return 1.into();
     }
-    cx.bind("divisor", divisor, |cx, divisor| Expr::seq([divisor.equals(0).then(cx.fault(MESSAGE)), divide(divisor)]))
+    cx.code.bind("divisor", divisor, |divisor| {
+        Expr::seq([divisor.equals(0).then(cx.code.fault(MESSAGE)), divide(divisor)])
+    })
 }
 
 /// One number to the power of another.
 #[ludeme("^", "pow")]
-fn power(_: &mut Lowering, base: Int, exponent: Int) -> Int {
+fn power(_: &Lowering, base: Int, exponent: Int) -> Int {
     base.power(exponent)
 }
 
 /// A number without its sign.
 #[ludeme("abs")]
-fn absolute(cx: &mut Lowering, number: Int) -> Int {
-    cx.bind("number", number, |_, number| number.max(Expr::from(0).minus(number)))
+fn absolute(cx: &Lowering, number: Int) -> Int {
+    cx.code.bind("number", number, |number| number.max(Expr::from(0).minus(number)))
 }
 
 /// The greater of two numbers.
 #[ludeme("max")]
-fn greater(_: &mut Lowering, left: Int, right: Int) -> Int {
+fn greater(_: &Lowering, left: Int, right: Int) -> Int {
     left.max(right)
 }
 
 /// The lesser of two numbers.
 #[ludeme("min")]
-fn lesser(_: &mut Lowering, left: Int, right: Int) -> Int {
+fn lesser(_: &Lowering, left: Int, right: Int) -> Int {
     left.min(right)
 }
 
@@ -100,11 +103,11 @@ fn lesser(_: &mut Lowering, left: Int, right: Int) -> Int {
 /// (set Score Mover (max (sizes Group Mover)))
 /// ```
 #[ludeme("max")]
-fn greatest(cx: &mut Lowering, numbers: Ints) -> Int {
+fn greatest(cx: &Lowering, numbers: Ints) -> Int {
     if let Some(largest) = largest_group(&numbers) {
         return or_else_off(cx, largest, 0);
     }
-    let greatest = cx.fold(&numbers, i32::MIN, |best, number| best.max(number));
+    let greatest = cx.code.fold(&numbers, i32::MIN, |best, number| best.max(number));
     or_else_off(cx, greatest, i32::MIN)
 }
 
@@ -121,22 +124,22 @@ fn largest_group(numbers: &Ints) -> Option<Int> {
 
 /// The least number of a list, or -1 if it is empty.
 #[ludeme("min")]
-fn least(cx: &mut Lowering, numbers: Ints) -> Int {
+fn least(cx: &Lowering, numbers: Ints) -> Int {
     if let Some(sites) = listed_set(&numbers) {
         return sites.nth(0);
     }
-    let least = cx.fold(&numbers, i32::MAX, |best, number| best.min(number));
+    let least = cx.code.fold(&numbers, i32::MAX, |best, number| best.min(number));
     or_else_off(cx, least, i32::MAX)
 }
 
-fn or_else_off(cx: &mut Lowering, best: Expr, of_nothing: i32) -> Expr {
-    cx.bind("best", best, |_, best| best.equals(of_nothing).choose(-1, best))
+fn or_else_off(cx: &Lowering, best: Expr, of_nothing: i32) -> Expr {
+    cx.code.bind("best", best, |best| best.equals(of_nothing).choose(-1, best))
 }
 
 /// The first number if the condition holds, else the second.
 #[ludeme("if")]
-fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Int>, otherwise: Lazy<Int>) -> Int {
-    let chosen = cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower(&otherwise));
+fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Int>, otherwise: Lazy<Int>) -> Int {
+    let chosen = cx.code.branch(&condition, || cx.lower(&then), || cx.lower(&otherwise));
     as_look_up(&chosen).unwrap_or(chosen)
 }
 
@@ -176,7 +179,7 @@ fn as_look_up(chain: &Expr) -> Option<Expr> {
 
 /// 1 if a condition holds and 0 if not; or a decimal number, rounded towards zero.
 #[ludeme("toInt")]
-fn to_int(_: &mut Lowering, value: Either<Bool, Float>) -> Int {
+fn to_int(_: &Lowering, value: Either<Bool, Float>) -> Int {
     match value {
         Either::Left(condition) => condition.to_int(),
         Either::Right(number) => (number as i32).into(),
@@ -189,8 +192,8 @@ fn to_int(_: &mut Lowering, value: Either<Bool, Float>) -> Int {
 /// (set Var (value Random (range 1 6)))
 /// ```
 #[ludeme("value Random", uses(luck))]
-fn random(cx: &mut Lowering, range: crate::ludemes::range::Range) -> Int {
-    cx.bind_all("limit", [range.min, range.max], |cx, [min, max]| {
-        min.greater(max).choose(-1, cx.random(&max.minus(min).plus(1), 0).plus(min))
+fn random(cx: &Lowering, range: Range) -> Int {
+    cx.code.bind_all("limit", [range.min, range.max], |[min, max]| {
+        min.greater(max).choose(-1, chance::random(cx, &max.minus(min).plus(1), 0).plus(min))
     })
 }

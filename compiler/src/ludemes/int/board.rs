@@ -1,70 +1,61 @@
 //! Numbers that the board and the other equipment give.
 
 use ludc_board::Region;
-use ludc_ir::{IntTable, Table};
+use ludc_ir::Table;
 
-use crate::equipment::ContainerKind;
+use crate::equipment::{ContainerKind, Map, MapEntry};
+use crate::ludemes::locus::at_or_in;
 use crate::ludemes::players::Someone;
 use crate::ludemes::prelude::*;
-use crate::ludemes::sites::at_or_in;
+use crate::position::SiteNumber;
 
 /// A map whose keys are spread wider than this is searched, not laid out as a table.
 const WIDEST_MAP: i64 = 1 << 14;
 
-fn by_site(
-    cx: &mut Lowering,
-    name: &'static str,
-    kind: Option<SiteType>,
-    value: fn(&ludc_board::Sites, usize) -> usize,
-) -> Table<IntTable> {
-    let kind = cx.kind(kind);
-    cx.cached((name, kind), |cx| {
-        let sites = cx.equipment.board.sites(kind);
-        Table::of_ints(name, (0..sites.len()).map(|site| value(sites, site) as i32), -1)
-    })
-}
-
 /// The row of a site, from 0 at the bottom; -1 off the board.
 #[ludeme("row")]
-pub fn row(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
-    by_site(cx, "row", kind, ludc_board::Sites::row).at(of)
+pub fn row(cx: &Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
+    cx.tables.site_table("row", kind, ludc_board::Sites::row).at(of)
 }
 
 /// The column of a site, from 0 at the left; -1 off the board.
 #[ludeme("column")]
-pub fn column(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
-    by_site(cx, "column", kind, ludc_board::Sites::column).at(of)
+pub fn column(cx: &Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
+    cx.tables.site_table("column", kind, ludc_board::Sites::column).at(of)
 }
 
 /// The layer of a site, from 0 on the ground; -1 off the board.
 #[ludeme("layer", uses(layers))]
-fn layer(cx: &mut Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
-    by_site(cx, "layer", kind, ludc_board::Sites::layer).at(of)
+fn layer(cx: &Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
+    cx.tables.site_table("layer", kind, ludc_board::Sites::layer).at(of)
 }
 
 /// The colour of a site, in a colouring of the board where neighbours differ.
 #[ludeme("phase")]
-fn phase(cx: &mut Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
-    let natural = by_site(cx, "phase", kind, ludc_board::Sites::phase);
+fn phase(cx: &Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
+    let natural = cx.tables.site_table("phase", kind, ludc_board::Sites::phase);
     if !cx.features.sets_phases {
         return natural.at(of);
     }
-    let given = cx.site_numbers("phase", kind);
-    cx.bind("site", of, |_, site| site.less(0).or(given.load(site).less(0)).choose(natural.at(site), given.load(site)))
+    let given = cx.names.site_numbers(SiteNumber::Phase, cx.equipment, kind);
+    cx.code
+        .bind("site", of, |site| site.less(0).or(given.load(site).less(0)).choose(natural.at(site), given.load(site)))
 }
 
 /// What `(set Cost …)` gave a site, or the sum of that over a region.
 #[ludeme("cost")]
 fn cost(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// `Cell` if left out, whatever the board is played on.
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
     #[named("in")] region: Option<Sites>,
 ) -> Int {
-    let (costs, sites) =
-        (cx.site_numbers("cost", kind.or(Some(SiteType::Cell))), at_or_in(cx, at, region, "`at:` or `in:`"));
-    cx.sum_over("site", sites, |_, site| costs.load(site))
+    let (costs, sites) = (
+        cx.names.site_numbers(SiteNumber::Cost, cx.equipment, kind.or(Some(SiteType::Cell))),
+        at_or_in(cx, at, region, "`at:` or `in:`"),
+    );
+    cx.code.sum_over("site", sites, |site| costs.load(site))
 }
 
 /// The site with a label, or -1.
@@ -73,25 +64,17 @@ fn cost(
 /// (is Empty (coord "B2"))
 /// ```
 #[ludeme("coord")]
-pub fn labelled(cx: &mut Lowering, kind: Option<SiteType>, label: String) -> Int {
-    let site = cx.equipment.board.sites(cx.kind(kind)).find(&label).filter(|_| cx.kind(kind) != SiteType::Edge);
+pub fn labelled(cx: &Lowering, kind: Option<SiteType>, label: String) -> Int {
+    let site = cx.equipment.sites(kind).find(&label).filter(|_| cx.equipment.kind(kind) != SiteType::Edge);
     site.map_or((-1).into(), Expr::from)
 }
 
 /// The site in a row and a column, or -1.
 #[ludeme("coord")]
-fn at_crossing(cx: &mut Lowering, kind: Option<SiteType>, #[named] row: Int, #[named] column: Int) -> Int {
-    let kind = cx.kind(kind);
-    let (table, rows, columns) = cx.cached(("sites by place", kind), |cx| {
-        let equipment = cx.equipment.clone();
-        let sites = equipment.board.sites(kind);
-        let (rows, columns) = (sites.rows().len(), sites.columns().len());
-        cx.count_work(rows * columns / 8);
-        let mut places = vec![-1; rows * columns];
-        (0..sites.len()).rev().for_each(|site| places[sites.row(site) * columns + sites.column(site)] = site as i32);
-        (Table::of_ints("site_at", places, -1), rows, columns)
-    });
-    cx.bind_all("place", [row, column], |_, [row, column]| {
+fn at_crossing(cx: &Lowering, kind: Option<SiteType>, #[named] row: Int, #[named] column: Int) -> Int {
+    let kind = cx.equipment.kind(kind);
+    let (table, rows, columns) = cx.tables.sites_by_place(kind);
+    cx.code.bind_all("place", [row, column], |[row, column]| {
         let is_inside = Expr::all_of([row.at_least(0), row.less(rows), column.at_least(0), column.less(columns)]);
         is_inside.choose(table.at(row.times(columns).plus(column)), -1)
     })
@@ -99,38 +82,38 @@ fn at_crossing(cx: &mut Lowering, kind: Option<SiteType>, #[named] row: Int, #[n
 
 /// The site in the middle of the board; of several, the first.
 #[ludeme("centrePoint")]
-fn centre_point(cx: &mut Lowering, kind: Option<SiteType>) -> Int {
-    cx.equipment.board.sites(cx.kind(kind)).region(Region::Centre).first().map_or((-1).into(), |&site| site.into())
+fn centre_point(cx: &Lowering, kind: Option<SiteType>) -> Int {
+    cx.equipment.sites(kind).region(Region::Centre).first().map_or((-1).into(), |&site| site.into())
 }
 
 /// The edge between two vertices, or -1.
 #[ludeme("edge")]
-fn edge_between(cx: &mut Lowering, one: Int, other: Int) -> Int {
+fn edge_between(cx: &Lowering, one: Int, other: Int) -> Int {
     if let Some((one, other)) = one.as_int().zip(other.as_int()) {
-        let vertices = cx.board(Some(SiteType::Vertex));
+        let vertices = cx.equipment.whole_board(Some(SiteType::Vertex));
         let exist = vertices.contains(one) && vertices.contains(other);
         return exist
             .then(|| cx.equipment.board.edge_between(one as usize, other as usize))
             .flatten()
             .map_or((-1).into(), Expr::from);
     }
-    let edges = cx.incidence(SiteType::Vertex, SiteType::Edge);
-    cx.bind_all("end", [one, other], |_, [one, other]| {
+    let edges = cx.tables.incidence(SiteType::Vertex, SiteType::Edge);
+    cx.code.bind_all("end", [one, other], |[one, other]| {
         one.equals(other).choose(-1, edges.at(one).intersect(edges.at(other)).nth(0))
     })
 }
 
 /// How many rows, or columns, the board has.
 #[ludeme("count Rows", "count Columns")]
-fn count_rows(cx: &mut Lowering, kind: Option<SiteType>) -> Int {
-    let sites = cx.equipment.board.sites(cx.kind(kind));
-    if cx.spelling() == "count Rows" { sites.rows() } else { sites.columns() }.len().into()
+fn count_rows(cx: &Lowering, kind: Option<SiteType>) -> Int {
+    let sites = cx.equipment.sites(kind);
+    if cx.calls.spelling() == "count Rows" { sites.rows() } else { sites.columns() }.len().into()
 }
 
 /// How many cells, vertices or edges the board has.
 #[ludeme("count Cells", "count Vertices", "count Edges")]
-fn count_elements(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
-    let kind = match cx.spelling() {
+fn count_elements(cx: &Lowering, _kind: Option<SiteType>) -> Int {
+    let kind = match cx.calls.spelling() {
         "count Cells" => SiteType::Cell,
         "count Vertices" => SiteType::Vertex,
         _ => SiteType::Edge,
@@ -145,7 +128,7 @@ fn count_elements(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
 /// ```
 #[ludeme("count Sites")]
 fn count_sites(
-    cx: &mut Lowering,
+    cx: &Lowering,
     _kind: Option<SiteType>,
     #[named("in")] region: Option<Sites>,
     /// The number of a container.
@@ -158,16 +141,20 @@ fn count_sites(
         return region.unwrap_or_else(|| cx.state.last_to.get().single()).count();
     };
     let hands = cx.equipment.containers[1..].iter().map(|hand| hand.sites);
-    Table::of_ints("sizes", std::iter::once(cx.board(None).len()).chain(hands).map(|sites| sites as i32), 0)
-        .at(container)
+    Table::of_ints(
+        "sizes",
+        std::iter::once(cx.equipment.whole_board(None).len()).chain(hands).map(|sites| sites as i32),
+        0,
+    )
+    .at(container)
 }
 
 /// The number of the container with this name, which must exist.
-pub fn container_named(cx: &mut Lowering, name: &str) -> usize {
+pub fn container_named(cx: &Lowering, name: &str) -> usize {
     cx.equipment.containers.iter().rposition(|container| container.name == name).unwrap_or_else(|| {
         let names: Vec<&str> = cx.equipment.containers.iter().map(|container| container.name.as_str()).collect();
         let error = Diagnostic::error(Code::UnknownName, format!("no board or hand is called \"{name}\""));
-        cx.report(error.help(format!("the equipment has {}", names.join(", "))));
+        cx.diagnostics.report(error.help(format!("the equipment has {}", names.join(", "))));
         0
     })
 }
@@ -175,19 +162,19 @@ pub fn container_named(cx: &mut Lowering, name: &str) -> usize {
 /// How many neighbours of one kind a site has, or the first site of a region. The site is `(last To)` if left out.
 #[ludeme("count Adjacent", "count Orthogonal", "count Diagonal", "count Off", "count Neighbours")]
 fn count_neighbours(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     #[named("in")] region: Option<Sites>,
     #[named] at: Option<Int>,
 ) -> Int {
-    let relation = match cx.spelling() {
+    let relation = match cx.calls.spelling() {
         "count Adjacent" => Relation::Adjacent,
         "count Orthogonal" => Relation::Orthogonal,
         "count Diagonal" => Relation::Diagonal,
         "count Off" => Relation::OffDiagonal,
         _ => Relation::All,
     };
-    let (board, kind) = (&cx.equipment.board, cx.kind(kind));
+    let (board, kind) = (&cx.equipment.board, cx.equipment.kind(kind));
     let count = |site| match (kind, relation) {
         (SiteType::Edge, Relation::Diagonal) | (SiteType::Edge | SiteType::Vertex, Relation::OffDiagonal) => 0,
         // Ludii counts the edge itself, at both its ends.
@@ -205,18 +192,18 @@ fn count_neighbours(
 /// ```
 #[ludeme("handSite", uses(counts))]
 fn hand_site(
-    cx: &mut Lowering,
+    cx: &Lowering,
     owner: Someone,
     /// Which of the hand's sites, from 0.
     index: Option<Int>,
 ) -> Int {
     let hand =
         |owner| cx.equipment.containers.iter().find(|hand| hand.kind != ContainerKind::Board && hand.owner == owner);
-    let firsts = (0..=cx.shared()).map(|owner| hand(owner).map_or(-1, |hand| hand.first_site as i32));
+    let firsts = (0..=cx.equipment.shared()).map(|owner| hand(owner).map_or(-1, |hand| hand.first_site as i32));
     let first = Table::of_ints("hand_of", firsts, -1).at(&owner.index);
     match index {
         None => first,
-        Some(index) => cx.share("hand", &first, |_, first| first.less(0).choose(-1, first.plus(index))),
+        Some(index) => cx.code.share("hand", &first, |first| first.less(0).choose(-1, first.plus(index))),
     }
 }
 
@@ -227,16 +214,16 @@ fn hand_site(
 /// ```
 #[ludeme("mapEntry")]
 fn map_entry(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Which map; if left out, the first that has the key.
     name: Option<String>,
     key: Someone,
 ) -> Int {
-    let entries = cx.cached(("map", name.clone()), |cx| {
-        let equipment = cx.equipment.clone();
+    let entries = cx.tables.map_entries.get(name.clone(), || {
+        let equipment = cx.equipment;
         let maps = equipment.maps.iter().filter(|map| name.as_ref().is_none_or(|name| map.name == *name));
         std::sync::Arc::new(
-            maps.rev().flat_map(|map| map.entries(cx)).collect::<std::collections::BTreeMap<i32, i32>>(),
+            maps.rev().flat_map(|map| entries_of(cx, map)).collect::<std::collections::BTreeMap<i32, i32>>(),
         )
     });
     let value = |key: i32| entries.get(&key).copied().unwrap_or(key);
@@ -244,22 +231,46 @@ fn map_entry(
         return value(key as i32).into();
     }
     let Some((&least, &most)) = entries.keys().next().zip(entries.keys().next_back()) else { return key.index.clone() };
-    cx.bind("key", &key.index, |cx, key| {
+    cx.code.bind("key", &key.index, |key| {
         if i64::from(most) - i64::from(least) > WIDEST_MAP {
             let index = Expr::ints(entries.keys().copied()).find(key);
-            return cx.bind("index", index, |_, index| {
+            return cx.code.bind("index", index, |index| {
                 index.less(0).choose(key, Expr::ints(entries.values().copied()).item(index))
             });
         }
-        let changes = cx.cached(("map table", name), |_| {
-            Table::of_ints("map", (least..=most).map(|key| value(key).wrapping_sub(key)), 0)
-        });
+        let changes = cx
+            .tables
+            .map_changes
+            .get(name, || Table::of_ints("map", (least..=most).map(|key| value(key).wrapping_sub(key)), 0));
         key.plus(changes.at(key.minus(least)))
     })
 }
 
 /// The site of a region that has `index` lower sites before it, or -1.
 #[ludeme("regionSite")]
-fn region_site(_: &mut Lowering, region: Sites, #[named] index: Int) -> Int {
+fn region_site(_: &Lowering, region: Sites, #[named] index: Int) -> Int {
     region.nth(index)
+}
+
+/// The keys and their values, sorted by key. As in Ludii, a pair with `Off` on either side is left out, and the
+/// last pair for a key wins.
+fn entries_of(cx: &Lowering, map: &Map) -> Vec<(i32, i32)> {
+    if cx.limits.count_work(map.pairs.len()).is_err() {
+        return Vec::new();
+    }
+    let pairs = map.pairs.iter().map(|(key, value)| (number_of(cx, key), number_of(cx, value)));
+    let entries: std::collections::BTreeMap<_, _> = pairs.filter(|&(key, value)| key != -1 && value != -1).collect();
+    entries.into_iter().collect()
+}
+
+fn number_of(cx: &Lowering, entry: &MapEntry) -> i32 {
+    match entry {
+        MapEntry::Known(number) => *number,
+        MapEntry::Computed(lazy) => cx.lower(lazy).as_int().map(|number| number as i32).unwrap_or_else(|| {
+            let error = Diagnostic::error(Code::NotConstant, "a map needs this number before play starts");
+            cx.diagnostics.report_at(lazy.origin(), error);
+            -1
+        }),
+        _ => -1,
+    }
 }

@@ -10,20 +10,20 @@ use crate::ludemes::prelude::*;
 /// ```
 #[ludeme("from")]
 fn from(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// With `StartOfTurn`, the site that the first move of this turn left.
     #[named]
     at: Option<WhenType>,
 ) -> Int {
-    if at == Some(WhenType::StartOfTurn) { cx.turn_start_from() } else { cx.get(Register::From) }
+    if at == Some(WhenType::StartOfTurn) { cx.scope.turn_start_from() } else { cx.scope.get(Register::From) }
 }
 
 macro_rules! registers {
     ($($(#[$doc:meta])* $name:ident $spelling:literal $register:ident;)*) => {$(
         $(#[$doc])*
         #[ludeme($spelling)]
-        fn $name(cx: &mut Lowering) -> Int {
-            cx.get(Register::$register)
+        fn $name(cx: &Lowering) -> Int {
+            cx.scope.get(Register::$register)
         }
     )*};
 }
@@ -64,7 +64,7 @@ registers! {
 /// ```
 #[ludeme("last To", uses(last_actions if call.has("after_consequence")))]
 fn last_to(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Whether to ask about the last thing that its `then` did.
     #[named]
     after_consequence: Option<Bool>,
@@ -75,7 +75,7 @@ fn last_to(
 /// The site that the last move left, or -1.
 #[ludeme("last From", uses(last_actions if call.has("after_consequence")))]
 fn last_from(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Whether to ask about the last thing that its `then` did.
     #[named]
     after_consequence: Option<Bool>,
@@ -85,9 +85,9 @@ fn last_from(
 
 /// The level that the last move went to, or that it left.
 #[ludeme("last LevelTo", "last LevelFrom", uses(last_levels, last_actions if call.has("after_consequence")))]
-fn last_level(cx: &mut Lowering, #[named] after_consequence: Option<Bool>) -> Int {
+fn last_level(cx: &Lowering, #[named] after_consequence: Option<Bool>) -> Int {
     if after_consequence.is_some_and(|after| after.as_bool() != Some(false)) {
-        cx.refuse("`afterConsequence:`");
+        cx.diagnostics.refuse("`afterConsequence:`");
     }
-    if cx.spelling() == "last LevelTo" { cx.state.last_level_to.get() } else { cx.state.last_level_from.get() }
+    if cx.calls.spelling() == "last LevelTo" { cx.state.last_level_to.get() } else { cx.state.last_level_from.get() }
 }

@@ -2,26 +2,26 @@
 
 use ludc_ir::Intrinsic;
 
-use crate::lower::lists::{append, listed_set};
+use crate::code::{append, listed_set};
+use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
-use crate::ludemes::sites::Locus;
 
 /// The numbers of a region's sites, from the lowest up; or a list as it is written.
 #[ludeme("array")]
-fn array(cx: &mut Lowering, items: Either<Ints, Sites>) -> Ints {
+fn array(cx: &Lowering, items: Either<Ints, Sites>) -> Ints {
     match items {
         Either::Left(list) => list,
         Either::Right(sites) => match sites.as_sites() {
             Some(sites) => Expr::ints(sites.iter().map(|site| site as i32)),
-            None => cx.collect(|cx, list| cx.each("site", sites, |_, site| append(list, site))),
+            None => cx.code.collect(|list| cx.code.each("site", sites, |site| append(list, site))),
         },
     }
 }
 
 /// The numbers that `(remember Value …)` has kept under a name, the oldest first.
 #[ludeme("values Remembered")]
-fn remembered(cx: &mut Lowering, name: Option<String>) -> Ints {
-    cx.memory(name.as_deref()).get()
+fn remembered(cx: &Lowering, name: Option<String>) -> Ints {
+    cx.names.memory(name.as_deref()).get()
 }
 
 /// A number for each pair of a `(from)` and a `(to)` site. The second region may depend on `(from)`.
@@ -30,72 +30,73 @@ fn remembered(cx: &mut Lowering, name: Option<String>) -> Ints {
 /// (+ (results from:(sites Occupied by:Mover) to:0 (row of:(from))))
 /// ```
 #[ludeme("results")]
-fn results(cx: &mut Lowering, #[named] from: Locus, #[named] to: Lazy<Locus>, number: Lazy<Int>) -> Ints {
-    cx.collect(|cx, list| {
-        cx.each("from", from.0, |cx, from| {
+fn results(cx: &Lowering, #[named] from: Locus, #[named] to: Lazy<Locus>, number: Lazy<Int>) -> Ints {
+    cx.code.collect(|list| {
+        cx.code.each("from", from.0, |from| {
             let to = cx.given(&[(Register::From, from)], &to);
-            cx.each("to", to.0, |cx, to| append(list, cx.given(&[(Register::From, from), (Register::To, to)], &number)))
+            cx.code
+                .each("to", to.0, |to| append(list, cx.given(&[(Register::From, from), (Register::To, to)], &number)))
         })
     })
 }
 
 /// The first list if the condition holds; else the second, or an empty one.
 #[ludeme("if")]
-fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Ints>, otherwise: Option<Lazy<Ints>>) -> Ints {
-    cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower_or(&otherwise, Expr::ints([])))
+fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Ints>, otherwise: Option<Lazy<Ints>>) -> Ints {
+    cx.code.branch(&condition, || cx.lower(&then), || cx.lower_or(&otherwise, Expr::ints([])))
 }
 
 /// The first list, and then each number of the second that is new.
 #[ludeme("union")]
-fn union(_: &mut Lowering, left: Ints, right: Ints) -> Ints {
+fn union(_: &Lowering, left: Ints, right: Ints) -> Ints {
     Expr::intrinsic(Intrinsic::Merge, [left, right])
 }
 
 /// The first list, and then each number of the others that is new.
 #[ludeme("union")]
-fn union_of(cx: &mut Lowering, lists: Vec<Ints>) -> Ints {
+fn union_of(cx: &Lowering, lists: Vec<Ints>) -> Ints {
     lists.into_iter().reduce(|left, right| union(cx, left, right)).unwrap_or_else(|| Expr::ints([]))
 }
 
 /// The items of `list` that `other` holds.
-fn sifted(cx: &mut Lowering, list: &Expr, other: &Expr) -> Expr {
-    cx.bind("other", other, |cx, other| {
-        cx.collect(|cx, kept| cx.each_item(list, |cx, item| cx.list_holds(other, item).then(append(kept, item))))
+fn sifted(cx: &Lowering, list: &Expr, other: &Expr) -> Expr {
+    cx.code.bind("other", other, |other| {
+        cx.code.collect(|kept| cx.code.each_item(list, |item| cx.code.list_holds(other, item).then(append(kept, item))))
     })
 }
 
 /// The items of the second list that the first holds.
 #[ludeme("intersection")]
-fn intersection(cx: &mut Lowering, left: Ints, right: Ints) -> Ints {
+fn intersection(cx: &Lowering, left: Ints, right: Ints) -> Ints {
     sifted(cx, &right, &left)
 }
 
 /// The items of the first list that all the others hold.
 #[ludeme("intersection")]
-fn intersection_of(cx: &mut Lowering, lists: Vec<Ints>) -> Ints {
+fn intersection_of(cx: &Lowering, lists: Vec<Ints>) -> Ints {
     lists.into_iter().reduce(|left, right| sifted(cx, &left, &right)).unwrap_or_else(|| Expr::ints([]))
 }
 
 /// A list without the first copy of a number, or of each number of another list in turn.
 #[ludeme("difference")]
-fn difference(cx: &mut Lowering, list: Ints, left_out: Either<Ints, Int>) -> Ints {
+fn difference(cx: &Lowering, list: Ints, left_out: Either<Ints, Int>) -> Ints {
     let without = |list: &Expr, number: &Expr| list.remove_item(list.find(number));
     match left_out {
-        Either::Left(other) => cx.accumulate("rest", list, |cx, rest| {
-            cx.each_item(&other, |_, number| rest.set(without(&rest.get(), number)))
+        Either::Left(other) => cx.code.accumulate("rest", list, |rest| {
+            cx.code.each_item(&other, |number| rest.set(without(&rest.get(), number)))
         }),
-        Either::Right(number) => cx.bind("list", list, |_, list| without(list, &number)),
+        Either::Right(number) => cx.code.bind("list", list, |list| without(list, &number)),
     }
 }
 
 /// The rotations at which a piece faces some directions.
 #[ludeme("rotations", uses(marks.rotation))]
-fn rotations(cx: &mut Lowering, directions: OneOrMany<Direction>) -> Ints {
-    let equipment = cx.equipment.clone();
-    let sites = equipment.board.sites(cx.kind(None));
+fn rotations(cx: &Lowering, directions: OneOrMany<Direction>) -> Ints {
+    let equipment = cx.equipment;
+    let sites = equipment.board.sites(cx.equipment.kind(None));
     let per_side = equipment.board.num_edges().map(|sides| sites.supported_directions(Relation::All).len() / sides);
     let Some(per_side) = per_side.filter(|&per_side| per_side > 0) else {
-        cx.invalid("rotations need a board of squares, triangles or hexagons");
+        cx.diagnostics.invalid("rotations need a board of squares, triangles or hexagons");
         return Expr::ints([]);
     };
     let headings = directions.iter().flat_map(|direction| match direction.relation() {
@@ -113,18 +114,19 @@ fn rotations(cx: &mut Lowering, directions: OneOrMany<Direction>) -> Ints {
 
 /// How many items a list has.
 #[ludeme("size Array")]
-fn size(cx: &mut Lowering, list: Ints) -> Int {
-    cx.list_length(&list)
+fn size(cx: &Lowering, list: Ints) -> Int {
+    cx.code.list_length(&list)
 }
 
 /// The item of a list that has `index` others before it, or -1.
 #[ludeme("arrayValue")]
-fn item(_: &mut Lowering, list: Ints, #[named] index: Int) -> Int {
+fn item(_: &Lowering, list: Ints, #[named] index: Int) -> Int {
     listed_set(&list).map_or_else(|| list.item(&index), |sites| sites.nth(&index))
 }
 
 /// How often a list holds a number.
 #[ludeme("count Value")]
-fn count_value(cx: &mut Lowering, number: Int, #[named("in")] list: Ints) -> Int {
-    cx.bind("wanted", number, |cx, number| cx.fold(&list, 0, |count, item| count.plus(item.equals(number).to_int())))
+fn count_value(cx: &Lowering, number: Int, #[named("in")] list: Ints) -> Int {
+    cx.code
+        .bind("wanted", number, |number| cx.code.fold(&list, 0, |count, item| count.plus(item.equals(number).to_int())))
 }

@@ -2,5 +2,3 @@
 
 mod lists;
 mod players;
-
-pub use players::team_members;

@@ -1,27 +1,12 @@
 //! Lists of players.
 
-use crate::lower::lists::append;
+use crate::ludemes::players::those;
 use crate::ludemes::prelude::*;
-
-/// The numbers whose conditions hold.
-fn those(cx: &mut Lowering, candidates: Vec<(usize, Expr)>) -> Expr {
-    if candidates.iter().all(|(_, test)| test.is_constant()) {
-        return Expr::ints(
-            candidates.iter().filter(|(_, test)| test.as_bool() == Some(true)).map(|&(player, _)| player as i32),
-        );
-    }
-    cx.collect(|_, list| Expr::seq(candidates.iter().map(|(player, test)| test.then(append(list, *player)))))
-}
-
-pub fn team_members(cx: &mut Lowering, team: &Expr) -> Expr {
-    let candidates = (1..=cx.players()).map(|player| (player, cx.team_of(&player.into()).equals(team))).collect();
-    those(cx, candidates)
-}
 
 /// The players of the team that `(forEach Team …)` has reached.
 #[ludeme("team")]
-fn team(cx: &mut Lowering) -> Ints {
-    cx.get(Register::Team)
+fn team(cx: &Lowering) -> Ints {
+    cx.scope.get(Register::Team)
 }
 
 /// The players who fit a role: `All`, `NonMover`, `Enemy`, `Friend`, `Ally` or a team.
@@ -29,7 +14,7 @@ fn team(cx: &mut Lowering) -> Ints {
 /// As in Ludii, `All` runs from 0, the owner of neutral pieces, to the owner of shared ones; `NonMover` has 0 too.
 #[ludeme("players")]
 fn players(
-    cx: &mut Lowering,
+    cx: &Lowering,
     role: Role,
     /// Whose enemies, friends or allies; the mover's if left out.
     #[named]
@@ -40,18 +25,19 @@ fn players(
 ) -> Ints {
     if !matches!(role, Role::All | Role::NonMover | Role::Enemy | Role::Friend | Role::Ally | Role::Team(_)) {
         let error = Diagnostic::error(Code::InvalidValue, format!("`{role}` is not a group of players"));
-        cx.report_at(cx.origin_of("role"), error.help("write `All`, `NonMover`, `Enemy`, `Friend`, `Ally` or a team"));
+        cx.diagnostics
+            .report_argument("role", error.help("write `All`, `NonMover`, `Enemy`, `Friend`, `Ally` or a team"));
     }
-    cx.bind("of", of.unwrap_or(cx.mover()), |cx, of| {
-        let (teams, mover, real) = (cx.features.teams, cx.scope.mover, 1..=cx.players());
+    cx.code.bind("of", of.unwrap_or(cx.scope.mover()), |of| {
+        let (teams, mover, real) = (cx.features.teams, cx.scope.mover, 1..=cx.equipment.players);
         let candidate = |player: usize| {
-            let is_teammate = cx.team_of(&player.into()).equals(cx.team_of(of));
+            let is_teammate = cx.standings.team_of(&player.into()).equals(cx.standings.team_of(of));
             let passes = cx.holds(&[(Register::Player, &player.into())], &condition);
             let fits = match role {
                 Role::All => passes,
-                Role::NonMover => passes.and(player != mover && player != cx.shared()),
+                Role::NonMover => passes.and(player != mover && player != cx.equipment.shared()),
                 _ if !real.contains(&player) => false.into(),
-                Role::Team(team) if teams => passes.and(cx.team_of(&player.into()).equals(i32::from(team))),
+                Role::Team(team) if teams => passes.and(cx.standings.team_of(&player.into()).equals(i32::from(team))),
                 Role::Enemy if teams => passes.and(player != mover).and(is_teammate.negated()),
                 Role::Friend if teams => passes.and(is_teammate),
                 Role::Ally if teams => passes.and(of.differs(player)).and(is_teammate),
@@ -61,7 +47,7 @@ fn players(
                 Role::Team(team) => (usize::from(team) == player).into(),
                 _ => false.into(),
             };
-            (player, of.differs(0).and(of.less(cx.shared())).and(fits))
+            (player, of.differs(0).and(of.less(cx.equipment.shared())).and(fits))
         };
         let candidates = (0..=real.end() + 1).map(candidate).collect();
         those(cx, candidates)

@@ -1,22 +1,23 @@
 //! Captures along straight lines. Each gives one move for each piece that it takes.
 
-use ludc_ir::{Class, Intrinsic, Rays, Table, Type};
+use ludc_ir::{Class, Intrinsic, Type};
 
 use super::FAR;
 use super::prelude::*;
+use crate::lower::{Ray, directions, rays};
 
 /// Whether a site holds a victim. Without a condition, Ludii asks whether the site's number is an enemy's.
-pub(super) fn is_victim(cx: &mut Lowering, condition: &Option<Lazy<Bool>>, register: Register, site: &Expr) -> Bool {
-    condition.as_ref().map_or(cx.is_enemy(site), |condition| cx.given(&[(register, site)], condition))
+pub(super) fn is_victim(cx: &Lowering, condition: &Option<Lazy<Bool>>, register: Register, site: &Expr) -> Bool {
+    condition.as_ref().map_or(cx.scope.is_enemy(site), |condition| cx.given(&[(register, site)], condition))
 }
 
 /// Whether a site closes a trap, with the like default.
-fn is_ally(cx: &mut Lowering, to: &ToClause, site: &Expr) -> Bool {
-    to.condition.as_ref().map_or(cx.is_friend(site), |condition| cx.given(&[(Register::To, site)], condition))
+fn is_ally(cx: &Lowering, to: &ToClause, site: &Expr) -> Bool {
+    to.condition.as_ref().map_or(cx.scope.is_friend(site), |condition| cx.given(&[(Register::To, site)], condition))
 }
 
-pub(super) fn taken(cx: &mut Lowering, apply: &Apply, register: Register, site: &Expr) -> Moves {
-    cx.with(&[(register, site)], |cx| cx.apply_or_remove(apply, None, site))
+pub(super) fn taken(cx: &Lowering, apply: &Apply, register: Register, site: &Expr) -> Moves {
+    cx.with(&[(register, site)], |cx| apply_or_remove(cx, apply, None, site))
 }
 
 /// Takes each line of pieces that lies between a site and another piece.
@@ -27,7 +28,7 @@ pub(super) fn taken(cx: &mut Lowering, apply: &Apply, register: Register, site: 
 /// ```
 #[ludeme("custodial")]
 fn custodial(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Where the last move ended, if left out.
     from: Option<FromClause>,
     /// `Adjacent` if left out.
@@ -39,40 +40,40 @@ fn custodial(
     then: Option<Then>,
 ) -> Moves {
     let (between, to) = (between.unwrap_or_default(), to.unwrap_or_default());
-    let is_trapped = |cx: &mut Lowering, site: &Expr| is_victim(cx, &between.condition, Register::Between, site);
-    let take = |cx: &mut Lowering, end: &Expr, site: &Expr| {
+    let is_trapped = |site: &Expr| is_victim(cx, &between.condition, Register::Between, site);
+    let take = |end: &Expr, site: &Expr| {
         cx.with(&[(Register::To, end)], |cx| taken(cx, &between.apply, Register::Between, site))
     };
-    let moves = cx.starting_at_last(&from, |cx, kind, from| {
-        let headings = cx.headings(&direction.map(Dirs::from).unwrap_or_default(), kind, from);
-        let Range { min, max } = cx.range_or(&between, 0, FAR);
+    let moves = starting_at_last(cx, &from, |kind, from| {
+        let headings = directions::headings(cx, &direction.map(Dirs::from).unwrap_or_default(), kind, from);
+        let Range { min, max } = range_or(cx, &between, 0, FAR);
         if max.as_int() == Some(1) {
-            return min.less(2).then(cx.each_pair(&headings, kind, from, |cx, site, end| {
+            return min.less(2).then(each_pair(cx, &headings, kind, from, |site, end| {
                 let is_closed = cx.with(&[(Register::Between, site)], |cx| is_ally(cx, &to, end));
-                is_trapped(cx, site).and(is_closed).then(take(cx, end, site))
+                is_trapped(site).and(is_closed).then(take(end, site))
             }));
         }
-        let end = cx.fresh("to", Type::Int, Class::Bound);
-        let (closes, rays) = (is_ally(cx, &to, &end.get()), cx.rays(&headings.compasses[0], kind, usize::MAX));
+        let end = cx.code.fresh("to", Type::Int, Class::Bound);
+        let (closes, rays) = (is_ally(cx, &to, &end.get()), cx.tables.rays(&headings.compasses[0], kind, usize::MAX));
         let longest = rays.0.iter().flatten().map(Vec::len).max().unwrap_or(0) as i64;
         let is_unlimited = max.as_int().is_some_and(|max| max >= longest) && min.as_int().is_some_and(|min| min <= 1);
-        let edge_closes = cx.tests_as_sets(&closes).substitute(end, &(-1).into()).as_bool() != Some(false);
+        let edge_closes = cx.pieces.tests_as_sets(&closes).substitute(end, &(-1).into()).as_bool() != Some(false);
         let minds_end = to.condition.as_ref().is_some_and(|rule| rule.mentions("between"));
-        let site = cx.fresh("between", Type::Int, Class::Bound);
-        let each = take(cx, &end.get(), &site.get());
+        let site = cx.code.fresh("between", Type::Int, Class::Bound);
+        let each = take(&end.get(), &site.get());
         if is_unlimited
             && !edge_closes
             && !minds_end
             && !each.uses(end)
-            && let Some((trapped, ends)) = cx.passing(kind, is_trapped).zip(cx.as_set(end, &closes, kind))
+            && let Some((trapped, ends)) = cx.pieces.passing(kind, is_trapped).zip(cx.pieces.as_set(end, &closes, kind))
         {
             return site.for_each(Expr::intrinsic(Intrinsic::Flank(rays), [from.clone(), trapped, ends]), each);
         }
-        cx.each_ray(&headings, kind, from, |cx, ray| {
-            let run = cx.run_along(ray, &max, is_trapped);
-            cx.bind("run", run, |cx, run| {
-                let all = cx.range("steps", 1, run.plus(1), |_, steps| site.bind(ray.site(steps), each));
-                let closed = cx.bind("between", ray.site(run.plus(1).min(&max).min(ray.length())), |cx, last| {
+        rays::each_ray(cx, &headings, kind, from, |ray| {
+            let run = run_along(cx, ray, &max, is_trapped);
+            cx.code.bind("run", run, |run| {
+                let all = cx.code.range("steps", 1, run.plus(1), |steps| site.bind(ray.site(steps), each));
+                let closed = cx.code.bind("between", ray.site(run.plus(1).min(&max).min(ray.length())), |last| {
                     cx.with(&[(Register::Between, last)], |cx| is_ally(cx, &to, &end.get()))
                 });
                 // A single piece is not trapped against the edge when no longer line could be.
@@ -87,7 +88,7 @@ fn custodial(
 /// Takes the pieces on both sides of a site.
 #[ludeme("intervene")]
 fn intervene(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Where the last move ended, if left out.
     from: Option<FromClause>,
     /// `Adjacent` if left out.
@@ -98,32 +99,17 @@ fn intervene(
     to: Option<ToClause>,
     then: Option<Then>,
 ) -> Moves {
-    let (to, Range { min, max }) = (to.unwrap_or_default(), cx.range_or(&between.unwrap_or_default(), 1, 1));
-    let is_target = |cx: &mut Lowering, site: &Expr| is_victim(cx, &to.condition, Register::To, site);
-    let moves = cx.starting_at_last(&from, |cx, kind, from| {
-        let (direction, kind) = (direction.unwrap_or(Direction::Adjacent), cx.kind(kind));
-        let [ahead, behind] = cx.cached(("halves", direction, kind), |cx| {
-            let (sites, half) = (cx.equipment.board.sites(kind), |radial: &Vec<usize>| {
-                radial[1..].iter().map(|&site| site as u16).collect()
-            });
-            let lines = |site| {
-                sites
-                    .lines(site, direction)
-                    .iter()
-                    .filter_map(|line| Some((half(&line.radial), half(line.opposite.as_ref()?))))
-            };
-            let ahead = (0..sites.len()).map(|site| lines(site).map(|line| line.0).collect()).collect();
-            [
-                Table::new("ahead", Rays(ahead)),
-                Table::new("behind", Rays((0..sites.len()).flat_map(lines).map(|line| vec![line.1]).collect())),
-            ]
-        });
-        cx.each_ray_of(&ahead, from, |cx, ahead| {
-            cx.each_ray_of(&behind, &ahead.index, |cx, behind| {
-                let runs = [behind, ahead].map(|ray| cx.run_along(ray, &max, is_target));
-                cx.bind_all("run", runs, |cx, runs| {
+    let (to, Range { min, max }) = (to.unwrap_or_default(), range_or(cx, &between.unwrap_or_default(), 1, 1));
+    let is_target = |site: &Expr| is_victim(cx, &to.condition, Register::To, site);
+    let moves = starting_at_last(cx, &from, |kind, from| {
+        let (direction, kind) = (direction.unwrap_or(Direction::Adjacent), cx.equipment.kind(kind));
+        let [ahead, behind] = cx.tables.line_halves(kind, direction);
+        rays::each_ray_of(cx, &ahead, from, |ahead| {
+            rays::each_ray_of(cx, &behind, &ahead.index, |behind| {
+                let runs = [behind, ahead].map(|ray| run_along(cx, ray, &max, is_target));
+                cx.code.bind_all("run", runs, |runs| {
                     let sides = [behind, ahead].into_iter().zip(runs).map(|(ray, run)| {
-                        cx.along(ray, run, |cx, _, site, _| taken(cx, &to.apply, Register::To, site))
+                        rays::along(cx, ray, run, |_, site, _| taken(cx, &to.apply, Register::To, site))
                     });
                     runs[0].at_least(&min).and(runs[1].at_least(&min)).then(Expr::seq(sides))
                 })
@@ -136,7 +122,7 @@ fn intervene(
 /// Takes each neighbour of a site that is hemmed in on all its other sides.
 #[ludeme("surround")]
 fn surround(
-    cx: &mut Lowering,
+    cx: &Lowering,
     from: Option<FromClause>,
     /// `Adjacent` if left out.
     relation: Option<Relation>,
@@ -152,17 +138,17 @@ fn surround(
     with: Option<PieceClause>,
     then: Option<Lazy<Then>>,
 ) -> Moves {
-    cx.drop_then(&then);
+    drop_then(cx, &then);
     let (between, to) = (between.unwrap_or_default(), to.unwrap_or_default());
-    let needed = with.and_then(|with| Some(cx.piece_number(with.pieces.first()?))).unwrap_or((-1).into());
-    cx.starting_at(&from, cx.get(Register::From), |cx, clause, from| {
-        let around = cx.neighbours(&Compass::of([relation.unwrap_or(Relation::Adjacent).into()]), clause.kind);
-        cx.each("between", around.at(from), |cx, site| {
+    let needed = with.and_then(|with| Some(piece_number(cx, with.pieces.first()?))).unwrap_or((-1).into());
+    starting_at(cx, &from, cx.scope.get(Register::From), |clause, from| {
+        let around = cx.tables.neighbours(&Compass::of([relation.unwrap_or(Relation::Adjacent).into()]), clause.kind);
+        cx.code.each("between", around.at(from), |site| {
             let open = cx.with(&[(Register::Between, site)], |cx| {
-                cx.filter("to", around.at(site).without(from.single()), |cx, side| is_ally(cx, &to, side).negated())
+                cx.code.filter("to", around.at(site).without(from.single()), |side| is_ally(cx, &to, side).negated())
             });
             let has_needed =
-                needed.less(0).or(cx.sites_of_on_top(clause.kind, &needed).intersect(around.at(site)).any());
+                needed.less(0).or(cx.pieces.sites_of_on_top(clause.kind, &needed).intersect(around.at(site)).any());
             let is_taken = is_victim(cx, &between.condition, Register::Between, site)
                 .and(open.count().at_most(except.unwrap_or(0.into())))
                 .and(has_needed);
@@ -174,7 +160,7 @@ fn surround(
 /// Takes the unbroken line of pieces in front of a site.
 #[ludeme("directional")]
 fn directional(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Where the last move ended, if left out.
     from: Option<FromClause>,
     /// That of the last move, if left out.
@@ -183,16 +169,17 @@ fn directional(
     to: Option<ToClause>,
     then: Option<Lazy<Then>>,
 ) -> Moves {
-    cx.drop_then(&then);
+    drop_then(cx, &then);
     let (to, state) = (to.unwrap_or_default(), cx.state);
-    cx.starting_at_last(&from, |cx, kind, from| {
-        let onward = Dirs::Towards { kind: cx.kind(kind), from: state.last_from.get(), to: state.last_to.get() };
-        let headings = cx.headings(&directions.unwrap_or(onward), kind, from);
-        cx.each_ray(&headings, kind, from, |cx, ray| {
-            cx.along(ray, &FAR.into(), |cx, _, site, stop| {
+    starting_at_last(cx, &from, |kind, from| {
+        let onward =
+            Dirs::Towards { kind: cx.equipment.kind(kind), from: state.last_from.get(), to: state.last_to.get() };
+        let headings = directions::headings(cx, &directions.unwrap_or(onward), kind, from);
+        rays::each_ray(cx, &headings, kind, from, |ray| {
+            rays::along(cx, ray, &FAR.into(), |_, site, stop| {
                 let nowhere = Expr::from(-1);
                 let moves = cx.with(&[(Register::From, &nowhere), (Register::To, site)], |cx| {
-                    cx.apply_or_remove(&to.apply, kind, &nowhere)
+                    apply_or_remove(cx, &to.apply, kind, &nowhere)
                 });
                 is_victim(cx, &to.condition, Register::To, site).choose(moves, stop.leave())
             })
@@ -200,11 +187,9 @@ fn directional(
     })
 }
 
-impl Lowering {
-    /// How many sites at the start of a ray pass a test, up to `most`.
-    fn run_along(&mut self, ray: &crate::lower::Ray, most: &Expr, test: impl FnOnce(&mut Self, &Expr) -> Bool) -> Int {
-        self.accumulate("run", 0, |cx, run| {
-            cx.along(ray, most, |cx, steps, site, stop| test(cx, site).choose(run.set(steps), stop.leave()))
-        })
-    }
+/// How many sites at the start of a ray pass a test, up to `most`.
+fn run_along(cx: &Lowering, ray: &Ray, most: &Expr, test: impl FnOnce(&Expr) -> Bool) -> Int {
+    cx.code.accumulate("run", 0, |run| {
+        rays::along(cx, ray, most, |steps, site, stop| test(site).choose(run.set(steps), stop.leave()))
+    })
 }

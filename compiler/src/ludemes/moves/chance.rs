@@ -3,6 +3,7 @@
 use ludc_ir::Table;
 
 use super::prelude::*;
+use crate::lower::{chance, dice};
 
 /// Rolls all the dice.
 ///
@@ -10,15 +11,15 @@ use super::prelude::*;
 /// (do (roll) next:(move Add (to (sites Empty) if:(< (to) (count Pips)))))
 /// ```
 #[ludeme("roll")]
-fn roll(cx: &mut Lowering, then: Option<Then>) -> Moves {
-    let rolled = cx.roll();
+fn roll(cx: &Lowering, then: Option<Then>) -> Moves {
+    let rolled = dice::roll(cx);
     followed_by(cx.offer(rolled).done(), then)
 }
 
 /// The moves for each die, with `(pips)` as what it shows. Each move uses its die up, which then shows no pips.
 #[ludeme("forEach Die")]
 fn for_each_die(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Which set of dice: the first, if left out.
     set: Option<i32>,
     /// Two or three dice may also be used as their sum.
@@ -33,7 +34,7 @@ fn for_each_die(
     moves: Lazy<Moves>,
     then: Option<Then>,
 ) -> Moves {
-    let (all_dice, shown, double) = (cx.dice(), cx.state.dice, cx.variable(None));
+    let (all_dice, shown, double) = (cx.equipment.die_sites(), cx.state.dice, cx.names.variable(None));
     let Some(dice) = all_dice.chunk_by(|a, b| a.container == b.container).nth(set.unwrap_or(0) as usize) else {
         return Expr::unit();
     };
@@ -48,25 +49,26 @@ fn for_each_die(
         _ => &[],
     };
     let choices = combined.unwrap_or(false.into()).choose(count + sums.len(), count);
-    let all = cx.range("choice", 0, &choices, |cx, choice| {
+    let all = cx.code.range("choice", 0, &choices, |choice| {
         let is_single = Expr::from(choices.as_int() == Some(count as i64)).or(choice.less(count));
         let summed =
             |die: usize| Table::of_ints("summed", sums.iter().copied(), 0).at(choice.minus(count)).has_bit(die);
         let sum = Expr::sum_of((0..count.min(3)).map(|die| summed(die).choose(shown.load(first + die), 0)));
         let are_unused =
             Expr::all_of((0..count.min(3)).map(|die| summed(die).negated().or(shown.load(first + die).differs(0))));
-        cx.bind("pips", is_single.choose(shown.load(choice.plus(first)), sum), |cx, pips| {
-            let used = cx.act([choice.clone()], |cx, [choice]| {
+        cx.code.bind("pips", is_single.choose(shown.load(choice.plus(first)), sum), |pips| {
+            let used = cx.actions().act([choice.clone()], |[choice]| {
                 let each = Expr::seq((0..count.min(3)).map(|die| summed(die).then(shown.store(first + die, 0))));
                 let site = choice.plus(dice[0].site);
-                Expr::seq([is_single.choose(shown.store(choice.plus(first), 0), each), cx.note_action(&site, &site)])
+                Expr::seq([
+                    is_single.choose(shown.store(choice.plus(first), 0), each),
+                    cx.actions().note_action(&site, &site),
+                ])
             });
-            let noted = cx.act([double.get().equals(-1).choose(pips, -1)], |_, [pips]| double.set(pips));
-            let restored = Expr::seq(
-                all_dice
-                    .iter()
-                    .map(|die| double.get().at_most(die.faces.len()).then(cx.turn_die(die, &double.get().minus(1)))),
-            );
+            let noted = cx.actions().act([double.get().equals(-1).choose(pips, -1)], |[pips]| double.set(pips));
+            let restored = Expr::seq(all_dice.iter().map(|die| {
+                double.get().at_most(die.faces.len()).then(dice::turn_die(cx, die, &double.get().minus(1)))
+            }));
             let doubled = is_single.then(replays.choose(noted, double.get().differs(-1).then(restored)));
             let after = Expr::seq([used, doubled]);
             let moves = amend(&cx.given(&[(Register::Pips, pips)], &moves), &mut |offer| offer.before(&after).done());
@@ -79,20 +81,20 @@ fn for_each_die(
 /// One of several lists of moves, chosen by chance.
 #[ludeme("random", uses(luck))]
 fn weighted(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// How likely each is.
     weights: Vec<Float>,
     choices: Vec<Moves>,
 ) -> Moves {
     const SCALE: i32 = 1 << 30;
     let weights = &weights[..weights.len().min(choices.len())];
-    let (total, drawn) = (weights.iter().sum::<f64>(), cx.random(&SCALE.into(), 0));
+    let (total, drawn) = (weights.iter().sum::<f64>(), chance::random(cx, &SCALE.into(), 0));
     let limits = weights.iter().scan(0.0, |sum, weight| {
         *sum += weight;
         Some((*sum / total * f64::from(SCALE)) as i32)
     });
     let ranked: Vec<_> = limits.zip(choices).collect();
-    cx.bind("drawn", drawn, |_, drawn| {
+    cx.code.bind("drawn", drawn, |drawn| {
         let mut ranked = ranked.into_iter().rev();
         let last = maybe(ranked.next().map(|(_, moves)| moves));
         ranked.fold(last, |later, (limit, moves)| drawn.less(limit).choose(moves, later))
@@ -101,12 +103,12 @@ fn weighted(
 
 /// Some of these moves, each drawn afresh from all of them.
 #[ludeme("random", uses(luck))]
-fn sampled(cx: &mut Lowering, moves: Moves, #[named] num: Int) -> Moves {
-    let total = cx.count_moves(&moves);
-    cx.bind("total", total, |cx, total| {
-        cx.range("draw", 0, num.min(total), |cx, draw| {
-            let chosen = cx.random(total, draw);
-            cx.local("skipped", chosen, |_, left| {
+fn sampled(cx: &Lowering, moves: Moves, #[named] num: Int) -> Moves {
+    let total = cx.code.count_moves(&moves);
+    cx.code.bind("total", total, |total| {
+        cx.code.range("draw", 0, num.min(total), |draw| {
+            let chosen = chance::random(cx, total, draw);
+            cx.code.local("skipped", chosen, |left| {
                 consume(&moves, &mut |offer| Expr::seq([left.increase(-1), left.get().equals(-1).then(offer.done())]))
             })
         })

@@ -3,7 +3,8 @@
 use ludc_ir::{Class, Op};
 
 use super::prelude::*;
-use crate::lower::offer::{self_contained, yields};
+use crate::code::{self_contained, yields};
+use crate::lower::{chance, legal, turn};
 
 /// All these moves: a choice among them for a player, and each in turn as a consequence.
 ///
@@ -11,13 +12,13 @@ use crate::lower::offer::{self_contained, yields};
 /// (or (move Add (to (sites Empty))) (move Pass))
 /// ```
 #[ludeme("or", "and")]
-fn both(_: &mut Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+fn both(_: &Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
     followed_by(Expr::seq([first, second]), then)
 }
 
 /// All the moves of a list.
 #[ludeme("or", "and")]
-fn all(_: &mut Lowering, moves: Vec<Moves>, then: Option<Then>) -> Moves {
+fn all(_: &Lowering, moves: Vec<Moves>, then: Option<Then>) -> Moves {
     followed_by(Expr::seq(moves), then)
 }
 
@@ -27,13 +28,7 @@ fn all(_: &mut Lowering, moves: Vec<Moves>, then: Option<Then>) -> Moves {
 /// (if (= (count Moves) 0) (move Add (to (sites Centre))) (move Add (to (sites Empty))))
 /// ```
 #[ludeme("if")]
-fn conditional(
-    cx: &mut Lowering,
-    condition: Bool,
-    yes: Lazy<Moves>,
-    no: Option<Lazy<Moves>>,
-    then: Option<Then>,
-) -> Moves {
+fn conditional(cx: &Lowering, condition: Bool, yes: Lazy<Moves>, no: Option<Lazy<Moves>>, then: Option<Then>) -> Moves {
     let moves = match condition.as_bool() {
         Some(true) => cx.lower(&yes),
         Some(false) => cx.lower_or(&no, Expr::unit()),
@@ -44,7 +39,7 @@ fn conditional(
 
 /// The moves of an effect, if a condition holds.
 #[ludeme(coercion)]
-fn applied(cx: &mut Lowering, apply: Apply) -> Moves {
+fn applied(cx: &Lowering, apply: Apply) -> Moves {
     cx.holds(&[], &apply.condition).then(cx.lower_or(&apply.effect, Expr::unit()))
 }
 
@@ -54,22 +49,22 @@ fn applied(cx: &mut Lowering, apply: Apply) -> Moves {
 /// (priority (move Add (to (intersection (sites Centre) (sites Empty)))) (move Add (to (sites Empty))))
 /// ```
 #[ludeme("priority")]
-fn preferred(cx: &mut Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+fn preferred(cx: &Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
     first_with_moves(cx, vec![first, second], then)
 }
 
 /// The first of a list that has any moves.
 #[ludeme("priority")]
-fn first_with_moves(cx: &mut Lowering, choices: Vec<Moves>, then: Option<Then>) -> Moves {
-    let moves = choices.into_iter().rev().reduce(|later, moves| cx.has_move(&moves).choose(moves, later));
+fn first_with_moves(cx: &Lowering, choices: Vec<Moves>, then: Option<Then>) -> Moves {
+    let moves = choices.into_iter().rev().reduce(|later, moves| cx.code.has_move(&moves).choose(moves, later));
     followed_by(maybe(moves), then)
 }
 
 /// One move that does all these moves, if there are any.
 #[ludeme("append")]
-fn append(cx: &mut Lowering, moves: Lazy<Moves>, then: Option<Then>) -> Moves {
+fn append(cx: &Lowering, moves: Lazy<Moves>, then: Option<Then>) -> Moves {
     let all = cx.for_purpose(Purpose { all_at_once: true, ..cx.scope.purpose }, |cx| cx.lower(&moves));
-    let all = cx.unnested(&all);
+    let all = cx.code.unnested(&all);
     let mut parts = Vec::new();
     let actions = consume(&all, &mut |offer| {
         parts.push(offer.clone());
@@ -82,26 +77,26 @@ fn append(cx: &mut Lowering, moves: Lazy<Moves>, then: Option<Then>) -> Moves {
     };
     let is_outer = |field: &Expr| field.reads().iter().all(|var| var.class == Class::State || all.uses(var));
     let moves = if parts.iter().all(|part| fields(part) == fields(first)) && fields(first).iter().all(is_outer) {
-        cx.has_move(&all).then(whole.done())
+        cx.code.has_move(&all).then(whole.done())
     } else {
         // It reads as the first of its parts does.
         let read: [Expr; 6] = std::array::from_fn(|at| {
-            cx.block(|_, found| {
+            cx.code.block(|found| {
                 Expr::seq([consume(&all, &mut |offer| found.break_with(&fields(&offer)[at])), (-1).into()])
             })
         });
-        let offer = cx.bind_all("first", read, |_, [label @ .., from, to]| {
+        let offer = cx.code.bind_all("first", read, |[label @ .., from, to]| {
             Offer { label: label.clone(), from: from.clone(), to: to.clone(), ..whole }.done()
         });
-        cx.has_move(&all).then(offer)
+        cx.code.has_move(&all).then(offer)
     };
     followed_by(moves, then)
 }
 
 /// Each move of the first, joined to each move of the second.
 #[ludeme("allCombinations")]
-fn all_combinations(cx: &mut Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
-    let (first, second) = (cx.unnested(&first), cx.unnested(&second));
+fn all_combinations(cx: &Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+    let (first, second) = (cx.code.unnested(&first), cx.code.unnested(&second));
     let moves = consume(&first, &mut |one| {
         consume(&second, &mut |other| {
             let actions = Expr::seq([one.staged(), other.staged()]);
@@ -118,11 +113,10 @@ fn all_combinations(cx: &mut Lowering, first: Moves, second: Moves, then: Option
 /// (move Pass (then (seq {(set Var 1) (set Score Mover (var))})))
 /// ```
 #[ludeme("seq")]
-fn sequence(cx: &mut Lowering, effects: Vec<Lazy<Moves>>) -> Moves {
-    let steps: Vec<_> = effects.iter().map(|effect| cx.stepping(effect, true)).collect();
-    let actions =
-        cx.keeping_last_move(|cx| cx.in_sequence(|cx, play| Expr::seq(steps.iter().map(|step| play(cx, step)))));
-    cx.as_consequence(actions)
+fn sequence(cx: &Lowering, effects: Vec<Lazy<Moves>>) -> Moves {
+    let steps: Vec<_> = effects.iter().map(|effect| stepping(cx, effect, true)).collect();
+    let actions = keeping_last_move(cx, || cx.code.in_sequence(|play| Expr::seq(steps.iter().map(|step| play(step)))));
+    as_consequence(cx, actions)
 }
 
 /// Repeats effects for as long as a condition holds.
@@ -131,11 +125,11 @@ fn sequence(cx: &mut Lowering, effects: Vec<Lazy<Moves>>) -> Moves {
 /// (move Pass (then (while (< (var) 3) (set Var (+ (var) 1)))))
 /// ```
 #[ludeme("while")]
-fn repeat_while(cx: &mut Lowering, condition: Lazy<Bool>, effects: Lazy<Moves>, then: Option<Then>) -> Moves {
-    let (condition, step) = (cx.scoped(|cx| cx.forgetting_occupant().lower(&condition)), cx.stepping(&effects, false));
+fn repeat_while(cx: &Lowering, condition: Lazy<Bool>, effects: Lazy<Moves>, then: Option<Then>) -> Moves {
+    let (condition, step) = (forgetting_occupant(cx).lower(&condition), stepping(cx, &effects, false));
     let actions =
-        cx.in_sequence(|cx, play| cx.repeat_within_limit(|cx, done| condition.choose(play(cx, &step), done.leave())));
-    followed_by(condition.then(cx.as_consequence(actions)), then)
+        cx.code.in_sequence(|play| cx.code.repeat_within_limit(|done| condition.choose(play(&step), done.leave())));
+    followed_by(condition.then(as_consequence(cx, actions)), then)
 }
 
 /// Does something first, finds moves in the position that leaves, or keeps the moves after which a condition holds.
@@ -145,7 +139,7 @@ fn repeat_while(cx: &mut Lowering, condition: Lazy<Bool>, effects: Lazy<Moves>, 
 /// ```
 #[ludeme("do")]
 fn in_order(
-    cx: &mut Lowering,
+    cx: &Lowering,
     prior: Lazy<Moves>,
     /// Moves that are found, and played, after all of `prior`.
     #[named]
@@ -155,14 +149,14 @@ fn in_order(
     if_afterwards: Option<Lazy<Bool>>,
     then: Option<Then>,
 ) -> Moves {
-    let moves = |cx: &mut Lowering| match &next {
+    let moves = |cx: &Lowering| match &next {
         Some(next) if cx.scope.purpose.testing_threats => cx.lower(next),
-        Some(next) => cx.with_chance_drawn(&prior, |cx| prepared(cx, &prior, next)),
+        Some(next) => chance::with_chance_drawn(cx, &prior, |cx| prepared(cx, &prior, next)),
         None => cx.lower(&prior),
     };
     let Some(condition) = if_afterwards else { return maybe(next.is_some().then(|| followed_by(moves(cx), then))) };
-    let holds = cx.once_played(|cx| {
-        cx.scope.next = cx.scope.next.as_ref().map(|next| next.equals(cx.mover()).choose(cx.prev(), next));
+    let holds = legal::once_played(cx, |cx| {
+        cx.scope.next = cx.scope.next.as_ref().map(|next| next.equals(cx.scope.mover()).choose(cx.scope.prev(), next));
         cx.lower(&condition)
     });
     if holds.is_constant() {
@@ -171,44 +165,46 @@ fn in_order(
     let all = cx.for_purpose(Purpose { effects: true, ..cx.scope.purpose }, moves);
     // Whatever the move says, the condition sees the turn as passing on.
     let passes_on = maybe(
-        cx.features.changes_next.then(|| cx.state.next.get().equals(cx.mover()).then(cx.state.next.set(cx.prev()))),
+        cx.features
+            .changes_next
+            .then(|| cx.state.next.get().equals(cx.scope.mover()).then(cx.state.next.set(cx.scope.prev()))),
     );
     let question = Expr::seq([passes_on, holds]);
-    let kept = amend(&cx.unnested(&all), &mut |offer| {
-        cx.afterwards(&offer, |_| question.clone()).unary(Op::Deferred).then(offer.done())
+    let kept = amend(&cx.code.unnested(&all), &mut |offer| {
+        legal::afterwards(cx, &offer, |_| question.clone()).unary(Op::Deferred).then(offer.done())
     });
     followed_by(kept, then)
 }
 
 /// The moves of `next`, each with the actions of `prior` before its own.
-fn prepared(cx: &mut Lowering, prior: &Lazy<Moves>, next: &Lazy<Moves>) -> Moves {
-    let staged = cx.stepping(prior, false);
-    let played = cx.settle(&staged);
+fn prepared(cx: &Lowering, prior: &Lazy<Moves>, next: &Lazy<Moves>) -> Moves {
+    let staged = stepping(cx, prior, false);
+    let played = cx.code.settle(&staged);
     let moves = cx.scoped(|cx| {
         if played.writes().contains(cx.state.next) {
             cx.scope.next = None;
         }
-        self_contained(&cx.forgetting_occupant().lower(next))
+        self_contained(&forgetting_occupant(cx).lower(next))
     });
-    let after_prior = |cx: &mut Lowering, actions: &Expr| {
+    let after_prior = |actions: &Expr| {
         if !cx.scope.purpose.effects {
             return Expr::unit();
         }
         let rehearsed = Expr::seq([staged.clone(), Expr::seq([played.clone(), actions.clone()]).tried()]);
-        Expr::new(Op::Act, [Expr::seq([played.clone(), cx.settle(actions)]), rehearsed])
+        Expr::new(Op::Act, [Expr::seq([played.clone(), cx.code.settle(actions)]), rehearsed])
     };
     if cx.scope.purpose.all_at_once && is_one_move(&moves) {
-        let actions = after_prior(cx, &consume(&moves, &mut |offer| offer.staged()));
+        let actions = after_prior(&consume(&moves, &mut |offer| offer.staged()));
         return cx.offer(actions).done();
     }
     let mut found = consume(&moves, &mut |offer| {
-        let actions = after_prior(cx, &offer.actions);
-        cx.pinned(Offer { actions, ..offer })
+        let actions = after_prior(&offer.actions);
+        pinned(cx, Offer { actions, ..offer })
     });
-    if cx.has_dice() {
+    if cx.equipment.has_dice() {
         // A roll counts even if it leaves no move.
-        let pass = Offer { actions: after_prior(cx, &Expr::unit()), ..cx.forced_pass() };
-        found = cx.local("found", false, |_, any| {
+        let pass = Offer { actions: after_prior(&Expr::unit()), ..turn::forced_pass(cx) };
+        found = cx.code.local("found", false, |any| {
             Expr::seq([
                 amend(&found, &mut |offer| Expr::seq([any.set(true), offer.done()])),
                 any.get().negated().then(pass.done()),
@@ -227,62 +223,61 @@ fn is_one_move(moves: &Moves) -> bool {
     }
 }
 
-impl Lowering {
-    /// For code that runs after pieces may have moved.
-    fn forgetting_occupant(&mut self) -> &mut Self {
-        self.scope.occupant = None;
-        self
-    }
+/// The view for code that runs after pieces may have moved.
+fn forgetting_occupant<'a>(cx: &Lowering<'a>) -> Lowering<'a> {
+    let mut inner = cx.clone();
+    inner.scope.occupant = None;
+    inner
+}
 
-    /// Marked code that plays all of `moves` on the spot, where their consequences see the present scope.
-    pub(super) fn stepping(&mut self, moves: &Lazy<Moves>, becomes_last: bool) -> Expr {
-        self.scoped(|cx| {
-            cx.play_from_here();
-            let purpose = Purpose { effects: true, all_at_once: true, ..cx.scope.purpose };
-            let moves = cx.forgetting_occupant().for_purpose(purpose, |cx| cx.lower(moves));
-            let state = cx.state;
-            consume(&cx.unnested(&moves), &mut |offer| {
-                let noted = cx.bind_all("last", [offer.from.clone(), offer.to.clone()], |_, [from, to]| {
-                    Expr::seq([state.last_from.set(from), state.last_to.set(to)]).unary(Op::Act)
-                });
-                offer.before(&maybe(becomes_last.then_some(noted))).staged()
-            })
+/// Marked code that plays all of `moves` on the spot, where their consequences see the present scope.
+pub(super) fn stepping(cx: &Lowering, moves: &Lazy<Moves>, becomes_last: bool) -> Expr {
+    cx.scoped(|cx| {
+        cx.scope.play_from_here();
+        let purpose = Purpose { effects: true, all_at_once: true, ..cx.scope.purpose };
+        let moves = forgetting_occupant(cx).for_purpose(purpose, |cx| cx.lower(moves));
+        let state = cx.state;
+        consume(&cx.code.unnested(&moves), &mut |offer| {
+            let noted = cx.code.bind_all("last", [offer.from.clone(), offer.to.clone()], |[from, to]| {
+                Expr::seq([state.last_from.set(from), state.last_to.set(to)]).unary(Op::Act)
+            });
+            offer.before(&maybe(becomes_last.then_some(noted))).staged()
         })
-    }
+    })
+}
 
-    /// Marked code after which the last move is the one that it was before.
-    pub(super) fn keeping_last_move(&mut self, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        let last = [self.state.last_from, self.state.last_to];
-        self.bind_all("last", last.map(Expr::from), |cx, [from, to]| {
-            Expr::seq([body(cx), Expr::seq([last[0].set(from), last[1].set(to)]).unary(Op::Act)])
-        })
-    }
+/// Marked code after which the last move is the one that it was before.
+pub(super) fn keeping_last_move(cx: &Lowering, body: impl FnOnce() -> Expr) -> Expr {
+    let last = [cx.state.last_from, cx.state.last_to];
+    cx.code.bind_all("last", last.map(Expr::from), |[from, to]| {
+        Expr::seq([body(), Expr::seq([last[0].set(from), last[1].set(to)]).unary(Op::Act)])
+    })
+}
 
-    /// The one move that stands for a series of effects.
-    fn as_consequence(&mut self, actions: Expr) -> Moves {
-        if !self.scope.purpose.all_at_once && self.scope.purpose.effects {
-            self.refuse("a choice of moves");
-        }
-        self.offer(actions).done()
+/// The one move that stands for a series of effects.
+fn as_consequence(cx: &Lowering, actions: Expr) -> Moves {
+    if !cx.scope.purpose.all_at_once && cx.scope.purpose.effects {
+        cx.diagnostics.refuse("a choice of moves");
     }
+    cx.offer(actions).done()
+}
 
-    /// A move whose sites are worked out now, and not in the position that it is played from.
-    fn pinned(&mut self, offer: Offer) -> Moves {
-        let [kind, first, second, what] = offer.label.clone();
-        self.bind_all(
-            "site",
-            [kind, first, second, what, offer.from.clone(), offer.to.clone()]
-                .map(|field| if field.is_stable() { 0.into() } else { field }),
-            |_, names| {
-                let pin = |at: usize, field: &Expr| if field.is_stable() { field.clone() } else { names[at].clone() };
-                Offer {
-                    label: std::array::from_fn(|at| pin(at, &offer.label[at])),
-                    from: pin(4, &offer.from),
-                    to: pin(5, &offer.to),
-                    ..offer.clone()
-                }
-                .done()
-            },
-        )
-    }
+/// A move whose sites are worked out now, and not in the position that it is played from.
+fn pinned(cx: &Lowering, offer: Offer) -> Moves {
+    let [kind, first, second, what] = offer.label.clone();
+    cx.code.bind_all(
+        "site",
+        [kind, first, second, what, offer.from.clone(), offer.to.clone()]
+            .map(|field| if field.is_stable() { 0.into() } else { field }),
+        |names| {
+            let pin = |at: usize, field: &Expr| if field.is_stable() { field.clone() } else { names[at].clone() };
+            Offer {
+                label: std::array::from_fn(|at| pin(at, &offer.label[at])),
+                from: pin(4, &offer.from),
+                to: pin(5, &offer.to),
+                ..offer.clone()
+            }
+            .done()
+        },
+    )
 }

@@ -4,7 +4,8 @@ use ludc_ir::{Rays, Table};
 
 use super::capture::{is_victim, taken};
 use super::prelude::*;
-use crate::lower::build::delete;
+use crate::code::delete;
+use crate::lower::{directions, rays};
 
 /// Takes each group beside a site that has no empty site next to it.
 ///
@@ -14,7 +15,7 @@ use crate::lower::build::delete;
 /// ```
 #[ludeme("enclose")]
 fn enclose(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// Where the last move ended, if left out.
     from: Option<FromClause>,
@@ -28,22 +29,24 @@ fn enclose(
     then: Option<Then>,
 ) -> Moves {
     let between = between.unwrap_or_default();
-    let moves = cx.starting_at_last(&from, |cx, _, from| {
-        let headings = cx.headings(&directions.unwrap_or_default(), kind, from);
+    let moves = starting_at_last(cx, &from, |_, from| {
+        let headings = directions::headings(cx, &directions.unwrap_or_default(), kind, from);
         if headings.fixed().is_none() {
-            cx.refuse("directions that change during play");
+            cx.diagnostics.refuse("directions that change during play");
         }
-        let (steps, board) = (cx.neighbours(&headings.compasses[0], kind), Expr::from(cx.board(kind)));
-        let is_member = |cx: &mut Lowering, site: &Expr| is_victim(cx, &between.condition, Register::Between, site);
-        let members = cx.passing(kind, is_member).unwrap_or_else(|| cx.filter("between", &board, is_member));
+        let (steps, board) =
+            (cx.tables.neighbours(&headings.compasses[0], kind), Expr::from(cx.equipment.whole_board(kind)));
+        let is_member = |site: &Expr| is_victim(cx, &between.condition, Register::Between, site);
+        let members =
+            cx.pieces.passing(kind, is_member).unwrap_or_else(|| cx.code.filter("between", &board, is_member));
         let allowed = num_exception.unwrap_or(0.into());
         let needs_ring = between.condition.as_ref().is_some_and(|rule| rule.mentions("is Empty"));
-        let enclosed = cx.bind("members", members, |cx, members| {
-            cx.bind("gaps", board.without(cx.filled(kind)).without(members), |cx, gaps| {
+        let enclosed = cx.code.bind("members", members, |members| {
+            cx.code.bind("gaps", board.without(cx.pieces.filled(kind)).without(members), |gaps| {
                 let within = allowed.greater(0).choose(members.union(gaps), members);
-                cx.accumulate("enclosed", Expr::no_sites(), |cx, enclosed| {
-                    cx.each("seed", steps.at(from).intersect(&within), |cx, seed| {
-                        let group = cx.bind("group", steps.flood(seed.single(), &within), |cx, group| {
+                cx.code.accumulate("enclosed", Expr::no_sites(), |enclosed| {
+                    cx.code.each("seed", steps.at(from).intersect(&within), |seed| {
+                        let group = cx.code.bind("group", steps.flood(seed.single(), &within), |group| {
                             let is_shut = allowed.greater(0).choose(
                                 group.intersect(gaps).count().at_most(&allowed),
                                 // Written out, so that the search can stop at the first gap.
@@ -70,22 +73,12 @@ fn enclose(
                 })
             })
         });
-        cx.what(kind, from)
+        cx.pieces
+            .what(kind, from)
             .differs(0)
-            .then(cx.each("between", enclosed, |cx, site| taken(cx, &between.apply, Register::Between, site)))
+            .then(cx.code.each("between", enclosed, |site| taken(cx, &between.apply, Register::Between, site)))
     });
     followed_by(moves, then)
-}
-
-/// For each site, those one step away in Ludii's order, each as a ray of its own.
-fn ordered_steps(cx: &mut Lowering, compass: &Compass, kind: Option<SiteType>) -> Table<Rays> {
-    cx.cached(("ordered steps", compass.clone(), cx.kind(kind)), |cx| {
-        let sites = cx.equipment.board.sites(cx.kind(kind));
-        let fan = |site| {
-            compass.at(site).iter().flat_map(|&heading| sites.steps(site, heading)).map(|&to| vec![to as u16]).collect()
-        };
-        Table::new(compass.name(), Rays((0..sites.len()).map(fan).collect()))
-    })
 }
 
 /// When empty sites can be enclosed, the pieces round a group must form a chain.
@@ -93,28 +86,30 @@ fn ordered_steps(cx: &mut Lowering, compass: &Compass, kind: Option<SiteType>) -
 /// Ludii walks from the first such piece that it meets, always to the first neighbour that is left, and never turns back.
 /// So it misses some chains, and Mig Mang depends on which.
 fn is_ringed(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     compass: &Compass,
     from: &Expr,
     group: &Sites,
     ring: Sites,
 ) -> Bool {
-    let (steps, touching) = (ordered_steps(cx, compass, kind), ordered_steps(cx, &Compass::of([Direction::All]), kind));
-    let first_in = |cx: &mut Lowering, steps: &Table<Rays>, site: &Expr, sites: &Sites| {
-        cx.block(|cx, found| {
-            let search =
-                cx.each_ray_of(steps, site, |_, ray| sites.contains(ray.site(1)).then(found.break_with(ray.site(1))));
+    let (steps, touching) =
+        (cx.tables.ordered_steps(compass, kind), cx.tables.ordered_steps(&Compass::of([Direction::All]), kind));
+    let first_in = |steps: &Table<Rays>, site: &Expr, sites: &Sites| {
+        cx.code.block(|found| {
+            let search = rays::each_ray_of(cx, steps, site, |ray| {
+                sites.contains(ray.site(1)).then(found.break_with(ray.site(1)))
+            });
             Expr::seq([search, (-1).into()])
         })
     };
-    let seed = first_in(cx, &steps, from, group);
-    cx.local("ring", ring, |cx, ring| {
-        let start = cx.local("met", Expr::ints([]).push(seed), |cx, met| {
-            cx.block(|cx, found| {
-                let search = cx.range("index", 0, group.count(), |cx, index| {
-                    cx.each_ray_of(&steps, &met.get().item(index), |cx, ray| {
-                        cx.bind("site", ray.site(1), |_, site| {
+    let seed = first_in(&steps, from, group);
+    cx.code.local("ring", ring, |ring| {
+        let start = cx.code.local("met", Expr::ints([]).push(seed), |met| {
+            cx.code.block(|found| {
+                let search = cx.code.range("index", 0, group.count(), |index| {
+                    rays::each_ray_of(cx, &steps, &met.get().item(index), |ray| {
+                        cx.code.bind("site", ray.site(1), |site| {
                             let is_new = group.contains(site).and(met.get().find(site).less(0));
                             ring.get()
                                 .contains(site)
@@ -125,9 +120,9 @@ fn is_ringed(
                 Expr::seq([search, (-1).into()])
             })
         });
-        cx.local("walker", start, |cx, walker| {
-            let walk = cx.repeat(|cx, stuck| {
-                let onward = first_in(cx, &touching, &walker.get(), &ring.get());
+        cx.code.local("walker", start, |walker| {
+            let walk = cx.code.repeat(|stuck| {
+                let onward = first_in(&touching, &walker.get(), &ring.get());
                 Expr::seq([walker.get().less(0).then(stuck.leave()), delete(ring, &walker.get()), walker.set(onward)])
             });
             Expr::seq([walk, ring.get().any().negated()])

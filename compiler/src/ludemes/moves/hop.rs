@@ -1,7 +1,7 @@
 //! Jumps over other pieces.
 
 use super::prelude::*;
-use crate::lower::{Headings, Ray};
+use crate::lower::{Headings, Ray, directions, effects, rays};
 
 /// Moves a piece in a straight line over one or more hurdles.
 ///
@@ -10,7 +10,7 @@ use crate::lower::{Headings, Ray};
 /// ```
 #[ludeme("move Hop", "hop", uses(stacks if call.is_true("stack")))]
 fn hop(
-    cx: &mut Lowering,
+    cx: &Lowering,
     from: Option<FromClause>,
     /// `Adjacent` if left out.
     directions: Option<Dirs>,
@@ -29,13 +29,13 @@ fn hop(
         from.map(|from| FromClause { location: from.location.filter(|at| matches!(at, Either::Right(_))), ..from });
     let has_hurdles = between.as_ref().is_none_or(|between| between.condition.is_some());
     let between = between.unwrap_or_default();
-    let moves = cx.starting_at(&from, cx.get(Register::From), |cx, from, site| {
+    let moves = starting_at(cx, &from, cx.scope.get(Register::From), |from, site| {
         let directions = directions.unwrap_or_default();
-        let headings = cx.headings(&directions, from.kind, site);
-        let Range { min, max } = cx.range_or(&between, 1, 1);
+        let headings = directions::headings(cx, &directions, from.kind, site);
+        let Range { min, max } = range_or(cx, &between, 1, 1);
         let limits = [cx.lower_or(&between.before, 0), min, max, cx.lower_or(&between.after, 0)];
         let journey = Journey { kind: from.kind, from: site.clone(), level: None, whole_stack: stack.unwrap_or(false) };
-        cx.bind_all("limit", limits, |cx, limits| {
+        cx.code.bind_all("limit", limits, |limits| {
             let hop = Hop { journey, between: &between, to: &to, limits };
             cx.with(&[(Register::From, site)], |cx| {
                 let steps = maybe(
@@ -59,35 +59,35 @@ struct Hop<'a> {
 }
 
 impl Hop<'_> {
-    fn is_hurdle(&self, cx: &mut Lowering, site: &Expr) -> Bool {
+    fn is_hurdle(&self, cx: &Lowering, site: &Expr) -> Bool {
         cx.holds(&[(Register::Between, site)], &self.between.condition)
     }
 
-    fn is_open(&self, cx: &mut Lowering, site: &Expr) -> Bool {
+    fn is_open(&self, cx: &Lowering, site: &Expr) -> Bool {
         cx.holds(&[(Register::To, site)], &self.to.condition)
     }
 
     /// A hop over no hurdle.
-    fn steps(&self, cx: &mut Lowering, directions: &Dirs) -> Moves {
-        let targets = cx.steps(directions, self.journey.kind, &self.journey.from);
-        cx.each("to", targets, |cx, to| {
-            let side_effects = cx.with(&[(Register::To, to)], |cx| cx.applying(&self.between.apply));
+    fn steps(&self, cx: &Lowering, directions: &Dirs) -> Moves {
+        let targets = rays::steps(cx, directions, self.journey.kind, &self.journey.from);
+        cx.code.each("to", targets, |to| {
+            let side_effects = cx.with(&[(Register::To, to)], |cx| applying(cx, &self.between.apply));
             self.is_open(cx, to).then(self.journey.to(cx, to, &side_effects).done())
         })
     }
 
-    fn jumps(&self, cx: &mut Lowering, headings: &Headings) -> Moves {
+    fn jumps(&self, cx: &Lowering, headings: &Headings) -> Moves {
         let (Journey { kind, from, .. }, [before, ..]) = (&self.journey, self.limits);
         if self.limits.each_ref().map(Expr::as_int) == [0, 1, 1, 0].map(Some) {
-            return cx.each_pair(headings, *kind, from, |cx, hurdle, to| {
+            return each_pair(cx, headings, *kind, from, |hurdle, to| {
                 let landing = cx.with(&[(Register::Between, hurdle)], |cx| {
                     self.land(cx, to, Expr::unit(), |cx, each| each(cx, hurdle))
                 });
                 self.is_hurdle(cx, hurdle).then(landing)
             });
         }
-        cx.each_ray(headings, *kind, from, |cx, ray| {
-            cx.along(ray, &before.max(0).plus(1), |cx, first, site, stop| {
+        rays::each_ray(cx, headings, *kind, from, |ray| {
+            rays::along(cx, ray, &before.max(0).plus(1), |first, site, stop| {
                 let cleared = cx.with(&[(Register::Between, site)], |cx| self.clear(cx, ray, first));
                 let is_blocked = cx.with(&[(Register::Between, site)], |cx| self.is_open(cx, site)).negated();
                 self.is_hurdle(cx, site)
@@ -97,33 +97,35 @@ impl Hop<'_> {
     }
 
     /// The hops over the run of hurdles that starts `first` steps along a ray, and over each long enough part of it.
-    fn clear(&self, cx: &mut Lowering, ray: &Ray, first: &Expr) -> Moves {
+    fn clear(&self, cx: &Lowering, ray: &Ray, first: &Expr) -> Moves {
         let [_, min, max, after] = self.limits;
-        let run = cx.accumulate("hurdles", 1, |cx, run| {
-            cx.block(|cx, end| {
-                cx.range(
+        let run = cx.code.accumulate("hurdles", 1, |run| {
+            cx.code.block(|end| {
+                cx.code.range(
                     "further",
                     1,
                     max.as_int().map_or_else(|| max.clone(), |max| max.min(super::FAR.into()).into()),
-                    |cx, further| {
-                        cx.bind("between", ray.site(first.plus(further)), |cx, site| {
+                    |further| {
+                        cx.code.bind("between", ray.site(first.plus(further)), |site| {
                             site.at_least(0).and(self.is_hurdle(cx, site)).choose(run.increase(1), end.leave())
                         })
                     },
                 )
             })
         });
-        cx.bind("run", run, |cx, run| {
-            cx.range("hurdles", min, run.plus(1), |cx, hurdles| {
-                cx.block(|cx, stop| {
+        cx.code.bind("run", run, |run| {
+            cx.code.range("hurdles", min, run.plus(1), |hurdles| {
+                cx.code.block(|stop| {
                     let nearest = first.plus(hurdles);
-                    cx.range("steps", &nearest, nearest.plus(after.max(0)).min(ray.length()).plus(1), |cx, steps| {
+                    cx.code.range("steps", &nearest, nearest.plus(after.max(0)).min(ray.length()).plus(1), |steps| {
                         let is_own_site = min.less(0).and(steps.at_most(0));
-                        cx.bind("to", is_own_site.choose(&self.journey.from, ray.site(steps)), |cx, to| {
+                        cx.code.bind("to", is_own_site.choose(&self.journey.from, ray.site(steps)), |to| {
                             // The furthest hurdle's effects come first.
                             self.land(cx, to, stop.leave(), |cx, each| {
-                                cx.range("back", 0, hurdles, |cx, back| {
-                                    cx.bind("between", ray.site(nearest.minus(back).minus(1)), each)
+                                cx.code.range("back", 0, hurdles, |back| {
+                                    cx.code.bind("between", ray.site(nearest.minus(back).minus(1)), |hurdle| {
+                                        each(cx, hurdle)
+                                    })
                                 })
                             })
                         })
@@ -136,23 +138,23 @@ impl Hop<'_> {
     /// The move to `to`, if there is one, and then `blocked` if the piece cannot go on. `hurdles` goes through them.
     fn land(
         &self,
-        cx: &mut Lowering,
+        cx: &Lowering,
         to: &Expr,
         blocked: Expr,
-        hurdles: impl Fn(&mut Lowering, &dyn Fn(&mut Lowering, &Expr) -> Expr) -> Expr,
+        hurdles: impl Fn(&Lowering, &dyn Fn(&Lowering, &Expr) -> Expr) -> Expr,
     ) -> Moves {
         let is_open = self.is_open(cx, to);
         cx.with(&[(Register::To, to)], |cx| {
             let arrival = Expr::seq([
-                hurdles(cx, &|cx, hurdle| cx.note_between(hurdle)),
-                cx.side_effects(self.to.apply.effect.as_ref()),
+                hurdles(cx, &|cx, hurdle| note_between(cx, hurdle)),
+                effects::side_effects(cx, self.to.apply.effect.as_ref()),
             ]);
             if let Some(stops) = &self.to.apply.condition {
                 let landing = cx.lower(stops).then(self.journey.to(cx, to, &arrival).done());
                 return is_open.negated().then(Expr::seq([landing, blocked]));
             }
             let passed = hurdles(cx, &|cx, hurdle| {
-                cx.with(&[(Register::Between, hurdle)], |cx| cx.applying(&self.between.apply))
+                cx.with(&[(Register::Between, hurdle)], |cx| applying(cx, &self.between.apply))
             });
             is_open.choose(self.journey.to(cx, to, &Expr::seq([passed, arrival])).done(), blocked)
         })

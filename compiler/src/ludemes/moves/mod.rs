@@ -19,25 +19,28 @@ mod step;
 mod talk;
 
 use ludc_ir::{Class, SiteSet, Type};
+use place::removal;
 
-use crate::lower::build::maybe;
-use crate::lower::offer::amend;
-use crate::lower::{Offer, Place, Transfer};
+use crate::code::{Offer, Range, amend, insert, maybe};
+use crate::lower::{Headings, effects, rays};
 use crate::ludemes::clauses::{Apply, BetweenClause, FromClause, Location, Then};
 use crate::ludemes::prelude::*;
-use crate::ludemes::range::Range;
+use crate::position::{Place, Transfer};
 
 /// The names that every file of moves needs.
 mod prelude {
     pub use ludc_ir::MoveKind;
 
-    pub(super) use super::{Journey, followed_by};
-    pub use crate::lower::build::{insert, maybe};
-    pub(crate) use crate::lower::offer::{amend, consume};
-    pub(crate) use crate::lower::{Added, Compass, Mark, Marks, Offer, Place, Purpose, Transfer};
+    pub(super) use super::{
+        Journey, apply_or_remove, applying, drop_then, each_pair, followed_by, located, note_between, note_levels,
+        range_or, starting_at, starting_at_last,
+    };
+    pub use crate::code::{Offer, Range, amend, consume, insert, maybe};
     pub use crate::ludemes::clauses::*;
     pub use crate::ludemes::prelude::*;
-    pub use crate::ludemes::range::Range;
+    pub use crate::position::{Added, Mark, Marks, Place, Transfer};
+    pub use crate::scope::Purpose;
+    pub use crate::tables::Compass;
 }
 
 /// How far a piece goes when its rule sets no limit.
@@ -64,140 +67,130 @@ struct Journey {
 
 impl Journey {
     /// The move that ends on `to`, with its side effects first.
-    fn to(&self, cx: &mut Lowering, to: &Expr, side_effects: &Expr) -> Offer {
+    fn to(&self, cx: &Lowering, to: &Expr, side_effects: &Expr) -> Offer {
         let start = Place::new(self.kind, &self.from).at_level(self.level.clone());
-        let moved = cx.transfer(&start, &Place::new(self.kind, to), &Transfer::piece_or_stack(self.whole_stack));
-        let noted = cx.note_levels(self.level.as_ref(), None);
+        let moved =
+            cx.actions().transfer(&start, &Place::new(self.kind, to), &Transfer::piece_or_stack(self.whole_stack));
+        let noted = note_levels(cx, self.level.as_ref(), None);
         cx.offer_between((self.kind, &self.from), (self.kind, to), Expr::seq([side_effects.clone(), moved, noted]))
     }
 }
 
-impl Lowering {
-    /// Says that Ludii never runs the `then` of this ludeme, and so neither does ludc.
-    fn drop_then(&mut self, then: &Option<Lazy<Then>>) {
-        if let Some(then) = then {
-            let warning =
-                Diagnostic::warning(Code::IgnoredText, format!("the `then` of `({} …)` never runs", self.spelling()));
-            self.report_at(
-                then.origin(),
-                warning.help("Ludii leaves it out here; put both effects in `(and …)` or `(do … next:…)`"),
-            );
+/// Says that Ludii never runs the `then` of this ludeme, and so neither does ludc.
+fn drop_then(cx: &Lowering, then: &Option<Lazy<Then>>) {
+    if let Some(then) = then {
+        let warning =
+            Diagnostic::warning(Code::IgnoredText, format!("the `then` of `({} …)` never runs", cx.calls.spelling()));
+        cx.diagnostics.report_at(
+            then.origin(),
+            warning.help("Ludii leaves it out here; put both effects in `(and …)` or `(do … next:…)`"),
+        );
+    }
+}
+
+/// The sites of a clause. Without any, it means the site that a register holds.
+fn located(cx: &Lowering, location: &Option<Location>, register: Register) -> Sites {
+    match location {
+        Some(Either::Left(region)) => cx.lower(region),
+        Some(Either::Right(site)) => cx.lower(site).single(),
+        None => cx.scope.get(register).single(),
+    }
+}
+
+/// Runs `body` with the one site that a move starts from, which is `default` if the move has no `(from …)`.
+fn starting_at(
+    cx: &Lowering,
+    from: &Option<FromClause>,
+    default: Expr,
+    body: impl FnOnce(&FromClause, &Expr) -> Expr,
+) -> Expr {
+    let site = match from.as_ref().map(|from| &from.location) {
+        None => default,
+        Some(None) => cx.scope.get(Register::From),
+        Some(Some(Either::Right(site))) => cx.lower(site),
+        Some(Some(Either::Left(region))) => {
+            let message = format!("`({} …)` starts from one site, not from a region", cx.calls.spelling());
+            let error =
+                Diagnostic::error(Code::InvalidValue, message).help("go through the region with `(forEach Site …)`");
+            cx.diagnostics.report_at(region.origin(), error);
+            default
         }
-    }
+    };
+    cx.code.bind("from", site, |site| body(&from.clone().unwrap_or_default(), site))
+}
 
-    /// The sites of a clause. Without any, it means the site that a register holds.
-    fn located(&mut self, location: &Option<Location>, register: Register) -> Sites {
-        match location {
-            Some(Either::Left(region)) => self.lower(region),
-            Some(Either::Right(site)) => self.lower(site).single(),
-            None => self.get(register).single(),
-        }
-    }
+/// [`starting_at`] where the last move ended.
+fn starting_at_last(
+    cx: &Lowering,
+    from: &Option<FromClause>,
+    body: impl FnOnce(Option<SiteType>, &Expr) -> Expr,
+) -> Expr {
+    starting_at(cx, from, cx.state.last_to.get(), |from, site| body(from.kind, site))
+}
 
-    /// Runs `body` with the one site that a move starts from, which is `default` if the move has no `(from …)`.
-    fn starting_at(
-        &mut self,
-        from: &Option<FromClause>,
-        default: Expr,
-        body: impl FnOnce(&mut Self, &FromClause, &Expr) -> Expr,
-    ) -> Expr {
-        let site = match from.as_ref().map(|from| &from.location) {
-            None => default,
-            Some(None) => self.get(Register::From),
-            Some(Some(Either::Right(site))) => self.lower(site),
-            Some(Some(Either::Left(region))) => {
-                let message = format!("`({} …)` starts from one site, not from a region", self.spelling());
-                let error = Diagnostic::error(Code::InvalidValue, message)
-                    .help("go through the region with `(forEach Site …)`");
-                self.report_at(region.origin(), error);
-                default
-            }
-        };
-        self.bind("from", site, |cx, site| body(cx, &from.clone().unwrap_or_default(), site))
-    }
+/// The side effects of an `(apply …)` clause, as marked code.
+fn applying(cx: &Lowering, apply: &Apply) -> Expr {
+    let effects = effects::side_effects(cx, apply.effect.as_ref());
+    maybe((!effects.is_unit()).then(|| cx.holds(&[], &apply.condition).then(effects)))
+}
 
-    /// [`starting_at`](Self::starting_at) where the last move ended.
-    fn starting_at_last(
-        &mut self,
-        from: &Option<FromClause>,
-        body: impl FnOnce(&mut Self, Option<SiteType>, &Expr) -> Expr,
-    ) -> Expr {
-        self.starting_at(from, self.state.last_to.get(), |cx, from, site| body(cx, from.kind, site))
+/// The moves of an `(apply …)` clause. Without one, the piece on `site` is removed.
+fn apply_or_remove(cx: &Lowering, apply: &Apply, kind: Option<SiteType>, site: &Expr) -> Moves {
+    match &apply.effect {
+        Some(effect) => cx.holds(&[], &apply.condition).then(cx.lower(effect)),
+        None => removal(cx, &Place::new(kind, site), &1.into(), false),
     }
+}
 
-    /// The side effects of an `(apply …)` clause, as marked code.
-    fn applying(&mut self, apply: &Apply) -> Expr {
-        let effects = self.side_effects(apply.effect.as_ref());
-        maybe((!effects.is_unit()).then(|| self.holds(&[], &apply.condition).then(effects)))
-    }
+fn range_or(cx: &Lowering, between: &BetweenClause, min: i32, max: i32) -> Range {
+    between.range.as_ref().map_or(Range { min: min.into(), max: max.into() }, |range| cx.lower(range))
+}
 
-    /// The moves of an `(apply …)` clause. Without one, the piece on `site` is removed.
-    fn apply_or_remove(&mut self, apply: &Apply, kind: Option<SiteType>, site: &Expr) -> Moves {
-        match &apply.effect {
-            Some(effect) => self.holds(&[], &apply.condition).then(self.lower(effect)),
-            None => self.removal(&Place::new(kind, site), &1.into(), false),
-        }
-    }
-
-    fn range_or(&mut self, between: &BetweenClause, min: i32, max: i32) -> Range {
-        between.range.as_ref().map_or(Range { min: min.into(), max: max.into() }, |range| self.lower(range))
-    }
-
-    /// A condition on one site as the set of sites that pass it, if that needs no loop.
-    fn passing(&mut self, kind: Option<SiteType>, condition: impl FnOnce(&mut Self, &Expr) -> Bool) -> Option<Sites> {
-        let site = self.fresh("site", Type::Int, Class::Bound);
-        let condition = condition(self, &site.get());
-        self.as_set(site, &condition, kind)
-    }
-
-    /// Runs `body` with the first two sites of each ray from a site that has two.
-    fn each_pair(
-        &mut self,
-        headings: &crate::lower::Headings,
-        kind: Option<SiteType>,
-        from: &Expr,
-        body: impl FnOnce(&mut Self, &Expr, &Expr) -> Expr,
-    ) -> Expr {
-        const MOST_LANES: usize = 8;
-        let mut lanes = std::collections::BTreeMap::<[i32; 2], SiteSet>::new();
-        if let Some(compass) = headings.fixed() {
-            for (site, fan) in self.rays(compass, kind, 2).0.iter().enumerate() {
-                let pairs = fan.iter().filter_map(|ray| <[u16; 2]>::try_from(&ray[..]).ok());
-                pairs.for_each(|pair| {
-                    lanes.entry(pair.map(|reached| i32::from(reached) - site as i32)).or_default().insert(site)
-                });
-            }
-        }
-        if headings.fixed().is_none() || lanes.len() > MOST_LANES {
-            return self.each_ray(headings, kind, from, |cx, ray| {
-                ray.length()
-                    .at_least(2)
-                    .then(cx.bind_all("site", [ray.site(1), ray.site(2)], |cx, [near, far]| body(cx, near, far)))
+/// Runs `body` with the first two sites of each ray from a site that has two.
+fn each_pair(
+    cx: &Lowering,
+    headings: &Headings,
+    kind: Option<SiteType>,
+    from: &Expr,
+    body: impl FnOnce(&Expr, &Expr) -> Expr,
+) -> Expr {
+    const MOST_LANES: usize = 8;
+    let mut lanes = std::collections::BTreeMap::<[i32; 2], SiteSet>::new();
+    if let Some(compass) = headings.fixed() {
+        for (site, fan) in cx.tables.rays(compass, kind, 2).0.iter().enumerate() {
+            let pairs = fan.iter().filter_map(|ray| <[u16; 2]>::try_from(&ray[..]).ok());
+            pairs.for_each(|pair| {
+                lanes.entry(pair.map(|reached| i32::from(reached) - site as i32)).or_default().insert(site)
             });
         }
-        let [near, far] = ["between", "to"].map(|name| self.fresh(name, Type::Int, Class::Bound));
-        let body = body(self, &near.get(), &far.get());
-        Expr::seq(lanes.into_iter().map(|([first, second], starts)| {
-            Expr::from(starts).contains(from).then(near.bind(from.plus(first), far.bind(from.plus(second), &body)))
-        }))
     }
+    if headings.fixed().is_none() || lanes.len() > MOST_LANES {
+        return rays::each_ray(cx, headings, kind, from, |ray| {
+            ray.length()
+                .at_least(2)
+                .then(cx.code.bind_all("site", [ray.site(1), ray.site(2)], |[near, far]| body(near, far)))
+        });
+    }
+    let [near, far] = ["between", "to"].map(|name| cx.code.fresh(name, Type::Int, Class::Bound));
+    let body = body(&near.get(), &far.get());
+    Expr::seq(lanes.into_iter().map(|([first, second], starts)| {
+        Expr::from(starts).contains(from).then(near.bind(from.plus(first), far.bind(from.plus(second), &body)))
+    }))
+}
 
-    /// The action that records the levels of a player's move.
-    fn note_levels(&mut self, from: Option<&Expr>, to: Option<&Expr>) -> Expr {
-        let levels = [from, to].map(|level| level.map_or(0.into(), |level| level.max(0)));
-        maybe((self.features.last_levels && !self.scope.purpose.all_at_once).then(|| {
-            self.act(levels, |cx, [from, to]| {
-                Expr::seq([cx.state.last_level_from.set(from), cx.state.last_level_to.set(to)])
-            })
-        }))
-    }
+/// The action that records the levels of a player's move.
+fn note_levels(cx: &Lowering, from: Option<&Expr>, to: Option<&Expr>) -> Expr {
+    let levels = [from, to].map(|level| level.map_or(0.into(), |level| level.max(0)));
+    maybe((cx.features.last_levels && !cx.scope.purpose.all_at_once).then(|| {
+        cx.actions()
+            .act(levels, |[from, to]| Expr::seq([cx.state.last_level_from.set(from), cx.state.last_level_to.set(to)]))
+    }))
+}
 
-    /// The action that records a site which a player's move passes over.
-    fn note_between(&mut self, site: &Expr) -> Expr {
-        maybe(
-            (self.features.between && !self.scope.purpose.all_at_once).then(|| {
-                self.act([site.clone()], |cx, [site]| crate::lower::build::insert(cx.state.last_between, site))
-            }),
-        )
-    }
+/// The action that records a site which a player's move passes over.
+fn note_between(cx: &Lowering, site: &Expr) -> Expr {
+    maybe(
+        (cx.features.between && !cx.scope.purpose.all_at_once)
+            .then(|| cx.actions().act([site.clone()], |[site]| insert(cx.state.last_between, site))),
+    )
 }

@@ -4,28 +4,29 @@ use ludc_ir::{Op, Type};
 
 use super::prelude::*;
 use crate::equipment::Track;
+use crate::lower::{Routine, effects, functions, history, legal, turn};
 
 /// Keeps the moves that lead to the longest turn, as the majority rule of draughts does.
 #[ludeme("max Moves", uses(counts_captures if call.has("with_value")))]
 fn longest_turn(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Measures a turn by the values of the pieces that it takes.
     #[named]
     with_value: Option<bool>,
     moves: Lazy<Moves>,
     then: Option<Lazy<Then>>,
 ) -> Moves {
-    cx.drop_then(&then);
+    drop_then(cx, &then);
     let purpose = cx.scope.purpose;
-    if purpose.measuring_chain || (!purpose.effects && !purpose.testing_threats && !cx.lists_sites()) {
+    if purpose.measuring_chain || (!purpose.effects && !purpose.testing_threats && !lists_sites(cx)) {
         return cx.lower(&moves);
     }
     let by_value = with_value.unwrap_or(false);
-    cx.best_moves(&moves, |cx, offer| turn_length(cx, offer, by_value))
+    best_moves(cx, &moves, |offer| turn_length(cx, offer, by_value))
 }
 
 /// How long the mover can make a turn that starts with this move.
-fn turn_length(cx: &mut Lowering, offer: &Offer, by_value: bool) -> Int {
+fn turn_length(cx: &Lowering, offer: &Offer, by_value: bool) -> Int {
     let (mover, state) = (cx.scope.mover, cx.state);
     let purpose = Purpose {
         effects: true,
@@ -33,23 +34,24 @@ fn turn_length(cx: &mut Lowering, offer: &Offer, by_value: bool) -> Int {
         testing_stalemate: cx.scope.purpose.testing_stalemate,
         ..Purpose::default()
     };
-    let rest = cx.call_function("rest_of_turn", (mover, purpose, by_value), &[], Type::Int, |cx, _| {
-        cx.enter_turn(mover, purpose);
-        let moves = cx.legal_moves();
-        let moves = cx.unnested(&moves);
-        let longest = cx.highest(&moves, i32::from(!by_value), |cx, offer| turn_length(cx, offer, by_value));
-        Expr::seq([cx.finish(), cx.goes_on().choose(longest, 0)]).tried()
-    });
+    let rest =
+        functions::call(cx, Routine::RestOfTurn { player: mover, purpose, by_value }, &[], Type::Int, |cx, _| {
+            cx.scope.enter_turn(mover, purpose);
+            let moves = legal::legal_moves(cx);
+            let moves = cx.code.unnested(&moves);
+            let longest = highest(cx, &moves, i32::from(!by_value), |offer| turn_length(cx, offer, by_value));
+            Expr::seq([turn::finish(cx), cx.standings.goes_on().choose(longest, 0)]).tried()
+        });
     let value = if cx.scope.purpose.measuring_chain { state.captured_value } else { state.captured_level_value };
     let own = if by_value { value.get() } else { 1.into() };
     let goes_on = Expr::from(cx.features.changes_next).and(state.next.get().equals(mover));
-    Expr::seq([cx.store_turn(), cx.played(offer, false), own.plus(goes_on.choose(rest, 0))]).tried()
+    Expr::seq([legal::store_turn(cx), turn::played(cx, offer, false), own.plus(goes_on.choose(rest, 0))]).tried()
 }
 
 /// Keeps the moves that take the most pieces.
 #[ludeme("max Captures", uses(counts_captures))]
 fn most_captures(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Adds up the values of the pieces.
     #[named]
     with_value: Option<Bool>,
@@ -57,33 +59,36 @@ fn most_captures(
     then: Option<Then>,
 ) -> Moves {
     let taken = with_value.unwrap_or(false.into()).choose(cx.state.captured_value, cx.state.captures);
-    followed_by(cx.best_moves(&moves, |cx, offer| Expr::seq([cx.played(offer, false), taken.clone()]).tried()), then)
+    followed_by(
+        best_moves(cx, &moves, |offer| Expr::seq([turn::played(cx, offer, false), taken.clone()]).tried()),
+        then,
+    )
 }
 
 /// Meant to keep the moves that go furthest along a track. Ludii keeps them all, and so does ludc.
 #[ludeme("max Distance")]
 fn furthest(
-    cx: &mut Lowering,
+    cx: &Lowering,
     _track: Option<String>,
     _owner: Option<Role>,
     moves: Moves,
     then: Option<Lazy<Then>>,
 ) -> Moves {
-    cx.drop_then(&then);
+    drop_then(cx, &then);
     moves
 }
 
 /// The moves from the first site of a track that has any, with `(site)` as that site.
 #[ludeme("firstMoveOnTrack")]
 fn first_on_track(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: Option<String>,
     owner: Option<Role>,
     moves: Lazy<Moves>,
     then: Option<Then>,
 ) -> Moves {
-    let (equipment, owner) = (cx.equipment.clone(), owner.map_or((-1).into(), |owner| cx.player(owner)));
-    let sites = cx.cases(&owner.plus(1), cx.shared() + 2, Expr::ints([]), |_, choice| {
+    let (equipment, owner) = (cx.equipment, owner.map_or((-1).into(), |owner| cx.scope.player(owner)));
+    let sites = cx.code.cases(&owner.plus(1), cx.equipment.shared() + 2, Expr::ints([]), |choice| {
         let fits = |track: &&Track| {
             name.as_ref().is_none_or(|name| {
                 if choice == 0 { track.name == *name } else { track.owner == choice - 1 && track.name.contains(name) }
@@ -92,10 +97,10 @@ fn first_on_track(
         let steps = equipment.tracks.iter().find(fits).into_iter().flat_map(|track| &track.steps);
         Expr::ints(steps.map(|step| step.site).filter(|&site| site >= 0))
     });
-    let first = cx.block(|cx, done| {
-        cx.each("site", sites, |cx, site| {
+    let first = cx.code.block(|done| {
+        cx.code.each("site", sites, |site| {
             let moves = cx.given(&[(Register::Site, site)], &moves);
-            cx.has_move(&moves).then(Expr::seq([moves, done.leave()]))
+            cx.code.has_move(&moves).then(Expr::seq([moves, done.leave()]))
         })
     });
     followed_by(first, then)
@@ -103,48 +108,40 @@ fn first_on_track(
 
 /// Leaves out the moves that bring back the position kept by `(remember State)`.
 #[ludeme("avoidStoredState")]
-fn avoid_stored_state(cx: &mut Lowering, moves: Lazy<Moves>, then: Option<Lazy<Then>>) -> Moves {
-    cx.drop_then(&then);
-    let moves = cx.playable(&moves);
-    cx.bind("stored", cx.state.stored_hash, |cx, stored| {
+fn avoid_stored_state(cx: &Lowering, moves: Lazy<Moves>, then: Option<Lazy<Then>>) -> Moves {
+    drop_then(cx, &then);
+    let moves = effects::playable(cx, &moves);
+    cx.code.bind("stored", cx.state.stored_hash, |stored| {
         amend(&moves, &mut |offer| {
-            cx.afterwards(&offer, |cx| cx.short_hash().differs(stored)).unary(Op::Deferred).then(offer.done())
+            legal::afterwards(cx, &offer, |cx| short_hash(cx).differs(stored)).unary(Op::Deferred).then(offer.done())
         })
     })
 }
 
 /// Keeps the position, for `(avoidStoredState …)`.
 #[ludeme("remember State")]
-fn remember_state(cx: &mut Lowering, then: Option<Then>) -> Moves {
-    followed_by(cx.simple_effect([], |cx, []| cx.state.stored_hash.set(cx.short_hash())), then)
+fn remember_state(cx: &Lowering, then: Option<Then>) -> Moves {
+    followed_by(cx.simple_effect([], |[]| cx.state.stored_hash.set(short_hash(cx))), then)
 }
 
-impl Lowering {
-    /// A hash of the pieces that a move can carry.
-    fn short_hash(&self) -> Int {
-        self.position_hash().bit_and(i32::MAX)
-    }
+/// A hash of the pieces that a move can carry.
+fn short_hash(cx: &Lowering) -> Int {
+    history::position_hash(cx).bit_and(i32::MAX)
+}
 
-    /// Whether the moves being lowered are wanted for more than there being any.
-    fn lists_sites(&self) -> bool {
-        self.calls.enclosing().any(|call| call.is("sites") || call.is("count"))
-    }
+/// Whether the moves being lowered are wanted for more than there being any.
+fn lists_sites(cx: &Lowering) -> bool {
+    cx.calls.enclosing().any(|call| call.is("sites") || call.is("count"))
+}
 
-    /// Lowers moves so that each can be tried out where it is found.
-    pub(crate) fn playable(&mut self, moves: &Lazy<Moves>) -> Moves {
-        let moves = self.for_purpose(Purpose { effects: true, ..self.scope.purpose }, |cx| cx.lower(moves));
-        self.unnested(&moves)
-    }
+fn highest(cx: &Lowering, moves: &Moves, least: i32, mut measure: impl FnMut(&Offer) -> Int) -> Int {
+    cx.code.accumulate("best", least, |best| consume(moves, &mut |offer| best.set(measure(&offer).max(best))))
+}
 
-    fn highest(&mut self, moves: &Moves, least: i32, mut measure: impl FnMut(&mut Self, &Offer) -> Int) -> Int {
-        self.accumulate("best", least, |cx, best| consume(moves, &mut |offer| best.set(measure(cx, &offer).max(best))))
-    }
-
-    fn best_moves(&mut self, moves: &Lazy<Moves>, measure: impl Fn(&mut Self, &Offer) -> Int) -> Moves {
-        let moves = self.playable(moves);
-        let best = self.highest(&moves, 0, &measure);
-        self.bind("best", best, |cx, best| {
-            amend(&moves, &mut |offer| measure(cx, &offer).equals(best).unary(Op::Deferred).then(offer.done()))
-        })
-    }
+fn best_moves(cx: &Lowering, moves: &Lazy<Moves>, measure: impl Fn(&Offer) -> Int) -> Moves {
+    let moves = effects::playable(cx, moves);
+    let best = highest(cx, &moves, 0, &measure);
+    cx.code.bind("best", best, |best| {
+        amend(&moves, &mut |offer| measure(&offer).equals(best).unary(Op::Deferred).then(offer.done()))
+    })
 }

@@ -1,9 +1,10 @@
 //! Effects that change a number or a flag.
 
-use ludc_ir::Intrinsic;
+use ludc_ir::{Intrinsic, Var};
 
 use super::prelude::*;
-use crate::lower::HiddenData;
+use crate::lower::legal;
+use crate::position::HiddenData;
 
 /// Gives the mover another move.
 ///
@@ -11,24 +12,24 @@ use crate::lower::HiddenData;
 /// (move Add (to (sites Empty)) (then (if (is In (last To) (sites Corners)) (moveAgain))))
 /// ```
 #[ludeme("moveAgain", uses(changes_next))]
-fn move_again(cx: &mut Lowering, then: Option<Then>) -> Moves {
-    followed_by(cx.simple_effect([cx.mover()], |cx, [mover]| cx.choose_next(mover)), then)
+fn move_again(cx: &Lowering, then: Option<Then>) -> Moves {
+    followed_by(cx.simple_effect([cx.scope.mover()], |[mover]| legal::choose_next(cx, mover)), then)
 }
 
 /// Says who moves next; with a list, a choice of players.
 #[ludeme("set NextPlayer", "move Set NextPlayer", uses(changes_next))]
-fn set_next_player(cx: &mut Lowering, players: Either<PlayerClause, Ints>, then: Option<Lazy<Then>>) -> Moves {
-    cx.drop_then(&then);
-    let choice = |cx: &mut Lowering, player: &Expr| {
-        let chosen = cx.act([player.clone()], |cx, [player]| cx.choose_next(player));
+fn set_next_player(cx: &Lowering, players: Either<PlayerClause, Ints>, then: Option<Lazy<Then>>) -> Moves {
+    drop_then(cx, &then);
+    let choice = |player: &Expr| {
+        let chosen = cx.actions().act([player.clone()], |[player]| legal::choose_next(cx, player));
         player
             .at_least(1)
-            .and(player.at_most(cx.players()))
+            .and(player.at_most(cx.equipment.players))
             .then(cx.offer(chosen).reading(MoveKind::NextPlayer, player).done())
     };
     match players {
-        Either::Left(PlayerClause(player)) => cx.bind("player", player, choice),
-        Either::Right(players) => cx.each("player", players, choice),
+        Either::Left(PlayerClause(player)) => cx.code.bind("player", player, choice),
+        Either::Right(players) => cx.code.each("player", players, choice),
     }
 }
 
@@ -38,32 +39,32 @@ fn set_next_player(cx: &mut Lowering, players: Either<PlayerClause, Ints>, then:
 /// (move Pass (then (set Var "Passer" (mover))))
 /// ```
 #[ludeme("set Var")]
-fn set_var(cx: &mut Lowering, name: Option<String>, value: Option<Int>, then: Option<Then>) -> Moves {
-    let var = cx.variable(name.as_deref());
-    followed_by(cx.simple_effect([value.unwrap_or((-1).into())], |_, [value]| var.set(value)), then)
+fn set_var(cx: &Lowering, name: Option<String>, value: Option<Int>, then: Option<Then>) -> Moves {
+    let var = cx.names.variable(name.as_deref());
+    followed_by(cx.simple_effect([value.unwrap_or((-1).into())], |[value]| var.set(value)), then)
 }
 
 /// Sets `(counter)`, which then goes up by one after every move.
 #[ludeme("set Counter")]
-fn set_counter(cx: &mut Lowering, value: Option<Int>, then: Option<Lazy<Then>>) -> Moves {
-    cx.drop_then(&then);
-    cx.simple_effect([value.unwrap_or((-1).into())], |cx, [value]| cx.state.counter.set(value))
+fn set_counter(cx: &Lowering, value: Option<Int>, then: Option<Lazy<Then>>) -> Moves {
+    drop_then(cx, &then);
+    cx.simple_effect([value.unwrap_or((-1).into())], |[value]| cx.state.counter.set(value))
 }
 
 /// Sets `(pot)`.
 #[ludeme("set Pot")]
-fn set_pot(cx: &mut Lowering, value: Option<Int>, then: Option<Lazy<Then>>) -> Moves {
-    cx.drop_then(&then);
-    cx.simple_effect([value.unwrap_or((-1).into())], |cx, [value]| cx.state.pot.set(value))
+fn set_pot(cx: &Lowering, value: Option<Int>, then: Option<Lazy<Then>>) -> Moves {
+    drop_then(cx, &then);
+    cx.simple_effect([value.unwrap_or((-1).into())], |[value]| cx.state.pot.set(value))
 }
 
 /// Marks a number, or the sites of a region, as pending until the next move.
 #[ludeme("set Pending", uses(pends_numbers if call.arg("pending").is_some_and(may_be_no_site)))]
-fn set_pending(cx: &mut Lowering, pending: Option<Either<Int, Sites>>, then: Option<Lazy<Then>>) -> Moves {
-    cx.drop_then(&then);
+fn set_pending(cx: &Lowering, pending: Option<Either<Int, Sites>>, then: Option<Lazy<Then>>) -> Moves {
+    drop_then(cx, &then);
     let state = cx.state;
-    let mark = |cx: &mut Lowering, value: &Expr| {
-        cx.act([value.equals(-1).choose(1, value)], |cx, [value]| {
+    let mark = |value: &Expr| {
+        cx.actions().act([value.equals(-1).choose(1, value)], |[value]| {
             let is_number = Expr::from(cx.features.pends_numbers).and(value.at_least(cx.equipment.total_sites));
             let listed = is_number.then(state.pending_numbers.set(state.pending_numbers.get().push(value)));
             let is_new = state.pending_count.get().equals(0).or(state.pending_value.get().differs(value));
@@ -72,8 +73,8 @@ fn set_pending(cx: &mut Lowering, pending: Option<Either<Int, Sites>>, then: Opt
         })
     };
     let (is_any, marked) = match pending.unwrap_or(Either::Left(1.into())) {
-        Either::Left(value) => (true.into(), cx.bind("value", value, mark)),
-        Either::Right(sites) => (sites.any(), cx.each("site", sites, mark)),
+        Either::Left(value) => (true.into(), cx.code.bind("value", value, mark)),
+        Either::Right(sites) => (sites.any(), cx.code.each("site", sites, mark)),
     };
     is_any.then(cx.offer(marked).done())
 }
@@ -85,20 +86,18 @@ fn may_be_no_site(pending: &Arg) -> bool {
 }
 
 /// One move for each of the players that a role takes in, or for the one that is given by number.
-fn for_players(
-    cx: &mut Lowering,
-    players: &Either<PlayerClause, Role>,
-    each: impl Fn(&mut Lowering, &Expr) -> Moves,
-) -> Moves {
+fn for_players(cx: &Lowering, players: &Either<PlayerClause, Role>, each: impl Fn(&Expr) -> Moves) -> Moves {
     match *players {
         Either::Right(Role::Each | Role::Shared | Role::Neutral) => Expr::unit(),
         Either::Right(role)
-            if cx.player(role).as_int().is_some_and(|player| player < 0)
+            if cx.scope.player(role).as_int().is_some_and(|player| player < 0)
                 || matches!(role, Role::All | Role::Team(_) | Role::TeamMover) =>
         {
-            Expr::seq((1..=cx.players()).map(|player| cx.includes(role, player).then(each(cx, &player.into()))))
+            Expr::seq(
+                (1..=cx.equipment.players).map(|player| cx.scope.includes(role, player).then(each(&player.into()))),
+            )
         }
-        _ => each(cx, &cx.player_number(players)),
+        _ => each(&player_number(cx, players)),
     }
 }
 
@@ -108,9 +107,9 @@ fn for_players(
 /// (move Add (to (sites Empty)) (then (set Score Mover (count Pieces Mover))))
 /// ```
 #[ludeme("set Score", uses(scores))]
-fn set_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, score: Int, then: Option<Then>) -> Moves {
-    let set = |cx: &mut Lowering, player: &Expr| {
-        cx.simple_effect([player.clone(), score.clone()], |cx, [player, score]| cx.state.scores.store(player, score))
+fn set_score(cx: &Lowering, player: Either<PlayerClause, Role>, score: Int, then: Option<Then>) -> Moves {
+    let set = |player: &Expr| {
+        cx.simple_effect([player.clone(), score.clone()], |[player, score]| cx.state.scores.store(player, score))
     };
     followed_by(for_players(cx, &player, set), then)
 }
@@ -121,10 +120,10 @@ fn set_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, score: Int, 
 /// (move Add (to (sites Empty)) (then (addScore Mover 1)))
 /// ```
 #[ludeme("addScore", uses(scores))]
-fn add_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, points: Int, then: Option<Then>) -> Moves {
+fn add_score(cx: &Lowering, player: Either<PlayerClause, Role>, points: Int, then: Option<Then>) -> Moves {
     let scores = cx.state.scores;
-    let add = |cx: &mut Lowering, player: &Expr| {
-        cx.simple_effect([player.clone(), points.clone()], |_, [player, points]| {
+    let add = |player: &Expr| {
+        cx.simple_effect([player.clone(), points.clone()], |[player, points]| {
             scores.store(player, scores.load(player).plus(points))
         })
     };
@@ -133,7 +132,7 @@ fn add_score(cx: &mut Lowering, player: Either<PlayerClause, Role>, points: Int,
 
 /// Adds to the scores of several players.
 #[ludeme("addScore", uses(scores))]
-fn add_scores(cx: &mut Lowering, players: Vec<Either<Int, Role>>, points: Vec<Int>, then: Option<Then>) -> Moves {
+fn add_scores(cx: &Lowering, players: Vec<Either<Int, Role>>, points: Vec<Int>, then: Option<Then>) -> Moves {
     let added = players.into_iter().zip(points).map(|(player, points)| match player {
         Either::Left(number) => add_score(cx, Either::Left(PlayerClause(number)), points, None),
         Either::Right(role) => add_score(cx, Either::Right(role), points, None),
@@ -143,11 +142,11 @@ fn add_scores(cx: &mut Lowering, players: Vec<Either<Int, Role>>, points: Vec<In
 
 /// Sets `(value Player …)`.
 #[ludeme("set Value")]
-fn set_player_value(cx: &mut Lowering, player: Either<PlayerClause, Role>, value: Int, then: Option<Then>) -> Moves {
-    let moves = cx.bind("player", cx.player_number(&player), |cx, player| {
-        let set = cx
-            .simple_effect([player.clone(), value], |cx, [player, value]| cx.state.player_values.store(player, value));
-        player.at_least(0).and(player.at_most(cx.players())).then(set)
+fn set_player_value(cx: &Lowering, player: Either<PlayerClause, Role>, value: Int, then: Option<Then>) -> Moves {
+    let moves = cx.code.bind("player", player_number(cx, &player), |player| {
+        let set =
+            cx.simple_effect([player.clone(), value], |[player, value]| cx.state.player_values.store(player, value));
+        player.at_least(0).and(player.at_most(cx.equipment.players)).then(set)
     });
     followed_by(moves, then)
 }
@@ -155,18 +154,18 @@ fn set_player_value(cx: &mut Lowering, player: Either<PlayerClause, Role>, value
 /// Sets the state or the value of a piece. A negative number does nothing.
 #[ludeme("set State", "set Value", uses(marks.state if call.is("set State"), marks.value if call.is("set Value")))]
 fn set_mark(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     #[named] at: Int,
     #[named] level: Option<Int>,
     value: Int,
     then: Option<Then>,
 ) -> Moves {
-    let mark = if cx.spelling() == "set State" { Mark::State } else { Mark::Value };
-    let moves = cx.bind_all("operand", [at, level.unwrap_or((-1).into()), value], |cx, [site, level, value]| {
-        let exists =
-            Expr::from(mark == Mark::Value).or(Expr::from(cx.board(kind).union(&cx.hand_sites())).contains(site));
-        let set = cx.set_mark(mark, &Place::new(kind, site).at_level(Some(level.clone())), value);
+    let mark = if cx.calls.spelling() == "set State" { Mark::State } else { Mark::Value };
+    let moves = cx.code.bind_all("operand", [at, level.unwrap_or((-1).into()), value], |[site, level, value]| {
+        let exists = Expr::from(mark == Mark::Value)
+            .or(Expr::from(cx.equipment.whole_board(kind).union(&cx.equipment.hand_sites())).contains(site));
+        let set = cx.actions().set_mark(mark, &Place::new(kind, site).at_level(Some(level.clone())), value);
         value.at_least(0).and(level.at_least(-1)).and(exists).then(cx.offer_at(kind, site, set).done())
     });
     followed_by(moves, then)
@@ -174,10 +173,10 @@ fn set_mark(
 
 /// Sets how many pieces a site holds.
 #[ludeme("set Count", uses(sets_counts))]
-fn set_count(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int, count: Int, then: Option<Then>) -> Moves {
-    let moves = cx.bind("site", at, |cx, site| {
-        let piece = cx.what(kind, site);
-        let set = cx.set_count(&Place::new(kind, site), &piece, &count);
+fn set_count(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int, count: Int, then: Option<Then>) -> Moves {
+    let moves = cx.code.bind("site", at, |site| {
+        let piece = cx.pieces.what(kind, site);
+        let set = cx.actions().set_count(&Place::new(kind, site), &piece, &count);
         cx.offer_at(kind, site, set).done()
     });
     followed_by(moves, then)
@@ -186,7 +185,7 @@ fn set_count(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int, count:
 /// Turns a piece: to each given rotation, and by one step either way.
 #[ludeme("set Rotation", "move Set Rotation", uses(marks.rotation))]
 fn set_rotation(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The piece at `(from)`, if left out.
     to: Option<ToClause>,
     rotations: Option<OneOrMany<Int>>,
@@ -201,20 +200,20 @@ fn set_rotation(
     let kind = to.as_ref().and_then(|to| to.kind);
     let site = match to.map(|to| to.location) {
         Some(Some(Either::Right(site))) => cx.lower(&site),
-        Some(None) => cx.get(Register::To),
-        _ => cx.get(Register::From),
+        Some(None) => cx.scope.get(Register::To),
+        _ => cx.scope.get(Register::From),
     };
     let steps = [SiteType::Cell, SiteType::Vertex]
         .map(|kind| cx.equipment.board.sites(kind).supported_directions(Relation::All).len());
     let last = steps[0].max(steps[1]) as i32 - 1;
-    let moves = cx.bind("site", site, |cx, site| {
-        let now = cx.mark(Mark::Rotation, kind, site);
+    let moves = cx.code.bind("site", site, |site| {
+        let now = cx.pieces.mark(Mark::Rotation, kind, site);
         let turns =
             [(previous, now.greater(0).choose(now.minus(1), last)), (next, now.less(last).choose(now.plus(1), 0))];
         let choices = rotations.unwrap_or_default().into_iter().map(|rotation| (None, rotation)).chain(turns);
         site.differs(-1).then(Expr::seq(choices.map(|(is_allowed, rotation)| {
-            is_allowed.unwrap_or(true.into()).then(cx.bind("rotation", rotation, |cx, rotation| {
-                let set = cx.set_mark(Mark::Rotation, &Place::new(kind, site), rotation);
+            is_allowed.unwrap_or(true.into()).then(cx.code.bind("rotation", rotation, |rotation| {
+                let set = cx.actions().set_mark(Mark::Rotation, &Place::new(kind, site), rotation);
                 cx.offer_at(kind, site, set).reading(MoveKind::Rotation, rotation).done()
             }))
         })))
@@ -224,10 +223,10 @@ fn set_rotation(
 
 /// Puts players in a team.
 #[ludeme("set Team", uses(teams))]
-pub fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>, then: Option<Then>) -> Moves {
-    let joined = members
-        .into_iter()
-        .map(|role| cx.act([cx.player(role), team.clone()], |cx, [player, team]| cx.state.teams.store(player, team)));
+pub fn set_team(cx: &Lowering, team: Int, members: Vec<Role>, then: Option<Then>) -> Moves {
+    let joined = members.into_iter().map(|role| {
+        cx.actions().act([cx.scope.player(role), team.clone()], |[player, team]| cx.state.teams.store(player, team))
+    });
     let joined = Expr::seq(joined);
     followed_by(cx.offer(joined).done(), then)
 }
@@ -235,7 +234,7 @@ pub fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>, then: Option<T
 /// Hides sites, or some things about them, from a player, or shows them again.
 #[ludeme("set Hidden", uses(hidden))]
 pub fn set_hidden(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The whole site, if left out.
     data: Option<OneOrMany<HiddenData>>,
     kind: Option<SiteType>,
@@ -249,13 +248,13 @@ pub fn set_hidden(
 ) -> Moves {
     let is_included = |player: usize| match &to {
         Either::Left(PlayerClause(number)) => number.equals(player),
-        Either::Right(role) => cx.includes(*role, player),
+        Either::Right(role) => cx.scope.includes(*role, player),
     };
-    let players = Expr::sum_of((1..=cx.players()).map(|player| is_included(player).choose(1 << player, 0)));
+    let players = Expr::sum_of((1..=cx.equipment.players).map(|player| is_included(player).choose(1 << player, 0)));
     let data = data.map_or(vec![None], |data| data.into_iter().map(Some).collect());
-    let hidden = cx.each("site", at.map(|site| site.single()).or(sites).unwrap_or_else(Expr::no_sites), |cx, site| {
+    let hidden = cx.code.each("site", at.map(|site| site.single()).or(sites).unwrap_or_else(Expr::no_sites), |site| {
         let (place, hide) = (Place::new(kind, site).at_level(level), hide.unwrap_or(true.into()));
-        Expr::seq(data.into_iter().map(|data| cx.set_hidden(data, &place, &players, &hide)))
+        Expr::seq(data.into_iter().map(|data| cx.actions().set_hidden(data, &place, &players, &hide)))
     });
     followed_by(cx.offer(hidden).done(), then)
 }
@@ -267,7 +266,7 @@ pub fn set_hidden(
 /// ```
 #[ludeme("remember Value")]
 pub fn remember_value(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: Option<String>,
     value: Int,
     /// Does nothing if the list has the number already.
@@ -275,11 +274,11 @@ pub fn remember_value(
     unique: Option<Bool>,
     then: Option<Then>,
 ) -> Moves {
-    let list = cx.memory(name.as_deref());
-    let moves = cx.bind("value", value, |cx, value| {
+    let list = cx.names.memory(name.as_deref());
+    let moves = cx.code.bind("value", value, |value| {
         let is_known = unique.unwrap_or(false.into()).and(list.get().find(value).at_least(0));
-        let remembered = cx.simple_effect([value.clone()], |cx, [value]| {
-            list.set(Expr::intrinsic(Intrinsic::Append(cx.source()), [list.get(), value.clone()]))
+        let remembered = cx.simple_effect([value.clone()], |[value]| {
+            list.set(Expr::intrinsic(Intrinsic::Append(cx.code.source()), [list.get(), value.clone()]))
         });
         is_known.negated().then(remembered)
     });
@@ -292,21 +291,21 @@ choice! {
 
 /// Takes a number off a list that the game keeps. `All` empties the list, or without a name every list.
 #[ludeme("forget Value")]
-fn forget_value(cx: &mut Lowering, name: Option<String>, value: Either<Everything, Int>, then: Option<Then>) -> Moves {
-    let list = cx.memory(name.as_deref());
-    let forget = |cx: &mut Lowering, list: ludc_ir::Var, value: &Expr| {
-        cx.act([value.clone()], |_, [value]| list.set(list.get().remove_item(list.get().find(value))))
+fn forget_value(cx: &Lowering, name: Option<String>, value: Either<Everything, Int>, then: Option<Then>) -> Moves {
+    let list = cx.names.memory(name.as_deref());
+    let forget = |list: ludc_ir::Var, value: &Expr| {
+        cx.actions().act([value.clone()], |[value]| list.set(list.get().remove_item(list.get().find(value))))
     };
     let moves = match value {
         Either::Right(value) => {
-            let forgotten = forget(cx, list, &value);
+            let forgotten = forget(list, &value);
             cx.offer(forgotten).done()
         }
         Either::Left(Everything::All) => {
-            let lists = if name.is_some() { vec![list] } else { cx.memories() };
+            let lists = if name.is_some() { vec![list] } else { memories(cx) };
             // Only what the list holds now is forgotten, not what an earlier action of this move adds.
             let forgotten = Expr::seq(lists.iter().map(|&list| {
-                let one_by_one = cx.each("value", list, |cx, value| forget(cx, list, value));
+                let one_by_one = cx.code.each("value", list, |value| forget(list, value));
                 let at_once = list.get().length().greater(0).then(list.set(Expr::ints([])));
                 maybe(cx.scope.purpose.effects.then(|| Expr::new(ludc_ir::Op::Act, [at_once, one_by_one])))
             }));
@@ -318,10 +317,23 @@ fn forget_value(cx: &mut Lowering, name: Option<String>, value: Either<Everythin
 
 /// Marks a player, for `(is Triggered …)`. As in Ludii, the event's name makes no difference.
 #[ludeme("trigger")]
-fn trigger(cx: &mut Lowering, _event: String, player: Either<Int, Role>, then: Option<Lazy<Then>>) -> Moves {
-    cx.drop_then(&then);
+fn trigger(cx: &Lowering, _event: String, player: Either<Int, Role>, then: Option<Lazy<Then>>) -> Moves {
+    drop_then(cx, &then);
     let triggered = cx.state.triggered;
-    cx.simple_effect([cx.number_or_role(&player)], |_, [player]| {
+    cx.simple_effect([number_or_role(cx, &player)], |[player]| {
         triggered.set(triggered.get().bit_or(Expr::from(1).shift_left(player.minus(1))))
     })
+}
+
+/// Every list that the game remembers a value in.
+fn memories(cx: &Lowering) -> Vec<Var> {
+    let mut names = Vec::new();
+    cx.tree.visit(&mut |call| {
+        if call.is("remember Value") || call.is("set RememberValue") {
+            names.push(call.arg("name").and_then(|name| name.as_str()).map(str::to_owned));
+        }
+    });
+    names.sort_unstable();
+    names.dedup();
+    names.iter().map(|name| cx.names.memory(name.as_deref())).collect()
 }

@@ -4,7 +4,7 @@ use ludc_ir::{Intrinsic, Table};
 
 use super::FAR;
 use super::prelude::*;
-use crate::lower::Headings;
+use crate::lower::{Headings, directions, effects, rays};
 
 /// Moves a piece any distance in a straight line, or along a track.
 ///
@@ -13,7 +13,7 @@ use crate::lower::Headings;
 /// ```
 #[ludeme("move Slide", "slide", uses(stacks if call.is_true("stack")))]
 fn slide(
-    cx: &mut Lowering,
+    cx: &Lowering,
     from: Option<FromClause>,
     /// A track to follow, or `"AllTracks"`.
     track: Option<String>,
@@ -29,21 +29,21 @@ fn slide(
     then: Option<Then>,
 ) -> Moves {
     let (between, to) = (between.unwrap_or_default(), to.unwrap_or_default());
-    let moves = cx.starting_at(&from, cx.get(Register::From), |cx, from, site| {
-        let min = cx.range_or(&between, -1, FAR).min;
+    let moves = starting_at(cx, &from, cx.scope.get(Register::From), |from, site| {
+        let min = range_or(cx, &between, -1, FAR).min;
         cx.with(&[(Register::From, site)], |cx| {
             let (kind, whole_stack) = (from.kind, stack.unwrap_or(false));
             let level = from.level.as_ref().map(|level| cx.lower(level)).filter(|_| cx.features.stacks && !whole_stack);
             let is_level = level.as_ref().map_or(true.into(), |level| level.at_least(-1));
-            let max = cx.range_or(&between, -1, FAR).max;
-            let moves = cx.bind_all("limit", [min, max], |cx, [min, max]| {
+            let max = range_or(cx, &between, -1, FAR).max;
+            let moves = cx.code.bind_all("limit", [min, max], |[min, max]| {
                 let journey = Journey { kind, from: site.clone(), level, whole_stack };
                 let slide = Slide { journey, between: &between, to: &to, min, max };
                 if let Some(track) = &track {
                     return slide.on_tracks(cx, track);
                 }
                 let directions = directions.as_ref().map(|directions| cx.lower(directions)).unwrap_or_default();
-                let headings = cx.headings(&directions, kind, site);
+                let headings = directions::headings(cx, &directions, kind, site);
                 slide.as_sets(cx, &headings).unwrap_or_else(|| slide.site_by_site(cx, &headings))
             });
             is_level.and(cx.holds(&[], &from.condition)).then(moves)
@@ -61,21 +61,21 @@ struct Slide<'a> {
 }
 
 impl Slide<'_> {
-    fn may_cross(&self, cx: &mut Lowering, site: &Expr) -> Bool {
+    fn may_cross(&self, cx: &Lowering, site: &Expr) -> Bool {
         match &self.between.condition {
             Some(condition) => cx.given(&[(Register::To, site), (Register::Between, site)], condition),
-            None => cx.empty(None).contains(site),
+            None => cx.pieces.empty(None).contains(site),
         }
     }
 
-    fn ends_slide(&self, cx: &mut Lowering, site: &Expr) -> Bool {
+    fn ends_slide(&self, cx: &Lowering, site: &Expr) -> Bool {
         self.to.condition.as_ref().map_or(false.into(), |condition| cx.given(&[(Register::To, site)], condition))
     }
 
     /// The move to a site, if the clause's `apply` allows it. `passed` and `trail` are the actions along the way.
-    fn arrive(&self, cx: &mut Lowering, to: &Expr, has_effect: bool, passed: &Expr, trail: &Expr) -> Moves {
+    fn arrive(&self, cx: &Lowering, to: &Expr, has_effect: bool, passed: &Expr, trail: &Expr) -> Moves {
         cx.with(&[(Register::To, to)], |cx| {
-            let arrival = cx.side_effects(self.to.apply.effect.as_ref().filter(|_| has_effect));
+            let arrival = effects::side_effects(cx, self.to.apply.effect.as_ref().filter(|_| has_effect));
             let offer = self.journey.to(cx, to, &Expr::seq([passed.clone(), arrival])).before(trail);
             cx.holds(&[], &self.to.apply.condition).then(offer.done())
         })
@@ -87,7 +87,7 @@ impl Slide<'_> {
     }
 
     /// All the slides at once, if the rules say nothing about the way there.
-    fn as_sets(&self, cx: &mut Lowering, headings: &Headings) -> Option<Moves> {
+    fn as_sets(&self, cx: &Lowering, headings: &Headings) -> Option<Moves> {
         let (Journey { kind, from, .. }, apply) = (&self.journey, &self.to.apply);
         let minds_way = [&self.to.condition, &apply.condition, &apply.effect]
             .into_iter()
@@ -102,42 +102,45 @@ impl Slide<'_> {
         {
             return None;
         }
-        let open = cx.passing(*kind, |cx, site| self.may_cross(cx, site))?;
-        let ends = cx.passing(*kind, |cx, site| self.ends_slide(cx, site))?;
+        let open = cx.pieces.passing(*kind, |site| self.may_cross(cx, site))?;
+        let ends = cx.pieces.passing(*kind, |site| self.ends_slide(cx, site))?;
         let is_measured = has_minimum || !self.max.is_constant();
         let within = if is_measured { Some(Rings::of(cx, headings.fixed()?, *kind)?) } else { None };
         let longest = self.max.as_int().map_or(usize::MAX, |max| max.max(0) as usize);
-        let reached = cx.by_compass(headings, |cx, compass| {
-            Expr::intrinsic(Intrinsic::Slide(cx.rays(compass, *kind, longest)), [from.clone(), open.without(&ends)])
+        let reached = headings.by_compass(|compass| {
+            Expr::intrinsic(
+                Intrinsic::Slide(cx.tables.rays(compass, *kind, longest)),
+                [from.clone(), open.without(&ends)],
+            )
         });
         let mut targets = reached.intersect(open.union(&ends));
         if let Some(rings) = within {
             targets = targets.intersect(rings.within(from, self.max)).without(rings.within(from, &self.min.minus(1)));
         }
-        Some(cx.each("to", targets, |cx, to| self.arrive(cx, to, true, &Expr::unit(), &Expr::unit())))
+        Some(cx.code.each("to", targets, |to| self.arrive(cx, to, true, &Expr::unit(), &Expr::unit())))
     }
 
-    fn site_by_site(&self, cx: &mut Lowering, headings: &Headings) -> Moves {
+    fn site_by_site(&self, cx: &Lowering, headings: &Headings) -> Moves {
         let (kind, from) = (self.journey.kind, &self.journey.from);
-        cx.each_ray(headings, kind, from, |cx, ray| {
-            cx.along(ray, self.max, |cx, steps, to, stop| {
-                let passed = cx.range("back", 1, steps, |cx, back| {
-                    cx.bind("between", ray.site(steps.minus(back)), |cx, site| {
+        rays::each_ray(cx, headings, kind, from, |ray| {
+            rays::along(cx, ray, self.max, |steps, to, stop| {
+                let passed = cx.code.range("back", 1, steps, |back| {
+                    cx.code.bind("between", ray.site(steps.minus(back)), |site| {
                         let effects = cx.with(&[(Register::To, to), (Register::Between, site)], |cx| {
-                            cx.applying(&self.between.apply)
+                            applying(cx, &self.between.apply)
                         });
-                        Expr::seq([effects, cx.note_between(site)])
+                        Expr::seq([effects, note_between(cx, site)])
                     })
                 });
                 let trail = maybe(self.between.trail.as_ref().map(|piece| {
                     let piece = Added::one(&cx.given(&[(Register::To, to)], piece));
-                    cx.range("steps", 0, steps, |cx, at| {
-                        cx.add(&Place::new(kind, &at.equals(0).choose(from, ray.site(at))), &piece)
+                    cx.code.range("steps", 0, steps, |at| {
+                        cx.actions().add(&Place::new(kind, &at.equals(0).choose(from, ray.site(at))), &piece)
                     })
                 }));
                 let is_far_enough = self.min.at_most(steps);
-                let previous = steps.equals(1).choose(cx.get(Register::Between), ray.site(steps.minus(1)));
-                let stopped = cx.bind("between", previous, |cx, previous| {
+                let previous = steps.equals(1).choose(cx.scope.get(Register::Between), ray.site(steps.minus(1)));
+                let stopped = cx.code.bind("between", previous, |previous| {
                     cx.with(&[(Register::Between, previous)], |cx| {
                         let stops = is_far_enough.and(self.ends_slide(cx, to));
                         stops.then(Expr::seq([self.arrive(cx, to, true, &passed, &trail), stop.leave()]))
@@ -152,13 +155,15 @@ impl Slide<'_> {
     }
 
     /// On `"AllTracks"` a piece may only stop once it has gone round a loop.
-    fn on_tracks(&self, cx: &mut Lowering, name: &str) -> Moves {
-        let (equipment, needs_bump) = (cx.equipment.clone(), name == "AllTracks");
+    fn on_tracks(&self, cx: &Lowering, name: &str) -> Moves {
+        let (equipment, needs_bump) = (cx.equipment, name == "AllTracks");
         let mut fans = vec![Vec::new(); equipment.total_sites];
         let mut unbumped = Vec::new();
         let tracks = equipment.tracks.iter().filter(|track| needs_bump || track.name == name);
         for (steps, start) in tracks.flat_map(|track| (0..track.steps.len()).map(move |start| (&track.steps, start))) {
-            cx.count_work(steps.len() / 4);
+            if cx.limits.count_work(steps.len() / 4).is_err() {
+                return Expr::unit();
+            }
             let passed = (0..steps.len() - 1)
                 .map(|later| &steps[(start + later) % steps.len()])
                 .take_while(|step| step.next >= 0);
@@ -170,10 +175,10 @@ impl Slide<'_> {
         }
         unbumped.sort_by_key(|&(site, _)| site);
         let unbumped = Table::of_ints("unbumped", unbumped.into_iter().map(|(_, steps)| steps), 0);
-        cx.each_ray_of(&Table::new(name, ludc_ir::Rays(fans)), &self.journey.from, |cx, ray| {
-            cx.along(ray, self.max, |cx, steps, to, stop| {
+        rays::each_ray_of(cx, &Table::new(name, ludc_ir::Rays(fans)), &self.journey.from, |ray| {
+            rays::along(cx, ray, self.max, |steps, to, stop| {
                 let [stopped, crossed] = cx.with(&[(Register::To, to)], |cx| {
-                    let arrival = cx.side_effects(self.to.apply.effect.as_ref());
+                    let arrival = effects::side_effects(cx, self.to.apply.effect.as_ref());
                     let crossed =
                         cx.holds(&[], &self.to.apply.condition).then(self.journey.to(cx, to, &Expr::unit()).done());
                     [Expr::seq([self.journey.to(cx, to, &arrival).done(), stop.leave()]), crossed]
@@ -196,16 +201,14 @@ struct Rings {
 
 impl Rings {
     /// There are none if two rays from a site meet, or if the table would be large.
-    fn of(cx: &mut Lowering, compass: &Compass, kind: Option<SiteType>) -> Option<Self> {
+    fn of(cx: &Lowering, compass: &Compass, kind: Option<SiteType>) -> Option<Self> {
         const LARGEST: usize = 4_096;
-        let (rays, reach) = (cx.rays(compass, kind, usize::MAX), cx.reach(compass, kind));
+        let (rays, reach) = (cx.tables.rays(compass, kind, usize::MAX), cx.tables.reach(compass, kind, usize::MAX));
         let (sites, longest) = (rays.0.len(), rays.0.iter().flatten().map(Vec::len).max().unwrap_or(0));
         let are_apart =
             rays.0.iter().zip(&reach.0).all(|(fan, all)| fan.iter().map(Vec::len).sum::<usize>() == all.len());
         (are_apart && sites * longest <= LARGEST).then(|| {
-            let table = cx.cached(("rings", rays), |cx| {
-                Table::of_sets("within", (0..=longest).flat_map(|steps| cx.rays(compass, kind, steps).reach().0))
-            });
+            let table = cx.tables.within_steps(compass, kind, longest);
             Self { table, sites }
         })
     }
@@ -222,7 +225,7 @@ impl Rings {
 /// ```
 #[ludeme("move Shoot", "shoot")]
 fn shoot(
-    cx: &mut Lowering,
+    cx: &Lowering,
     piece: PieceClause,
     /// Where the last move ended, if left out.
     from: Option<FromClause>,
@@ -235,35 +238,36 @@ fn shoot(
 ) -> Moves {
     if between.is_some() {
         let warning = Diagnostic::warning(Code::IgnoredText, "a shot takes no notice of `(between …)`");
-        cx.report_at(cx.origin_of("between"), warning.help("put the condition in `(to if:…)`"));
+        cx.diagnostics.report_argument("between", warning.help("put the condition in `(to if:…)`"));
     }
-    let is_open = |cx: &mut Lowering, site: &Expr| match &to {
+    let is_open = |cx: &Lowering, site: &Expr| match &to {
         Some(to) => cx.holds(&[(Register::To, site)], &to.condition),
-        None => cx.empty(None).contains(site),
+        None => cx.pieces.empty(None).contains(site),
     };
-    let moves = cx.starting_at_last(&from, |cx, kind, from| {
-        let rays = cx.rays(&Compass::of([direction.unwrap_or(Direction::Adjacent)]), kind, usize::MAX);
-        let piece = piece.pieces.first().map_or((-1).into(), |piece| cx.piece_number(piece));
-        cx.bind("piece", piece, |cx, piece| {
-            let shot = |cx: &mut Lowering, to: &Expr| {
-                let added = cx.add(&Place::new(kind, to), &Added::one(piece));
+    let moves = starting_at_last(cx, &from, |kind, from| {
+        let rays = cx.tables.rays(&Compass::of([direction.unwrap_or(Direction::Adjacent)]), kind, usize::MAX);
+        let piece = piece.pieces.first().map_or((-1).into(), |piece| piece_number(cx, piece));
+        cx.code.bind("piece", piece, |piece| {
+            let shot = |to: &Expr| {
+                let added = cx.actions().add(&Place::new(kind, to), &Added::one(piece));
                 cx.offer_at(kind, to, added).reading(MoveKind::Piece, piece).done()
             };
             let looks_back =
                 to.as_ref().and_then(|to| to.condition.as_ref()).is_some_and(|test| test.mentions("between"));
-            piece.at_least(0).then(match cx.passing(kind, is_open).filter(|_| !looks_back) {
-                Some(open) => cx.each(
+            piece.at_least(0).then(match cx.pieces.passing(kind, |to| is_open(cx, to)).filter(|_| !looks_back) {
+                Some(open) => cx.code.each(
                     "to",
                     Expr::intrinsic(Intrinsic::Slide(rays), [from.clone(), open.clone()]).intersect(open),
                     shot,
                 ),
-                None => cx.each_ray_of(&rays, from, |cx, ray| {
-                    cx.along(ray, &FAR.into(), |cx, steps, to, stop| {
-                        let previous = steps.equals(1).choose(cx.get(Register::Between), ray.site(steps.minus(1)));
-                        let is_open = cx.bind("between", previous, |cx, previous| {
+                None => rays::each_ray_of(cx, &rays, from, |ray| {
+                    rays::along(cx, ray, &FAR.into(), |steps, to, stop| {
+                        let previous =
+                            steps.equals(1).choose(cx.scope.get(Register::Between), ray.site(steps.minus(1)));
+                        let is_open = cx.code.bind("between", previous, |previous| {
                             cx.with(&[(Register::Between, previous)], |cx| is_open(cx, to))
                         });
-                        is_open.choose(shot(cx, to), stop.leave())
+                        is_open.choose(shot(to), stop.leave())
                     })
                 }),
             })

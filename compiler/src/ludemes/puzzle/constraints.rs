@@ -3,24 +3,25 @@
 use ludc_ir::{SiteSet, Table};
 
 use crate::equipment::{Contents, Region, StaticRegion};
+use crate::lower::regions;
 use crate::ludemes::prelude::*;
-use crate::ludemes::sites::{family, parts_of, set_of};
+use crate::ludemes::sites::set_of;
 
 /// Whether `test` holds for each set of the declared regions that are `wanted`. It is given the set, and its index
 /// within its family.
 fn for_every_region(
-    cx: &mut Lowering,
+    cx: &Lowering,
     wanted: impl Fn(&Region) -> bool,
-    mut test: impl FnMut(&mut Lowering, &Expr, &Expr) -> Expr,
+    mut test: impl FnMut(&Expr, &Expr) -> Expr,
 ) -> Expr {
-    let equipment = cx.equipment.clone();
+    let equipment = cx.equipment;
     let (mut known, mut tests) = (Vec::<(SiteSet, i32, i32)>::new(), Vec::new());
     for region in equipment.regions.iter().filter(|region| wanted(region)) {
         let Contents::Static(families) = &region.contents else {
-            for part in parts_of(cx, region) {
+            for part in regions::parts_of(cx, region) {
                 match cx.constant(&part).as_ref().and_then(Expr::as_sites) {
                     Some(sites) => known.push((sites.clone(), 0, -1)),
-                    None => tests.push(cx.bind("region", part, |cx, sites| test(cx, sites, &0.into()))),
+                    None => tests.push(cx.code.bind("region", part, |sites| test(sites, &0.into()))),
                 }
             }
             continue;
@@ -28,15 +29,17 @@ fn for_every_region(
         for &members in families {
             // What a site sees in all directions matters only while that site has a value above zero.
             let head = |sites: &[usize]| if members == StaticRegion::AllDirections { sites[0] as i32 } else { -1 };
-            known.extend(family(cx, members).iter().zip(0..).map(|(sites, index)| (set_of(sites), index, head(sites))));
+            known.extend(
+                cx.tables.family(members).iter().zip(0..).map(|(sites, index)| (set_of(sites), index, head(sites))),
+            );
         }
     }
     let sets = Table::of_sets("regions", known.iter().map(|(sites, ..)| sites.clone()));
     let indexes = Table::of_ints("index_in_family", known.iter().map(|&(_, index, _)| index), 0);
     let heads = Table::of_ints("heads", known.iter().map(|&(.., head)| head), -1);
-    let any_fails = cx.exists("region", Expr::ints(0..known.len() as i32), |cx, region| {
-        let matters = heads.at(region).less(0).or(cx.filled(None).contains(heads.at(region)));
-        matters.and(cx.bind("sites", sets.at(region), |cx, sites| test(cx, sites, &indexes.at(region))).negated())
+    let any_fails = cx.code.exists("region", Expr::ints(0..known.len() as i32), |region| {
+        let matters = heads.at(region).less(0).or(cx.pieces.filled(None).contains(heads.at(region)));
+        matters.and(cx.code.bind("sites", sets.at(region), |sites| test(sites, &indexes.at(region))).negated())
     });
     any_fails.negated().and(Expr::all_of(tests))
 }
@@ -44,7 +47,7 @@ fn for_every_region(
 /// True when no two sites of a region have the same value, and none has zero.
 #[ludeme("all Different")]
 fn all_different(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// Each of the declared regions, if left out.
     region: Option<Sites>,
@@ -56,25 +59,25 @@ fn all_different(
     excepts: Option<Vec<Int>>,
 ) -> Bool {
     let free: Vec<Expr> = except.into_iter().chain(excepts.into_iter().flatten()).collect();
-    let are_different = |cx: &mut Lowering, sites: &Expr, _: &Expr| {
-        let clashes = cx.exists("site", sites.intersect(cx.state.resolved), |cx, site| {
-            let value = cx.what(kind, site);
-            cx.bind("value", value, |cx, value| {
-                let is_repeated = cx.sites_of(kind, value).intersect(sites).count().greater(1);
+    let are_different = |sites: &Expr, _: &Expr| {
+        let clashes = cx.code.exists("site", sites.intersect(cx.state.resolved), |site| {
+            let value = cx.pieces.what(kind, site);
+            cx.code.bind("value", value, |value| {
+                let is_repeated = cx.pieces.sites_of(kind, value).intersect(sites).count().greater(1);
                 Expr::all_of(free.iter().map(|free| value.differs(free))).and(value.equals(0).or(is_repeated))
             })
         });
         clashes.negated()
     };
     match region {
-        Some(region) => cx.bind("region", region, |cx, sites| are_different(cx, sites, &0.into())),
+        Some(region) => cx.code.bind("region", region, |sites| are_different(sites, &0.into())),
         None => for_every_region(cx, |_| true, are_different),
     }
 }
 
 /// Whether a total has reached its goal, or may yet.
-fn may_reach(cx: &mut Lowering, sites: &Expr, total: Expr, goal: Expr) -> Expr {
-    cx.bind_all("total", [total, goal], |cx, [total, goal]| {
+fn may_reach(cx: &Lowering, sites: &Expr, total: Expr, goal: Expr) -> Expr {
+    cx.code.bind_all("total", [total, goal], |[total, goal]| {
         total.equals(goal).or(total.less(goal).and(sites.without(cx.state.resolved).any()))
     })
 }
@@ -82,7 +85,7 @@ fn may_reach(cx: &mut Lowering, sites: &Expr, total: Expr, goal: Expr) -> Expr {
 /// True when the values of a region add up to a number.
 #[ludeme("is Sum")]
 fn is_sum(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// Each of the declared regions, if left out.
     region: Option<Sites>,
@@ -91,22 +94,22 @@ fn is_sum(
     /// Among the `HintRegions`, it may be `(hint)`.
     sum: Lazy<Int>,
 ) -> Bool {
-    let adds_up = |cx: &mut Lowering, sites: &Expr, goal: Expr| {
-        let total = cx.sum_over("site", sites, |cx, site| cx.what(kind, site));
+    let adds_up = |sites: &Expr, goal: Expr| {
+        let total = cx.code.sum_over("site", sites, |site| cx.pieces.what(kind, site));
         may_reach(cx, sites, total, goal)
     };
     if let Some(region) = region {
         let goal = cx.lower(&sum);
-        return cx.bind("region", region, |cx, sites| adds_up(cx, sites, goal));
+        return cx.code.bind("region", region, |sites| adds_up(sites, goal));
     }
     let (name, hints) =
         (name.unwrap_or_default(), Table::of_ints("hints", cx.equipment.hints.iter().map(|hint| hint.value), -1));
     for_every_region(
         cx,
         |region| region.name.contains(&name),
-        |cx, sites, index| {
-            let goal = cx.bind("hint", hints.at(index), |cx, hint| cx.given(&[(Register::Hint, hint)], &sum));
-            adds_up(cx, sites, goal)
+        |sites, index| {
+            let goal = cx.code.bind("hint", hints.at(index), |hint| cx.given(&[(Register::Hint, hint)], &sum));
+            adds_up(sites, goal)
         },
     )
 }
@@ -114,7 +117,7 @@ fn is_sum(
 /// True when so many sites of a region have some value.
 #[ludeme("is Count")]
 fn is_count(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     region: Sites,
     /// The value; 1 if left out.
@@ -122,34 +125,34 @@ fn is_count(
     of: Option<Int>,
     count: Int,
 ) -> Bool {
-    cx.bind("region", region, |cx, sites| {
-        let having = cx.showing(kind, &of.unwrap_or(1.into())).intersect(sites).intersect(cx.state.resolved);
+    cx.code.bind("region", region, |sites| {
+        let having = cx.pieces.showing(kind, &of.unwrap_or(1.into())).intersect(sites).intersect(cx.state.resolved);
         may_reach(cx, sites, having.count(), count)
     })
 }
 
 /// True when, in each declared family of regions, no two that are complete have the same values in the same order.
 #[ludeme("is Unique")]
-fn is_unique(cx: &mut Lowering, kind: Option<SiteType>) -> Bool {
-    let equipment = cx.equipment.clone();
+fn is_unique(cx: &Lowering, kind: Option<SiteType>) -> Bool {
+    let equipment = cx.equipment;
     let families = equipment
         .regions
         .iter()
         .flat_map(|region| if let Contents::Static(families) = &region.contents { &families[..] } else { &[] });
     Expr::all_of(families.map(|&members| {
-        let members = family(cx, members);
+        let members = cx.tables.family(members);
         let (count, longest) = (members.len(), members.iter().map(Vec::len).max().unwrap_or(0));
         let sets = Table::of_sets("members", members.iter().map(|sites| set_of(sites)));
         let padded =
             members.iter().flat_map(|sites| (0..longest).map(|at| sites.get(at).map_or(-1, |&site| site as i32)));
         let (sites, resolved) = (Table::of_ints("in_order", padded, -1), cx.state.resolved);
         let is_complete = |member: &Expr| sets.at(member).without(resolved).any().negated();
-        cx.block(|cx, settled| {
-            let search = cx.range("first", 0, count, |cx, first| {
-                is_complete(first).then(cx.range("second", first.plus(1), count, |cx, second| {
-                    let differ = cx.exists("place", Expr::ints(0..longest as i32), |cx, place| {
-                        let [one, other] =
-                            [first, second].map(|member| cx.what(kind, &sites.at(member.times(longest).plus(place))));
+        cx.code.block(|settled| {
+            let search = cx.code.range("first", 0, count, |first| {
+                is_complete(first).then(cx.code.range("second", first.plus(1), count, |second| {
+                    let differ = cx.code.exists("place", Expr::ints(0..longest as i32), |place| {
+                        let [one, other] = [first, second]
+                            .map(|member| cx.pieces.what(kind, &sites.at(member.times(longest).plus(place))));
                         one.differs(other)
                     });
                     is_complete(second).and(differ.negated()).then(settled.break_with(false))

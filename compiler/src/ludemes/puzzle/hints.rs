@@ -11,10 +11,10 @@ choice! {
 
 /// The value of the hint that starts on a site, or -1; without a site, that of the hint under consideration.
 #[ludeme("hint")]
-fn hint(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Option<Int>) -> Int {
-    let Some(site) = at else { return cx.get(Register::Hint) };
-    let mut values = vec![-1; cx.board(kind).len()];
-    for hint in cx.equipment.hints.iter().rev().filter(|hint| hint.kind == cx.kind(kind)) {
+fn hint(cx: &Lowering, kind: Option<SiteType>, #[named] at: Option<Int>) -> Int {
+    let Some(site) = at else { return cx.scope.get(Register::Hint) };
+    let mut values = vec![-1; cx.equipment.whole_board(kind).len()];
+    for hint in cx.equipment.hints.iter().rev().filter(|hint| hint.kind == cx.equipment.kind(kind)) {
         if let Some(value) = hint.sites.first().and_then(|&site| values.get_mut(site as usize)) {
             *value = hint.value;
         }
@@ -24,38 +24,41 @@ fn hint(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Option<Int>) -> 
 
 /// The sites of the hint that `(forAll Hint …)` has reached.
 #[ludeme("sites Hint")]
-fn hint_sites(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
-    cx.get(Register::Region)
+fn hint_sites(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
+    cx.scope.get(Register::Region)
 }
 
 /// True when a condition holds for every site of one kind, as `(from)`, or for every hint.
 ///
 /// A hint gives its value as `(hint)`, its first two sites as `(from)` and `(to)`, and all of them as `(sites Hint)`.
 #[ludeme("forAll")]
-fn for_all(cx: &mut Lowering, over: Either<SiteType, Clues>, condition: Lazy<Bool>) -> Bool {
+fn for_all(cx: &Lowering, over: Either<SiteType, Clues>, condition: Lazy<Bool>) -> Bool {
     if let Either::Left(kind) = over {
         return cx
-            .exists("from", cx.board(Some(kind)), |cx, from| cx.given(&[(Register::From, from)], &condition).negated())
+            .code
+            .exists("from", cx.equipment.whole_board(Some(kind)), |from| {
+                cx.given(&[(Register::From, from)], &condition).negated()
+            })
             .negated();
     }
-    let (equipment, board) = (cx.equipment.clone(), cx.board(None));
-    let hints: Vec<&Hint> = equipment.hints.iter().filter(|hint| hint.kind == cx.kind(None)).collect();
+    let (equipment, board) = (cx.equipment, cx.equipment.whole_board(None));
+    let hints: Vec<&Hint> = equipment.hints.iter().filter(|hint| hint.kind == cx.equipment.kind(None)).collect();
     let column = |name: &str, value: fn(&Hint) -> Option<i32>| {
         Table::of_ints(name, hints.iter().map(|hint| value(hint).unwrap_or(-1)), -1)
     };
     let on_board = |hint: &&Hint| {
         hint.sites.iter().filter(|&&site| board.contains(site.into())).map(|&site| site as usize).collect::<SiteSet>()
     };
-    let any_fails = cx.exists("index", Expr::ints(0..hints.len() as i32), |cx, index| {
+    let any_fails = cx.code.exists("index", Expr::ints(0..hints.len() as i32), |index| {
         let facts = [
             column("hint_from", |hint| hint.sites.first().copied()).at(index),
             column("hint_to", |hint| hint.sites.get(1).copied()).at(index),
             column("hint_value", |hint| Some(hint.value)).at(index),
             Table::of_sets("hint_sites", hints.iter().map(on_board)).at(index),
         ];
-        cx.bind_all("hint", facts, |cx, [from, to, value, sites]| {
+        cx.code.bind_all("hint", facts, |[from, to, value, sites]| {
             let edges = if condition.mentions("edge") { drawn_edges(cx, sites, value) } else { (-1).into() };
-            cx.bind("edges", edges, |cx, edges| {
+            cx.code.bind("edges", edges, |edges| {
                 let registers = [
                     (Register::From, from),
                     (Register::To, to),
@@ -71,8 +74,8 @@ fn for_all(cx: &mut Lowering, over: Either<SiteType, Clues>, condition: Lazy<Boo
 }
 
 /// The edges drawn at a hint's vertices; or the hint's own value, while that can still be reached.
-fn drawn_edges(cx: &mut Lowering, vertices: &Expr, wanted: &Expr) -> Expr {
-    let edges = cx.incidence(SiteType::Vertex, SiteType::Edge).around(vertices);
-    let drawn = edges.intersect(cx.filled(Some(SiteType::Edge))).count();
+fn drawn_edges(cx: &Lowering, vertices: &Expr, wanted: &Expr) -> Expr {
+    let edges = cx.tables.incidence(SiteType::Vertex, SiteType::Edge).around(vertices);
+    let drawn = edges.intersect(cx.pieces.filled(Some(SiteType::Edge))).count();
     edges.without(cx.state.resolved).any().choose(drawn.max(wanted), &drawn)
 }

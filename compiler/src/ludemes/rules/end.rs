@@ -2,8 +2,8 @@
 
 use ludc_ir::Intrinsic;
 
-use crate::lower::End;
-use crate::lower::build::maybe;
+use crate::code::maybe;
+use crate::lower::{End, StandIn, turn};
 use crate::ludemes::prelude::*;
 
 choice! {
@@ -45,25 +45,30 @@ kind!(Payoff, "a `(payoff …)`");
 
 /// The rules that end the game, tested in order after every move. A round of passes that none of them ends is a draw.
 #[ludeme("end")]
-fn end(cx: &mut Lowering, rules: OneOrMany<EndRule>) -> End {
-    let passed = maybe((!cx.features.passes_go_on).then(|| cx.all_passed().and(cx.goes_on()).then(cx.draw())));
+fn end(cx: &Lowering, rules: OneOrMany<EndRule>) -> End {
+    let passed = maybe(
+        (!cx.features.passes_go_on).then(|| turn::all_passed(cx).and(cx.standings.goes_on()).then(cx.standings.draw())),
+    );
     End(Expr::seq(rules.into_iter().map(|rule| rule.0).chain([passed, cx.state.fresh_losses.set(0)])))
 }
 
 /// Gives a result when a condition holds.
 #[ludeme("if")]
 fn when(
-    cx: &mut Lowering,
+    cx: &Lowering,
     condition: Bool,
     /// Further conditions, of which the first that holds gives the result.
     cases: Option<OneOrMany<Condition>>,
     outcome: Option<Outcome>,
 ) -> Condition {
     let otherwise = match outcome {
-        Some(Outcome::Ranking(ranking)) if cases.is_none() => Expr::seq([cx.note_ending(), ranking]),
+        Some(Outcome::Ranking(ranking)) if cases.is_none() => Expr::seq([cx.standings.note_ending(), ranking]),
         Some(Outcome::Of(role, result)) => {
-            let player = cx.player(role);
-            player.equals(cx.shared()).or(player.greater(0).and(cx.is_active(&player))).then(apply(cx, role, result))
+            let player = cx.scope.player(role);
+            player
+                .equals(cx.equipment.shared())
+                .or(player.greater(0).and(cx.standings.is_active(&player)))
+                .then(apply(cx, role, result))
         }
         _ => Expr::unit(),
     };
@@ -73,63 +78,63 @@ fn when(
 }
 
 #[ludeme(coercion)]
-fn tested(_: &mut Lowering, rule: Condition) -> EndRule {
+fn tested(_: &Lowering, rule: Condition) -> EndRule {
     EndRule(rule.holds.then(rule.body))
 }
 
 /// Tests a condition for each player who is still in the game, as `(player)`, or for each track, as `(track)`.
 #[ludeme("forEach")]
 fn for_each(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// With `NonMover`, the mover is left out.
     among: Option<Either<TrackWord, Role>>,
     #[named("if")] condition: Lazy<Bool>,
     outcome: Lazy<Outcome>,
 ) -> EndRule {
-    let rule = |cx: &mut Lowering, register: Register, index: &Expr| {
+    let rule = |register: Register, index: &Expr| {
         cx.with(&[(register, index)], |cx| match cx.lower(&outcome) {
             Outcome::Of(role, result) => cx.lower(&condition).then(apply(cx, role, result)),
             Outcome::Ranking(_) => {
-                cx.refuse("a ranking");
+                cx.diagnostics.refuse("a ranking");
                 Expr::unit()
             }
         })
     };
     if among == Some(Either::Left(TrackWord::Track)) {
-        return EndRule(cx.range("track", 0, cx.equipment.tracks.len(), |cx, track| {
-            cx.goes_on().then(rule(cx, Register::Track, track))
+        return EndRule(cx.code.range("track", 0, cx.equipment.tracks.len(), |track| {
+            cx.standings.goes_on().then(rule(Register::Track, track))
         }));
     }
     let left_out = if among == Some(Either::Right(Role::NonMover)) { cx.scope.mover } else { 0 };
-    let players = (1..=cx.players()).filter(|&player| player != left_out).map(Expr::from);
-    EndRule(Expr::seq(players.map(|player| cx.is_active(&player).then(rule(cx, Register::Player, &player)))))
+    let players = (1..=cx.equipment.players).filter(|&player| player != left_out).map(Expr::from);
+    EndRule(Expr::seq(players.map(|player| cx.standings.is_active(&player).then(rule(Register::Player, &player)))))
 }
 
-fn apply(cx: &mut Lowering, role: Role, result: ResultType) -> Expr {
-    let applied = cx.bind("player", cx.player(role), |cx, player| match (role, result) {
-        (_, ResultType::Tie | ResultType::Abandon | ResultType::Crash) => cx.end_game(),
-        (Role::Team(_) | Role::TeamMover, ResultType::Win) if cx.features.teams => cx.team_win(player),
+fn apply(cx: &Lowering, role: Role, result: ResultType) -> Expr {
+    let applied = cx.code.bind("player", cx.scope.player(role), |player| match (role, result) {
+        (_, ResultType::Tie | ResultType::Abandon | ResultType::Crash) => cx.standings.end_game(),
+        (Role::Team(_) | Role::TeamMover, ResultType::Win) if cx.features.teams => cx.standings.team_win(player),
         // Ludii does nothing when a team loses or draws, or wins in a game that has none.
         (Role::Team(_) | Role::TeamMover, _) => Expr::unit(),
-        (Role::All | Role::Each | Role::Shared, ResultType::Win) => cx.rank_the_rest(2.into()),
-        (Role::All, ResultType::Loss) => cx.rank_the_rest((2 * cx.players()).into()),
-        (_, ResultType::Win) => cx.win(player),
-        (_, ResultType::Loss) => cx.is_active(player).choose(cx.loss(player), cx.draw()),
-        (_, ResultType::Draw) => cx.draw(),
+        (Role::All | Role::Each | Role::Shared, ResultType::Win) => cx.standings.rank_the_rest(2.into()),
+        (Role::All, ResultType::Loss) => cx.standings.rank_the_rest((2 * cx.equipment.players).into()),
+        (_, ResultType::Win) => cx.standings.win(player),
+        (_, ResultType::Loss) => cx.standings.is_active(player).choose(cx.standings.loss(player), cx.standings.draw()),
+        (_, ResultType::Draw) => cx.standings.draw(),
     });
-    Expr::seq([cx.note_ending(), applied])
+    Expr::seq([cx.standings.note_ending(), applied])
 }
 
 /// A win, a loss or a draw. With more than two players, the others play on after one has won or lost.
 #[ludeme("result")]
-fn result(_: &mut Lowering, role: Role, result: ResultType) -> Outcome {
+fn result(_: &Lowering, role: Role, result: ResultType) -> Outcome {
     Outcome::Of(role, result)
 }
 
 /// A player's final score.
 #[ludeme("score", uses(scores))]
-fn final_score(cx: &mut Lowering, role: Role, score: Int) -> Score {
-    Score(cx.player(role), score)
+fn final_score(cx: &Lowering, role: Role, score: Int) -> Score {
+    Score(cx.scope.player(role), score)
 }
 
 /// 1, 0 or -1, as `a` is above, at or below `b`.
@@ -140,7 +145,7 @@ fn compared(a: &Int, b: &Int) -> Int {
 /// Ranks the players by their scores, the highest first.
 #[ludeme("byScore", uses(scores))]
 fn by_score(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Scores to set first.
     scores: Option<Vec<Score>>,
     /// Ranks the lowest first.
@@ -148,9 +153,9 @@ fn by_score(
     misere: Option<Bool>,
 ) -> Outcome {
     let table = cx.state.scores;
-    Outcome::Ranking(cx.bind("sign", misere.unwrap_or(false.into()).choose(-1, 1), |cx, sign| {
+    Outcome::Ranking(cx.code.bind("sign", misere.unwrap_or(false.into()).choose(-1, 1), |sign| {
         let set = scores.into_iter().flatten().map(|Score(player, score)| table.store(player, score));
-        Expr::seq([Expr::seq(set), cx.rank_by(|_, a, b| compared(&table.load(a), &table.load(b)).times(sign))])
+        Expr::seq([Expr::seq(set), cx.standings.rank_by(|a, b| compared(&table.load(a), &table.load(b)).times(sign))])
     }))
 }
 
@@ -162,26 +167,26 @@ fn by_score(
 /// ```
 #[ludeme("byCascade", extension)]
 fn by_cascade(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The list of `(player)`.
     list: Lazy<Ints>,
 ) -> Outcome {
     let lists: Vec<_> =
-        (1..=cx.players()).map(|player| cx.given(&[(Register::Player, &player.into())], &list)).collect();
+        (1..=cx.equipment.players).map(|player| cx.given(&[(Register::Player, &player.into())], &list)).collect();
     Outcome::Ranking(
-        cx.rank_by(|_, a, b| Expr::intrinsic(Intrinsic::Cascade, [lists[a - 1].clone(), lists[b - 1].clone()])),
+        cx.standings.rank_by(|a, b| Expr::intrinsic(Intrinsic::Cascade, [lists[a - 1].clone(), lists[b - 1].clone()])),
     )
 }
 
 /// What the game is worth to a player.
 #[ludeme("payoff")]
-fn payoff(cx: &mut Lowering, role: Role, worth: Worth) -> Payoff {
-    Payoff(cx.player(role), worth.0)
+fn payoff(cx: &Lowering, role: Role, worth: Worth) -> Payoff {
+    Payoff(cx.scope.player(role), worth.0)
 }
 
 /// A whole number, or a condition as 1 or 0, as a payoff.
 #[ludeme("toFloat")]
-fn whole_worth(_: &mut Lowering, value: Either<Int, Bool>) -> Worth {
+fn whole_worth(_: &Lowering, value: Either<Int, Bool>) -> Worth {
     Worth(match value {
         Either::Left(number) => number.times(1_000),
         Either::Right(condition) => condition.choose(1_000, 0),
@@ -189,18 +194,24 @@ fn whole_worth(_: &mut Lowering, value: Either<Int, Bool>) -> Worth {
 }
 
 #[ludeme(coercion)]
-fn fixed_worth(_: &mut Lowering, worth: Float) -> Worth {
+fn fixed_worth(_: &Lowering, worth: Float) -> Worth {
     Worth(((worth * 1_000.0).round() as i32).into())
 }
 
 /// Ranks the players by their payoffs, the highest first.
 #[ludeme("payoffs")]
-fn payoffs(cx: &mut Lowering, payoffs: Vec<Payoff>) -> Outcome {
+fn payoffs(cx: &Lowering, payoffs: Vec<Payoff>) -> Outcome {
     let of = |player: usize| {
         payoffs.iter().fold(0.into(), |earlier: Expr, Payoff(who, worth)| who.equals(player).choose(worth, earlier))
     };
-    Outcome::Ranking(match cx.players() {
-        1 => Expr::seq([cx.state.ranks.store(1, of(1).greater(0).choose(2, 0)), cx.end_game()]),
-        _ => cx.rank_by(|_, a, b| compared(&of(a), &of(b))),
+    Outcome::Ranking(match cx.equipment.players {
+        1 => Expr::seq([cx.state.ranks.store(1, of(1).greater(0).choose(2, 0)), cx.standings.end_game()]),
+        _ => cx.standings.rank_by(|a, b| compared(&of(a), &of(b))),
     })
+}
+
+impl StandIn for Outcome {
+    fn stand_in() -> Self {
+        Self::Ranking(Expr::unit())
+    }
 }

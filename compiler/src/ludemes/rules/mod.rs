@@ -4,12 +4,15 @@ mod end;
 mod series;
 mod start;
 
-pub use start::StartRule;
+use std::sync::Arc;
 
-use crate::equipment::{self, Items, Players};
-use crate::lower::{End, Game, MetaRule, NextPhase, Phase, Play, Repetition, Rulebook, Start};
-use crate::ludemes::clauses::PlayerClause;
+use crate::equipment;
+use crate::equipment::{Equipment, Items, Players};
+use crate::lower::{End, Game, MetaRule, NextPhase, Phase, Play, Rulebook, Start};
+use crate::ludemes::clauses::{PlayerClause, player_number};
 use crate::ludemes::prelude::*;
+use crate::ludemes::puzzle::pieces_for_values;
+use crate::position::Repetition;
 
 choice! {
     pub enum Mode: "a way of taking turns" { Alternating, Simultaneous, Simulation }
@@ -33,7 +36,7 @@ fn has_mode(game: &Call, mode: Mode) -> bool {
     simulation if has_mode(call, Mode::Simulation),
 ))]
 fn game(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: String,
     players: Players,
     _mode: Option<ModeClause>,
@@ -41,8 +44,14 @@ fn game(
     rules: Rulebook,
 ) -> Game {
     let players = if cx.features.simulation { Players(vec![None]) } else { players };
-    equipment::build(cx, players, equipment);
-    Game((!cx.calls.has_errors()).then_some((name, rules)))
+    let puzzle_pieces = |equipment: &Equipment| pieces_for_values(cx, equipment);
+    let context = equipment::Context {
+        diagnostics: cx.diagnostics,
+        limits: cx.limits,
+        is_layered: cx.features.layers,
+        puzzle_pieces: cx.features.puzzle.then_some(&puzzle_pieces),
+    };
+    Game { name, equipment: Arc::new(equipment::build(&context, players, equipment)), rules }
 }
 
 /// How the players take their turns: one after the other, if left out.
@@ -50,13 +59,13 @@ fn game(
 /// Where moves are `Simultaneous`, each player chooses in turn and the moves are then played together. A move that
 /// names no player is offered to each. In a `Simulation`, all the moves that the rules give are played as one.
 #[ludeme("mode")]
-fn mode(_: &mut Lowering, _mode: Mode) -> ModeClause {
+fn mode(_: &Lowering, _mode: Mode) -> ModeClause {
     ModeClause
 }
 
 /// The rules of a game that has one phase.
 #[ludeme("rules")]
-fn rules(_: &mut Lowering, meta: Option<Meta>, start: Option<Lazy<Start>>, play: Play, end: Lazy<End>) -> Rulebook {
+fn rules(_: &Lowering, meta: Option<Meta>, start: Option<Lazy<Start>>, play: Play, end: Lazy<End>) -> Rulebook {
     let phase =
         Phase { name: "Default Phase".to_owned(), role: Role::Shared, play: Some(play), end: None, exits: Vec::new() };
     Rulebook { meta: meta.unwrap_or_default().0, start, play: None, phases: vec![phase], end: Some(end) }
@@ -67,7 +76,7 @@ const MAX_PHASES: usize = 500;
 /// The rules of a game that has phases.
 #[ludeme("rules")]
 fn phased_rules(
-    cx: &mut Lowering,
+    cx: &Lowering,
     meta: Option<Meta>,
     start: Option<Lazy<Start>>,
     /// Moves that are legal in every phase.
@@ -76,24 +85,24 @@ fn phased_rules(
     end: Option<Lazy<End>>,
 ) -> Rulebook {
     if phases.is_empty() {
-        cx.invalid("a game needs at least one phase");
+        cx.diagnostics.invalid("a game needs at least one phase");
     }
     if phases.len() > MAX_PHASES {
-        cx.abandon(format!("the game exceeds the limit of {MAX_PHASES} phases"));
+        cx.limits.exceed(format!("the game exceeds the limit of {MAX_PHASES} phases"));
     }
     Rulebook { meta: meta.unwrap_or_default().0, start, play, phases, end }
 }
 
 /// The moves that a player chooses among.
 #[ludeme("play")]
-fn play(_: &mut Lowering, moves: Lazy<Moves>) -> Play {
+fn play(_: &Lowering, moves: Lazy<Moves>) -> Play {
     Play(moves)
 }
 
 /// A stage of the game, with its own moves. Each player is in one phase at a time.
 #[ludeme("phase")]
 fn phase(
-    _: &mut Lowering,
+    _: &Lowering,
     name: String,
     /// Who starts in it. Each player starts in the first phase that is theirs or everybody's.
     role: Option<Role>,
@@ -110,7 +119,7 @@ fn phase(
 /// When a player leaves a phase. It is tested after each move.
 #[ludeme("nextPhase")]
 fn next_phase(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// Everybody, if left out.
     who: Option<Either<PlayerClause, Role>>,
     /// Always, if left out.
@@ -118,19 +127,19 @@ fn next_phase(
     /// The following phase, if left out.
     phase: Option<String>,
 ) -> NextPhase {
-    let rules = cx.rules.clone();
+    let rules = cx.rules;
     let target = phase.map(|name| {
         rules.phases.iter().position(|phase| phase.name == name).unwrap_or_else(|| {
             let mut error = Diagnostic::error(Code::InvalidValue, format!("there is no phase \"{name}\""));
             if let Some(nearest) = ludc_grammar::nearest(&name, rules.phases.iter().map(|phase| &phase.name)) {
                 error = error.help(format!("did you mean \"{nearest}\"?"));
             }
-            cx.report_at(cx.origin_of("phase"), error);
+            cx.diagnostics.report_argument("phase", error);
             0
         })
     });
     NextPhase {
-        who: cx.player_number(&who.unwrap_or(Either::Right(Role::Shared))),
+        who: player_number(cx, &who.unwrap_or(Either::Right(Role::Shared))),
         condition: condition.unwrap_or(true.into()),
         target,
     }
@@ -143,20 +152,20 @@ kind!(Meta, "a `(meta …)` section");
 
 /// Rules that bear on every move.
 #[ludeme("meta")]
-fn meta(_: &mut Lowering, rules: OneOrMany<MetaRule>) -> Meta {
+fn meta(_: &Lowering, rules: OneOrMany<MetaRule>) -> Meta {
     Meta(rules.into())
 }
 
 /// The pie rule: in place of their first move, the last player may change seats with the one before.
 #[ludeme("swap", uses(swaps))]
-fn swap(_: &mut Lowering) -> MetaRule {
+fn swap(_: &Lowering) -> MetaRule {
     MetaRule::Swap
 }
 
 /// No move but a pass may bring back an earlier position.
 #[ludeme("no Repeat", uses(asks_about_repetition(call)))]
 fn no_repeat(
-    _: &mut Lowering,
+    _: &Lowering,
     /// `Positional` if left out.
     repetition: Option<Repetition>,
 ) -> MetaRule {
@@ -165,30 +174,30 @@ fn no_repeat(
 
 /// No move may make the mover lose at once.
 #[ludeme("no Suicide")]
-fn no_suicide(_: &mut Lowering) -> MetaRule {
+fn no_suicide(_: &Lowering) -> MetaRule {
     MetaRule::NoSuicide
 }
 
 /// After each move, any move that is the only one to its site is played too.
 #[ludeme("automove")]
-fn automove(_: &mut Lowering) -> MetaRule {
+fn automove(_: &Lowering) -> MetaRule {
     MetaRule::Automove
 }
 
 /// After each move, the balls of a pyramid fall into the gaps below them.
 #[ludeme("gravity")]
-fn gravity(_: &mut Lowering, _kind: Option<GravityType>) -> MetaRule {
+fn gravity(_: &Lowering, _kind: Option<GravityType>) -> MetaRule {
     MetaRule::Gravity
 }
 
 /// A ball that holds up more than one other cannot be removed.
 #[ludeme("pin SupportMultiple")]
-fn pin(_: &mut Lowering) -> MetaRule {
+fn pin(_: &Lowering) -> MetaRule {
     MetaRule::Pin
 }
 
 /// Whether a round of passes draws the game, as it does without this rule.
 #[ludeme("passEnd", uses(passes_go_on if call.word("effect") == Some("NoEnd")))]
-fn pass_end(_: &mut Lowering, _effect: PassEnd) -> MetaRule {
+fn pass_end(_: &Lowering, _effect: PassEnd) -> MetaRule {
     MetaRule::PassEnd
 }

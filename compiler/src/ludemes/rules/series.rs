@@ -14,7 +14,7 @@ kind!(Games, "a `(games …)` clause");
 /// Several games, played one after the other for points until the end rules, tested after each, give a result.
 #[ludeme("match")]
 fn series(
-    _: &mut Lowering,
+    _: &Lowering,
     name: String,
     /// Two if left out.
     players: Option<Players>,
@@ -26,9 +26,9 @@ fn series(
 
 /// The games of a match.
 #[ludeme("games")]
-fn games(cx: &mut Lowering, games: OneOrMany<Subgame>) -> Games {
+fn games(cx: &Lowering, games: OneOrMany<Subgame>) -> Games {
     if !(1..=MAX_SUBGAMES).contains(&games.len()) {
-        cx.invalid(format!("a match has from 1 to {MAX_SUBGAMES} games"));
+        cx.diagnostics.invalid(format!("a match has from 1 to {MAX_SUBGAMES} games"));
     }
     Games(games.into_iter().take(MAX_SUBGAMES).collect())
 }
@@ -36,7 +36,7 @@ fn games(cx: &mut Lowering, games: OneOrMany<Subgame>) -> Games {
 /// One game of a match. It is looked for among the `.lud` files beside the match's own.
 #[ludeme("subgame")]
 fn subgame(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The name that the game gives itself.
     name: String,
     /// An item of one of its options, such as `"Players/3"`.
@@ -48,17 +48,17 @@ fn subgame(
     #[named]
     result: Option<Lazy<Int>>,
 ) -> Subgame {
-    Subgame { name, option, next, worth: result, origin: cx.origin() }
+    Subgame { name, option, next, worth: result, origin: cx.calls.origin() }
 }
 
 /// A player's points in the match, or -1 outside a match.
 #[ludeme("matchScore")]
-fn match_score(cx: &mut Lowering, player: Role) -> Int {
-    cx.outer_match.map_or((-1).into(), |totals| totals.scores.load(cx.player(player)))
+fn match_score(cx: &Lowering, player: Role) -> Int {
+    cx.outer_match.map_or((-1).into(), |totals| totals.scores.load(cx.scope.player(player)))
 }
 
 /// How many games of the match have been played to their end.
 #[ludeme("count Trials")]
-fn count_trials(cx: &mut Lowering, _kind: Option<SiteType>) -> Int {
+fn count_trials(cx: &Lowering, _kind: Option<SiteType>) -> Int {
     cx.outer_match.map_or(0.into(), |totals| totals.moves.get())
 }

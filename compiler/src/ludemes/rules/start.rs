@@ -2,91 +2,76 @@
 
 use ludc_ir::SiteSet;
 
-use crate::lower::build::{delete, maybe};
-use crate::lower::offer::consume;
-use crate::lower::{Added, HiddenData, Marks, Place, Start};
+use crate::code::{consume, delete, maybe};
+use crate::lower::{Start, StartRule, chance};
+use crate::ludemes::clauses::named_piece;
 use crate::ludemes::moves::set;
+use crate::ludemes::players::{each_listed_player, each_team};
 use crate::ludemes::prelude::*;
-
-/// Plain code that changes the first position.
-pub struct StartRule(pub Expr);
-
-impl From<StartRule> for Expr {
-    fn from(rule: StartRule) -> Self {
-        rule.0
-    }
-}
+use crate::position::{Added, HiddenData, Marks, Place, SiteNumber};
 
 /// So many of a piece.
 pub struct Batch(usize, Int);
 
-kind!(StartRule, "a start rule");
 kind!(Batch, "a `(count …)` of a piece");
 
 /// The rules that set the game up, in order.
 #[ludeme("start")]
-fn start(_: &mut Lowering, rules: OneOrMany<StartRule>) -> Start {
+fn start(_: &Lowering, rules: OneOrMany<StartRule>) -> Start {
     Start(Expr::seq(rules.into_iter().map(Expr::from)))
 }
 
-impl Lowering {
-    fn put(&mut self, kind: Option<SiteType>, site: &Expr, added: &Added) -> Expr {
-        self.bind("site", site, |cx, site| {
-            let action = cx.add(&Place::new(kind, site), added);
-            Expr::seq([cx.settle(&action), cx.count_as_last_move(site)])
-        })
-    }
+fn put(cx: &Lowering, kind: Option<SiteType>, site: &Expr, added: &Added) -> Expr {
+    cx.code.bind("site", site, |site| {
+        let action = cx.actions().add(&Place::new(kind, site), added);
+        Expr::seq([cx.code.settle(&action), count_as_last_move(cx, site)])
+    })
+}
 
-    /// Before the first move, Ludii's `(last To)` and `(last From)` are the site of the last step of the set-up.
-    fn count_as_last_move(&self, site: &Expr) -> Expr {
-        Expr::seq([self.state.last_from.set(site), self.state.last_to.set(site)])
-    }
+/// Before the first move, Ludii's `(last To)` and `(last From)` are the site of the last step of the set-up.
+fn count_as_last_move(cx: &Lowering, site: &Expr) -> Expr {
+    Expr::seq([cx.state.last_from.set(site), cx.state.last_to.set(site)])
+}
 
-    /// The site with a coordinate. If there is none, that is an error at a parameter.
-    fn site_at(&mut self, kind: Option<SiteType>, label: &str, parameter: &str) -> Option<usize> {
-        let site = self.equipment.board.sites(self.kind(kind)).find(label);
-        // Ludii stops at a single coordinate that is wrong, but passes over one in a list.
-        if site.is_none() && parameter == "coord" {
-            let error = Diagnostic::error(Code::NoSuchSite, format!("the board has no site \"{label}\""));
-            self.report_at(self.origin_of(parameter), error.help("`ludc board` draws its coordinates"));
+/// The site with a coordinate. If there is none, that is an error at a parameter.
+fn site_at(cx: &Lowering, kind: Option<SiteType>, label: &str, parameter: &str) -> Option<usize> {
+    let site = cx.equipment.sites(kind).find(label);
+    // Ludii stops at a single coordinate that is wrong, but passes over one in a list.
+    if site.is_none() && parameter == "coord" {
+        let error = Diagnostic::error(Code::NoSuchSite, format!("the board has no site \"{label}\""));
+        cx.diagnostics.report_argument(parameter, error.help("`ludc board` draws its coordinates"));
+    }
+    site
+}
+
+fn container_named(cx: &Lowering, name: &str) -> Option<(usize, std::ops::Range<usize>)> {
+    let index = cx.equipment.containers.iter().position(|container| container.name == name);
+    if index.is_none() {
+        cx.diagnostics.report_argument(
+            "container",
+            Diagnostic::error(Code::InvalidValue, format!("there is no container \"{name}\"")),
+        );
+    }
+    index.map(|index| (index, cx.equipment.containers[index].range()))
+}
+
+/// Runs `body` for each site of whichever list was given.
+fn each_listed(cx: &Lowering, kind: Option<SiteType>, listed: Listed, body: impl FnOnce(&Expr) -> Expr) -> Expr {
+    let sites = match listed {
+        (_, _, Some(labels)) => {
+            Expr::ints(labels.iter().filter_map(|label| Some(site_at(cx, kind, label, "coordinates")? as i32)))
         }
-        site
-    }
+        (_, Some(region), _) => region,
+        (sites, ..) => sites.into_iter().flatten().fold(Expr::ints([]), |list, site| list.push(site)),
+    };
+    cx.code.each("site", sites, body)
+}
 
-    fn container_named(&mut self, name: &str) -> Option<(usize, std::ops::Range<usize>)> {
-        let index = self.equipment.containers.iter().position(|container| container.name == name);
-        if index.is_none() {
-            self.report_at(
-                self.origin_of("container"),
-                Diagnostic::error(Code::InvalidValue, format!("there is no container \"{name}\"")),
-            );
-        }
-        index.map(|index| (index, self.equipment.containers[index].range()))
-    }
-
-    /// Runs `body` for each site of whichever list was given.
-    fn each_listed(
-        &mut self,
-        kind: Option<SiteType>,
-        listed: Listed,
-        body: impl FnOnce(&mut Self, &Expr) -> Expr,
-    ) -> Expr {
-        let sites = match listed {
-            (_, _, Some(labels)) => {
-                Expr::ints(labels.iter().filter_map(|label| Some(self.site_at(kind, label, "coordinates")? as i32)))
-            }
-            (_, Some(region), _) => region,
-            (sites, ..) => sites.into_iter().flatten().fold(Expr::ints([]), |list, site| list.push(site)),
-        };
-        self.each("site", sites, body)
-    }
-
-    /// Plays effects as a start rule.
-    fn at_start(&mut self, effects: &Moves) -> StartRule {
-        StartRule(consume(effects, &mut |offer| {
-            Expr::seq([self.settle(&offer.actions), self.count_as_last_move(&(-1).into())])
-        }))
-    }
+/// Plays effects as a start rule.
+fn at_start(cx: &Lowering, effects: &Moves) -> StartRule {
+    StartRule(consume(effects, &mut |offer| {
+        Expr::seq([cx.code.settle(&offer.actions), count_as_last_move(cx, &(-1).into())])
+    }))
 }
 
 /// Whether a count, or the first of a list of counts, may be above one.
@@ -110,7 +95,7 @@ type Listed = (Option<Vec<Int>>, Option<Sites>, Option<Vec<String>>);
     places_pieces(call),
 ))]
 fn place(
-    cx: &mut Lowering,
+    cx: &Lowering,
     piece: String,
     /// `"Hand"`, with a piece's name that has no number, puts each player's own piece in their hand.
     container: Option<String>,
@@ -125,29 +110,29 @@ fn place(
     let (count, marks) = (count.unwrap_or(1.into()), Marks([state, rotation, value]));
     let added = |piece: usize| Added { piece: piece.into(), count: count.clone(), marks: marks.clone() };
     let is_shared =
-        cx.equipment.piece_named(&piece).is_some_and(|piece| cx.equipment.pieces[piece].owner == cx.shared());
+        cx.equipment.piece_named(&piece).is_some_and(|piece| cx.equipment.pieces[piece].owner == cx.equipment.shared());
     if container.as_deref() == Some("Hand") && !is_shared && !piece.contains(|letter: char| letter.is_ascii_digit()) {
-        return StartRule(Expr::seq((1..=cx.players()).map(|player| {
-            let own = added(cx.named_piece(&format!("{piece}{player}"), "piece"));
-            let hand = cx.container_named(&format!("Hand{player}")).map_or(0..0, |(_, sites)| sites);
-            let free = Expr::from(hand.collect::<SiteSet>()).without(cx.occupied(None)).nth(0);
-            cx.put(None, &free, &own)
+        return StartRule(Expr::seq((1..=cx.equipment.players).map(|player| {
+            let own = added(named_piece(cx, &format!("{piece}{player}"), "piece"));
+            let hand = container_named(cx, &format!("Hand{player}")).map_or(0..0, |(_, sites)| sites);
+            let free = Expr::from(hand.collect::<SiteSet>()).without(cx.pieces.occupied(None)).nth(0);
+            put(cx, None, &free, &own)
         })));
     }
-    let piece = cx.named_piece(&piece, "piece");
-    StartRule(maybe(match container.as_ref().map(|name| (name, cx.container_named(name))) {
+    let piece = named_piece(cx, &piece, "piece");
+    StartRule(maybe(match container.as_ref().map(|name| (name, container_named(cx, name))) {
         // Ludii puts down the piece that has the hand's number, whichever was named.
         Some((name, Some((hand, sites)))) if name.contains("Hand") => {
-            Some(cx.put(None, &sites.start.into(), &added(hand)))
+            Some(put(cx, None, &sites.start.into(), &added(hand)))
         }
         Some((_, found)) => {
-            found.map(|(_, sites)| cx.put(kind, &site.unwrap_or(0.into()).plus(sites.start), &added(piece)))
+            found.map(|(_, sites)| put(cx, kind, &site.unwrap_or(0.into()).plus(sites.start), &added(piece)))
         }
         None => coord
-            .and_then(|label| cx.site_at(kind, &label, "coord"))
+            .and_then(|label| site_at(cx, kind, &label, "coord"))
             .map(Expr::from)
             .or(site)
-            .map(|site| cx.put(kind, &site, &added(piece))),
+            .map(|site| put(cx, kind, &site, &added(piece))),
     }))
 }
 
@@ -164,7 +149,7 @@ fn place(
     places_pieces(call),
 ))]
 fn fill(
-    cx: &mut Lowering,
+    cx: &Lowering,
     piece: String,
     kind: Option<SiteType>,
     sites: Option<Vec<Int>>,
@@ -178,8 +163,8 @@ fn fill(
     #[named] value: Option<Int>,
 ) -> StartRule {
     let count = counts.into_iter().flatten().next().unwrap_or(1.into());
-    let added = Added { piece: cx.named_piece(&piece, "piece").into(), count, marks: Marks([state, rotation, value]) };
-    StartRule(cx.each_listed(kind, (sites, region, coordinates), |cx, site| cx.put(kind, site, &added)))
+    let added = Added { piece: named_piece(cx, &piece, "piece").into(), count, marks: Marks([state, rotation, value]) };
+    StartRule(each_listed(cx, kind, (sites, region, coordinates), |site| put(cx, kind, site, &added)))
 }
 
 /// Builds stacks: of one piece several times over, or of several pieces from the bottom up.
@@ -191,7 +176,7 @@ fn fill(
     places_pieces(call),
 ))]
 fn place_stack(
-    cx: &mut Lowering,
+    cx: &Lowering,
     piece: Option<String>,
     #[named] items: Option<Vec<String>>,
     container: Option<String>,
@@ -210,9 +195,9 @@ fn place_stack(
     #[named] value: Option<Int>,
 ) -> StartRule {
     let names = piece.iter().map(|name| (name, "piece")).chain(items.iter().flatten().map(|name| (name, "items")));
-    let pieces: Vec<_> = names.map(|(name, parameter)| cx.named_piece(name, parameter)).collect();
-    let site = coord.and_then(|label| cx.site_at(kind, &label, "coord")).map(Expr::from).or(site);
-    let (listed, count) = match container.and_then(|name| cx.container_named(&name)) {
+    let pieces: Vec<_> = names.map(|(name, parameter)| named_piece(cx, name, parameter)).collect();
+    let site = coord.and_then(|label| site_at(cx, kind, &label, "coord")).map(Expr::from).or(site);
+    let (listed, count) = match container.and_then(|name| container_named(cx, &name)) {
         // In a container, Ludii puts down one of each whatever the count.
         Some((_, all)) => (
             (
@@ -225,12 +210,12 @@ fn place_stack(
         None => ((site.map(|site| vec![site]).or(sites), region, coordinates), count),
     };
     let marks = Marks([state, rotation, value]);
-    StartRule(cx.local("index", 0, |cx, index| {
-        cx.each_listed(kind, listed, |cx, site| {
+    StartRule(cx.code.local("index", 0, |index| {
+        each_listed(cx, kind, listed, |site| {
             let count = counts.map(|counts| counts.item(index)).or(count).unwrap_or(1.into());
             let stacked = pieces.iter().map(|&piece| {
                 let added = Added { marks: marks.clone(), ..Added::one(&piece.into()) };
-                cx.counting(1.into(), count.clone(), |cx, _| cx.put(kind, site, &added))
+                cx.code.counting(1.into(), count.clone(), |_| put(cx, kind, site, &added))
             });
             Expr::seq(stacked.chain([index.increase(1)]))
         })
@@ -249,7 +234,7 @@ fn place_stack(
     places_pieces(call),
 ))]
 fn scatter(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The board, if left out.
     region: Option<Lazy<Sites>>,
     pieces: Vec<String>,
@@ -263,13 +248,13 @@ fn scatter(
     StartRule(Expr::seq(pieces.iter().map(|name| {
         let added = Added {
             marks: Marks([state.clone(), None, value.clone()]),
-            ..Added::one(&cx.named_piece(name, "pieces").into())
+            ..Added::one(&named_piece(cx, name, "pieces").into())
         };
-        let free = cx.lower_or(&region, cx.board(kind)).without(cx.filled(kind));
-        cx.local("free", free, |cx, free| {
-            cx.range("placed", 0, count.clone().unwrap_or(1.into()).min(free.get().count()), |cx, placed| {
-                let chosen = free.get().nth(cx.random(&free.get().count(), placed));
-                cx.bind("site", chosen, |cx, site| Expr::seq([delete(free, site), cx.put(kind, site, &added)]))
+        let free = cx.lower_or(&region, cx.equipment.whole_board(kind)).without(cx.pieces.filled(kind));
+        cx.code.local("free", free, |free| {
+            cx.code.range("placed", 0, count.clone().unwrap_or(1.into()).min(free.get().count()), |placed| {
+                let chosen = free.get().nth(chance::random(cx, &free.get().count(), placed));
+                cx.code.bind("site", chosen, |site| Expr::seq([delete(free, site), put(cx, kind, site, &added)]))
             })
         })
     })))
@@ -284,7 +269,7 @@ fn scatter(
     places_pieces(call),
 ))]
 fn shuffle(
-    cx: &mut Lowering,
+    cx: &Lowering,
     pieces: Vec<String>,
     /// How many of each: one, if left out.
     #[named]
@@ -295,34 +280,35 @@ fn shuffle(
     kind: Option<SiteType>,
 ) -> StartRule {
     let counts = count.into_iter().flatten().chain(std::iter::repeat(1.into()));
-    let batches = pieces.iter().zip(counts).map(|(name, count)| Batch(cx.named_piece(name, "pieces"), count)).collect();
+    let batches =
+        pieces.iter().zip(counts).map(|(name, count)| Batch(named_piece(cx, name, "pieces"), count)).collect();
     shuffled(cx, batches, Marks([state, None, value]), &site, kind)
 }
 
 /// Builds a shuffled stack from so many of each piece.
 #[ludeme("place Random", uses(stacks, luck, places_pieces(call)))]
-fn shuffle_batches(cx: &mut Lowering, batches: Vec<Batch>, site: Int, kind: Option<SiteType>) -> StartRule {
+fn shuffle_batches(cx: &Lowering, batches: Vec<Batch>, site: Int, kind: Option<SiteType>) -> StartRule {
     shuffled(cx, batches, Marks::default(), &site, kind)
 }
 
 /// So many of a piece, for a shuffled stack.
 #[ludeme("count")]
-fn batch(cx: &mut Lowering, piece: String, count: Int) -> Batch {
-    Batch(cx.named_piece(&piece, "piece"), count)
+fn batch(cx: &Lowering, piece: String, count: Int) -> Batch {
+    Batch(named_piece(cx, &piece, "piece"), count)
 }
 
-fn shuffled(cx: &mut Lowering, batches: Vec<Batch>, marks: Marks, site: &Int, kind: Option<SiteType>) -> StartRule {
-    StartRule(cx.local("pile", Expr::ints([]), |cx, pile| {
+fn shuffled(cx: &Lowering, batches: Vec<Batch>, marks: Marks, site: &Int, kind: Option<SiteType>) -> StartRule {
+    StartRule(cx.code.local("pile", Expr::ints([]), |pile| {
         let gathered = Expr::seq(
             batches
                 .into_iter()
-                .map(|Batch(piece, count)| cx.counting(1.into(), count, |_, _| pile.set(pile.get().push(piece)))),
+                .map(|Batch(piece, count)| cx.code.counting(1.into(), count, |_| pile.set(pile.get().push(piece)))),
         );
-        let dealt = cx.range("dealt", 0, pile.get().length(), |cx, dealt| {
-            let chosen = cx.random(&pile.get().length(), dealt);
-            cx.bind("chosen", chosen, |cx, chosen| {
+        let dealt = cx.code.range("dealt", 0, pile.get().length(), |dealt| {
+            let chosen = chance::random(cx, &pile.get().length(), dealt);
+            cx.code.bind("chosen", chosen, |chosen| {
                 Expr::seq([
-                    cx.put(kind, site, &Added { marks, ..Added::one(&pile.get().item(chosen)) }),
+                    put(cx, kind, site, &Added { marks, ..Added::one(&pile.get().item(chosen)) }),
                     pile.set(pile.get().remove_item(chosen)),
                 ])
             })
@@ -338,15 +324,15 @@ fn marker(cx: &Lowering, role: Role) -> Int {
     };
     match role {
         Role::Neutral => first_of(0),
-        Role::Shared | Role::All => first_of(cx.shared()),
-        _ => cx.player(role).less(cx.equipment.pieces.len()).choose(cx.player(role), 0),
+        Role::Shared | Role::All => first_of(cx.equipment.shared()),
+        _ => cx.scope.player(role).less(cx.equipment.pieces.len()).choose(cx.scope.player(role), 0),
     }
 }
 
 /// Gives sites to a player.
 #[ludeme("set")]
 fn claim_sites(
-    cx: &mut Lowering,
+    cx: &Lowering,
     role: Role,
     kind: Option<SiteType>,
     sites: Option<Vec<Int>>,
@@ -354,91 +340,83 @@ fn claim_sites(
     coordinates: Option<Vec<String>>,
 ) -> StartRule {
     let added = Added::one(&marker(cx, role));
-    StartRule(cx.each_listed(kind, (sites, region, coordinates), |cx, site| cx.put(kind, site, &added)))
+    StartRule(each_listed(cx, kind, (sites, region, coordinates), |site| put(cx, kind, site, &added)))
 }
 
 /// Gives a site to a player.
 #[ludeme("set")]
 fn claim_site(
-    cx: &mut Lowering,
+    cx: &Lowering,
     role: Role,
     kind: Option<SiteType>,
     site: Option<Int>,
     #[named] coord: Option<String>,
 ) -> StartRule {
-    let site = coord.and_then(|label| cx.site_at(kind, &label, "coord")).map(Expr::from).or(site);
+    let site = coord.and_then(|label| site_at(cx, kind, &label, "coord")).map(Expr::from).or(site);
     claim_sites(cx, role, kind, site.map(|site| vec![site]), None, None)
 }
 
 /// Puts so many of the equipment's last piece, such as seeds, on sites.
 #[ludeme("set Count", uses(counts, sets_counts))]
 fn set_count(
-    cx: &mut Lowering,
+    cx: &Lowering,
     count: Int,
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
     #[named] to: Option<Sites>,
 ) -> StartRule {
     let piece = Expr::from(cx.equipment.pieces.len() - 1);
-    StartRule(cx.each_listed(kind, (at.map(|site| vec![site]), to, None), |cx, site| {
-        let action = cx.set_count(&Place::new(kind, site), &piece, &count);
-        cx.settle(&action)
+    StartRule(each_listed(cx, kind, (at.map(|site| vec![site]), to, None), |site| {
+        let action = cx.actions().set_count(&Place::new(kind, site), &piece, &count);
+        cx.code.settle(&action)
     }))
 }
 
 /// Sets what a site costs, or its phase.
 #[ludeme("set Cost", "set Phase", uses(sets_phases if call.is("set Phase")))]
 fn set_site_number(
-    cx: &mut Lowering,
+    cx: &Lowering,
     number: Int,
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
     #[named] to: Option<Sites>,
 ) -> StartRule {
-    let numbers = cx.site_numbers(if cx.spelling() == "set Cost" { "cost" } else { "phase" }, kind);
-    StartRule(cx.each_listed(kind, (at.map(|site| vec![site]), to, None), |_, site| numbers.store(site, number)))
-}
-
-impl Lowering {
-    /// By site, what `(set Cost …)` or `(set Phase …)` has given it. A phase that was not set is -1.
-    pub(crate) fn site_numbers(&mut self, name: &'static str, kind: Option<SiteType>) -> ludc_ir::Var {
-        self.cached((name, self.kind(kind)), |cx| {
-            let numbers = cx.vars.add(name, ludc_ir::Type::Array, ludc_ir::Class::State);
-            (cx.vars[numbers].len, cx.vars[numbers].initial) = (cx.board(kind).len(), -i64::from(name == "phase"));
-            numbers
-        })
-    }
+    let which = if cx.calls.spelling() == "set Cost" { SiteNumber::Cost } else { SiteNumber::Phase };
+    let numbers = cx.names.site_numbers(which, cx.equipment, kind);
+    StartRule(each_listed(cx, kind, (at.map(|site| vec![site]), to, None), |site| numbers.store(site, number)))
 }
 
 /// Sets a player's score or amount; everybody's, if no player is named.
 #[ludeme("set Score", "set Amount", uses(scores if call.is("set Score")))]
-fn set_figure(cx: &mut Lowering, role: Option<Role>, figure: Int) -> StartRule {
-    let table = if cx.spelling() == "set Score" { cx.state.scores } else { cx.state.amounts };
+fn set_figure(cx: &Lowering, role: Option<Role>, figure: Int) -> StartRule {
+    let table = if cx.calls.spelling() == "set Score" { cx.state.scores } else { cx.state.amounts };
     let set = match role {
-        None | Some(Role::Each | Role::All) => Expr::seq((1..=cx.players()).map(|player| table.store(player, &figure))),
-        Some(role) => table.store(cx.player(role), figure),
+        None | Some(Role::Each | Role::All) => {
+            Expr::seq((1..=cx.equipment.players).map(|player| table.store(player, &figure)))
+        }
+        Some(role) => table.store(cx.scope.player(role), figure),
     };
-    StartRule(Expr::seq([set, cx.count_as_last_move(&(-1).into())]))
+    StartRule(Expr::seq([set, count_as_last_move(cx, &(-1).into())]))
 }
 
 /// Says who moves first, in place of P1.
 #[ludeme("set Mover", extension)]
-fn set_mover(cx: &mut Lowering, first: Role) -> StartRule {
-    let first = cx.player(first).max(1).min(cx.players());
-    StartRule(Expr::seq([cx.state.next.set(cx.successor(&first)), cx.state.mover.set(first)]))
+fn set_mover(cx: &Lowering, first: Role) -> StartRule {
+    let first = cx.scope.player(first).max(1).min(cx.equipment.players);
+    StartRule(Expr::seq([cx.state.next.set(cx.standings.successor(&first)), cx.state.mover.set(first)]))
 }
 
 /// Puts players in a team.
 #[ludeme("set Team", uses(teams))]
-fn set_team(cx: &mut Lowering, team: Int, members: Vec<Role>) -> StartRule {
+fn set_team(cx: &Lowering, team: Int, members: Vec<Role>) -> StartRule {
     let effect = set::set_team(cx, team, members, None);
-    cx.at_start(&effect)
+    at_start(cx, &effect)
 }
 
 /// Hides sites, or some things about them, from a player.
 #[ludeme("set Hidden", uses(hidden))]
 fn set_hidden(
-    cx: &mut Lowering,
+    cx: &Lowering,
     data: Option<OneOrMany<HiddenData>>,
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
@@ -448,58 +426,60 @@ fn set_hidden(
     #[named] to: Role,
 ) -> StartRule {
     let effect = set::set_hidden(cx, data, kind, at, sites, level, hide, Either::Right(to), None);
-    cx.at_start(&effect)
+    at_start(cx, &effect)
 }
 
 /// Starts a list that the game keeps with a number, or with the sites of a region.
 #[ludeme("set RememberValue")]
 fn set_remembered(
-    cx: &mut Lowering,
+    cx: &Lowering,
     name: Option<String>,
     values: Either<Int, Sites>,
     #[named] unique: Option<Bool>,
 ) -> StartRule {
-    let remember = |cx: &mut Lowering, value: &Expr| set::remember_value(cx, name, value.clone(), unique, None);
+    let remember = |value: &Expr| set::remember_value(cx, name, value.clone(), unique, None);
     let effects = match values {
-        Either::Left(value) => remember(cx, &value),
-        Either::Right(sites) => cx.each("value", sites, remember),
+        Either::Left(value) => remember(&value),
+        Either::Right(sites) => cx.code.each("value", sites, remember),
     };
-    cx.at_start(&effects)
+    at_start(cx, &effects)
 }
 
 /// A start rule for each player, with `(player)` as that player.
 #[ludeme("forEach Player")]
-fn for_each_player(cx: &mut Lowering, rule: Lazy<StartRule>) -> StartRule {
-    StartRule(Expr::seq((1..=cx.players()).map(|player| cx.given(&[(Register::Player, &player.into())], &rule).0)))
+fn for_each_player(cx: &Lowering, rule: Lazy<StartRule>) -> StartRule {
+    StartRule(Expr::seq(
+        (1..=cx.equipment.players).map(|player| cx.given(&[(Register::Player, &player.into())], &rule).0),
+    ))
 }
 
 /// A start rule for each player of a list, with `(player)` as that player.
 #[ludeme("forEach")]
-fn for_each_listed_player(cx: &mut Lowering, players: Ints, rule: Lazy<StartRule>) -> StartRule {
-    StartRule(cx.each_listed_player(players, &rule))
+fn for_each_listed_player(cx: &Lowering, players: Ints, rule: Lazy<StartRule>) -> StartRule {
+    StartRule(each_listed_player(cx, players, &rule))
 }
 
 /// A start rule for each team, with `(team)` as its players.
 #[ludeme("forEach Team")]
-fn for_each_team(cx: &mut Lowering, rule: Lazy<StartRule>) -> StartRule {
-    StartRule(cx.each_team(|cx| cx.lower(&rule).0))
+fn for_each_team(cx: &Lowering, rule: Lazy<StartRule>) -> StartRule {
+    StartRule(each_team(cx, |cx| cx.lower(&rule).0))
 }
 
 /// A start rule for each number from one to another, with `(value)` as that number.
 #[ludeme("forEach Value")]
-fn for_each_value(cx: &mut Lowering, #[named] min: Int, #[named] max: Int, rule: Lazy<StartRule>) -> StartRule {
-    StartRule(cx.counting(min, max, |cx, value| cx.given(&[(Register::Value, value)], &rule).0))
+fn for_each_value(cx: &Lowering, #[named] min: Int, #[named] max: Int, rule: Lazy<StartRule>) -> StartRule {
+    StartRule(cx.code.counting(min, max, |value| cx.given(&[(Register::Value, value)], &rule).0))
 }
 
 /// A start rule for each site of a region, with `(site)` as that site.
 #[ludeme("forEach Site")]
 fn for_each_site(
-    cx: &mut Lowering,
+    cx: &Lowering,
     sites: Sites,
     #[named("if")] condition: Option<Lazy<Bool>>,
     rule: Lazy<StartRule>,
 ) -> StartRule {
-    StartRule(cx.each("site", sites, |cx, site| {
+    StartRule(cx.code.each("site", sites, |site| {
         cx.with(&[(Register::Site, site)], |cx| cx.holds(&[], &condition).then(cx.lower(&rule).0))
     }))
 }

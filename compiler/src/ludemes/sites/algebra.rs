@@ -2,15 +2,17 @@
 
 use ludc_ir::SiteSet;
 
-use crate::lower::build::{delete, insert};
-use crate::lower::lists::{listed_set, written_items};
+use crate::code::{delete, insert, listed_set, written_items};
+use crate::lower::chance;
 use crate::ludemes::clauses::StackDirection;
+use crate::ludemes::locus::Locus;
+use crate::ludemes::players::each_team;
 use crate::ludemes::prelude::*;
 
 /// The region that the enclosing loop has reached, such as one group of `(forEach Group …)`.
 #[ludeme("sites")]
-fn current(cx: &mut Lowering) -> Sites {
-    cx.get(Register::Region)
+fn current(cx: &Lowering) -> Sites {
+    cx.scope.get(Register::Region)
 }
 
 /// The sites with these numbers.
@@ -19,12 +21,12 @@ fn current(cx: &mut Lowering) -> Sites {
 /// (sites {0 4 8})
 /// ```
 #[ludeme("sites")]
-fn numbered(cx: &mut Lowering, numbers: Ints) -> Sites {
+fn numbered(cx: &Lowering, numbers: Ints) -> Sites {
     if let Some(sites) = listed_set(&numbers) {
         return sites.clone();
     }
     let Some(items) = written_items(&numbers) else {
-        return cx.fold(&numbers, Expr::no_sites(), |sites, site| sites.union(site.single()));
+        return cx.code.fold(&numbers, Expr::no_sites(), |sites, site| sites.union(site.single()));
     };
     let (known, others): (Vec<Expr>, Vec<Expr>) = items.iter().map(Expr::single).partition(Expr::is_constant);
     let known: SiteSet = known.iter().filter_map(Expr::as_sites).flat_map(SiteSet::iter).collect();
@@ -33,13 +35,13 @@ fn numbered(cx: &mut Lowering, numbers: Ints) -> Sites {
 
 /// The sites that are in either region.
 #[ludeme("union")]
-fn union(_: &mut Lowering, left: Sites, right: Sites) -> Sites {
+fn union(_: &Lowering, left: Sites, right: Sites) -> Sites {
     left.union(right)
 }
 
 /// The sites that are in any region of a list.
 #[ludeme("union")]
-fn union_of(_: &mut Lowering, regions: Vec<Sites>) -> Sites {
+fn union_of(_: &Lowering, regions: Vec<Sites>) -> Sites {
     Expr::union_of(regions)
 }
 
@@ -49,13 +51,13 @@ fn union_of(_: &mut Lowering, regions: Vec<Sites>) -> Sites {
 /// (intersection (sites Top) (sites Empty))
 /// ```
 #[ludeme("intersection")]
-fn intersection(_: &mut Lowering, left: Sites, right: Sites) -> Sites {
+fn intersection(_: &Lowering, left: Sites, right: Sites) -> Sites {
     left.intersect(right)
 }
 
 /// The sites that are in every region of a list; none if the list is empty.
 #[ludeme("intersection")]
-fn intersection_of(_: &mut Lowering, mut regions: Vec<Sites>) -> Sites {
+fn intersection_of(_: &Lowering, mut regions: Vec<Sites>) -> Sites {
     while regions.len() > 1 {
         regions = regions
             .chunks(2)
@@ -71,14 +73,14 @@ fn intersection_of(_: &mut Lowering, mut regions: Vec<Sites>) -> Sites {
 /// (difference (sites Empty) (centrePoint))
 /// ```
 #[ludeme("difference")]
-fn difference(_: &mut Lowering, region: Sites, left_out: super::Locus) -> Sites {
+fn difference(_: &Lowering, region: Sites, left_out: Locus) -> Sites {
     region.without(left_out.0)
 }
 
 /// The first region if the condition holds; else the second, or no sites.
 #[ludeme("if")]
-fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Sites>, otherwise: Option<Lazy<Sites>>) -> Sites {
-    cx.branch(&condition, |cx| cx.lower(&then), |cx| cx.lower_or(&otherwise, Expr::no_sites()))
+fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Sites>, otherwise: Option<Lazy<Sites>>) -> Sites {
+    cx.code.branch(&condition, || cx.lower(&then), || cx.lower_or(&otherwise, Expr::no_sites()))
 }
 
 /// The sites of a region that pass a test, each as `(site)`.
@@ -87,39 +89,39 @@ fn chosen(cx: &mut Lowering, condition: Bool, then: Lazy<Sites>, otherwise: Opti
 /// (forEach (sites Empty) if:(is Even (row of:(site))))
 /// ```
 #[ludeme("forEach")]
-fn filtered(cx: &mut Lowering, region: Sites, #[named("if")] condition: Lazy<Bool>) -> Sites {
-    cx.filter("site", region, |cx, site| cx.given(&[(Register::Site, site)], &condition))
+fn filtered(cx: &Lowering, region: Sites, #[named("if")] condition: Lazy<Bool>) -> Sites {
+    cx.code.filter("site", region, |site| cx.given(&[(Register::Site, site)], &condition))
 }
 
 /// The union of a region over each `(site)` of another.
 #[ludeme("forEach")]
-fn over_sites(cx: &mut Lowering, #[named] of: Sites, region: Lazy<Sites>) -> Sites {
-    cx.union_over("site", of, |cx, site| cx.given(&[(Register::Site, site)], &region))
+fn over_sites(cx: &Lowering, #[named] of: Sites, region: Lazy<Sites>) -> Sites {
+    cx.code.union_over("site", of, |site| cx.given(&[(Register::Site, site)], &region))
 }
 
 /// The union of a region over each `(player)` of a list.
 #[ludeme("forEach")]
-fn over_players(cx: &mut Lowering, players: Ints, region: Lazy<Sites>) -> Sites {
-    let part = |cx: &mut Lowering, player: &Expr| {
-        let exists = player.at_least(0).and(player.at_most(cx.shared()));
-        cx.branch(&exists, |cx| cx.given(&[(Register::Player, player)], &region), |_| Expr::no_sites())
+fn over_players(cx: &Lowering, players: Ints, region: Lazy<Sites>) -> Sites {
+    let part = |player: &Expr| {
+        let exists = player.at_least(0).and(player.at_most(cx.equipment.shared()));
+        cx.code.branch(&exists, || cx.given(&[(Register::Player, player)], &region), || Expr::no_sites())
     };
     match players.as_ints() {
-        Some(players) => Expr::union_of(players.iter().map(|&player| part(cx, &player.into()))),
-        None => cx.union_over("player", players, part),
+        Some(players) => Expr::union_of(players.iter().map(|&player| part(&player.into()))),
+        None => cx.code.union_over("player", players, part),
     }
 }
 
 /// The union of a region over each `(team)` that has players.
 #[ludeme("forEach Team")]
-fn over_teams(cx: &mut Lowering, region: Lazy<Sites>) -> Sites {
-    cx.accumulate("all", Expr::no_sites(), |cx, all| cx.each_team(|cx| all.set(cx.lower(&region).union(all))))
+fn over_teams(cx: &Lowering, region: Lazy<Sites>) -> Sites {
+    cx.code.accumulate("all", Expr::no_sites(), |all| each_team(cx, |cx| all.set(cx.lower(&region).union(all))))
 }
 
 /// The levels of a stack that pass a test, each as `(level)`, as if they were sites.
 #[ludeme("forEach Level")]
 fn levels(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     #[named] at: Int,
     /// `FromTop` if left out.
@@ -130,11 +132,11 @@ fn levels(
     start_at: Option<Int>,
 ) -> Sites {
     let direction = direction.unwrap_or(StackDirection::FromTop);
-    let possible = SiteSet::first(cx.plane(kind).stack.map_or(1, |stack| stack.capacity));
-    cx.bind_all("stack", [at, start_at.unwrap_or((-1).into())], |cx, [site, start]| {
-        let height = cx.height(kind, site);
-        cx.accumulate("levels", Expr::no_sites(), |cx, levels| {
-            let collect = cx.range("level", 0, height, |cx, level| {
+    let possible = SiteSet::first(cx.pieces.plane(kind).stack.map_or(1, |stack| stack.capacity));
+    cx.code.bind_all("stack", [at, start_at.unwrap_or((-1).into())], |[site, start]| {
+        let height = cx.pieces.height(kind, site);
+        cx.code.accumulate("levels", Expr::no_sites(), |levels| {
+            let collect = cx.code.range("level", 0, height, |level| {
                 let is_reached = if direction == StackDirection::FromTop {
                     start.less(0).or(level.at_most(start))
                 } else {
@@ -155,18 +157,18 @@ fn levels(
 /// ```
 #[ludeme("sites Random", uses(luck))]
 fn random(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// The empty cells if left out.
     region: Option<Sites>,
     /// How many; one if left out.
     #[named]
     num: Option<Int>,
 ) -> Sites {
-    let region = region.unwrap_or_else(|| cx.empty(Some(SiteType::Cell)));
-    cx.bind("region", region, |cx, region| {
-        let left = cx.accumulate("left", region, |cx, left| {
-            cx.range("draw", 0, num.unwrap_or(1.into()).min(region.count()), |cx, draw| {
-                let index = cx.random(&left.get().count(), draw);
+    let region = region.unwrap_or_else(|| cx.pieces.empty(Some(SiteType::Cell)));
+    cx.code.bind("region", region, |region| {
+        let left = cx.code.accumulate("left", region, |left| {
+            cx.code.range("draw", 0, num.unwrap_or(1.into()).min(region.count()), |draw| {
+                let index = chance::random(cx, &left.get().count(), draw);
                 delete(left, &left.get().nth(index))
             })
         });

@@ -1,9 +1,9 @@
 //! The sites near others.
 
-use ludc_ir::{Op, SiteSet, Table};
+use ludc_ir::Op;
 
-use super::{Locus, at_or_in};
 use crate::ludemes::int::container_named;
+use crate::ludemes::locus::{Locus, at_or_in};
 use crate::ludemes::prelude::*;
 
 choice! {
@@ -13,38 +13,19 @@ choice! {
 
 impl Occupancy {
     fn sites(self, cx: &Lowering, kind: Option<SiteType>) -> Expr {
-        let of = |owner: usize| cx.owned_on_top(kind, &owner.into());
-        let enemies = || cx.of_owners(&cx.whom(Role::Enemy), |cx, owner| cx.owned_on_top(kind, owner));
-        let own = || of(cx.scope.mover).union(of(cx.shared()));
+        let of = |owner: usize| cx.pieces.owned_on_top(kind, &owner.into());
+        let enemies = || cx.scope.of_owners(&cx.scope.whom(Role::Enemy), |owner| cx.pieces.owned_on_top(kind, owner));
+        let own = || of(cx.scope.mover).union(of(cx.equipment.shared()));
         match self {
-            Self::Empty => cx.unfilled(kind),
-            Self::NotEmpty => cx.filled(kind),
+            Self::Empty => cx.pieces.unfilled(kind),
+            Self::NotEmpty => cx.pieces.filled(kind),
             Self::Enemy => enemies(),
-            Self::NotOwn => cx.filled(kind).without(own()),
+            Self::NotOwn => cx.pieces.filled(kind).without(own()),
             // Ludii's `NotEnemy` has no empty sites, and in a game with teams it has the enemy's.
-            Self::NotEnemy if cx.features.teams => enemies().union(of(cx.shared())),
+            Self::NotEnemy if cx.features.teams => enemies().union(of(cx.equipment.shared())),
             Self::Own | Self::NotEnemy => own(),
         }
     }
-}
-
-/// For each site, those that many steps along its rays.
-fn ring(cx: &mut Lowering, kind: Option<SiteType>, direction: Direction, distance: usize) -> Table<ludc_ir::Relation> {
-    if distance == 1 {
-        return cx.neighbours_in(direction, kind);
-    }
-    cx.cached(("ring", cx.kind(kind), direction, distance), |cx| {
-        let sites = cx.equipment.board.sites(cx.kind(kind));
-        let row = |site| {
-            sites
-                .radials(site, direction)
-                .iter()
-                .filter_map(|radial| radial.get(distance))
-                .copied()
-                .collect::<SiteSet>()
-        };
-        Table::of_sets(format!("{}_{distance}", direction.name()), (0..sites.len()).map(row))
-    })
 }
 
 /// The neighbours of a site, or of a region. The site or region itself is left out.
@@ -54,7 +35,7 @@ fn ring(cx: &mut Lowering, kind: Option<SiteType>, direction: Direction, distanc
 /// ```
 #[ludeme("sites Around")]
 fn around(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     centre: Locus,
     occupancy: Option<Occupancy>,
@@ -71,26 +52,26 @@ fn around(
     include_self: Option<Bool>,
 ) -> Sites {
     let (direction, distance) = (direction.unwrap_or(Direction::Adjacent), distance.unwrap_or(1.into()));
-    let sites = cx.equipment.board.sites(cx.kind(kind));
+    let sites = cx.equipment.sites(kind);
     let longest = match distance.as_int() {
         Some(_) => sites.len(),
         None => (0..sites.len()).flat_map(|site| sites.radials(site, direction)).map(Vec::len).max().unwrap_or(0),
     };
     let fitting = occupancy.map(|occupancy| occupancy.sites(cx, kind));
-    let near = |cx: &mut Lowering, sites: &Expr| {
-        let near = cx.cases(&distance, longest, Expr::no_sites(), |cx, distance| {
-            ring(cx, kind, direction, distance).around(sites)
+    let near = |sites: &Expr| {
+        let near = cx.code.cases(&distance, longest, Expr::no_sites(), |distance| {
+            cx.tables.ring(kind, direction, distance).around(sites)
         });
         fitting.iter().fold(near, |near, fitting| near.intersect(fitting))
     };
-    let passing = |cx: &mut Lowering, from: &Expr, sites: Expr| {
-        cx.filter("to", sites, |cx, to| cx.holds(&[(Register::From, from), (Register::To, to)], &condition))
+    let passing = |from: &Expr, sites: Expr| {
+        cx.code.filter("to", sites, |to| cx.holds(&[(Register::From, from), (Register::To, to)], &condition))
     };
     let include_self = include_self.unwrap_or(false.into());
     if let (Op::Single, [site]) = centre.0.parts() {
-        return cx.bind("from", site, |cx, from| {
-            let found = near(cx, &from.single());
-            let found = passing(cx, from, found);
+        return cx.code.bind("from", site, |from| {
+            let found = near(&from.single());
+            let found = passing(from, found);
             let found = if distance.as_int().is_some_and(|distance| distance > 0) {
                 found
             } else {
@@ -99,15 +80,15 @@ fn around(
             found.union(include_self.choose(from.single(), Expr::no_sites()))
         });
     }
-    cx.share("centre", &centre.0, |cx, centre| {
-        let (from, mut found) = cx.with_unknown("from", |cx, from| {
-            let found = near(cx, centre).without(centre);
-            passing(cx, from, found)
+    cx.code.share("centre", &centre.0, |centre| {
+        let (from, mut found) = cx.code.with_unknown("from", |from| {
+            let found = near(centre).without(centre);
+            passing(from, found)
         });
         if found.uses(from) {
-            found = cx.union_over("from", centre, |cx, from| {
-                let found = near(cx, &from.single()).without(centre);
-                passing(cx, from, found)
+            found = cx.code.union_over("from", centre, |from| {
+                let found = near(&from.single()).without(centre);
+                passing(from, found)
             });
         }
         found.union(include_self.choose(centre, Expr::no_sites()))
@@ -121,7 +102,7 @@ fn around(
 /// ```
 #[ludeme("expand")]
 fn expand(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// It must be the board.
     container: Option<Either<i32, String>>,
     region: Option<Sites>,
@@ -137,28 +118,28 @@ fn expand(
 ) -> Sites {
     require_board(cx, container);
     let (seeds, steps) = (at_or_in(cx, origin, region, "a region or `origin:`"), steps.unwrap_or(1.into()));
-    let direction = direction.filter(|_| cx.kind(kind) != SiteType::Edge).unwrap_or(Direction::Adjacent);
-    let (neighbours, most) = (cx.neighbours_in(direction, kind), cx.board(kind).len());
+    let direction = direction.filter(|_| cx.equipment.kind(kind) != SiteType::Edge).unwrap_or(Direction::Adjacent);
+    let (neighbours, most) = (cx.tables.neighbours_in(direction, kind), cx.equipment.whole_board(kind).len());
     let grown = |sites: &Expr| sites.union(neighbours.around(sites));
     match steps.as_int() {
         Some(steps) if seeds.is_constant() => {
             let rings = std::iter::successors(Some(seeds), |sites| Some(grown(sites)).filter(|more| more != sites));
             rings.take(steps.max(0) as usize + 1).last().unwrap_or_else(Expr::no_sites)
         }
-        Some(1) => cx.share("seeds", &seeds, |_, seeds| grown(seeds)),
-        _ => cx.accumulate("grown", seeds, |cx, sites| {
-            cx.range("step", 0, steps.min(most), |_, _| sites.set(grown(&sites.get())))
+        Some(1) => cx.code.share("seeds", &seeds, |seeds| grown(seeds)),
+        _ => cx.code.accumulate("grown", seeds, |sites| {
+            cx.code.range("step", 0, steps.min(most), |_| sites.set(grown(&sites.get())))
         }),
     }
 }
 
 /// Refuses a container that is not the board.
-pub fn require_board(cx: &mut Lowering, container: Option<Either<i32, String>>) {
+pub fn require_board(cx: &Lowering, container: Option<Either<i32, String>>) {
     let is_board = container.is_none_or(|container| match container {
         Either::Left(index) => index == 0,
         Either::Right(name) => container_named(cx, &name) == 0,
     });
     if !is_board {
-        cx.refuse("a container other than the board");
+        cx.diagnostics.refuse("a container other than the board");
     }
 }

@@ -12,14 +12,14 @@ pub fn set_of(sites: &[usize]) -> SiteSet {
 
 /// The part of the board that the running ludeme names with its last word.
 fn named_part(cx: &Lowering, kind: SiteType) -> Expr {
-    let region = cx.spelling().rsplit(' ').next().and_then(Region::from_name);
+    let region = cx.calls.spelling().rsplit(' ').next().and_then(Region::from_name);
     region.map_or_else(SiteSet::default, |region| set_of(cx.equipment.board.sites(kind).region(region))).into()
 }
 
 /// Every site of the board.
 #[ludeme("sites Board")]
-fn whole_board(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
-    cx.board(kind).into()
+fn whole_board(cx: &Lowering, kind: Option<SiteType>) -> Sites {
+    cx.equipment.whole_board(kind).into()
 }
 
 /// The sites that lie furthest up, down, left or right.
@@ -28,37 +28,37 @@ fn whole_board(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
 /// (place "Disc1" (sites Bottom))
 /// ```
 #[ludeme("sites Top", "sites Bottom", "sites Left", "sites Right")]
-fn extreme(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
-    named_part(cx, cx.kind(kind))
+fn extreme(cx: &Lowering, kind: Option<SiteType>) -> Sites {
+    named_part(cx, cx.equipment.kind(kind))
 }
 
 /// The sites nearest the middle of the board.
 #[ludeme("sites Centre")]
-fn centre(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
-    named_part(cx, cx.kind(kind))
+fn centre(cx: &Lowering, kind: Option<SiteType>) -> Sites {
+    named_part(cx, cx.equipment.kind(kind))
 }
 
 /// The corners of the board: all of them, those that jut out, or those that cut in.
 #[ludeme("sites Corners", "sites ConvexCorners", "sites ConcaveCorners")]
-fn corners(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
-    named_part(cx, cx.kind(kind))
+fn corners(cx: &Lowering, kind: Option<SiteType>) -> Sites {
+    named_part(cx, cx.equipment.kind(kind))
 }
 
 /// The sites on the rim of the board, or with `Inner`, all the others.
 #[ludeme("sites Outer", "sites Perimeter", "sites Inner")]
-fn rim(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
-    named_part(cx, cx.kind(kind))
+fn rim(cx: &Lowering, kind: Option<SiteType>) -> Sites {
+    named_part(cx, cx.equipment.kind(kind))
 }
 
 /// The cells with the most sides, or with `Minor`, all the others.
 #[ludeme("sites Major", "sites Minor")]
-fn by_size(cx: &mut Lowering, kind: Option<SiteType>) -> Sites {
-    named_part(cx, cx.kind(kind))
+fn by_size(cx: &Lowering, kind: Option<SiteType>) -> Sites {
+    named_part(cx, cx.equipment.kind(kind))
 }
 
 /// The edges with a slope. `Axial` ones are `Horizontal` or `Vertical`; `Angled` ones are `Slash` (/) or `Slosh` (\).
 #[ludeme("sites Axial", "sites Horizontal", "sites Vertical", "sites Angled", "sites Slash", "sites Slosh")]
-fn by_slope(cx: &mut Lowering) -> Sites {
+fn by_slope(cx: &Lowering) -> Sites {
     named_part(cx, SiteType::Edge)
 }
 
@@ -68,9 +68,9 @@ fn by_slope(cx: &mut Lowering) -> Sites {
 /// (place "Disc1" (sites Row 1))
 /// ```
 #[ludeme("sites Row", "sites Column", "sites Layer")]
-fn rank(cx: &mut Lowering, kind: Option<SiteType>, index: Option<Int>) -> Sites {
-    let sites = cx.equipment.board.sites(cx.kind(kind));
-    let (name, ranks) = match cx.spelling() {
+fn rank(cx: &Lowering, kind: Option<SiteType>, index: Option<Int>) -> Sites {
+    let sites = cx.equipment.sites(kind);
+    let (name, ranks) = match cx.calls.spelling() {
         "sites Row" => ("rows", sites.rows()),
         "sites Column" => ("columns", sites.columns()),
         _ => ("layers", sites.layers()),
@@ -80,8 +80,8 @@ fn rank(cx: &mut Lowering, kind: Option<SiteType>, index: Option<Int>) -> Sites 
 
 /// The sites of one colour, in a colouring of the board where neighbours differ.
 #[ludeme("sites Phase")]
-fn phase(cx: &mut Lowering, kind: Option<SiteType>, colour: Option<Int>) -> Sites {
-    let sites = cx.equipment.board.sites(cx.kind(kind));
+fn phase(cx: &Lowering, kind: Option<SiteType>, colour: Option<Int>) -> Sites {
+    let sites = cx.equipment.sites(kind);
     let colours = (0..sites.len()).map(|site| sites.phase(site) + 1).max().unwrap_or(0);
     let sets = (0..colours).map(|colour| (0..sites.len()).filter(|&site| sites.phase(site) == colour).collect());
     colour.map_or_else(Expr::no_sites, |colour| Table::of_sets("phases", sets).at(colour))
@@ -89,9 +89,9 @@ fn phase(cx: &mut Lowering, kind: Option<SiteType>, colour: Option<Int>) -> Site
 
 /// The vertices of a cell, or the two ends of an edge.
 #[ludeme("sites Cell", "sites Edge")]
-fn vertices_of(cx: &mut Lowering, _kind: Option<SiteType>, site: Option<Int>) -> Sites {
-    let of = if cx.spelling() == "sites Cell" { SiteType::Cell } else { SiteType::Edge };
-    site.map_or_else(Expr::no_sites, |site| cx.incidence(of, SiteType::Vertex).at(site))
+fn vertices_of(cx: &Lowering, _kind: Option<SiteType>, site: Option<Int>) -> Sites {
+    let of = if cx.calls.spelling() == "sites Cell" { SiteType::Cell } else { SiteType::Edge };
+    site.map_or_else(Expr::no_sites, |site| cx.tables.incidence(of, SiteType::Vertex).at(site))
 }
 
 /// The sites along one side of the board: that in a compass direction, or that which a player faces.
@@ -100,10 +100,13 @@ fn vertices_of(cx: &mut Lowering, _kind: Option<SiteType>, site: Option<Int>) ->
 /// (regions P1 {(sites Side N) (sites Side S)})
 /// ```
 #[ludeme("sites Side")]
-fn side(cx: &mut Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRef, Direction>>) -> Sites {
+fn side(cx: &Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRef, Direction>>) -> Sites {
     // Ludii has no sides made of edges.
-    let sites =
-        cx.equipment.board.sites(if cx.kind(kind) == SiteType::Cell { SiteType::Cell } else { SiteType::Vertex });
+    let sites = cx.equipment.board.sites(if cx.equipment.kind(kind) == SiteType::Cell {
+        SiteType::Cell
+    } else {
+        SiteType::Vertex
+    });
     let towards =
         |heading: Option<Direction>| heading.map_or_else(SiteSet::default, |heading| set_of(sites.side(heading)));
     match which {
@@ -114,7 +117,8 @@ fn side(cx: &mut Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRe
         }
         Some(Either::Right(heading)) if heading.compass_index().is_some() => towards(Some(heading)).into(),
         Some(Either::Right(other)) => {
-            cx.invalid(format!("a side lies in a compass direction, such as `N`, and `{}` is not one", other.name()));
+            cx.diagnostics
+                .invalid(format!("a side lies in a compass direction, such as `N`, and `{}` is not one", other.name()));
             Expr::no_sites()
         }
     }
@@ -126,7 +130,7 @@ fn side(cx: &mut Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRe
 /// (sites {"A1" "C3"})
 /// ```
 #[ludeme("sites")]
-pub fn labelled(cx: &mut Lowering, kind: Option<SiteType>, labels: Vec<String>) -> Sites {
+pub fn labelled(cx: &Lowering, kind: Option<SiteType>, labels: Vec<String>) -> Sites {
     Expr::union_of(labels.into_iter().map(|label| crate::ludemes::int::labelled(cx, kind, label).single()))
 }
 
@@ -137,7 +141,7 @@ pub fn labelled(cx: &mut Lowering, kind: Option<SiteType>, labels: Vec<String>) 
 /// ```
 #[ludeme("sites Incident")]
 fn incident(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: SiteType,
     #[named] of: SiteType,
     #[named] at: Int,
@@ -147,15 +151,17 @@ fn incident(
     /// Likewise; with `All`, only the sites that have an owner.
     role: Option<Role>,
 ) -> Sites {
-    let touching = cx.incidence(of, kind).at(at);
-    let Some(owner) = owner.map(|owner| owner.index.clone()).or(role.map(|role| cx.player(role))) else {
+    let touching = cx.tables.incidence(of, kind).at(at);
+    let Some(owner) = owner.map(|owner| owner.index.clone()).or(role.map(|role| cx.scope.player(role))) else {
         return touching;
     };
-    let owned = Expr::union_of((1..=cx.shared()).map(|owner| cx.owned_on_top(Some(kind), &owner.into())));
-    cx.share("owner", &owner, |cx, owner| {
-        let of_one = owner
-            .equals(0)
-            .choose(Expr::from(cx.board(Some(kind))).without(&owned), cx.owned_on_top(Some(kind), owner));
-        touching.intersect(owner.equals(cx.shared()).choose(&owned, of_one))
+    let owned =
+        Expr::union_of((1..=cx.equipment.shared()).map(|owner| cx.pieces.owned_on_top(Some(kind), &owner.into())));
+    cx.code.share("owner", &owner, |owner| {
+        let of_one = owner.equals(0).choose(
+            Expr::from(cx.equipment.whole_board(Some(kind))).without(&owned),
+            cx.pieces.owned_on_top(Some(kind), owner),
+        );
+        touching.intersect(owner.equals(cx.equipment.shared()).choose(&owned, of_one))
     })
 }

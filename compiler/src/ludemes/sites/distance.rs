@@ -1,14 +1,14 @@
 //! Distances, in steps between neighbours or in the steps that a piece may take.
 
-use std::sync::Arc;
+use ludc_ir::{Op, Table, Var};
 
-use ludc_ir::{Op, SiteSet, Table, Var};
-
-use super::Locus;
-use crate::lower::Stance;
+use crate::code::Range;
+use crate::lower::{Stance, directions};
 use crate::ludemes::clauses::{FromClause, Then, ToClause};
+use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
-use crate::ludemes::range::{INFINITY, Range};
+use crate::ludemes::range::INFINITY;
+use crate::position::Mark;
 
 /// A `(step …)` that measures distances and is never played.
 struct Stride {
@@ -21,7 +21,7 @@ kind!(Stride, "a `(step …)`");
 /// The steps that a distance is measured in. Only their directions and the condition on `(to)` matter.
 #[ludeme("step")]
 fn stride(
-    _: &mut Lowering,
+    _: &Lowering,
     _from: Option<FromClause>,
     directions: Option<Dirs>,
     to: ToClause,
@@ -36,23 +36,23 @@ impl Stride {
     /// there are none. As in Ludii, a site can be given again one step later.
     fn each_ring(
         &self,
-        cx: &mut Lowering,
+        cx: &Lowering,
         kind: Option<SiteType>,
         origin: &Expr,
         new_rotation: &Option<Lazy<Expr>>,
-        body: impl FnOnce(&mut Lowering, &Expr, &Expr, Var) -> Expr,
+        body: impl FnOnce(&Expr, &Expr, Var) -> Expr,
     ) -> Expr {
-        let rotation = cx.mark(crate::lower::Mark::Rotation, kind, origin);
-        let most = 2 * cx.board(kind).len() + 2;
-        let walk = |cx: &mut Lowering, rotation: Expr, turn: &dyn Fn(&mut Lowering, &Expr) -> Expr| {
+        let rotation = cx.pieces.mark(Mark::Rotation, kind, origin);
+        let most = 2 * cx.equipment.whole_board(kind).len() + 2;
+        let walk = |rotation: Expr, turn: &dyn Fn(&Lowering, &Expr) -> Expr| {
             let stance = Stance { facing: None, piece_at: Some(origin.clone()), rotation: Some(rotation) };
-            cx.local("ring", origin.single(), |cx, ring| {
-                cx.local("seen", origin.single(), |cx, seen| {
-                    cx.block(|cx, done| {
-                        cx.range("steps", 1, most, |cx, steps| {
+            cx.code.local("ring", origin.single(), |ring| {
+                cx.code.local("seen", origin.single(), |seen| {
+                    cx.code.block(|done| {
+                        cx.code.range("steps", 1, most, |steps| {
                             let turn = turn(cx, steps);
                             let onward = self.onward(cx, kind, &ring.get(), &stance, turn).without(seen);
-                            let advance = cx.bind("onward", onward, |_, onward| {
+                            let advance = cx.code.bind("onward", onward, |onward| {
                                 Expr::seq([
                                     seen.set(seen.get().union(steps.equals(1).choose(onward, ring))),
                                     ring.set(onward),
@@ -61,7 +61,7 @@ impl Stride {
                             Expr::seq([
                                 advance,
                                 ring.get().any().negated().then(done.leave()),
-                                body(cx, steps, &ring.get(), done),
+                                body(steps, &ring.get(), done),
                             ])
                         })
                     })
@@ -69,12 +69,12 @@ impl Stride {
             })
         };
         match new_rotation {
-            None => walk(cx, rotation, &|_, _| Expr::unit()),
+            None => walk(rotation, &|_, _| Expr::unit()),
             // Ludii turns the piece once for each site that it steps from, after the first.
-            Some(new) => cx.local("rotation", rotation, |cx, rotation| {
-                walk(cx, rotation.get(), &|cx, steps| {
+            Some(new) => cx.code.local("rotation", rotation, |rotation| {
+                walk(rotation.get(), &|cx, steps| {
                     steps.greater(1).then(
-                        cx.bind("old", rotation, |cx, old| rotation.set(cx.given(&[(Register::Value, old)], new))),
+                        cx.code.bind("old", rotation, |old| rotation.set(cx.given(&[(Register::Value, old)], new))),
                     )
                 })
             }),
@@ -82,37 +82,23 @@ impl Stride {
     }
 
     /// The sites a step from any of these. `turn` runs before each.
-    fn onward(&self, cx: &mut Lowering, kind: Option<SiteType>, sites: &Expr, stance: &Stance, turn: Expr) -> Expr {
-        let (from, _) = cx.with_unknown("from", |_, from| from.clone());
-        let (to, passes) = cx.with_unknown("to", |cx, to| {
-            cx.holds(&[(Register::From, &from.get()), (Register::To, to)], &self.condition)
-        });
-        let headings = cx.headings_in_stance(&self.directions, kind, &from.get(), stance);
-        let mut stepped = |sites: &Expr| {
-            to.filter(cx.by_compass(&headings, |cx, compass| cx.neighbours(compass, kind).around(sites)), &passes)
+    fn onward(&self, cx: &Lowering, kind: Option<SiteType>, sites: &Expr, stance: &Stance, turn: Expr) -> Expr {
+        let (from, _) = cx.code.with_unknown("from", |from| from.clone());
+        let (to, passes) = cx
+            .code
+            .with_unknown("to", |to| cx.holds(&[(Register::From, &from.get()), (Register::To, to)], &self.condition));
+        let headings = directions::headings_in_stance(cx, &self.directions, kind, &from.get(), stance);
+        let stepped = |sites: &Expr| {
+            to.filter(headings.by_compass(|compass| cx.tables.neighbours(compass, kind).around(sites)), &passes)
         };
         let (all_at_once, of_one) = (stepped(sites), stepped(&from.get().single()));
         if turn.is_unit() && !all_at_once.uses(from) {
             return all_at_once;
         }
-        cx.accumulate("onward", Expr::no_sites(), |_, all| {
+        cx.code.accumulate("onward", Expr::no_sites(), |all| {
             from.for_each(sites, Expr::seq([turn, all.set(all.get().union(of_one))]))
         })
     }
-}
-
-/// The neighbours that a step may go to.
-fn measure(cx: &Lowering) -> Relation {
-    cx.features.distance.unwrap_or(Relation::Orthogonal)
-}
-
-/// The distance from a site to each other; zero to one that cannot be reached.
-fn distances_from(cx: &mut Lowering, kind: Option<SiteType>, site: usize) -> Arc<[u32]> {
-    let (kind, relation) = (cx.kind(kind), measure(cx));
-    cx.cached(("distances", kind, site), |cx| {
-        cx.count_work(cx.equipment.board.sites(kind).len() / 16);
-        cx.equipment.board.sites(kind).distances(site, relation).into()
-    })
 }
 
 /// On a larger board, a table for every pair of sites would be too large, so distances are found in play.
@@ -121,23 +107,17 @@ const MOST_SITES_TABULATED: usize = 2_048;
 /// Runs `body` on the sites at each distance from a site, from zero up. It is given the distance, the sites, and a
 /// label to leave by.
 fn each_plain_ring(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     from: &Expr,
     body: impl FnOnce(&Expr, &Expr, Var) -> Expr,
 ) -> Expr {
-    let (board, relation) = (cx.board(kind), measure(cx));
-    let neighbours = cx.cached(("measured steps", cx.kind(kind)), |cx| {
-        let sites = cx.equipment.board.sites(cx.kind(kind));
-        Table::of_sets(
-            "neighbours",
-            board.iter().map(|site| sites.neighbours(site, relation).iter().copied().collect()),
-        )
-    });
-    cx.local("ring", from.single().intersect(board.clone()), |cx, ring| {
-        cx.local("reached", ring, |cx, reached| {
-            cx.block(|cx, done| {
-                cx.range("steps", 0, board.len(), |_, steps| {
+    let board = cx.equipment.whole_board(kind);
+    let neighbours = cx.tables.measured_steps(kind);
+    cx.code.local("ring", from.single().intersect(board.clone()), |ring| {
+        cx.code.local("reached", ring, |reached| {
+            cx.code.block(|done| {
+                cx.code.range("steps", 0, board.len(), |steps| {
                     Expr::seq([
                         ring.get().any().negated().then(done.leave()),
                         body(steps, &ring.get(), done),
@@ -150,27 +130,24 @@ fn each_plain_ring(
     })
 }
 
-fn distance(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -> Expr {
-    let count = cx.board(kind).len();
-    let row =
-        |cx: &mut Lowering, from| distances_from(cx, kind, from).iter().map(|&steps| steps as i32).collect::<Vec<_>>();
+fn distance(cx: &Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -> Expr {
+    let count = cx.equipment.whole_board(kind).len();
+    let row = |from| cx.tables.distances_from(kind, from).iter().map(|&steps| steps as i32).collect::<Vec<_>>();
     if let Some(from) = from.as_int() {
-        let row = if (0..count as i64).contains(&from) { row(cx, from as usize) } else { Vec::new() };
+        let row = if (0..count as i64).contains(&from) { row(from as usize) } else { Vec::new() };
         return Table::of_ints("distance", row, 0).at(to);
     }
     if count > MOST_SITES_TABULATED {
-        return cx.bind("to", to, |cx, to| {
-            cx.block(|cx, arrived| {
+        return cx.code.bind("to", to, |to| {
+            cx.code.block(|arrived| {
                 let search =
                     each_plain_ring(cx, kind, from, |steps, ring, _| ring.contains(to).then(arrived.break_with(steps)));
                 Expr::seq([search, 0.into()])
             })
         });
     }
-    let table = cx.cached(("distance table", cx.kind(kind)), |cx| {
-        Table::of_ints("distance", (0..count).flat_map(|from| row(cx, from)), 0)
-    });
-    cx.bind("to", to, |_, to| to.at_least(0).and(to.less(count)).choose(table.at(from.times(count).plus(to)), 0))
+    let table = cx.tables.distance_table(kind);
+    cx.code.bind("to", to, |to| to.at_least(0).and(to.less(count)).choose(table.at(from.times(count).plus(to)), 0))
 }
 
 /// The fewest steps from a site to another, or to the nearest of a region.
@@ -180,7 +157,7 @@ fn distance(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -
 /// ```
 #[ludeme("count Steps", uses(measures_distance(call)))]
 fn count_steps(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// Which neighbours a step may go to; `Adjacent` if left out. A site out of reach is then at no distance.
     _relation: Option<Relation>,
@@ -192,17 +169,17 @@ fn count_steps(
     from: Int,
     to: Locus,
 ) -> Int {
-    cx.bind("from", from, |cx, from| {
+    cx.code.bind("from", from, |from| {
         if let (None, (Op::Single, [to])) = (&step, to.0.parts()) {
             return distance(cx, kind, from, to);
         }
-        cx.bind("goal", to.0, |cx, goal| {
+        cx.code.bind("goal", to.0, |goal| {
             let fewest = match step {
-                None => cx.accumulate("fewest", INFINITY, |cx, fewest| {
-                    cx.each("to", goal, |cx, to| fewest.set(fewest.get().min(distance(cx, kind, from, to))))
+                None => cx.code.accumulate("fewest", INFINITY, |fewest| {
+                    cx.code.each("to", goal, |to| fewest.set(fewest.get().min(distance(cx, kind, from, to))))
                 }),
-                Some(step) => cx.block(|cx, arrived| {
-                    let search = step.each_ring(cx, kind, from, &new_rotation, |_, steps, ring, _| {
+                Some(step) => cx.code.block(|arrived| {
+                    let search = step.each_ring(cx, kind, from, &new_rotation, |steps, ring, _| {
                         ring.intersect(goal).any().then(arrived.break_with(steps))
                     });
                     Expr::seq([goal.contains(from).then(arrived.break_with(0)), search, INFINITY.into()])
@@ -213,18 +190,10 @@ fn count_steps(
     })
 }
 
-/// Ludii finds the greatest distance by counting up in one pass over the sites, and may stop short of it.
-fn farthest(distances: &[u32]) -> u32 {
-    distances.iter().fold(0, |farthest, &steps| farthest + u32::from(farthest < steps))
-}
-
 /// [`band`] for a site and a range that are known only in play, on a board that is too large for a table of them all.
-fn band_in_play(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, min: &Expr, max: &Expr) -> Expr {
-    let reach = cx.cached(("farthest", cx.kind(kind)), |cx| {
-        let board = cx.board(kind);
-        Table::of_ints("farthest", board.iter().map(|from| farthest(&distances_from(cx, kind, from)) as i32), 0)
-    });
-    cx.accumulate("found", Expr::no_sites(), |cx, found| {
+fn band_in_play(cx: &Lowering, kind: Option<SiteType>, from: &Expr, min: &Expr, max: &Expr) -> Expr {
+    let reach = cx.tables.greatest_distances(kind);
+    cx.code.accumulate("found", Expr::no_sites(), |found| {
         each_plain_ring(cx, kind, from, |steps, ring, done| {
             Expr::seq([
                 steps.greater(max.min(reach.at(from))).then(done.leave()),
@@ -234,16 +203,6 @@ fn band_in_play(cx: &mut Lowering, kind: Option<SiteType>, from: &Expr, min: &Ex
     })
 }
 
-/// The sites whose distance from `from` is in a range.
-fn band(cx: &mut Lowering, kind: Option<SiteType>, from: usize, min: i64, max: i64) -> SiteSet {
-    let distances = distances_from(cx, kind, from);
-    let farthest = farthest(&distances);
-    let is_within = |&site: &usize| {
-        (distances[site] > 0 || site == from) && (min..=max.min(farthest.into())).contains(&distances[site].into())
-    };
-    (0..distances.len()).filter(is_within).collect()
-}
-
 /// The sites whose distance from a site is in a range. The other arguments are those of `(count Steps …)`.
 ///
 /// ```lud
@@ -251,7 +210,7 @@ fn band(cx: &mut Lowering, kind: Option<SiteType>, from: usize, min: i64, max: i
 /// ```
 #[ludeme("sites Distance", uses(measures_distance(call)))]
 fn at_distance(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     _relation: Option<Relation>,
     step: Option<Stride>,
@@ -260,39 +219,22 @@ fn at_distance(
     /// Ludii finds nothing if it starts below zero, as `(max …)` does.
     range: Range,
 ) -> Sites {
-    let board = cx.board(kind);
-    cx.bind_all("distance", [from, range.min, range.max], |cx, [from, min, max]| {
+    let board = cx.equipment.whole_board(kind);
+    cx.code.bind_all("distance", [from, range.min, range.max], |[from, min, max]| {
         let sites = match (step, from.as_int().filter(|&from| board.contains(from)), min.as_int().zip(max.as_int())) {
-            (Some(step), ..) => cx.accumulate("found", Expr::no_sites(), |cx, found| {
-                step.each_ring(cx, kind, from, &new_rotation, |_, steps, ring, done| {
+            (Some(step), ..) => cx.code.accumulate("found", Expr::no_sites(), |found| {
+                step.each_ring(cx, kind, from, &new_rotation, |steps, ring, done| {
                     Expr::seq([
                         steps.at_least(min).then(found.set(found.get().union(ring))),
                         steps.at_least(max).then(done.leave()),
                     ])
                 })
             }),
-            (None, Some(from), Some((min, max))) => band(cx, kind, from as usize, min, max).into(),
-            (None, _, Some((min, max))) => {
-                let bands =
-                    |cx: &mut Lowering| Table::of_sets("band", board.iter().map(|from| band(cx, kind, from, min, max)));
-                cx.cached(("band", cx.kind(kind), min, max), bands).at(from)
-            }
+            (None, Some(from), Some((min, max))) => cx.tables.band(kind, from as usize, min, max).into(),
+            (None, _, Some((min, max))) => cx.tables.bands(kind, min, max).at(from),
             (None, ..) if board.len() > MOST_SITES_TABULATED / 2 => band_in_play(cx, kind, from, min, max),
             (None, ..) => {
-                let (balls, radii) = cx.cached(("balls", cx.kind(kind)), |cx| {
-                    let radii = board
-                        .iter()
-                        .filter_map(|from| distances_from(cx, kind, from).iter().max().copied())
-                        .max()
-                        .unwrap_or(0) as usize
-                        + 1;
-                    cx.count_work(radii * board.len() * board.len() / 64);
-                    let pairs = (0..radii).flat_map(|radius| board.iter().map(move |from| (radius, from)));
-                    (
-                        Table::of_sets("within", pairs.map(|(radius, from)| band(cx, kind, from, 0, radius as i64))),
-                        radii,
-                    )
-                });
+                let (balls, radii) = cx.tables.balls(kind);
                 let ball = |radius: Expr| balls.at(radius.max(-1).min(radii - 1).times(board.len()).plus(from));
                 ball(max.clone()).without(ball(min.minus(1)))
             }

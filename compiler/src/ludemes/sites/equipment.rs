@@ -3,28 +3,18 @@
 use ludc_ir::{SiteSet, Table};
 
 use super::board::labelled;
-use crate::equipment::{ContainerKind, Contents, Region, Track, is_coordinate};
-use crate::lower::build::insert;
+use crate::code::insert;
+use crate::equipment::{ContainerKind, Region, Track, is_coordinate};
+use crate::lower::regions;
 use crate::ludemes::int::{on_track, once_round};
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
 
-/// The sets that a region was declared with.
-pub fn parts_of(cx: &mut Lowering, region: &Region) -> Vec<Expr> {
-    match &region.contents {
-        Contents::Sites(sites) => vec![Expr::union_of(sites.iter().map(|&site| Expr::from(site).single()))],
-        Contents::Computed(parts) => parts.iter().map(|part| cx.lower(part)).collect(),
-        Contents::Static(families) => families
-            .iter()
-            .flat_map(|&family| super::family(cx, family))
-            .map(|sites| super::board::set_of(&sites).into())
-            .collect(),
-    }
-}
-
-fn union_of_regions(cx: &mut Lowering, wanted: impl Fn(&Region) -> bool) -> Expr {
-    let equipment = cx.equipment.clone();
-    Expr::union_of(equipment.regions.iter().filter(|region| wanted(region)).flat_map(|region| parts_of(cx, region)))
+fn union_of_regions(cx: &Lowering, wanted: impl Fn(&Region) -> bool) -> Expr {
+    let equipment = cx.equipment;
+    Expr::union_of(
+        equipment.regions.iter().filter(|region| wanted(region)).flat_map(|region| regions::parts_of(cx, region)),
+    )
 }
 
 /// The sites of the `(regions …)` that have this owner, this name, or both.
@@ -34,7 +24,7 @@ fn union_of_regions(cx: &mut Lowering, wanted: impl Fn(&Region) -> bool) -> Expr
 /// ```
 #[ludeme("sites")]
 fn declared(
-    cx: &mut Lowering,
+    cx: &Lowering,
     owner: Option<PlayerRef>,
     kind: Option<SiteType>,
     /// Given an owner, part of the name is enough. A site's label stands for that site.
@@ -45,10 +35,8 @@ fn declared(
         _ if is_coordinate(&name) => labelled(cx, kind, vec![name]),
         None => union_of_regions(cx, |region| region.name == name),
         Some(owner) => {
-            let of = |cx: &mut Lowering, owner| {
-                union_of_regions(cx, |region| region.owner == owner && region.name.contains(&name))
-            };
-            cx.cases(&owner.index, cx.region_owners(), Expr::no_sites(), of)
+            let of = |owner| union_of_regions(cx, |region| region.owner == owner && region.name.contains(&name));
+            cx.code.cases(&owner.index, cx.equipment.region_owners(), Expr::no_sites(), of)
         }
     }
 }
@@ -59,20 +47,20 @@ fn declared(
 /// (move (from (sites Hand Mover)) (to (sites Empty)))
 /// ```
 #[ludeme("sites Hand")]
-fn hand(cx: &mut Lowering, _kind: Option<SiteType>, owner: Option<PlayerRef>) -> Sites {
+fn hand(cx: &Lowering, _kind: Option<SiteType>, owner: Option<PlayerRef>) -> Sites {
     let Some(owner) = owner else { return Expr::no_sites() };
     let of = |index: usize| {
         let mut hands = cx.equipment.containers.iter().filter(|hand| hand.kind != ContainerKind::Board && index > 0);
         let hand = hands.find(|hand| owner.role == Some(Role::Shared) || hand.owner == index);
         hand.map_or_else(SiteSet::default, |hand| hand.range().collect())
     };
-    Table::of_sets("hands", (0..=cx.shared()).map(of)).at(&owner.index)
+    Table::of_sets("hands", (0..=cx.equipment.shared()).map(of)).at(&owner.index)
 }
 
 /// The sites of a track.
 #[ludeme("sites Track")]
 fn track(
-    cx: &mut Lowering,
+    cx: &Lowering,
     owner: Option<PlayerRef>,
     /// The track's name, or part of the name of one that the player may use.
     name: Option<String>,
@@ -89,22 +77,22 @@ fn track(
             .iter()
             .position(|track| track.name == name || (track.name.contains(&name) && [0, player].contains(&track.owner)))
     };
-    cx.bind_all("end", [from.unwrap_or((-1).into()), to.unwrap_or((-1).into())], |cx, [from, to]| {
-        let stretch = |cx: &mut Lowering, track: usize| {
+    cx.code.bind_all("end", [from.unwrap_or((-1).into()), to.unwrap_or((-1).into())], |[from, to]| {
+        let stretch = |track: usize| {
             if from.as_int() == Some(-1) && to.as_int() == Some(-1) {
                 let sites = cx.equipment.tracks[track].steps.iter().filter_map(|step| usize::try_from(step.site).ok());
                 return sites.filter(|&site| site < cx.equipment.total_sites).collect::<SiteSet>().into();
             }
-            cx.accumulate("stretch", Expr::no_sites(), |cx, sites| {
-                cx.block(|cx, done| {
-                    once_round(cx, track, from, |_, site| {
+            cx.code.accumulate("stretch", Expr::no_sites(), |sites| {
+                cx.code.block(|done| {
+                    once_round(cx, track, from, |site| {
                         Expr::seq([insert(sites, site), site.equals(to).then(done.leave())])
                     })
                 })
             })
         };
-        match cx.bound(Register::Track).cloned() {
-            Some(track) => cx.cases(&track, cx.equipment.tracks.len(), Expr::no_sites(), stretch),
+        match cx.scope.bound(Register::Track).cloned() {
+            Some(track) => cx.code.cases(&track, cx.equipment.tracks.len(), Expr::no_sites(), stretch),
             None => {
                 on_track(cx, &owner.map_or(0.into(), |owner| owner.index.clone()), &Expr::no_sites(), choose, stretch)
             }

@@ -2,16 +2,16 @@
 
 use ludc_ir::Op;
 
-use super::at_or_in;
-use crate::lower::Adjacency;
-use crate::lower::lists::append;
+use crate::code::append;
+use crate::lower::{Adjacency, owners};
+use crate::ludemes::locus::at_or_in;
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
 
 /// The seeds, and all that joins them through sites that pass the condition as `(to)`.
-fn grown(cx: &mut Lowering, steps: &Adjacency, seeds: &Expr, from: &Expr, condition: &Lazy<Expr>) -> Expr {
+fn grown(cx: &Lowering, steps: &Adjacency, seeds: &Expr, from: &Expr, condition: &Lazy<Expr>) -> Expr {
     let (to, passes) =
-        cx.with_unknown("to", |cx, to| cx.given(&[(Register::From, from), (Register::To, to)], condition));
+        cx.code.with_unknown("to", |to| cx.given(&[(Register::From, from), (Register::To, to)], condition));
     steps.spread(cx, seeds, to, &passes)
 }
 
@@ -22,7 +22,7 @@ fn grown(cx: &mut Lowering, steps: &Adjacency, seeds: &Expr, from: &Expr, condit
 /// ```
 #[ludeme("sites Group")]
 fn group(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
     #[named] from: Option<Sites>,
@@ -34,33 +34,32 @@ fn group(
 ) -> Sites {
     let (seeds, steps) = (at_or_in(cx, at, from, "`at:` or `from:`"), Adjacency::new(cx, kind, directions));
     let Some(condition) = condition else {
-        let of_seed = |cx: &mut Lowering, seed: &Expr| {
-            cx.among_like_pieces(kind, seed, |cx, alike| steps.flood(cx, &seed.single(), alike))
-        };
+        let of_seed =
+            |seed: &Expr| owners::among_like_pieces(cx, kind, seed, |alike| steps.flood(cx, &seed.single(), alike));
         if *seeds.op() == Op::Single {
-            return cx.union_of_parts(&seeds, of_seed);
+            return cx.code.union_of_parts(&seeds, of_seed);
         }
-        return cx.accumulate("groups", Expr::no_sites(), |cx, all| {
-            cx.each_group_from(&seeds, of_seed, |_, group| all.set(all.get().union(group)))
+        return cx.code.accumulate("groups", Expr::no_sites(), |all| {
+            cx.code.each_group_from(&seeds, of_seed, |group| all.set(all.get().union(group)))
         });
     };
     let members = match seeds.parts() {
         (Op::Single, [seed]) => {
-            cx.bind("seed", seed, |cx, seed| cx.given(&[(Register::To, seed)], &condition).choose(seed, -1)).single()
+            cx.code.bind("seed", seed, |seed| cx.given(&[(Register::To, seed)], &condition).choose(seed, -1)).single()
         }
-        _ => cx.filter("to", seeds, |cx, to| cx.given(&[(Register::To, to)], &condition)),
+        _ => cx.code.filter("to", seeds, |to| cx.given(&[(Register::To, to)], &condition)),
     };
-    let (from, all_at_once) = cx.with_unknown("from", |cx, from| grown(cx, &steps, &members, from, &condition));
+    let (from, all_at_once) = cx.code.with_unknown("from", |from| grown(cx, &steps, &members, from, &condition));
     if !all_at_once.uses(from) {
         return all_at_once;
     }
-    cx.union_of_parts(&members, |cx, seed| grown(cx, &steps, &seed.single(), seed, &condition))
+    cx.code.union_of_parts(&members, |seed| grown(cx, &steps, &seed.single(), seed, &condition))
 }
 
 /// How many sites are in the group that a site is in. The arguments are those of `(sites Group …)`.
 #[ludeme("size Group")]
 fn group_size(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     #[named] at: Int,
     directions: Option<Dirs>,
@@ -76,7 +75,7 @@ fn group_size(
 /// ```
 #[ludeme("count Liberties")]
 fn liberties(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// `(last To)` if left out.
     #[named]
@@ -86,10 +85,10 @@ fn liberties(
     #[named("if")]
     condition: Option<Lazy<Bool>>,
 ) -> Int {
-    let (steps, vacant) = (Adjacency::new(cx, kind, directions), cx.unfilled(kind));
-    let liberties = cx.share("seed", &at.unwrap_or(cx.state.last_to.get()), |cx, seed| {
-        let of_group = cx.among_like_pieces(kind, seed, |cx, alike| {
-            let (to, passes) = cx.with_unknown("to", |cx, to| {
+    let (steps, vacant) = (Adjacency::new(cx, kind, directions), cx.pieces.unfilled(kind));
+    let liberties = cx.code.share("seed", &at.unwrap_or(cx.state.last_to.get()), |seed| {
+        let of_group = owners::among_like_pieces(cx, kind, seed, |alike| {
+            let (to, passes) = cx.code.with_unknown("to", |to| {
                 alike.contains(to).and(cx.holds(&[(Register::From, seed), (Register::To, to)], &condition))
             });
             let group = if condition.is_some() {
@@ -100,7 +99,9 @@ fn liberties(
             let is_of_pieces = matches!(alike.op(), Op::Load(_));
             match is_of_pieces {
                 true => steps.around(cx, &group).intersect(&vacant),
-                false => cx.bind("group", group, |cx, group| steps.around(cx, group).intersect(&vacant).without(group)),
+                false => {
+                    cx.code.bind("group", group, |group| steps.around(cx, group).intersect(&vacant).without(group))
+                }
             }
         });
         cx.holds(&[(Register::To, seed)], &condition).choose(of_group, Expr::no_sites())
@@ -109,11 +110,11 @@ fn liberties(
 }
 
 /// The sizes that are at least `min`.
-fn at_least(cx: &mut Lowering, sizes: Expr, min: Option<Expr>) -> Expr {
+fn at_least(cx: &Lowering, sizes: Expr, min: Option<Expr>) -> Expr {
     match min.filter(|min| min.as_int().is_none_or(|min| min > 1)) {
-        Some(min) => cx.collect(|cx, large| {
-            cx.bind("least", min, |cx, min| {
-                cx.each_item(&sizes, |_, size| size.at_least(min).then(append(large, size)))
+        Some(min) => cx.code.collect(|large| {
+            cx.code.bind("least", min, |min| {
+                cx.code.each_item(&sizes, |size| size.at_least(min).then(append(large, size)))
             })
         }),
         None => sizes,
@@ -127,7 +128,7 @@ fn at_least(cx: &mut Lowering, sizes: Expr, min: Option<Expr>) -> Expr {
 /// ```
 #[ludeme("count Groups")]
 fn count_groups(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     directions: Option<Dirs>,
     /// What each member, as `(to)`, must pass. If left out, any piece will do.
@@ -138,12 +139,14 @@ fn count_groups(
     min: Option<Int>,
 ) -> Int {
     let members = match condition {
-        Some(condition) => cx.filter("to", cx.board(kind), |cx, to| cx.given(&[(Register::To, to)], &condition)),
-        None => cx.filled(kind).intersect(cx.board(kind)),
+        Some(condition) => {
+            cx.code.filter("to", cx.equipment.whole_board(kind), |to| cx.given(&[(Register::To, to)], &condition))
+        }
+        None => cx.pieces.filled(kind).intersect(cx.equipment.whole_board(kind)),
     };
     let sizes = Adjacency::new(cx, kind, directions).group_sizes(cx, &members);
     let sizes = at_least(cx, sizes, min);
-    cx.list_length(&sizes)
+    cx.code.list_length(&sizes)
 }
 
 /// The size of each of a player's groups, or if none is named, of the groups that all the pieces make.
@@ -153,7 +156,7 @@ fn count_groups(
 /// ```
 #[ludeme("sizes Group")]
 fn sizes(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     directions: Option<Dirs>,
     role: Option<Role>,
@@ -165,27 +168,29 @@ fn sizes(
     #[named]
     min: Option<Int>,
 ) -> Ints {
-    let (steps, board) = (Adjacency::new(cx, kind, directions), cx.board(kind));
+    let (steps, board) = (Adjacency::new(cx, kind, directions), cx.equipment.whole_board(kind));
     let is_of_all =
         matches!(role, Some(Role::All | Role::Shared)) || (role.is_none() && of.is_none() && condition.is_none());
-    let owner = of.unwrap_or(cx.player(role.unwrap_or(Role::All)));
-    let members = if is_of_all { cx.filled(kind) } else { cx.owned_on_top(kind, &owner) }.intersect(board.clone());
-    let has_unowned = cx.piece_owners().iter().any(|&owner| owner == 0 || owner == cx.shared());
+    let owner = of.unwrap_or(cx.scope.player(role.unwrap_or(Role::All)));
+    let members =
+        if is_of_all { cx.pieces.filled(kind) } else { cx.pieces.owned_on_top(kind, &owner) }.intersect(board.clone());
+    let has_unowned = cx.equipment.piece_owners().iter().any(|&owner| owner == 0 || owner == cx.equipment.shared());
     let sizes = if condition.is_none() && !(is_of_all && has_unowned) {
         steps.group_sizes(cx, &members)
     } else {
         let seeds = if is_of_all {
-            Expr::union_of((1..=cx.players()).map(|player| cx.owned(kind, &player.into()))).intersect(board)
+            Expr::union_of((1..=cx.equipment.players).map(|player| cx.pieces.owned(kind, &player.into())))
+                .intersect(board)
         } else {
             members.clone()
         };
-        let grow = |cx: &mut Lowering, seed: &Expr| match condition.as_ref().filter(|_| !is_of_all) {
+        let grow = |seed: &Expr| match condition.as_ref().filter(|_| !is_of_all) {
             Some(condition) => cx
                 .given(&[(Register::From, seed)], condition)
                 .choose(grown(cx, &steps, &seed.single(), seed, condition), Expr::no_sites()),
             None => steps.flood(cx, &seed.single(), &members),
         };
-        cx.collect(|cx, sizes| cx.each_group_from(&seeds, grow, |_, group| append(sizes, group.count())))
+        cx.code.collect(|sizes| cx.code.each_group_from(&seeds, grow, |group| append(sizes, group.count())))
     };
     at_least(cx, sizes, min)
 }
@@ -193,7 +198,7 @@ fn sizes(
 /// True when every group, as `(sites)`, passes a test.
 #[ludeme("all Groups")]
 fn all_groups(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     directions: Option<Dirs>,
     /// What each member, as `(to)`, must pass. If left out, the groups are the mover's.
@@ -201,16 +206,17 @@ fn all_groups(
     of: Option<Lazy<Bool>>,
     #[named("if")] condition: Lazy<Bool>,
 ) -> Bool {
-    let (steps, own) = (Adjacency::new(cx, kind, directions), cx.owned_on_top(kind, &cx.mover()));
-    let seeds = if of.is_some() { cx.filled(kind) } else { own.clone() }.intersect(cx.board(kind));
-    let grow = |cx: &mut Lowering, seed: &Expr| match &of {
+    let (steps, own) = (Adjacency::new(cx, kind, directions), cx.pieces.owned_on_top(kind, &cx.scope.mover()));
+    let seeds =
+        if of.is_some() { cx.pieces.filled(kind) } else { own.clone() }.intersect(cx.equipment.whole_board(kind));
+    let grow = |seed: &Expr| match &of {
         Some(of) => cx
             .given(&[(Register::From, seed), (Register::To, seed)], of)
             .choose(grown(cx, &steps, &seed.single(), seed, of), Expr::no_sites()),
         None => steps.flood(cx, &seed.single(), &own),
     };
-    cx.block(|cx, failed| {
-        let check = cx.each_group_from(&seeds, grow, |cx, group| {
+    cx.code.block(|failed| {
+        let check = cx.code.each_group_from(&seeds, grow, |group| {
             cx.given(&[(Register::Region, group)], &condition).negated().then(failed.break_with(false))
         });
         Expr::seq([check, true.into()])
@@ -219,8 +225,10 @@ fn all_groups(
 
 /// How many empty sites are walled in by one player's pieces alone, as in Go. An empty board is everybody's.
 #[ludeme("size Territory")]
-fn territory(cx: &mut Lowering, kind: Option<SiteType>, owner: PlayerRef, direction: Option<Direction>) -> Int {
-    let (steps, empty) = (cx.neighbours_in(direction.unwrap_or(Direction::Adjacent), kind), cx.empty(kind));
-    let foreign = cx.occupied(kind).without(cx.of_owners(&owner, |cx, owner| cx.owned_on_top(kind, owner)));
+fn territory(cx: &Lowering, kind: Option<SiteType>, owner: PlayerRef, direction: Option<Direction>) -> Int {
+    let (steps, empty) =
+        (cx.tables.neighbours_in(direction.unwrap_or(Direction::Adjacent), kind), cx.pieces.empty(kind));
+    let foreign =
+        cx.pieces.occupied(kind).without(cx.scope.of_owners(&owner, |owner| cx.pieces.owned_on_top(kind, owner)));
     empty.without(steps.flood(foreign, &empty)).count()
 }

@@ -5,8 +5,8 @@ use ludc_ir::{Relation, Table};
 use crate::ludemes::prelude::*;
 
 /// For each compass direction that the board has among these, the step that way from each site.
-fn steps_by_direction(cx: &mut Lowering, kind: Option<SiteType>, among: Direction) -> Vec<Table<Relation>> {
-    let sites = cx.equipment.board.sites(cx.kind(kind));
+fn steps_by_direction(cx: &Lowering, kind: Option<SiteType>, among: Direction) -> Vec<Table<Relation>> {
+    let sites = cx.equipment.sites(kind);
     let table = |&direction: &Direction| {
         let is_among = |site, to: &usize| sites.steps(site, among).contains(to);
         let row = |site| sites.steps(site, direction).iter().copied().filter(move |to| is_among(site, to));
@@ -24,7 +24,7 @@ fn steps_by_direction(cx: &mut Lowering, kind: Option<SiteType>, among: Directio
 /// ```
 #[ludeme("sites Hops", extension)]
 fn hops(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     #[named] from: Int,
     /// `Adjacent` if left out.
@@ -36,11 +36,12 @@ fn hops(
     #[named]
     onto: Sites,
 ) -> Sites {
-    let (steps, board) = (steps_by_direction(cx, kind, direction.unwrap_or(Direction::Adjacent)), cx.board(kind));
-    cx.bind_all("chain", [from.single().intersect(board), over, onto], |cx, [start, over, onto]| {
-        let reached = cx.accumulate("reached", start, |cx, reached| {
-            cx.local("latest", start, |cx, latest| {
-                cx.repeat(|_, done| {
+    let (steps, board) =
+        (steps_by_direction(cx, kind, direction.unwrap_or(Direction::Adjacent)), cx.equipment.whole_board(kind));
+    cx.code.bind_all("chain", [from.single().intersect(board), over, onto], |[start, over, onto]| {
+        let reached = cx.code.accumulate("reached", start, |reached| {
+            cx.code.local("latest", start, |latest| {
+                cx.code.repeat(|done| {
                     let landings = steps.iter().map(|step| step.around(step.around(latest.get()).intersect(over)));
                     Expr::seq([
                         latest.set(Expr::union_of(landings).intersect(onto).without(reached)),

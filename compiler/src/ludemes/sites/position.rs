@@ -5,16 +5,18 @@ use ludc_ir::{SiteSet, Table};
 
 use super::board::set_of;
 use crate::equipment::ContainerKind;
-use crate::lower::{HiddenData, Mark, Whom};
-use crate::ludemes::clauses::PieceClause;
+use crate::lower::owners;
+use crate::ludemes::clauses::{PieceClause, piece_number};
 use crate::ludemes::int::container_named;
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
+use crate::position::{HiddenData, Mark};
+use crate::scope::Whom;
 
 /// The sites of the container with this number, the board's being of the given kind.
 pub fn container_sites(cx: &Lowering, kind: Option<SiteType>, container: &Expr) -> Expr {
     let hands = cx.equipment.containers[1..].iter().map(|hand| hand.range().collect());
-    Table::of_sets("containers", std::iter::once(cx.board(kind)).chain(hands)).at(container)
+    Table::of_sets("containers", std::iter::once(cx.equipment.whole_board(kind)).chain(hands)).at(container)
 }
 
 /// The empty sites of the board, or of another container.
@@ -23,9 +25,11 @@ pub fn container_sites(cx: &Lowering, kind: Option<SiteType>, container: &Expr) 
 /// (move Add (to (sites Empty)))
 /// ```
 #[ludeme("sites Empty")]
-fn empty(cx: &mut Lowering, kind: Option<SiteType>, container: Option<Int>) -> Sites {
-    cx.share("container", &container.unwrap_or(0.into()), |cx, container| {
-        container.equals(0).choose(cx.empty(kind), container_sites(cx, None, container).without(cx.occupied(None)))
+fn empty(cx: &Lowering, kind: Option<SiteType>, container: Option<Int>) -> Sites {
+    cx.code.share("container", &container.unwrap_or(0.into()), |container| {
+        container
+            .equals(0)
+            .choose(cx.pieces.empty(kind), container_sites(cx, None, container).without(cx.pieces.occupied(None)))
     })
 }
 
@@ -36,7 +40,7 @@ fn empty(cx: &mut Lowering, kind: Option<SiteType>, container: Option<Int>) -> S
 /// ```
 #[ludeme("sites Occupied")]
 fn occupied(
-    cx: &mut Lowering,
+    cx: &Lowering,
     #[named] by: PlayerRef,
     /// Only the sites of this container. `"Hand"` means the player's own.
     #[named]
@@ -59,29 +63,29 @@ fn occupied(
     let is_hand = container.as_ref().is_some_and(|container| container.as_int() != Some(0));
     let kind = if is_hand { None } else { on };
     let mut sites = match (component, components) {
-        (Some(Either::Left(piece)), _) => cx.share("piece", &piece, |cx, piece| {
-            cx.is_meant(&by, &cx.owner_of(piece)).choose(cx.sites_of(kind, piece), Expr::no_sites())
+        (Some(Either::Left(piece)), _) => cx.code.share("piece", &piece, |piece| {
+            cx.scope.is_meant(&by, &cx.pieces.owner_of(piece)).choose(cx.pieces.sites_of(kind, piece), Expr::no_sites())
         }),
         (_, Some(names)) => held_by_name(cx, kind, &by, &names),
         (Some(Either::Right(name)), _) => held_by_name(cx, kind, &by, &[name]),
-        (None, None) => cx.held_by(kind, &by, None),
+        (None, None) => owners::held_by(cx, kind, &by, None),
     };
     if let Some(container) = &container {
         // Ludii ends the board at its number of sites of the usual kind, whichever kind is asked for.
         sites = sites.intersect(container_sites(cx, kind, container)).intersect(container_sites(cx, None, container));
-    } else if cx.kind(kind) != SiteType::Cell {
-        sites = sites.intersect(cx.board(kind));
+    } else if cx.equipment.kind(kind) != SiteType::Cell {
+        sites = sites.intersect(cx.equipment.whole_board(kind));
     }
     if cx.features.large_pieces && container.is_some() && !is_hand {
-        return cx.union_over("site", sites, |cx, site| large_piece(cx, kind, site.clone()));
+        return cx.code.union_over("site", sites, |site| large_piece(cx, kind, site.clone()));
     }
     if cx.features.stacks && top != Some(false) && by.role != Some(Role::All) {
-        return sites.intersect(cx.of_owners(&by, |cx, owner| cx.owned_on_top(kind, owner)));
+        return sites.intersect(cx.scope.of_owners(&by, |owner| cx.pieces.owned_on_top(kind, owner)));
     }
     sites
 }
 
-fn container_of(cx: &mut Lowering, name: &str, whom: &Whom) -> Expr {
+fn container_of(cx: &Lowering, name: &str, whom: &Whom) -> Expr {
     if !name.contains("Hand") || whom.role.is_none() {
         return container_named(cx, name).into();
     }
@@ -91,7 +95,7 @@ fn container_of(cx: &mut Lowering, name: &str, whom: &Whom) -> Expr {
             .iter()
             .position(|hand| hand.kind != ContainerKind::Board && hand.owner == owner && hand.name.contains(name))
     };
-    Table::of_ints("hand_of", (0..=cx.shared()).map(|owner| of(owner).map_or(-1, |hand| hand as i32)), -1)
+    Table::of_ints("hand_of", (0..=cx.equipment.shared()).map(|owner| of(owner).map_or(-1, |hand| hand as i32)), -1)
         .at(&whom.index)
 }
 
@@ -102,23 +106,23 @@ fn held_by_name(cx: &Lowering, kind: Option<SiteType>, whom: &Whom, names: &[Str
     let is_plural = matches!(whom.role, Some(Role::All | Role::Enemy | Role::NonMover));
     Expr::union_of(named.map(|(index, piece)| {
         let is_owner = if is_plural { true.into() } else { whom.index.equals(piece.owner) };
-        is_owner.choose(cx.held_by(kind, whom, Some(&[index])), Expr::no_sites())
+        is_owner.choose(owners::held_by(cx, kind, whom, Some(&[index])), Expr::no_sites())
     }))
 }
 
 /// The sites of the board that are in a state.
 #[ludeme("sites State")]
-fn in_state(cx: &mut Lowering, kind: Option<SiteType>, state: Int) -> Sites {
-    cx.sites_marked(Mark::State, kind, &state)
+fn in_state(cx: &Lowering, kind: Option<SiteType>, state: Int) -> Sites {
+    cx.pieces.sites_marked(Mark::State, kind, &state)
 }
 
 /// The sites that the piece on a site covers.
 #[ludeme("sites LargePiece")]
-fn large_piece(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int) -> Sites {
-    cx.bind("site", at, |cx, site| {
-        let (piece, state) = (cx.what(kind, site), cx.mark(Mark::State, kind, site));
-        let itself = site.single().intersect(cx.filled(kind)).intersect(cx.board(kind));
-        if cx.features.large_pieces { itself.union(cx.footprint(&piece, &state, site)) } else { itself }
+fn large_piece(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int) -> Sites {
+    cx.code.bind("site", at, |site| {
+        let (piece, state) = (cx.pieces.what(kind, site), cx.pieces.mark(Mark::State, kind, site));
+        let itself = site.single().intersect(cx.pieces.filled(kind)).intersect(cx.equipment.whole_board(kind));
+        if cx.features.large_pieces { itself.union(cx.tables.footprint(&piece, &state, site)) } else { itself }
     })
 }
 
@@ -128,58 +132,62 @@ fn large_piece(cx: &mut Lowering, kind: Option<SiteType>, #[named] at: Int) -> S
 /// (is In (from) (sites Start (piece (what at:(from)))))
 /// ```
 #[ludeme("sites Start")]
-fn start(cx: &mut Lowering, piece: PieceClause) -> Sites {
+fn start(cx: &Lowering, piece: PieceClause) -> Sites {
     let [piece] = &piece.pieces[..] else { return Expr::no_sites() };
-    cx.state.started.load(cx.piece_number(piece))
+    cx.state.started.load(piece_number(cx, piece))
 }
 
 /// The sites of the board that are hidden from a player, or from any of a group of players.
 #[ludeme("sites Hidden")]
-fn hidden(cx: &mut Lowering, data: Option<HiddenData>, kind: Option<SiteType>, #[named] to: PlayerRef) -> Sites {
+fn hidden(cx: &Lowering, data: Option<HiddenData>, kind: Option<SiteType>, #[named] to: PlayerRef) -> Sites {
     let players = match to.role {
-        Some(role) => (1..=cx.players()).map(|player| (player.into(), cx.includes(role, player))).collect(),
+        Some(role) => {
+            (1..=cx.equipment.players).map(|player| (player.into(), cx.scope.includes(role, player))).collect()
+        }
         None => vec![(to.index.clone(), Expr::from(true))],
     };
-    cx.filter("site", cx.board(kind), |cx, site| {
-        Expr::any_of(players.iter().map(|(player, meant)| meant.and(cx.is_hidden(data, kind, site, &0.into(), player))))
+    cx.code.filter("site", cx.equipment.whole_board(kind), |site| {
+        Expr::any_of(
+            players.iter().map(|(player, meant)| meant.and(cx.pieces.is_hidden(data, kind, site, &0.into(), player))),
+        )
     })
 }
 
 /// The empty sites next to a piece, or before the first move, the centre.
 #[ludeme("sites Playable", "sites LineOfPlay")]
-fn playable(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
-    let centre: SiteSet = set_of(cx.equipment.board.sites(cx.kind(None)).region(Region::Centre));
-    let occupied = cx.occupied(None).intersect(cx.board(None));
-    let next_to_pieces = cx.neighbours_in(Direction::Adjacent, None).around(&occupied).without(&occupied);
+fn playable(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
+    let centre: SiteSet = set_of(cx.equipment.sites(None).region(Region::Centre));
+    let occupied = cx.pieces.occupied(None).intersect(cx.equipment.whole_board(None));
+    let next_to_pieces = cx.tables.neighbours_in(Direction::Adjacent, None).around(&occupied).without(&occupied);
     let is_first = if cx.equipment.boardless { occupied.any().negated() } else { cx.state.moves.get().equals(0) };
     is_first.choose(centre, next_to_pieces)
 }
 
 /// The sites that the last move left pending.
 #[ludeme("sites Pending")]
-fn pending(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
+fn pending(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
     cx.state.pending.get()
 }
 
 /// The sites whose pieces will be removed when this turn ends.
 #[ludeme("sites ToClear", uses(late_removals))]
-fn to_clear(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
+fn to_clear(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
     cx.state.to_clear.get()
 }
 
 /// The sites that the last move passed over.
 #[ludeme("last Between", uses(between))]
-fn last_between(cx: &mut Lowering) -> Sites {
+fn last_between(cx: &Lowering) -> Sites {
     cx.state.last_between.get()
 }
 
 /// The sites that the last move, with all its effects, went to or left.
 #[ludeme("sites LastTo", "sites LastFrom", uses(last_actions))]
-fn last_sites(cx: &mut Lowering, _kind: Option<SiteType>) -> Sites {
+fn last_sites(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
     let state = cx.state;
-    let (site, others) = match cx.spelling() {
+    let (site, others) = match cx.calls.spelling() {
         "sites LastFrom" => (state.last_from, state.last_departures),
         _ => (state.last_to, state.last_arrivals),
     };
-    others.get().intersect(cx.board(None)).union(site.get().single())
+    others.get().intersect(cx.equipment.whole_board(None)).union(site.get().single())
 }

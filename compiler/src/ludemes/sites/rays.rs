@@ -1,10 +1,10 @@
 //! The sites along straight lines.
 
-use ludc_ir::{Intrinsic, Table};
+use ludc_ir::Intrinsic;
 
-use super::Locus;
-use crate::lower::Headings;
-use crate::lower::build::insert;
+use crate::code::insert;
+use crate::lower::{Headings, directions, rays};
+use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
 
 choice! {
@@ -13,16 +13,9 @@ choice! {
 }
 
 /// Along each ray, the open sites up to the first that is not open, and that one too.
-fn slide(
-    cx: &mut Lowering,
-    headings: &Headings,
-    kind: Option<SiteType>,
-    site: &Expr,
-    open: &Expr,
-    longest: usize,
-) -> Expr {
-    cx.by_compass(headings, |cx, compass| {
-        Expr::intrinsic(Intrinsic::Slide(cx.rays(compass, kind, longest)), [site.clone(), open.clone()])
+fn slide(cx: &Lowering, headings: &Headings, kind: Option<SiteType>, site: &Expr, open: &Expr, longest: usize) -> Expr {
+    headings.by_compass(|compass| {
+        Expr::intrinsic(Intrinsic::Slide(cx.tables.rays(compass, kind, longest)), [site.clone(), open.clone()])
     })
 }
 
@@ -34,7 +27,7 @@ fn slide(
 /// ```
 #[ludeme("sites LineOfSight")]
 fn line_of_sight(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// `Piece` if left out.
     sighted: Option<Sighted>,
     /// Ludii always looks along the board's own kind of site.
@@ -45,15 +38,16 @@ fn line_of_sight(
     /// `Adjacent` if left out.
     directions: Option<Dirs>,
 ) -> Sites {
-    cx.bind("eye", at.unwrap_or(cx.state.last_to.get()), |cx, eye| {
-        let (headings, open) = (cx.headings(&directions.unwrap_or_default(), None, eye), cx.unfilled(None));
+    cx.code.bind("eye", at.unwrap_or(cx.state.last_to.get()), |eye| {
+        let (headings, open) =
+            (directions::headings(cx, &directions.unwrap_or_default(), None, eye), cx.pieces.unfilled(None));
         match sighted.unwrap_or(Sighted::Piece) {
             Sighted::Piece => slide(cx, &headings, None, eye, &open, usize::MAX).without(&open),
             Sighted::Empty => slide(cx, &headings, None, eye, &open, usize::MAX).intersect(&open),
-            Sighted::Farthest => cx.accumulate("farthest", Expr::no_sites(), |cx, farthest| {
-                cx.each_ray(&headings, None, eye, |cx, ray| {
-                    let last = cx.accumulate("last", -1, |cx, last| {
-                        cx.along(ray, &ray.length(), |_, _, site, stop| {
+            Sighted::Farthest => cx.code.accumulate("farthest", Expr::no_sites(), |farthest| {
+                rays::each_ray(cx, &headings, None, eye, |ray| {
+                    let last = cx.code.accumulate("last", -1, |last| {
+                        rays::along(cx, ray, &ray.length(), |_, site, stop| {
                             open.contains(site).choose(last.set(site), stop.leave())
                         })
                     });
@@ -71,7 +65,7 @@ fn line_of_sight(
 /// ```
 #[ludeme("sites Direction")]
 fn in_direction(
-    cx: &mut Lowering,
+    cx: &Lowering,
     #[named] from: Locus,
     /// `Adjacent` if left out.
     directions: Option<Dirs>,
@@ -89,27 +83,28 @@ fn in_direction(
     distance: Option<Int>,
     kind: Option<SiteType>,
 ) -> Sites {
-    let (to, stops) = cx.with_unknown("to", |cx, to| cx.with(&[(Register::To, to)], |cx| cx.lower_or(&stop, false)));
+    let (to, stops) = cx.code.with_unknown("to", |to| cx.with(&[(Register::To, to)], |cx| cx.lower_or(&stop, false)));
     let is_kept = cx.with(&[(Register::To, &to.get())], |cx| cx.lower_or(&stop_included, false));
-    let sets = cx.as_set(to, &stops, kind).zip(cx.as_set(to, &stops.and(is_kept.negated()), kind));
-    cx.bind("distance", distance.unwrap_or(cx.board(kind).len().into()), |cx, distance| {
-        cx.union_of_parts(&from.0, |cx, origin| {
-            let headings = cx.headings(&directions.unwrap_or_default(), kind, origin);
+    let sets = cx.pieces.as_set(to, &stops, kind).zip(cx.pieces.as_set(to, &stops.and(is_kept.negated()), kind));
+    cx.code.bind("distance", distance.unwrap_or(cx.equipment.whole_board(kind).len().into()), |distance| {
+        cx.code.union_of_parts(&from.0, |origin| {
+            let headings = directions::headings(cx, &directions.unwrap_or_default(), kind, origin);
             let along = match (sets, distance.as_int().map(|distance| distance.max(0) as usize)) {
-                (_, Some(longest)) if stop.is_none() => cx.by_compass(&headings, |cx, compass| {
-                    let key = ("within", compass.clone(), cx.kind(kind), longest);
-                    cx.cached(key, |cx| {
-                        Table::new(format!("along_{}", compass.name()), cx.rays(compass, kind, longest).reach())
-                    })
-                    .at(origin)
-                }),
-                (Some((ends, left_out)), Some(longest)) => {
-                    slide(cx, &headings, kind, origin, &Expr::from(cx.board(kind)).without(ends), longest)
-                        .without(left_out)
+                (_, Some(longest)) if stop.is_none() => {
+                    headings.by_compass(|compass| cx.tables.reach(compass, kind, longest).at(origin))
                 }
-                _ => cx.accumulate("along", Expr::no_sites(), |cx, along| {
-                    cx.each_ray(&headings, kind, origin, |cx, ray| {
-                        cx.along(ray, distance, |_, _, site, end| {
+                (Some((ends, left_out)), Some(longest)) => slide(
+                    cx,
+                    &headings,
+                    kind,
+                    origin,
+                    &Expr::from(cx.equipment.whole_board(kind)).without(ends),
+                    longest,
+                )
+                .without(left_out),
+                _ => cx.code.accumulate("along", Expr::no_sites(), |along| {
+                    rays::each_ray(cx, &headings, kind, origin, |ray| {
+                        rays::along(cx, ray, distance, |_, site, end| {
                             to.bind(
                                 site,
                                 stops.choose(
@@ -129,7 +124,7 @@ fn in_direction(
 /// The sites between two that are in a straight line.
 #[ludeme("sites Between")]
 fn between(
-    cx: &mut Lowering,
+    cx: &Lowering,
     /// `Adjacent` if left out.
     directions: Option<Dirs>,
     kind: Option<SiteType>,
@@ -145,12 +140,12 @@ fn between(
     #[named]
     cond: Option<Lazy<Bool>>,
 ) -> Sites {
-    cx.bind_all("end", [from, to], |cx, [from, to]| {
-        let headings = cx.headings(&directions.unwrap_or_default(), kind, from);
-        let passed = cx.block(|cx, found| {
-            let search = cx.each_ray(&headings, kind, from, |cx, ray| {
-                cx.local("passed", Expr::no_sites(), |cx, passed| {
-                    cx.along(ray, &ray.length(), |_, _, site, _| {
+    cx.code.bind_all("end", [from, to], |[from, to]| {
+        let headings = directions::headings(cx, &directions.unwrap_or_default(), kind, from);
+        let passed = cx.code.block(|found| {
+            let search = rays::each_ray(cx, &headings, kind, from, |ray| {
+                cx.code.local("passed", Expr::no_sites(), |passed| {
+                    rays::along(cx, ray, &ray.length(), |_, site, _| {
                         Expr::seq([site.equals(to).then(found.break_with(passed)), insert(passed, site)])
                     })
                 })
@@ -160,10 +155,11 @@ fn between(
         let sites = cx.with(&[(Register::From, from), (Register::To, to)], |cx| {
             let ends = [(&from_included, from), (&to_included, to)]
                 .map(|(wanted, end)| cx.lower_or(wanted, false).choose(end.single(), Expr::no_sites()));
-            cx.filter("between", passed, |cx, between| cx.holds(&[(Register::Between, between)], &cond))
+            cx.code
+                .filter("between", passed, |between| cx.holds(&[(Register::Between, between)], &cond))
                 .union(Expr::union_of(ends))
         });
-        let board = Expr::from(cx.board(kind));
+        let board = Expr::from(cx.equipment.whole_board(kind));
         board.contains(from).and(board.contains(to)).choose(sites, Expr::no_sites())
     })
 }
@@ -175,7 +171,7 @@ fn between(
 /// ```
 #[ludeme("ahead")]
 fn ahead(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     site: Int,
     /// One if left out.
@@ -185,38 +181,27 @@ fn ahead(
     direction: Option<Dirs>,
 ) -> Int {
     let forward = Dirs::Relative { turns: vec![RelativeDirection::Forward], among: Relation::Adjacent, by_site: false };
-    let end = |register, last: ludc_ir::Var| cx.get(register).equals(-1).choose(last, cx.get(register));
+    let end = |register, last: ludc_ir::Var| cx.scope.get(register).equals(-1).choose(last, cx.scope.get(register));
     let (from, to) = (end(Register::From, cx.state.last_from), end(Register::To, cx.state.last_to));
     let direction = match direction.unwrap_or(forward) {
         Dirs::Relative { turns, .. } if turns.first() == Some(&RelativeDirection::SameDirection) => {
-            Dirs::Towards { kind: cx.kind(kind), from, to }
+            Dirs::Towards { kind: cx.equipment.kind(kind), from, to }
         }
         Dirs::Relative { turns, .. } if turns.first() == Some(&RelativeDirection::OppositeDirection) => {
-            Dirs::Towards { kind: cx.kind(kind), from: to, to: from }
+            Dirs::Towards { kind: cx.equipment.kind(kind), from: to, to: from }
         }
         other => other,
     };
-    cx.bind_all("ahead", [site, steps.unwrap_or(1.into())], |cx, [site, steps]| {
-        let headings = cx.headings(&direction, kind, site).first_only();
+    cx.code.bind_all("ahead", [site, steps.unwrap_or(1.into())], |[site, steps]| {
+        let headings = directions::headings(cx, &direction, kind, site).first_only();
         if let Some(steps) = steps.as_int() {
-            return cx.by_compass(&headings, |cx, compass| {
-                let table = cx.cached(("ahead", compass.clone(), cx.kind(kind), steps), |cx| {
-                    let rays = cx.rays(compass, kind, steps.max(0) as usize);
-                    let reached = |site: usize| {
-                        rays.0.get(site)?.iter().find_map(|ray| ray.get(usize::try_from(steps - 1).ok()?))
-                    };
-                    Table::of_ints(
-                        "ahead",
-                        (0..rays.0.len().max(cx.equipment.total_sites))
-                            .map(|site| reached(site).map_or(site as i32, |&to| to.into())),
-                        -1,
-                    )
-                });
+            return headings.by_compass(|compass| {
+                let table = cx.tables.site_ahead(compass, kind, steps);
                 table.at(site)
             });
         }
-        cx.block(|cx, found| {
-            let search = cx.each_ray(&headings, kind, site, |_, ray| {
+        cx.code.block(|found| {
+            let search = rays::each_ray(cx, &headings, kind, site, |ray| {
                 steps.greater(0).and(steps.at_most(ray.length())).then(found.break_with(ray.site(steps)))
             });
             Expr::seq([search, site.max(-1)])

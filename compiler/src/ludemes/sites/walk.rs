@@ -12,7 +12,7 @@ use crate::ludemes::prelude::*;
 /// ```
 #[ludeme("sites")]
 fn walked(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     /// `(from)` if left out.
     from: Option<Int>,
@@ -21,24 +21,30 @@ fn walked(
     #[named]
     rotations: Option<Bool>,
 ) -> Sites {
-    cx.walk_ends(kind, &walks, &rotations.unwrap_or(true.into()), &from.unwrap_or(cx.get(Register::From)))
+    cx.tables.walk_ends(kind, &walks, &rotations.unwrap_or(true.into()), &from.unwrap_or(cx.scope.get(Register::From)))
 }
 
 /// For each way of setting out from a site, whether the pieces along a walk are as listed, and its sites.
 fn fittings(
-    cx: &mut Lowering,
+    cx: &Lowering,
     kind: Option<SiteType>,
     walk: &[StepType],
     from: &Expr,
     pieces: Option<Vec<Expr>>,
 ) -> Vec<(Expr, Expr)> {
-    let pieces = pieces.filter(|pieces| !pieces.is_empty()).unwrap_or_else(|| vec![cx.what(kind, from)]);
+    let pieces = pieces.filter(|pieces| !pieces.is_empty()).unwrap_or_else(|| vec![cx.pieces.what(kind, from)]);
     let length = walk.iter().filter(|&&step| step == StepType::F).count() + 1;
-    let headings = cx.equipment.board.sites(cx.kind(kind)).supported_directions(Relation::Orthogonal).to_vec();
+    let headings = cx.equipment.sites(kind).supported_directions(Relation::Orthogonal).to_vec();
     let fitting = |heading| {
-        cx.count_work(cx.board(kind).len() * walk.len() / 4);
-        let paths: Vec<_> =
-            cx.board(kind).iter().map(|site| cx.equipment.walk(cx.kind(kind), site, heading, walk)).collect();
+        if cx.limits.count_work(cx.equipment.whole_board(kind).len() * walk.len() / 4).is_err() {
+            return (false.into(), Expr::no_sites());
+        }
+        let paths: Vec<_> = cx
+            .equipment
+            .whole_board(kind)
+            .iter()
+            .map(|site| cx.equipment.walk(cx.equipment.kind(kind), site, heading, walk))
+            .collect();
         let sites =
             Table::of_sets("pattern", paths.iter().map(|path| path.iter().flatten().copied().collect())).at(from);
         let matches = (0..length).zip(pieces.iter().cycle()).map(|(step, piece)| {
@@ -48,7 +54,7 @@ fn fittings(
                 -1,
             )
             .at(from);
-            cx.what(kind, &site).equals(piece)
+            cx.pieces.what(kind, &site).equals(piece)
         });
         (sites.any().and(Expr::all_of(matches)), sites)
     };
@@ -62,7 +68,7 @@ fn fittings(
 /// ```
 #[ludeme("is Pattern")]
 fn is_pattern(
-    cx: &mut Lowering,
+    cx: &Lowering,
     walk: Vec<StepType>,
     kind: Option<SiteType>,
     /// `(last To)` if left out.
@@ -76,8 +82,8 @@ fn is_pattern(
     whats: Option<Vec<Int>>,
 ) -> Bool {
     let pieces = whats.or(what.map(|piece| vec![piece]));
-    cx.bind("from", from.unwrap_or(cx.state.last_to.get()), |cx, from| {
-        let has_piece = Expr::from(pieces.is_some()).or(cx.filled(kind).contains(from));
+    cx.code.bind("from", from.unwrap_or(cx.state.last_to.get()), |from| {
+        let has_piece = Expr::from(pieces.is_some()).or(cx.pieces.filled(kind).contains(from));
         has_piece.and(Expr::any_of(fittings(cx, kind, &walk, from, pieces).into_iter().map(|(fits, _)| fits)))
     })
 }
@@ -85,14 +91,14 @@ fn is_pattern(
 /// The sites of every pattern that `(is Pattern …)` would find.
 #[ludeme("sites Pattern")]
 fn pattern(
-    cx: &mut Lowering,
+    cx: &Lowering,
     walk: Vec<StepType>,
     kind: Option<SiteType>,
     #[named] from: Option<Int>,
     #[named] what: Option<Int>,
     #[named] whats: Option<Vec<Int>>,
 ) -> Sites {
-    cx.bind("from", from.unwrap_or(cx.state.last_to.get()), |cx, from| {
+    cx.code.bind("from", from.unwrap_or(cx.state.last_to.get()), |from| {
         let fittings = fittings(cx, kind, &walk, from, whats.or(what.map(|piece| vec![piece])));
         Expr::union_of(fittings.into_iter().map(|(fits, sites)| fits.choose(sites, Expr::no_sites())))
     })

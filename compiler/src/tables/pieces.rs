@@ -1,0 +1,58 @@
+//! Tables by kind of piece.
+
+use ludc_board::SiteType;
+use ludc_ir::{Expr, IntTable, SiteSet, Table};
+
+use super::Tables;
+
+impl Tables<'_> {
+    /// A number for each piece, as a table by piece; `default` for what is no piece.
+    pub fn piece_table(
+        &self,
+        name: &str,
+        default: i32,
+        value: impl Fn(&crate::equipment::Piece) -> i32,
+    ) -> Table<IntTable> {
+        Table::of_ints(name, std::iter::once(default).chain(self.equipment.pieces[1..].iter().map(value)), default)
+    }
+
+    /// The first of an owner's pieces whose name contains some text, or -1.
+    pub fn piece_of(&self, text: &str, owner: &Expr) -> Expr {
+        let pieces = self.equipment.pieces_containing(text);
+        let first = |owner| pieces.iter().find(|&&piece| self.equipment.pieces[piece].owner == owner);
+        ludc_ir::Table::of_ints(
+            "piece_of",
+            (0..=self.equipment.shared()).map(|owner| first(owner).map_or(-1, |&piece| piece as i32)),
+            -1,
+        )
+        .at(owner)
+    }
+
+    /// The cells that a piece in some state would cover from a site. A small piece covers none.
+    pub fn footprint(&self, piece: &Expr, state: &Expr, site: &Expr) -> Expr {
+        let (cells, pieces) = (self.equipment.whole_board(Some(SiteType::Cell)).len(), self.equipment.pieces.len());
+        let states = (0..pieces).map(|piece| self.equipment.orientations(piece)).max().unwrap_or(0);
+        let table = self.memos.footprints.get((), || {
+            let shapes = (0..pieces * states)
+                .flat_map(|shape| (0..cells).map(move |cell| (shape / states, shape % states, cell)));
+            if self.limits.count_work(pieces * states * cells / 8).is_err() {
+                return Table::of_sets("footprints", []);
+            }
+            Table::of_sets(
+                "footprints",
+                shapes.map(|(piece, state, cell)| {
+                    if state < self.equipment.orientations(piece) {
+                        self.equipment.cells_covered(piece, state, cell).into_iter().collect()
+                    } else {
+                        SiteSet::default()
+                    }
+                }),
+            )
+        });
+        let index = piece.times(states).plus(state.max(0)).times(cells).plus(site);
+        Expr::from(self.equipment.whole_board(Some(SiteType::Cell)))
+            .contains(site)
+            .and(state.less(states))
+            .choose(table.at(index), Expr::no_sites())
+    }
+}
