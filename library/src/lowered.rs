@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ludc_compiler::signature::Watcher;
+use ludc_compiler::lower::Watcher;
 use ludc_compiler::{Compilation, Rules, compile, compile_watched};
 use ludc_grammar::{Code, Diagnostic, Node, OptionGroup, Origin, Selection, SourceMap};
 use ludc_ir::{Fault, Program};

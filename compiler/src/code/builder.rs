@@ -165,7 +165,7 @@ impl Builder<'_> {
         match index.as_int() {
             Some(known) if (0..count as i64).contains(&known) => case(known as usize),
             Some(_) => otherwise.into(),
-            None => index.switch((0..count).map(|value| case(value)).chain([otherwise.into()])),
+            None => index.switch((0..count).map(case).chain([otherwise.into()])),
         }
     }
 

@@ -24,8 +24,10 @@ pub struct Context<'a> {
     /// Whether the rules ask for layers, so that the board has three dimensions.
     pub is_layered: bool,
     /// In a puzzle, gives the pieces that stand for its values.
-    pub puzzle_pieces: Option<&'a dyn Fn(&Equipment) -> Vec<Piece>>,
+    pub puzzle_pieces: Option<&'a MakePieces<'a>>,
 }
+
+type MakePieces<'a> = dyn Fn(&Equipment) -> Vec<Piece> + 'a;
 
 /// After a mistake the equipment is still whole, but rules should not be lowered against it.
 pub fn build(cx: &Context, players: Players, Items { mut items, origin }: Items) -> Equipment {

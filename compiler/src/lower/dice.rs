@@ -22,7 +22,7 @@ pub(super) fn place_dice(cx: &Lowering) -> Expr {
 fn sum_pips(cx: &Lowering, mut pips: impl FnMut(&DieSite) -> Expr) -> Expr {
     let dice = cx.equipment.die_sites();
     Expr::seq(dice.chunk_by(|a, b| a.container == b.container).map(|set| {
-        let sum = Expr::sum_of(set.iter().map(|die| pips(die)));
+        let sum = Expr::sum_of(set.iter().map(&mut pips));
         cx.state.pips.store(set[0].container, sum)
     }))
 }

@@ -154,7 +154,7 @@ pub fn headings_in_stance(
 }
 
 fn compass_by_site(cx: &Lowering, kind: Option<SiteType>, at: impl Fn(usize) -> Vec<Direction>) -> Compass {
-    Compass::BySite((0..cx.equipment.whole_board(kind).len()).map(|site| at(site)).collect())
+    Compass::BySite((0..cx.equipment.whole_board(kind).len()).map(at).collect())
 }
 
 /// A compass at a site, with each class of directions spelled out.

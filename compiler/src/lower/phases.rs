@@ -95,9 +95,9 @@ pub(super) fn phase_of(cx: &Lowering, player: &Expr) -> Expr {
 }
 
 /// Lowers `body` for each phase that a player may be in.
-pub fn in_phase(cx: &Lowering, player: &Expr, mut body: impl FnMut(&Phase) -> Expr) -> Expr {
+pub fn in_phase(cx: &Lowering, player: &Expr, body: impl FnMut(&Phase) -> Expr) -> Expr {
     let rules = cx.rules;
-    phase_of(cx, player).switch(rules.phases.iter().map(|phase| body(phase)))
+    phase_of(cx, player).switch(rules.phases.iter().map(body))
 }
 
 /// The mover's moves, as the `play` rules give them.

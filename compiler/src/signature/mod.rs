@@ -19,8 +19,6 @@ pub(crate) use kinds::{choice, kind, names};
 pub use param::{Category, Either, Ignored, OneOrMany, Param};
 pub use table::{Form, Table, table};
 
-pub use crate::lower::Watcher;
-
 /// The signature of one function that was declared with `#[ludeme]`.
 pub struct Ludeme {
     /// Each is a head and then any leading keywords. A coercion has none.

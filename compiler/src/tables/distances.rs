@@ -48,7 +48,7 @@ impl Tables<'_> {
         let row = |from| self.distances_from(kind, from).iter().map(|&steps| steps as i32).collect::<Vec<_>>();
         self.memos
             .distance_table
-            .get(self.equipment.kind(kind), || Table::of_ints("distance", (0..count).flat_map(|from| row(from)), 0))
+            .get(self.equipment.kind(kind), || Table::of_ints("distance", (0..count).flat_map(row), 0))
     }
 
     /// By site, the greatest distance from it, as Ludii finds that.

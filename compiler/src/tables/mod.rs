@@ -39,11 +39,13 @@ pub struct Tables<'a> {
     pub map_changes: Memo<Option<String>, Table<IntTable>>,
 }
 
+type Walk = Vec<StepType>;
+
 /// One for each method that makes a table, keyed by that method's arguments.
 #[derive(Default)]
 struct Memos {
     neighbours: Memo<(Compass, SiteType), Table<Relation>>,
-    walk_ends: Memo<(SiteType, Vec<Vec<StepType>>, bool), Table<Relation>>,
+    walk_ends: Memo<(SiteType, Vec<Walk>, bool), Table<Relation>>,
     incidence: Memo<(SiteType, SiteType), Table<Relation>>,
     ordered_steps: Memo<(Compass, SiteType), Table<Rays>>,
     ring: Memo<(SiteType, Direction, usize), Table<Relation>>,

@@ -2,7 +2,7 @@
 
 use ludc_compiler::equipment::{Contents, Equipment, Track};
 use ludc_compiler::lower::Lowering;
-use ludc_compiler::signature::Watcher;
+use ludc_compiler::lower::Watcher;
 use ludc_grammar::Selection;
 
 use super::grid::{beside, draw};

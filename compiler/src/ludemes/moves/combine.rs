@@ -115,7 +115,7 @@ fn all_combinations(cx: &Lowering, first: Moves, second: Moves, then: Option<The
 #[ludeme("seq")]
 fn sequence(cx: &Lowering, effects: Vec<Lazy<Moves>>) -> Moves {
     let steps: Vec<_> = effects.iter().map(|effect| stepping(cx, effect, true)).collect();
-    let actions = keeping_last_move(cx, || cx.code.in_sequence(|play| Expr::seq(steps.iter().map(|step| play(step)))));
+    let actions = keeping_last_move(cx, || cx.code.in_sequence(|play| Expr::seq(steps.iter().map(play))));
     as_consequence(cx, actions)
 }
 

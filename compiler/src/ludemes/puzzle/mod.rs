@@ -106,7 +106,7 @@ fn satisfy(cx: &Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
         let error = Diagnostic::error(Code::InvalidValue, "a puzzle needs one player, and a board with `(values …)`");
         cx.diagnostics.report(error.help("for example `(board (square 4) (values Cell (range 1 4)))`"));
     }
-    let (min, max) = values(cx, &cx.equipment);
+    let (min, max) = values(cx, cx.equipment);
     let open = unknowns(cx).without(cx.state.resolved);
     cx.code.each("site", open, |site| {
         cx.code.range("value", min, max + 1, |value| {

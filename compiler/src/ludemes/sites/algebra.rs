@@ -104,7 +104,7 @@ fn over_sites(cx: &Lowering, #[named] of: Sites, region: Lazy<Sites>) -> Sites {
 fn over_players(cx: &Lowering, players: Ints, region: Lazy<Sites>) -> Sites {
     let part = |player: &Expr| {
         let exists = player.at_least(0).and(player.at_most(cx.equipment.shared()));
-        cx.code.branch(&exists, || cx.given(&[(Register::Player, player)], &region), || Expr::no_sites())
+        cx.code.branch(&exists, || cx.given(&[(Register::Player, player)], &region), Expr::no_sites)
     };
     match players.as_ints() {
         Some(players) => Expr::union_of(players.iter().map(|&player| part(&player.into()))),
