@@ -4,7 +4,8 @@
 //! needs to know nothing of it, and a trace shows the very code that plays the game.
 
 use ludc_grammar::Origin;
-use ludc_ir::{Class, Expr, Op, Type, Var};
+use ludc_ir::typed::*;
+use ludc_ir::{Class, Expr, Type, Var};
 use ludc_runtime::Machine;
 use rustc_hash::FxHashMap;
 
@@ -70,6 +71,13 @@ pub struct Tracer {
     places: FxHashMap<Origin, (&'static str, Origin, bool)>,
 }
 
+/// Gives the code that appends one number to the log.
+type Push<'a> = &'a dyn Fn(&Int) -> Statement;
+
+fn no_values(_: Push) -> (Int, Statement) {
+    (0.into(), Statement::nothing())
+}
+
 fn is_value(call: &Call) -> bool {
     matches!(call.returns(), "Int" | "Bool" | "Sites" | "Ints")
 }
@@ -95,9 +103,20 @@ impl Watcher for Tracer {
         let may_vary = (parent == "if" && value.ty() == Type::Bool)
             || (matches!(parent, "from" | "to") && call.returns() != "Ints");
         if call.returns() == "Moves" {
-            *value = self.watch_moves(cx, value, probe);
+            *value = self.watch_moves(cx, &Moves::from_ir(value.clone()), probe).into_ir();
         } else if is_value(call) && (!value.reads().is_empty() || may_vary) {
-            *value = self.watch_value(cx, value, probe);
+            *value = match value.ty() {
+                Type::Bool => self.watch_value(cx, value, probe, Event::Truth, |truth: &Bool, push| {
+                    (1.into(), push(&truth.to_int()))
+                }),
+                Type::Sites => self.watch_value(cx, value, probe, Event::Region, |sites: &Sites, push| {
+                    (sites.count(), cx.code.each("item", sites, push))
+                }),
+                Type::Ints => self.watch_value(cx, value, probe, Event::List, |list: &Ints, push| {
+                    (list.length(), cx.code.each("item", list, push))
+                }),
+                _ => self.watch_value(cx, value, probe, Event::Number, |number: &Int, push| (1.into(), push(number))),
+            };
         }
     }
 }
@@ -116,7 +135,7 @@ impl Tracer {
         }
     }
 
-    fn watch_moves(&mut self, cx: &Lowering, moves: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
+    fn watch_moves(&mut self, cx: &Lowering, moves: &Moves, probe: impl Fn(Event) -> Probe) -> Moves {
         let own = cx.code.source();
         let moves = amend(moves, &mut |offer| {
             if offer.source != own {
@@ -124,34 +143,43 @@ impl Tracer {
             }
             let sites = [offer.from.clone(), offer.to.clone(), (-1).into()];
             let [offered, acted] =
-                [Event::Offered, Event::Acted].map(|event| self.write(cx, probe(event), sites.clone(), None));
-            Expr::seq([offered, offer.before(&acted.unary(Op::Act)).done()])
+                [Event::Offered, Event::Acted].map(|event| self.write(cx, probe(event), sites.clone(), no_values));
+            seq([offered.into(), offer.before(&acted.marked()).done()])
         });
         let then = probe(Event::Then);
         if then.parent == "then" {
-            Expr::seq([self.write(cx, then, [-1; 3].map(Expr::from), None), moves])
+            seq([self.write(cx, then, [-1; 3].map(Int::from), no_values).into(), moves])
         } else {
             moves
         }
     }
 
-    fn watch_value(&mut self, cx: &Lowering, value: &Expr, probe: impl Fn(Event) -> Probe) -> Expr {
-        let event = match value.ty() {
-            Type::Bool => Event::Truth,
-            Type::Sites => Event::Region,
-            Type::Ints => Event::List,
-            _ => Event::Number,
-        };
+    /// `values` is given the value, and does as it does for [`write`](Self::write).
+    fn watch_value<T: Typed>(
+        &mut self,
+        cx: &Lowering,
+        value: &Expr,
+        probe: impl Fn(Event) -> Probe,
+        event: Event,
+        values: impl FnOnce(&T, Push) -> (Int, Statement),
+    ) -> Expr {
         let sites = [Register::From, Register::To, Register::Between].map(|register| cx.scope.get(register));
-        let began = self.write(cx, probe(Event::Began), [-1; 3].map(Expr::from), None);
-        let ended = cx.code.bind("traced", value, |value| {
-            Expr::seq([self.write(cx, probe(event), sites, Some(value)), value.clone()])
+        let began = self.write(cx, probe(Event::Began), [-1; 3].map(Int::from), no_values);
+        let ended = cx.code.bind("traced", T::from_ir(value.clone()), |value| {
+            self.write(cx, probe(event), sites, |push| values(value, push)).giving(value.clone())
         });
-        Expr::seq([began, ended])
+        began.giving(ended).into_ir()
     }
 
-    /// Code that appends the probe's number, the three sites, how many values there are, and those.
-    fn write(&mut self, cx: &Lowering, probe: Probe, sites: [Expr; 3], value: Option<&Expr>) -> Expr {
+    /// Code that appends the probe's number, the three sites, how many values there are, and those. `values` gives
+    /// that count, and the code that appends them.
+    fn write(
+        &mut self,
+        cx: &Lowering,
+        probe: Probe,
+        sites: [Int; 3],
+        values: impl FnOnce(Push) -> (Int, Statement),
+    ) -> Statement {
         let (log, used) = *self.log.get_or_insert_with(|| {
             let log = cx.code.vars_mut().add("log", Type::Array, Class::Port);
             cx.code.vars_mut()[log].len = CAPACITY;
@@ -161,17 +189,10 @@ impl Tracer {
             self.probes.push(probe);
             self.probes.len() - 1
         });
-        let push = |number: &Expr| Expr::seq([log.store(used, number), used.set(used.get().plus(1).min(CAPACITY))]);
-        let (count, values) = match value {
-            None => (0.into(), Expr::unit()),
-            Some(truth) if truth.ty() == Type::Bool => (1.into(), push(&truth.to_int())),
-            Some(number) if number.ty() == Type::Int => (1.into(), push(number)),
-            Some(items) => (
-                if items.ty() == Type::Sites { items.count() } else { items.length() },
-                cx.code.each("item", items, |item| push(item)),
-            ),
-        };
-        Expr::seq([number.into()].iter().chain(&sites).chain([&count]).map(push).chain([values]))
+        let (log, used) = (Array::<Int>::new(log), Variable::<Int>::new(used));
+        let push = |number: &Int| seq([log.store(used, number), used.set(used.get().plus(1).min(CAPACITY))]);
+        let (count, values) = values(&push);
+        seq([number.into()].iter().chain(&sites).chain([&count]).map(push).chain([values]))
     }
 
     /// What a machine has logged since it was made, and whether that is all that happened.

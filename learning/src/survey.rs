@@ -174,7 +174,7 @@ impl<'a> Survey<'a> {
         steps.push(at.for_range(
             0,
             self.facts.len(),
-            port.store(cell, ask(self.program, Question::Fact, facts.at(at))),
+            port.store(cell, ask(self.program, Question::Fact, facts.lookup(at))),
         ));
         steps.extend(self.singles.iter().zip(layers + numbers..).map(|((_, value), at)| port.store(at, value)));
         let (sets, of_sets) =
@@ -206,7 +206,7 @@ impl<'a> Survey<'a> {
             true => site.get(),
             false => {
                 let by_site = std::iter::repeat_n(0, first).chain(sites.iter().map(|site| site.2 as i32));
-                Table::of_ints("cells", by_site, 0).at(site)
+                Table::of_ints("cells", by_site, 0).lookup(site)
             }
         };
         let about = |question: Question, level: &Expr| {
@@ -222,7 +222,7 @@ impl<'a> Survey<'a> {
                 .iter()
                 .map(|piece| if piece.owner > equipment.players { 0 } else { piece.owner as i32 });
             let owner =
-                is_blind(Question::OwnerHiddenFrom, level).choose(0, Table::of_ints("owner", owners, 0).at(&piece));
+                is_blind(Question::OwnerHiddenFrom, level).choose(0, Table::of_ints("owner", owners, 0).lookup(&piece));
             let is_veiled = is_blind(Question::HiddenFrom, level).and(piece.differs(0));
             is_blind(Question::UnseenBy, level).choose(0, is_veiled.choose(owner.plus(equipment.pieces.len()), piece))
         };

@@ -199,7 +199,7 @@ fn reading_at(index: i64, claimed: Bounds, read: impl Fn(Expr) -> Expr) -> (Prog
     let (var, result) =
         (program.vars.add("index", Type::Int, Class::State), program.vars.add("player", Type::Int, Class::Bound));
     program.vars[var].bounds = claimed;
-    let body = Table::of_ints("tens", (0..10).map(|at| 10 * at), -1).at(read(var.get()));
+    let body = Table::of_ints("tens", (0..10).map(|at| 10 * at), -1).lookup(read(var.get()));
     program.turns.clear();
     program.functions =
         vec![Function::entry(Entry::Start, vec![], var.set(index)), Function::entry(Entry::Worth, vec![result], body)];

@@ -99,9 +99,8 @@ impl Writer {
             7 => self.read(Type::Array).load(self.int(inner)),
             8 => self.set(inner).count(),
             9 => self.set(inner).nth(self.int(0)),
-            10 => {
-                Table::of_ints("table", (0..self.sites as i32).map(|site| site + site % 3 - 1), -1).at(self.int(inner))
-            }
+            10 => Table::of_ints("table", (0..self.sites as i32).map(|site| site + site % 3 - 1), -1)
+                .lookup(self.int(inner)),
             _ => self.test(inner).choose(self.int(inner), self.int(inner)),
         }
     }
@@ -111,7 +110,7 @@ impl Writer {
         match self.below(if depth == 0 { 4 } else { 14 }) {
             0 => (0..self.sites).step_by(1 + self.below(3)).collect::<SiteSet>().into(),
             1 | 2 => self.read(Type::Sites).get(),
-            3 => self.steps().at(self.int(0)),
+            3 => self.steps().lookup(self.int(0)),
             4 => self.int(inner).single(),
             5..9 => Expr::new(
                 [Op::Union, Op::Intersect, Op::Without][self.below(3)].clone(),
@@ -119,8 +118,8 @@ impl Writer {
             ),
             9 => self.read(Type::SitesArray).load(self.int(0)),
             10 => self.read(Type::Array).sites_with(self.int(0)),
-            11 => self.steps().around(self.set(inner)),
-            12 => self.steps().flood(self.set(inner), self.set(inner)),
+            11 => self.steps().lookup_all(self.set(inner)),
+            12 => Expr::intrinsic(ludc_ir::Intrinsic::Flood(self.steps()), [self.set(inner), self.set(inner)]),
             _ => {
                 let (site, test) = self.within(Type::Int, Class::Bound, |this| this.test(inner));
                 site.filter(self.set(inner), test)

@@ -90,8 +90,8 @@ impl Reader {
             Rule::operation => self.operation(&parts[0], &parts[1..])?,
             Rule::emit => self.emit(parts)?,
             Rule::lookup => match self.table(&parts[0])?.clone() {
-                AnyTable::Ints(table) => table.at(self.expr(&parts[1])?),
-                AnyTable::Sets(table) => table.at(self.expr(&parts[1])?),
+                AnyTable::Ints(table) => table.lookup(self.expr(&parts[1])?),
+                AnyTable::Sets(table) => table.lookup(self.expr(&parts[1])?),
                 _ => return Err(error(&parts[0], "only a table of ints or of sets can be indexed")),
             },
             Rule::keep => {

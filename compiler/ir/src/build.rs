@@ -281,7 +281,7 @@ impl Table<IntTable> {
         Self::new(name, IntTable { values: values.into_iter().collect(), default })
     }
 
-    pub fn at(&self, index: impl Into<Expr>) -> Expr {
+    pub fn lookup(&self, index: impl Into<Expr>) -> Expr {
         index.into().unary(Op::Lookup(self.clone()))
     }
 }
@@ -291,17 +291,12 @@ impl Table<Relation> {
         Self::new(name, Relation(rows.into_iter().collect()))
     }
 
-    pub fn at(&self, index: impl Into<Expr>) -> Expr {
+    pub fn lookup(&self, index: impl Into<Expr>) -> Expr {
         index.into().unary(Op::Row(self.clone()))
     }
 
     /// The union of the rows of `sites`.
-    pub fn around(&self, sites: impl Into<Expr>) -> Expr {
+    pub fn lookup_all(&self, sites: impl Into<Expr>) -> Expr {
         Expr::intrinsic(Intrinsic::Neighbours(self.clone()), [sites.into()])
-    }
-
-    /// The seeds, and all that can be reached from them within a set.
-    pub fn flood(&self, seeds: impl Into<Expr>, within: impl Into<Expr>) -> Expr {
-        Expr::intrinsic(Intrinsic::Flood(self.clone()), [seeds.into(), within.into()])
     }
 }

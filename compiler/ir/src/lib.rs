@@ -23,6 +23,7 @@ mod site_set;
 mod stack;
 pub mod statics;
 mod table;
+pub mod typed;
 mod var;
 mod verify;
 

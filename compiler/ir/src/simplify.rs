@@ -268,7 +268,7 @@ fn library(intrinsic: &Intrinsic, args: &[Expr]) -> Option<Expr> {
     match (intrinsic, args) {
         (Intrinsic::Neighbours(table), [sites]) => match sites.parts() {
             (Op::Sites(known), _) => Some(table.image(known).into()),
-            (Op::Single, [site]) => Some(table.at(site)),
+            (Op::Single, [site]) => Some(table.lookup(site)),
             _ => None,
         },
         (Intrinsic::Length, [list]) => Some(list.as_ints()?.len().into()),

@@ -9,11 +9,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 
-use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Error, Expr, ExprLit, FnArg, ItemFn, Lit, LitStr, Meta, Pat, Result, ReturnType, Type};
-
-/// These are all one Rust type, so only their names say which category is meant.
-const EXPRESSION_KINDS: [&str; 5] = ["Int", "Bool", "Sites", "Ints", "Moves"];
 
 /// Declares a ludeme: the function's parameters are its grammar, its comments its reference, and its body its meaning.
 ///
@@ -24,8 +20,11 @@ const EXPRESSION_KINDS: [&str; 5] = ["Int", "Bool", "Sites", "Ints", "Moves"];
 /// `uses(…)` lists the fields of `Features` that a game with this ludeme needs. Each is `flag`, `flag if condition` or
 /// `method(call)`, where `call` is the ludeme as it was written.
 ///
-/// The first parameter is the `Lowering`. Another is written `name:value` if it is marked `#[named]`, which takes the
-/// camelCase of its name, or `#[named("label")]`.
+/// The parameters that are references come first, and are not part of the grammar. Each asks for the field of
+/// `Lowering` that has its name, as `pieces: &Pieces` does. `cx: &Lowering` asks for all of it.
+///
+/// Any other parameter is written `name:value` if it is marked `#[named]`, which takes the camelCase of its name, or
+/// `#[named("label")]`.
 #[proc_macro_attribute]
 pub fn ludeme(options: proc_macro::TokenStream, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let options = syn::parse_macro_input!(options as Options);
@@ -36,18 +35,19 @@ pub fn ludeme(options: proc_macro::TokenStream, item: proc_macro::TokenStream) -
 fn declare(options: Options, mut function: ItemFn) -> Result<TokenStream> {
     let Options { spellings, is_extension: extension, is_coercion: coercion, uses } = options;
     let uses = if uses.is_empty() { quote!(None) } else { quote!(Some(|call, features| { #(#uses)* })) };
-    if coercion != spellings.is_empty() || (coercion && function.sig.inputs.len() != 2) {
+    let parts: Vec<TokenStream> = function.sig.inputs.iter().map_while(part).collect();
+    if coercion != spellings.is_empty() || (coercion && function.sig.inputs.len() != parts.len() + 1) {
         return Err(Error::new_spanned(&function.sig, "a ludeme has spellings; a coercion has none, and one argument"));
     }
 
     let (mut parameters, mut types) = (Vec::new(), Vec::new());
-    for input in function.sig.inputs.iter_mut().skip(1) {
+    for input in function.sig.inputs.iter_mut().skip(parts.len()) {
         let (parameter, ty) = parameter(input)?;
         parameters.push(parameter);
         types.push(ty);
     }
     let returns = match &function.sig.output {
-        ReturnType::Type(_, ty) => with_markers(ty),
+        ReturnType::Type(_, ty) => (**ty).clone(),
         ReturnType::Default => syn::parse_quote!(()),
     };
     let (name, doc) = (&function.sig.ident, doc(&function.attrs));
@@ -70,10 +70,18 @@ fn declare(options: Options, mut function: ItemFn) -> Result<TokenStream> {
                 ludeme: &LUDEME,
                 uses: #uses,
                 parameters: &[#(crate::lower::meaning::lower_argument::<#types>),*],
-                body: |_cx, _arguments| crate::lower::meaning::Lowered::new(#name(_cx, #(#takes),*)),
+                body: |_cx, _arguments| crate::lower::meaning::Lowered::new(#name(#(#parts,)* #(#takes),*)),
             });
         };
     })
+}
+
+/// What is passed for a parameter that asks for a part of lowering.
+fn part(input: &FnArg) -> Option<TokenStream> {
+    let FnArg::Typed(input) = input else { return None };
+    let (Pat::Ident(pattern), Type::Reference(_)) = (&*input.pat, &*input.ty) else { return None };
+    let field = &pattern.ident;
+    Some(if field == "cx" { quote!(_cx) } else { quote!(&_cx.#field) })
 }
 
 /// The parameter's entry in the table and its type there. Its attributes, which rustc would refuse, are taken off.
@@ -92,7 +100,7 @@ fn parameter(input: &mut FnArg) -> Result<(TokenStream, Type)> {
             quote!(Some(#label))
         }
     };
-    let (doc, ty) = (doc(&attributes), with_markers(&input.ty));
+    let (doc, ty) = (doc(&attributes), &input.ty);
     let shape = quote!(&<#ty as crate::signature::Param>::SHAPE);
     Ok((
         quote!(crate::signature::Parameter { name: #name, label: #label, doc: #doc, shape: #shape }),
@@ -116,23 +124,4 @@ fn camel_case(name: &str) -> String {
     let mut words = name.split('_').filter(|word| !word.is_empty());
     let first = words.next().unwrap_or_default().to_owned();
     words.fold(first, |text, word| text + &word[..1].to_uppercase() + &word[1..])
-}
-
-fn with_markers(ty: &Type) -> Type {
-    struct Markers;
-    impl VisitMut for Markers {
-        fn visit_type_mut(&mut self, ty: &mut Type) {
-            if let Type::Path(path) = ty
-                && let Some(name) = path.path.get_ident()
-                && EXPRESSION_KINDS.iter().any(|kind| name == kind)
-            {
-                *ty = syn::parse_quote!(crate::signature::marker::#name);
-            } else {
-                visit_mut::visit_type_mut(self, ty);
-            }
-        }
-    }
-    let mut ty = ty.clone();
-    Markers.visit_type_mut(&mut ty);
-    ty
 }

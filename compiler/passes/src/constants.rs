@@ -108,9 +108,10 @@ impl Folder<'_> {
         let Some((var, values)) = expr.op().var().and_then(|var| Some((var, self.constant(var)?))) else { return expr };
         let ints = || values.iter().map(|value| value.as_int().unwrap_or(0) as i32);
         match (expr.parts(), var.ty) {
-            ((Op::Load(_), [index]), Type::Array) => Table::of_ints(&self.names[&var], ints(), 0).at(index),
+            ((Op::Load(_), [index]), Type::Array) => Table::of_ints(&self.names[&var], ints(), 0).lookup(index),
             ((Op::Load(_), [index]), _) => {
-                Table::of_sets(&self.names[&var], values.iter().filter_map(|sites| sites.as_sites().cloned())).at(index)
+                Table::of_sets(&self.names[&var], values.iter().filter_map(|sites| sites.as_sites().cloned()))
+                    .lookup(index)
             }
             ((Op::SitesWith(_), [value]), _) if value.is_constant() => {
                 let holds = |&(_, held): &(usize, &Expr)| held == value;

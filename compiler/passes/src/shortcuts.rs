@@ -32,7 +32,7 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
         }
         (Op::Intrinsic(Intrinsic::Neighbours(steps)), [sites]) => {
             let (site, rest) = lone_site(sites, &cx.all.clone().into())?;
-            site.is_atom().then(|| rest.contains(&site).choose(steps.at(site), Expr::no_sites()))
+            site.is_atom().then(|| rest.contains(&site).choose(steps.lookup(site), Expr::no_sites()))
         }
         (Op::Any, [sites]) => lone_site(sites, &cx.all.clone().into())
             .map(|(site, rest)| rest.contains(site))
@@ -54,13 +54,13 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
             let through = |value: i32| outer.get(value.into());
             Some(
                 Table::of_ints(outer.name(), inner.values.iter().copied().map(through), through(inner.default))
-                    .at(index),
+                    .lookup(index),
             )
         }
         (Op::Row(outer), [index]) => {
             let (Op::Lookup(inner), [index]) = index.parts() else { return None };
             let rows = inner.values.iter().map(|&value| outer.row(value.into()));
-            outer.row(inner.default.into()).is_empty().then(|| Table::of_sets(outer.name(), rows).at(index))
+            outer.row(inner.default.into()).is_empty().then(|| Table::of_sets(outer.name(), rows).lookup(index))
         }
         _ => None,
     }
@@ -104,7 +104,7 @@ fn first_steps(sites: &Expr) -> Option<Expr> {
     let (Op::Intrinsic(Intrinsic::Slide(rays)), [from, open]) = slide.parts() else { return None };
     let steps =
         rays.0.iter().map(|rays| rays.iter().filter_map(|ray| ray.first()).map(|&to| usize::from(to)).collect());
-    (stops == open).then(|| Table::of_sets(rays.name(), steps).at(from).intersect(stops).any())
+    (stops == open).then(|| Table::of_sets(rays.name(), steps).lookup(from).intersect(stops).any())
 }
 
 /// Whether a group touches something is known at the first touch.

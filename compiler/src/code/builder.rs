@@ -1,5 +1,6 @@
 //! Builds the IR's scopes and loops. Each helper makes a fresh variable and hands it to a closure.
 
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Expr, Op, Type, Var};
 
 use super::Builder;
@@ -10,43 +11,61 @@ pub const MAX_ITERATIONS: i32 = 10_000;
 /// A pure value with no more nodes than this is cheaper to repeat than to name.
 const WORTH_REPEATING: usize = 12;
 
-impl Builder<'_> {
-    /// Evaluates `value` once, and gives `body` a name for it.
-    pub fn bind(&self, name: &str, value: impl Into<Expr>, body: impl FnOnce(&Expr) -> Expr) -> Expr {
-        let value = value.into();
+/// Values that have been given names, but whose scope has not been written yet.
+///
+/// This part of [`Builder::bind`] is not generic, so rustc compiles it once and not for each closure.
+struct Bindings(Vec<(Var, Expr)>);
+
+impl Bindings {
+    /// What stands for `value` in the scope. A constant or a name needs no other.
+    fn name(&mut self, builder: &Builder, name: &str, value: Expr) -> Expr {
         if value.is_atom() {
-            return body(&value);
+            return value;
         }
-        let var = self.fresh(name, value.ty(), Class::Bound);
-        var.bind(value, body(&var.get()))
+        let var = builder.fresh(name, value.ty(), Class::Bound);
+        self.0.push((var, value));
+        var.get()
     }
 
-    /// [`bind`](Self::bind) for several values.
-    pub fn bind_all<const N: usize>(
+    fn around(self, scope: Expr) -> Expr {
+        self.0.into_iter().rev().fold(scope, |scope, (var, value)| var.bind(value, scope))
+    }
+}
+
+impl Builder<'_> {
+    /// Evaluates `value` once, and gives `body` a name for it.
+    pub fn bind<A: Operand, T: Typed>(&self, name: &str, value: A, body: impl FnOnce(&A::Value) -> T) -> T {
+        let mut bindings = Bindings(Vec::new());
+        let named = Typed::from_ir(bindings.name(self, name, value.into_value().into_ir()));
+        T::from_ir(bindings.around(body(&named).into_ir()))
+    }
+
+    /// [`bind`](Self::bind) for several values of one type.
+    pub fn bind_all<const N: usize, V: Typed, T: Typed>(
         &self,
         name: &str,
-        values: [Expr; N],
-        body: impl FnOnce(&[Expr; N]) -> Expr,
-    ) -> Expr {
-        let vars =
-            values.each_ref().map(|value| (!value.is_atom()).then(|| self.fresh(name, value.ty(), Class::Bound)));
-        let names = std::array::from_fn(|at| vars[at].map_or_else(|| values[at].clone(), Var::get));
-        let named = vars.into_iter().zip(values).rev().filter_map(|(var, value)| Some((var?, value)));
-        named.fold(body(&names), |body, (var, value)| var.bind(value, body))
+        values: [V; N],
+        body: impl FnOnce(&[V; N]) -> T,
+    ) -> T {
+        let (bindings, named) = self.name_all(name, values);
+        T::from_ir(bindings.around(body(&named).into_ir()))
+    }
+
+    fn name_all<const N: usize, V: Typed>(&self, name: &str, values: [V; N]) -> (Bindings, [V; N]) {
+        let mut bindings = Bindings(Vec::new());
+        let named = values.map(|value| V::from_ir(bindings.name(self, name, value.into_ir())));
+        (bindings, named)
     }
 
     /// Like [`bind`](Self::bind), but a small value stays in the open, where the passes can recognise it. `body` must
     /// not change what it reads.
-    pub fn share(&self, name: &str, value: &Expr, body: impl FnOnce(&Expr) -> Expr) -> Expr {
-        if value.is_speculable() && value.size() <= WORTH_REPEATING {
-            body(value)
-        } else {
-            self.bind(name, value, body)
-        }
+    pub fn share<V: Typed, T: Typed>(&self, name: &str, value: &V, body: impl FnOnce(&V) -> T) -> T {
+        let is_small = value.ir().is_speculable() && value.ir().size() <= WORTH_REPEATING;
+        if is_small { body(value) } else { self.bind(name, value.clone(), body) }
     }
 
     /// The value of `then` or of `otherwise`. One that is known not to be needed is not lowered.
-    pub fn branch(&self, condition: &Expr, then: impl FnOnce() -> Expr, otherwise: impl FnOnce() -> Expr) -> Expr {
+    pub fn branch<T: Typed>(&self, condition: &Bool, then: impl FnOnce() -> T, otherwise: impl FnOnce() -> T) -> T {
         match condition.as_bool() {
             Some(true) => then(),
             Some(false) => otherwise(),
@@ -55,126 +74,147 @@ impl Builder<'_> {
     }
 
     /// [`union_over`](Self::union_over), without a loop if there is only one site. That may be -1.
-    pub fn union_of_parts(&self, sites: &Expr, part: impl FnOnce(&Expr) -> Expr) -> Expr {
-        match sites.parts() {
-            (Op::Single, [site]) => self.bind("site", site, part),
-            _ => self.union_over("site", sites, part),
+    pub fn union_of_parts(&self, sites: &Sites, part: impl FnOnce(&Int) -> Sites) -> Sites {
+        match sites.as_single() {
+            Some(site) => self.bind("site", site, part),
+            None => self.union_over("site", sites, part),
         }
     }
 
-    /// Lowers `body` for a number that the caller will give a meaning.
-    pub fn with_unknown(&self, name: &str, body: impl FnOnce(&Expr) -> Expr) -> (Var, Expr) {
-        let var = self.fresh(name, Type::Int, Class::Bound);
-        (var, body(&var.get()))
+    /// A number that the caller will give a meaning.
+    pub fn unknown(&self, name: &str) -> Unknown {
+        Unknown(self.fresh(name, Type::Int, Class::Bound))
+    }
+
+    /// Lowers `body` for an [`unknown`](Self::unknown) number.
+    pub fn with_unknown<T>(&self, name: &str, body: impl FnOnce(&Int) -> T) -> (Unknown, T) {
+        let unknown = self.unknown(name);
+        (unknown, body(&unknown.get()))
     }
 
     /// A variable that `body` may assign.
-    pub fn local(&self, name: &str, initial: impl Into<Expr>, body: impl FnOnce(Var) -> Expr) -> Expr {
-        let initial = initial.into();
-        let var = self.fresh(name, initial.ty(), Class::Local);
-        var.bind(initial, body(var))
+    pub fn local<A: Operand, T: Typed>(&self, name: &str, initial: A, body: impl FnOnce(Variable<A::Value>) -> T) -> T {
+        let var = self.fresh(name, A::Value::TYPE, Class::Local);
+        T::from_ir(var.bind(initial.into_value().into_ir(), body(Variable::new(var)).into_ir()))
     }
 
     /// The value of a [`local`](Self::local) once `update` has run.
-    pub fn accumulate(&self, name: &str, initial: impl Into<Expr>, update: impl FnOnce(Var) -> Expr) -> Expr {
-        self.local(name, initial, |var| Expr::seq([update(var), var.get()]))
+    pub fn accumulate<A: Operand>(
+        &self,
+        name: &str,
+        initial: A,
+        update: impl FnOnce(Variable<A::Value>) -> Statement,
+    ) -> A::Value {
+        self.local(name, initial, |total| update(total).giving(total.get()))
     }
 
     /// Code that `body` may leave early, through the label.
-    pub fn block(&self, body: impl FnOnce(Var) -> Expr) -> Expr {
+    pub fn block<T: Typed>(&self, body: impl FnOnce(Exit<T>) -> T) -> T {
         let label = self.fresh("exit", Type::Unit, Class::Marker);
-        label.block(body(label))
+        T::from_ir(label.block(body(Exit::new(label)).into_ir()))
     }
 
     /// Runs `body` for each site of a set, or each item of a list.
-    pub fn each(&self, name: &str, items: impl Into<Expr>, body: impl FnOnce(&Expr) -> Expr) -> Expr {
-        let items = items.into();
-        if let (Op::Single, [site]) = items.parts() {
-            return self.bind(name, site, |site| site.at_least(0).then(body(site)));
+    pub fn each<S: Runnable>(
+        &self,
+        name: &str,
+        items: impl Operand<Value: Collection>,
+        body: impl FnOnce(&Int) -> S,
+    ) -> S {
+        let items = items.into_value();
+        if let (Op::Single, [site]) = items.ir().parts() {
+            return self.bind(name, Int::from_ir(site.clone()), |site| site.at_least(0).then(body(site)));
         }
-        let var = self.fresh(name, Type::Int, Class::Bound);
-        var.for_each(items, body(&var.get()))
+        let (item, body) = self.with_unknown(name, body);
+        item.for_each(items, body)
     }
 
     /// Runs `body` for each number in `start..end`.
-    pub fn range(
+    pub fn range<S: Runnable>(
         &self,
         name: &str,
-        start: impl Into<Expr>,
-        end: impl Into<Expr>,
-        body: impl FnOnce(&Expr) -> Expr,
-    ) -> Expr {
-        let var = self.fresh(name, Type::Int, Class::Bound);
-        var.for_range(start, end, body(&var.get()))
+        start: impl Into<Int>,
+        end: impl Into<Int>,
+        body: impl FnOnce(&Int) -> S,
+    ) -> S {
+        let (Unknown(number), body) = self.with_unknown(name, body);
+        S::from_ir(number.for_range(start.into().into_ir(), end.into().into_ir(), body.into_ir()))
     }
 
     /// Repeats `body` until it leaves through the label. The caller makes sure that it will.
-    pub fn repeat(&self, body: impl FnOnce(Var) -> Expr) -> Expr {
-        self.block(|exit| body(exit).unary(Op::Loop(None)))
+    pub fn repeat(&self, body: impl FnOnce(Exit<Statement>) -> Statement) -> Statement {
+        self.block(|exit| Statement::from_ir(body(exit).ir().unary(Op::Loop(None))))
     }
 
     /// [`repeat`](Self::repeat) for a loop whose end is up to the game's author.
-    pub fn repeat_within_limit(&self, body: impl FnOnce(Var) -> Expr) -> Expr {
+    pub fn repeat_within_limit(&self, body: impl FnOnce(Exit<Statement>) -> Statement) -> Statement {
         let fault = self.fault(format!("this rule went round more than {MAX_ITERATIONS} times in one move"));
-        self.block(|exit| Expr::seq([self.range("round", 0, MAX_ITERATIONS + 1, |_| body(exit)), fault]))
+        self.block(|exit| seq([self.range("round", 0, MAX_ITERATIONS + 1, |_| body(exit)), fault]))
     }
 
     /// The sites that pass a test.
-    pub fn filter(&self, name: &str, sites: impl Into<Expr>, test: impl FnOnce(&Expr) -> Expr) -> Expr {
-        let var = self.fresh(name, Type::Int, Class::Bound);
-        var.filter(sites, test(&var.get()))
+    pub fn filter(&self, name: &str, sites: impl Into<Sites>, test: impl FnOnce(&Int) -> Bool) -> Sites {
+        let (site, test) = self.with_unknown(name, test);
+        site.filter(sites, test)
     }
 
-    /// Whether any site or item passes a test.
-    pub fn exists(&self, name: &str, items: impl Into<Expr>, test: impl FnOnce(&Expr) -> Expr) -> Expr {
-        let items = items.into();
-        if items.ty() == Type::Sites {
-            let (site, test) = self.with_unknown(name, test);
-            // A filter tests every site, so it would fault at one after the first that passes.
-            if !test.may_fault() {
-                return site.filter(items, test).any();
-            }
-            return self
-                .block(|found| Expr::seq([site.for_each(items, test.then(found.break_with(true))), false.into()]));
+    /// Whether any site passes a test.
+    pub fn exists(&self, name: &str, sites: impl Into<Sites>, test: impl FnOnce(&Int) -> Bool) -> Bool {
+        let (sites, (site, test)) = (sites.into(), self.with_unknown(name, test));
+        // A filter tests every site, so it would fault at one after the first that passes.
+        if !test.ir().may_fault() {
+            return site.filter(sites, test).any();
         }
+        self.block(|found| site.for_each(sites, test.then(found.break_with(true))).giving(false))
+    }
+
+    /// Whether any number in `0..count` passes a test.
+    pub fn exists_below(&self, name: &str, count: usize, test: impl FnOnce(&Int) -> Bool) -> Bool {
         self.block(|found| {
-            Expr::seq([self.each(name, items, |item| test(item).then(found.break_with(true))), false.into()])
+            self.each(name, Ints::of(0..count as i32), |number| test(number).then(found.break_with(true))).giving(false)
         })
     }
 
     /// The sum of a term over the sites or items.
-    pub fn sum_over(&self, name: &str, items: impl Into<Expr>, term: impl FnOnce(&Expr) -> Expr) -> Expr {
+    pub fn sum_over(&self, name: &str, items: impl Operand<Value: Collection>, term: impl FnOnce(&Int) -> Int) -> Int {
         self.accumulate("sum", 0, |sum| self.each(name, items, |item| sum.increase(term(item))))
     }
 
     /// The union of a set over the sites or items.
-    pub fn union_over(&self, name: &str, items: impl Into<Expr>, part: impl FnOnce(&Expr) -> Expr) -> Expr {
-        self.accumulate("all", Expr::no_sites(), |all| {
-            self.each(name, items, |item| all.set(all.get().union(part(item))))
-        })
+    pub fn union_over(
+        &self,
+        name: &str,
+        items: impl Operand<Value: Collection>,
+        part: impl FnOnce(&Int) -> Sites,
+    ) -> Sites {
+        self.accumulate("all", Sites::none(), |all| self.each(name, items, |item| all.set(all.get().union(part(item)))))
     }
 
     /// Lowers `case` for each value in `0..count` that `index` may have, and gives `otherwise` for any other.
-    pub fn cases(
+    pub fn cases<A: Operand>(
         &self,
-        index: &Expr,
+        index: &Int,
         count: usize,
-        otherwise: impl Into<Expr>,
-        mut case: impl FnMut(usize) -> Expr,
-    ) -> Expr {
+        otherwise: A,
+        mut case: impl FnMut(usize) -> A::Value,
+    ) -> A::Value {
+        self.cases_or(index, count, otherwise.into_value(), &mut case)
+    }
+
+    fn cases_or<T: Typed>(&self, index: &Int, count: usize, otherwise: T, case: &mut dyn FnMut(usize) -> T) -> T {
         match index.as_int() {
             Some(known) if (0..count as i64).contains(&known) => case(known as usize),
-            Some(_) => otherwise.into(),
-            None => index.switch((0..count).map(case).chain([otherwise.into()])),
+            Some(_) => otherwise,
+            None => index.switch((0..count).map(case).chain([otherwise])),
         }
     }
 
     /// The seeds and all that `onward` leads to. It is given the sites that it last found, and all those so far.
-    pub fn closure(&self, seeds: &Expr, onward: impl FnOnce(&Expr, &Expr) -> Expr) -> Expr {
+    pub fn closure(&self, seeds: &Sites, onward: impl FnOnce(&Sites, &Sites) -> Sites) -> Sites {
         self.accumulate("reached", seeds, |reached| {
             self.local("newest", reached, |newest| {
                 self.repeat(|done| {
-                    Expr::seq([
+                    seq([
                         newest.set(onward(&newest.get(), &reached.get()).without(reached)),
                         newest.get().any().negated().then(done.leave()),
                         reached.set(reached.get().union(newest)),
@@ -187,30 +227,26 @@ impl Builder<'_> {
     /// Runs `body` on the group that `grow` gives for each seed that is in no earlier group, unless it is empty.
     pub fn each_group_from(
         &self,
-        seeds: &Expr,
-        grow: impl FnOnce(&Expr) -> Expr,
-        body: impl FnOnce(&Expr) -> Expr,
-    ) -> Expr {
+        seeds: &Sites,
+        grow: impl FnOnce(&Int) -> Sites,
+        body: impl FnOnce(&Sites) -> Statement,
+    ) -> Statement {
         self.local("unvisited", seeds, |left| {
             self.repeat(|done| {
                 let visit = self.bind("seed", left.get().nth(0), |seed| {
-                    let group = grow(seed);
-                    self.bind("group", group, |group| {
-                        Expr::seq([
-                            left.set(left.get().without(group).without(seed.single())),
-                            group.any().then(body(group)),
-                        ])
+                    self.bind("group", grow(seed), |group| {
+                        seq([left.set(left.get().without(group).without(seed.single())), group.any().then(body(group))])
                     })
                 });
-                Expr::seq([left.get().any().negated().then(done.leave()), visit])
+                seq([left.get().any().negated().then(done.leave()), visit])
             })
         })
     }
 
     /// Runs `body` for each number from `min` to `max`, of which there may not be too many.
-    pub fn counting(&self, min: Expr, max: Expr, body: impl FnOnce(&Expr) -> Expr) -> Expr {
+    pub fn counting<S: Runnable>(&self, min: Int, max: Int, body: impl FnOnce(&Int) -> S) -> S {
         const MOST: i32 = 100_000;
-        let too_many = self.fault(format!("this rule goes through more than {MOST} numbers"));
+        let too_many = S::from(self.fault(format!("this rule goes through more than {MOST} numbers")));
         self.bind_all("limit", [min, max], |[min, max]| {
             let is_too_many = max.greater(min).and(max.minus(min).at_least(MOST).or(max.minus(min).less(0)));
             is_too_many.choose(too_many, self.range("value", min, max.plus(1), body))
@@ -219,26 +255,26 @@ impl Builder<'_> {
 }
 
 /// `sites += site`
-pub fn insert(sites: Var, site: &Expr) -> Expr {
+pub fn insert(sites: Variable<Sites>, site: &Int) -> Statement {
     sites.set(sites.get().union(site.single()))
 }
 
 /// `sites -= site`
-pub fn delete(sites: Var, site: &Expr) -> Expr {
+pub fn delete(sites: Variable<Sites>, site: &Int) -> Statement {
     sites.set(sites.get().without(site.single()))
 }
 
 /// `sets[index] += site`
-pub fn insert_at(sets: Var, index: &Expr, site: &Expr) -> Expr {
+pub fn insert_at(sets: Array<Sites>, index: &Int, site: &Int) -> Statement {
     sets.store(index, sets.load(index).union(site.single()))
 }
 
 /// `sets[index] -= site`
-pub fn delete_at(sets: Var, index: &Expr, site: &Expr) -> Expr {
+pub fn delete_at(sets: Array<Sites>, index: &Int, site: &Int) -> Statement {
     sets.store(index, sets.load(index).without(site.single()))
 }
 
-/// The statement, if there is one.
-pub fn maybe(statement: Option<Expr>) -> Expr {
-    statement.unwrap_or_else(Expr::unit)
+/// The code, if there is any.
+pub fn maybe<S: Runnable>(code: Option<S>) -> S {
+    code.unwrap_or_else(|| Statement::nothing().into())
 }

@@ -4,6 +4,7 @@ use std::cell::{Ref, RefCell, RefMut};
 use std::sync::Arc;
 
 use ludc_grammar::Origin;
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Expr, Fault, Function, Op, Source, Type, Var, Vars};
 use rustc_hash::FxHashMap;
 
@@ -70,7 +71,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Stops play with an error at the running ludeme.
-    pub fn fault(&self, message: impl Into<String>) -> Expr {
-        Expr::new(Op::Fault(Arc::new(Fault { message: message.into(), source: self.source() })), [])
+    pub fn fault(&self, message: impl Into<String>) -> Statement {
+        let fault = Fault { message: message.into(), source: self.source() };
+        Statement::from_ir(Expr::new(Op::Fault(Arc::new(fault)), []))
     }
 }

@@ -1,8 +1,10 @@
 //! Puts off pieces of code that a loop comes across, to run them in order afterwards.
 
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Expr, Op, Type, Var, VarSet};
 
-use super::{Builder, consume, self_contained, yields};
+use super::offer::{consumed, with_values_inside};
+use super::{Builder, yields};
 
 /// The variables that `code` needs, other than those in `outer`.
 pub(super) fn operands(code: &Expr, outer: &VarSet) -> Vec<Var> {
@@ -55,7 +57,9 @@ impl Queue {
     pub fn replay(self, builder: &Builder) -> Expr {
         let (list, cursor) = (self.list.get(), self.cursor.get());
         let next = list.item(&cursor).switch(self.cases);
-        self.cursor.bind(0, builder.repeat(|done| Expr::seq([cursor.at_least(list.length()).then(done.leave()), next])))
+        let is_done = Bool::from_ir(cursor.at_least(list.length()));
+        let all = builder.repeat(|done| seq([is_done.then(done.leave()), Statement::from_ir(next)]));
+        self.cursor.bind(0, all.into_ir())
     }
 }
 
@@ -64,17 +68,22 @@ impl Builder<'_> {
     ///
     /// `(do … next:…)` finds its moves in a position that it only tries out. Code that plays or tests them must not run
     /// there.
-    pub fn unnested(&self, generator: &Expr) -> Expr {
+    pub fn unnested(&self, generator: &Moves) -> Moves {
+        Moves::from_ir(self.queued(generator.ir()))
+    }
+
+    fn queued(&self, generator: &Expr) -> Expr {
         match generator.op() {
             _ if !yields(generator) => generator.clone(),
             Op::Yield { .. } => generator.clone(),
             Op::Try => {
                 let mut queue = Queue::new(self, generator.reads().clone());
-                let noting = consume(&self_contained(generator), &mut |offer| queue.entry(self, &offer.done()));
+                let noting =
+                    consumed(&with_values_inside(generator), &mut |offer| queue.entry(self, offer.done().ir()));
                 let list = queue.list;
                 list.bind(Expr::ints([]), Expr::seq([noting, queue.replay(self)]))
             }
-            _ => generator.map(|part| self.unnested(part)),
+            _ => generator.map(|part| self.queued(part)),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! as it was at the start. Most often nothing outside reads what an earlier action wrote, and the marks are simply
 //! dropped. Otherwise each action only notes its operands, and the changes are made at the end.
 
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Expr, Op, Type, Var, VarSet};
 
 use super::queue::{Queue, operands, restored};
@@ -165,17 +166,18 @@ impl Postponer<'_> {
 
 impl Builder<'_> {
     /// Turns marked code into plain code.
-    pub fn settle(&self, marked: &Expr) -> Expr {
+    pub fn settle(&self, marked: &Statement) -> Statement {
         let mut scan = Scan { builder: self, written: VarSet::default(), is_stale: false };
-        let marked = scan.follow(marked);
+        let marked = scan.follow(marked.ir());
         if !scan.is_stale {
-            return unmarked(&marked);
+            return Statement::from_ir(unmarked(&marked));
         }
         let mut postponer =
             Postponer { builder: self, outer: marked.reads().clone(), notes: Vec::new(), replay: Vec::new() };
         let noting = postponer.postpone(&marked);
         let code = Expr::seq(std::iter::once(noting).chain(postponer.replay));
-        postponer.notes.into_iter().rev().fold(code, |code, note| note.bind(Expr::zero(note.ty), code))
+        let notes = postponer.notes.into_iter().rev();
+        Statement::from_ir(notes.fold(code, |code, note| note.bind(Expr::zero(note.ty), code)))
     }
 
     /// Marked code for steps that each see the position which the ones before have left.
@@ -183,9 +185,9 @@ impl Builder<'_> {
     /// Ludii plays such steps on a copy of the position, and repeats their actions on the real one. That is needed only
     /// after other actions; otherwise they are just played. `steps` passes each step's marked code through its
     /// argument.
-    pub fn in_sequence(&self, mut steps: impl FnMut(&dyn Fn(&Expr) -> Expr) -> Expr) -> Expr {
+    pub fn in_sequence(&self, mut steps: impl FnMut(&dyn Fn(&Statement) -> Statement) -> Statement) -> Statement {
         let direct = steps(&|step| self.settle(step));
-        let rehearsed = steps(&|step| Expr::seq([step.clone(), self.settle(step)])).tried();
-        if direct.is_inert() { Expr::unit() } else { Expr::new(Op::Act, [direct, rehearsed]) }
+        let rehearsed = steps(&|step| seq([step.clone(), self.settle(step)])).tried();
+        if direct.ir().is_inert() { Statement::nothing() } else { direct.marked_or(rehearsed) }
     }
 }

@@ -1,10 +1,11 @@
 //! The dice of a game. Each is a piece on a site of its own.
 
+use ludc_ir::typed::*;
 use ludc_ir::{Expr, Op, Table};
 
 use super::Equipment;
 
-/// One die of the cx.
+/// One die of a game.
 #[derive(Clone, Debug)]
 pub struct DieSite {
     /// Its place among all the dice.
@@ -16,12 +17,12 @@ pub struct DieSite {
 }
 
 impl DieSite {
-    pub fn pips(&self, face: &Expr) -> Expr {
+    pub fn pips(&self, face: &Int) -> Int {
         Table::of_ints("faces", self.faces.iter().copied(), 0).at(face)
     }
 
-    pub fn roll(&self) -> Expr {
-        Expr::from(self.faces.len()).unary(Op::Roll(self.index as u32))
+    pub fn roll(&self) -> Int {
+        Int::from_ir(Expr::from(self.faces.len()).unary(Op::Roll(self.index as u32)))
     }
 }
 

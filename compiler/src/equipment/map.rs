@@ -2,10 +2,11 @@
 
 use ludc_board::{Region, SiteType};
 use ludc_grammar::Origin;
+use ludc_ir::typed::*;
 
 use super::Equipment;
 use crate::check::Lazy;
-use crate::signature::{Int, Role, choice};
+use crate::signature::{Role, choice};
 
 choice! {
     /// A site that is known by its place on the board.

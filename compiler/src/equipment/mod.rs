@@ -12,10 +12,11 @@ mod walk;
 
 use ludc_board::{Board, Direction, SiteType, generate};
 use ludc_grammar::Origin;
+use ludc_ir::typed::*;
 
 use crate::check::Lazy;
 use crate::code::Range;
-use crate::signature::{Moves, Sites, choice, kind};
+use crate::signature::{choice, kind};
 
 pub(crate) use build::{Context, build};
 pub use build::{MAX_PIECES, MAX_PLAYERS, MAX_SITES};

@@ -26,17 +26,17 @@ pub(super) struct Facts {
     movers: FxHashMap<Origin, u32>,
 }
 
-/// The register that a call reads, what gives that a value, and what is often meant instead.
-fn register(call: &Call) -> Option<(Register, &'static str, Option<&'static str>)> {
+/// The register that a call reads (none for `(sites)`), what gives that a value, and what is often meant instead.
+fn register(call: &Call) -> Option<(Option<Register>, &'static str, Option<&'static str>)> {
     let found = match call.spelling {
-        "to" => (Register::To, "a move, in its `(to …)` clause", Some("(last To)")),
-        "from" => (Register::From, "a move or `(forEach Piece …)`", Some("(last From)")),
-        "between" => (Register::Between, "a move, in its `(between …)` clause", None),
-        "site" => (Register::Site, "a loop such as `(forEach Site …)`", None),
-        "value" => (Register::Value, "`(forEach Value …)`", None),
-        "player" => (Register::Player, "`(forEach Player …)`", None),
-        "sites" if call.ludeme.parameters.is_empty() => (Register::Region, "a ludeme that loops over groups", None),
-        "pips" => (Register::Pips, "`(forEach Die …)`", None),
+        "to" => (Some(Register::To), "a move, in its `(to …)` clause", Some("(last To)")),
+        "from" => (Some(Register::From), "a move or `(forEach Piece …)`", Some("(last From)")),
+        "between" => (Some(Register::Between), "a move, in its `(between …)` clause", None),
+        "site" => (Some(Register::Site), "a loop such as `(forEach Site …)`", None),
+        "value" => (Some(Register::Value), "`(forEach Value …)`", None),
+        "player" => (Some(Register::Player), "`(forEach Player …)`", None),
+        "sites" if call.ludeme.parameters.is_empty() => (None, "a ludeme that loops over groups", None),
+        "pips" => (Some(Register::Pips), "`(forEach Die …)`", None),
         _ => return None,
     };
     (matches!(call.returns(), "Int" | "Sites") && call.args.iter().all(|arg| !arg.is_present())).then_some(found)
@@ -44,8 +44,11 @@ fn register(call: &Call) -> Option<(Register, &'static str, Option<&'static str>
 
 impl Watcher for Facts {
     fn lowered(&mut self, cx: &Lowering, call: &Call, value: &mut Expr) {
+        let is_bound = |register: Option<Register>| {
+            register.map_or(cx.scope.region.is_some(), |register| cx.scope.bound(register).is_some())
+        };
         let fact = match register(call) {
-            Some((register, ..)) if cx.scope.bound(register).is_none() && value.is_constant() => Fact::Unbound,
+            Some((register, ..)) if !is_bound(register) && value.is_constant() => Fact::Unbound,
             Some(_) => Fact::Varies,
             None if call.returns() == "Bool" => value.as_bool().map_or(Fact::Varies, Fact::Always),
             None => return,

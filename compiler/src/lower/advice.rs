@@ -2,12 +2,12 @@
 //! what is hidden.
 
 use ludc_board::Relation;
-use ludc_ir::{Class, Entry, Expr, Function, Op, SiteSet, Table, Type};
+use ludc_ir::typed::*;
+use ludc_ir::{Entry, Function, SiteSet, Table};
 
 use super::{Lowering, legal};
 use crate::check::{Call, Lazy};
 use crate::scope::Purpose;
-use crate::signature::Sites;
 
 /// What a piece, and a point of score, is worth against one step of a piece towards its goal.
 const PIECE: i32 = 400;
@@ -15,15 +15,15 @@ const POINT: i32 = 400;
 const STEP: i32 = 16;
 
 pub(crate) fn entries(cx: &Lowering) -> [Function; 3] {
-    let player = cx.code.fresh("player", Type::Int, Class::Bound);
-    let entry = |entry: Entry, body| Function::entry(entry, vec![player], body);
+    let player = cx.code.unknown("player");
+    let entry = |entry: Entry, body| Function::entry(entry, vec![player.0], body);
     let worth = cx.code.cases(&player.get().minus(1), cx.equipment.players, 0, |index| worth(cx, index + 1));
-    let agent = if cx.features.swaps { cx.state.seats.load(player) } else { player.get() };
-    let guess = Expr::seq([cx.pieces.shuffle_secrets(&player.get()), guess_choices(cx, &player.get())]);
-    [entry(Entry::Worth, worth), entry(Entry::Agent, agent), entry(Entry::Guess, guess)]
+    let agent = if cx.features.swaps { cx.state.seats.load(player.get()) } else { player.get() };
+    let guess = seq([cx.pieces.shuffle_secrets(&player.get()), guess_choices(cx, &player.get())]);
+    [entry(Entry::Worth, worth.into_ir()), entry(Entry::Agent, agent.into_ir()), entry(Entry::Guess, guess.into_ir())]
 }
 
-fn worth(cx: &Lowering, player: usize) -> Expr {
+fn worth(cx: &Lowering, player: usize) -> Int {
     let cx = &cx.in_turn(player, Purpose::default());
     let own = cx.pieces.owned(None, &player.into());
     let material = cx.pieces.count_in(None, &own).times(PIECE);
@@ -87,14 +87,12 @@ fn remoteness(cx: &Lowering, goal: &SiteSet) -> Vec<i32> {
 }
 
 /// With simultaneous moves, replaces what the others have chosen with a choice at random.
-fn guess_choices(cx: &Lowering, player: &Expr) -> Expr {
+fn guess_choices(cx: &Lowering, player: &Int) -> Statement {
     let choices = cx.state.choices;
-    Expr::seq((1..=cx.equipment.players).filter(|_| cx.features.simultaneous).collect::<Vec<_>>().into_iter().map(
-        |other| {
-            let cx = &cx.in_turn(other, Purpose::default());
-            let moves = legal::legal_moves(cx);
-            let guessed = cx.code.count_moves(&moves).unary(Op::Random).plus(1);
-            player.differs(other).and(choices.load(other).greater(0)).then(choices.store(other, guessed))
-        },
-    ))
+    seq((1..=cx.equipment.players).filter(|_| cx.features.simultaneous).collect::<Vec<_>>().into_iter().map(|other| {
+        let cx = &cx.in_turn(other, Purpose::default());
+        let moves = legal::legal_moves(cx);
+        let guessed = cx.code.count_moves(&moves).random_below().plus(1);
+        player.differs(other).and(choices.load(other).greater(0)).then(choices.store(other, guessed))
+    }))
 }

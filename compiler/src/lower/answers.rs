@@ -1,7 +1,8 @@
 //! The entry by which a program answers the host's questions about a position.
 
 use ludc_board::SiteType;
-use ludc_ir::{Class, Entry, Expr, Function, Program, Type, Var};
+use ludc_ir::typed::*;
+use ludc_ir::{Entry, Expr, Function, Program, Var};
 
 use super::Lowering;
 use crate::position::{HiddenData, Mark, kinds_in_use};
@@ -70,15 +71,15 @@ pub(crate) fn answering(question: Var, answers: impl IntoIterator<Item = (Questi
         .fold(0.into(), |other, (asked, answer)| question.get().equals(asked as i64).choose(answer, other))
 }
 
-pub(crate) fn entry(cx: &Lowering, gauges: Vec<Expr>) -> Function {
-    let params = ["question", "index", "site", "level"].map(|name| cx.code.fresh(name, Type::Int, Class::Bound));
-    let [question, index, site, level] = params.map(Expr::from);
+pub(crate) fn entry(cx: &Lowering, gauges: Vec<Int>) -> Function {
+    let params = ["question", "index", "site", "level"].map(|name| cx.code.unknown(name));
+    let [question, index, site, level] = params.map(Unknown::get);
     let kinds: Vec<_> = kinds_in_use(cx.equipment.kind(None), cx.features.kinds).collect();
-    let about_site = |answer: &dyn Fn(&Lowering, Option<SiteType>) -> Expr| {
-        kinds.iter().fold(Expr::from(0), |other, &kind| index.equals(kind as i32).choose(answer(cx, Some(kind)), other))
+    let about_site = |answer: &dyn Fn(&Lowering, Option<SiteType>) -> Int| {
+        kinds.iter().fold(Int::from(0), |other, &kind| index.equals(kind as i32).choose(answer(cx, Some(kind)), other))
     };
     let blind = |cx: &Lowering, data, kind| {
-        Expr::sum_of(
+        Int::sum_of(
             (1..=cx.equipment.players)
                 .map(|player| cx.pieces.is_hidden(data, kind, &site, &level, &player.into()).choose(1 << player, 0)),
         )
@@ -97,7 +98,7 @@ pub(crate) fn entry(cx: &Lowering, gauges: Vec<Expr>) -> Function {
         about_site(&|cx, kind| cx.pieces.mark_at(Mark::Value, kind, &site, &level)),
         about_site(&|cx, kind| cx.pieces.mark_at(Mark::Rotation, kind, &site, &level)),
         about_site(&|cx, kind| {
-            Expr::from(cx.features.large_pieces).and(cx.pieces.is_empty(kind, &site).negated()).to_int()
+            Bool::from(cx.features.large_pieces).and(cx.pieces.is_empty(kind, &site).negated()).to_int()
         }),
         about_site(&|cx, kind| blind(cx, None, kind)),
     ];
@@ -116,7 +117,7 @@ pub(crate) fn entry(cx: &Lowering, gauges: Vec<Expr>) -> Function {
     let score = if cx.features.scores { cx.state.scores.load(&index) } else { 0.into() };
     let endings = cx.state.endings.get().times(2).plus(cx.state.reached_limit.get().to_int());
     answers.extend([score, pips, index.switch(gauges.into_iter().chain([0.into()])), endings]);
-    Function::entry(Entry::Observe, params.into(), question.switch(answers))
+    Function::entry(Entry::Observe, params.map(Var::from).into(), question.switch(answers).into_ir())
 }
 
 /// A match answers this one question itself.

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 
 use ludc_ir::Expr;
+use ludc_ir::typed::*;
 
 use super::meaning::{Argument, Lowered, Meaning};
 use super::{Routine, Rulebook, program, regions};
@@ -75,7 +76,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers an argument that may have been left out.
-    pub(crate) fn lower_or(&self, lazy: &Option<Lazy<Expr>>, default: impl Into<Expr>) -> Expr {
+    pub(crate) fn lower_or<T: Argument + Typed>(&self, lazy: &Option<Lazy<T>>, default: impl Into<T>) -> T {
         match lazy {
             Some(lazy) => self.lower(lazy),
             None => default.into(),
@@ -83,23 +84,30 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers an argument with registers set.
-    pub(crate) fn given<T: Argument + StandIn>(&self, values: &[(Register, &Expr)], lazy: &Lazy<T>) -> T {
+    pub(crate) fn given<T: Argument + StandIn>(&self, values: &[(Register, &Int)], lazy: &Lazy<T>) -> T {
         self.with_registers(values).lower(lazy)
     }
 
     /// Lowers a condition with registers set. One that was left out holds.
-    pub(crate) fn holds(&self, values: &[(Register, &Expr)], condition: &Option<Lazy<Expr>>) -> Expr {
+    pub(crate) fn holds(&self, values: &[(Register, &Int)], condition: &Option<Lazy<Bool>>) -> Bool {
         condition.as_ref().map_or(true.into(), |condition| self.given(values, condition))
     }
 
     /// Runs `body` with registers set. Each value must be a constant or a bound name.
-    pub(crate) fn with<T>(&self, values: &[(Register, &Expr)], body: impl FnOnce(&Lowering) -> T) -> T {
+    pub(crate) fn with<T>(&self, values: &[(Register, &Int)], body: impl FnOnce(&Lowering) -> T) -> T {
         body(&self.with_registers(values))
     }
 
-    fn with_registers(&self, values: &[(Register, &Expr)]) -> Self {
+    fn with_registers(&self, values: &[(Register, &Int)]) -> Self {
         let mut inner = self.clone();
         values.iter().for_each(|&(register, value)| inner.scope.set(register, value));
+        inner
+    }
+
+    /// The view in which `(sites)` means a region, which must be a constant or a bound name.
+    pub(crate) fn in_region(&self, region: &Sites) -> Self {
+        let mut inner = self.clone();
+        inner.scope.region = Some(region.clone());
         inner
     }
 
@@ -128,7 +136,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// The value of an expression that does not depend on the position.
-    pub(crate) fn constant(&self, expr: &Expr) -> Option<Expr> {
+    pub(crate) fn constant<T: Typed>(&self, value: &T) -> Option<T> {
+        self.evaluate(value.ir()).map(T::from_ir)
+    }
+
+    fn evaluate(&self, expr: &Expr) -> Option<Expr> {
         if expr.is_constant() {
             return Some(expr.clone());
         }
@@ -140,7 +152,7 @@ impl<'a> Lowering<'a> {
     /// The sites of each region of the equipment, unless they depend on the position.
     pub fn constant_regions(&self) -> Vec<Option<Vec<usize>>> {
         let regions = self.equipment.regions.iter().map(|region| {
-            let sites = Expr::union_of(regions::parts_of(self, region));
+            let sites = Sites::union_of(regions::parts_of(self, region));
             Some(self.constant(&sites)?.as_sites()?.iter().collect())
         });
         regions.collect()
@@ -163,7 +175,9 @@ impl<'a> Lowering<'a> {
         if let Some(mut watcher) = self.watcher.and_then(|watcher| watcher.try_borrow_mut().ok())
             && let Some(code) = value.code().filter(|_| !call.ludeme.is_coercion())
         {
-            watcher.lowered(self, call, code);
+            let mut code = code.clone();
+            watcher.lowered(self, call, &mut code);
+            value = Lowered::of_code(code);
         }
         self.limits.after_call(value.code().map_or(0, |code| code.size()))?;
         Ok(value)
@@ -176,9 +190,9 @@ pub trait StandIn {
     fn stand_in() -> Self;
 }
 
-impl StandIn for Expr {
+impl<T: Typed> StandIn for T {
     fn stand_in() -> Self {
-        0.into()
+        T::from_ir(Expr::zero(T::TYPE))
     }
 }
 

@@ -4,7 +4,8 @@
 //! few possible answers, so each is worked out now as a [`Compass`], and play only picks among them.
 
 use ludc_board::{Direction, Relation, RelativeDirection, SiteType};
-use ludc_ir::{Expr, Table};
+use ludc_ir::Table;
+use ludc_ir::typed::*;
 
 use super::{Lowering, chance};
 use crate::lower::StandIn;
@@ -27,14 +28,14 @@ pub enum Dirs {
     /// The headings that lead from one site to another.
     Towards {
         kind: SiteType,
-        from: Expr,
-        to: Expr,
+        from: Int,
+        to: Int,
     },
-    If(Expr, Box<[Dirs; 2]>),
+    If(Bool, Box<[Dirs; 2]>),
     Union(Box<[Dirs; 2]>),
     Difference(Box<[Dirs; 2]>),
     /// Some of the headings, chosen by chance.
-    Random(Box<Dirs>, Expr),
+    Random(Box<Dirs>, Int),
 }
 
 kind!(Dirs, "a direction");
@@ -55,7 +56,7 @@ impl From<Direction> for Dirs {
 #[derive(Clone, Debug)]
 pub struct Headings {
     pub compasses: Vec<Compass>,
-    pub index: Expr,
+    pub index: Int,
 }
 
 impl Headings {
@@ -74,7 +75,7 @@ impl Headings {
     }
 
     /// The value of `case` for the compass that applies.
-    pub fn by_compass(&self, case: impl FnMut(&Compass) -> Expr) -> Expr {
+    pub fn by_compass<T: Typed>(&self, case: impl FnMut(&Compass) -> T) -> T {
         self.index.switch(self.compasses.iter().map(case))
     }
 
@@ -84,7 +85,7 @@ impl Headings {
     }
 
     /// The entry of `compasses` that `key` picks. Those that are alike are merged.
-    fn picked(compasses: impl IntoIterator<Item = Compass>, key: &Expr) -> Self {
+    fn picked(compasses: impl IntoIterator<Item = Compass>, key: &Int) -> Self {
         let mut distinct: Vec<Compass> = Vec::new();
         let indexes: Vec<i32> = compasses
             .into_iter()
@@ -107,24 +108,18 @@ impl Headings {
 #[derive(Clone, Debug, Default)]
 pub struct Stance {
     /// One more than an index into [`Direction::VALUES`], or zero for the piece's own.
-    pub facing: Option<Expr>,
+    pub facing: Option<Int>,
     /// The site of the piece, if it is not the one that the directions start from.
-    pub piece_at: Option<Expr>,
-    pub rotation: Option<Expr>,
+    pub piece_at: Option<Int>,
+    pub rotation: Option<Int>,
 }
 
 /// What directions mean from a site.
-pub fn headings(cx: &Lowering, dirs: &Dirs, kind: Option<SiteType>, site: &Expr) -> Headings {
+pub fn headings(cx: &Lowering, dirs: &Dirs, kind: Option<SiteType>, site: &Int) -> Headings {
     headings_in_stance(cx, dirs, kind, site, &Stance::default())
 }
 
-pub fn headings_in_stance(
-    cx: &Lowering,
-    dirs: &Dirs,
-    kind: Option<SiteType>,
-    site: &Expr,
-    stance: &Stance,
-) -> Headings {
+pub fn headings_in_stance(cx: &Lowering, dirs: &Dirs, kind: Option<SiteType>, site: &Int, stance: &Stance) -> Headings {
     let both = |pair: &[Dirs; 2]| pair.each_ref().map(|dirs| headings_in_stance(cx, dirs, kind, site, stance));
     match dirs {
         Dirs::Absolute(directions) => Headings::one(Compass::Everywhere(directions.clone())),
@@ -195,7 +190,7 @@ fn combined(
     )
 }
 
-fn some_of(cx: &Lowering, all: &Headings, count: &Expr, kind: Option<SiteType>) -> Headings {
+fn some_of(cx: &Lowering, all: &Headings, count: &Int, kind: Option<SiteType>) -> Headings {
     let sites = cx.equipment.whole_board(kind).len();
     let mut headings: Vec<_> = all
         .compasses
@@ -218,7 +213,7 @@ fn some_of(cx: &Lowering, all: &Headings, count: &Expr, kind: Option<SiteType>) 
 }
 
 /// The first `most` headings of a relation whose rays lead from one site to another.
-fn towards(cx: &Lowering, kind: SiteType, among: Relation, from: &Expr, to: &Expr, most: usize) -> Headings {
+fn towards(cx: &Lowering, kind: SiteType, among: Relation, from: &Int, to: &Int, most: usize) -> Headings {
     let headings = cx.equipment.board.sites(kind).supported_directions(among).to_vec();
     let reaches: Vec<_> =
         headings.iter().map(|&heading| cx.tables.reach(&Compass::of([heading]), Some(kind), usize::MAX)).collect();
@@ -241,7 +236,7 @@ fn towards(cx: &Lowering, kind: SiteType, among: Relation, from: &Expr, to: &Exp
                     .map(|(&heading, _)| heading),
             )
         };
-        let board = Expr::from(cx.equipment.whole_board(Some(kind)));
+        let board = Sites::from(cx.equipment.whole_board(Some(kind)));
         let key = board.contains(from).and(board.contains(to)).choose(from.times(sites).plus(to).plus(1), 0);
         return Headings::picked(std::iter::once(Compass::of([])).chain((0..sites * sites).map(between)), &key);
     }
@@ -250,7 +245,7 @@ fn towards(cx: &Lowering, kind: SiteType, among: Relation, from: &Expr, to: &Exp
             .iter()
             .enumerate()
             .rev()
-            .fold(0.into(), |later: Expr, (at, reach)| reach.at(from).contains(to).choose(at + 1, later))
+            .fold(0.into(), |later: Int, (at, reach)| reach.at(from).contains(to).choose(Int::from(at + 1), later))
     });
     Headings::picked(
         std::iter::once(Compass::of([])).chain(headings.iter().map(|&heading| Compass::of([heading]))),
@@ -259,7 +254,7 @@ fn towards(cx: &Lowering, kind: SiteType, among: Relation, from: &Expr, to: &Exp
 }
 
 /// The ways that the piece on a site may face, and the index of the one that it does.
-fn facings(cx: &Lowering, kind: Option<SiteType>, site: &Expr, stance: &Stance) -> (Vec<Direction>, Expr) {
+fn facings(cx: &Lowering, kind: Option<SiteType>, site: &Int, stance: &Stance) -> (Vec<Direction>, Int) {
     let site = stance.piece_at.as_ref().unwrap_or(site);
     let (mut facings, mut index) = match &cx.scope.occupant {
         Some(occupant) if occupant.site == *site => (vec![occupant.facing], 0.into()),
@@ -290,7 +285,7 @@ fn relative(
     among: Relation,
     by_site: bool,
     kind: Option<SiteType>,
-    site: &Expr,
+    site: &Int,
     stance: &Stance,
 ) -> Headings {
     let equipment = cx.equipment;

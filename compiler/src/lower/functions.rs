@@ -1,9 +1,10 @@
 //! Rules that become functions, because they are used from many places or lead back to themselves.
 
+use ludc_ir::typed::*;
 use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Type};
 
 use super::Lowering;
-use crate::scope::Purpose;
+use crate::scope::{Purpose, Scope};
 
 /// What a function does. Two calls with equal routines share one function.
 #[derive(PartialEq, Eq, Hash)]
@@ -40,7 +41,19 @@ impl Routine {
 /// Calls a routine, and lowers `body` if this is its first call.
 ///
 /// `body` must set up a scope of its own, and leave the position as it was.
-pub fn call(
+pub fn call<const N: usize, T: Typed>(
+    cx: &Lowering,
+    routine: Routine,
+    args: [Int; N],
+    body: impl FnOnce(&mut Lowering, [Int; N]) -> T,
+) -> T {
+    T::from_ir(call_with(cx, routine, &args.map(Int::into_ir), T::TYPE, |cx, names| {
+        body(cx, std::array::from_fn(|at| Int::from_ir(names[at].clone()))).into_ir()
+    }))
+}
+
+/// [`call`] for arguments of any types.
+fn call_with(
     cx: &Lowering,
     routine: Routine,
     args: &[Expr],
@@ -68,15 +81,19 @@ pub(super) fn outlined(cx: &Lowering, code: Expr) -> Expr {
         return code;
     }
     let args: Vec<_> = free.iter().map(|var| var.get()).collect();
-    call(cx, Routine::Outlined(code.clone()), &args, code.ty(), |_, params| {
+    call_with(cx, Routine::Outlined(code.clone()), &args, code.ty(), |_, params| {
         free.iter().zip(params).fold(code.clone(), |code, (&var, param)| code.substitute(var, param))
     })
 }
 
 /// [`call`] for code that keeps the scope of its caller, whose registers are passed as arguments.
-pub(super) fn call_in_scope(cx: &Lowering, result: Type, body: impl FnOnce(&Lowering) -> Expr) -> Expr {
-    let registers = cx.scope.registers.iter().flatten().cloned();
-    let args: Vec<_> = [cx.scope.next(), cx.scope.prev()].into_iter().chain(registers).collect();
+pub(super) fn call_in_scope<T: Typed>(cx: &Lowering, body: impl FnOnce(&Lowering) -> T) -> T {
+    let Scope { registers, region, team, .. } = &cx.scope;
+    let numbers = registers.iter().map(|register| register.as_ref().map(Int::ir));
+    let given: Vec<Option<&Expr>> =
+        numbers.chain([region.as_ref().map(Sites::ir), team.as_ref().map(Ints::ir)]).collect();
+    let players = [cx.scope.next(), cx.scope.prev()].map(Int::into_ir);
+    let args: Vec<Expr> = players.into_iter().chain(given.iter().flatten().copied().cloned()).collect();
     // Who is next decides so much that the function is made anew for each.
     let next = cx.scope.next().as_int();
     let routine = Routine::InScope {
@@ -85,14 +102,18 @@ pub(super) fn call_in_scope(cx: &Lowering, result: Type, body: impl FnOnce(&Lowe
         player: cx.scope.mover,
         next,
         purpose: cx.scope.purpose,
-        is_bound: cx.scope.registers.iter().map(Option::is_some).collect(),
+        is_bound: given.iter().map(Option::is_some).collect(),
     };
-    call(cx, routine, &args, result, |cx, names| {
-        let scope = &mut cx.scope;
-        (scope.next, scope.prev) = (Some(next.map_or(names[0].clone(), Expr::from)), Some(names[1].clone()));
+    T::from_ir(call_with(cx, routine, &args, T::TYPE, |cx, names| {
+        let (scope, mut names) = (&mut cx.scope, names.iter().cloned());
+        let mut name = || names.next().expect("each argument has a name");
+        let (next_name, prev_name) = (Int::from_ir(name()), Int::from_ir(name()));
+        (scope.next, scope.prev) = (Some(next.map_or(next_name, Int::from)), Some(prev_name));
         (scope.occupant, scope.chance) = (None, None);
-        scope.registers.iter_mut().flatten().zip(&names[2..]).for_each(|(register, name)| *register = name.clone());
+        scope.registers.iter_mut().flatten().for_each(|register| *register = Int::from_ir(name()));
+        scope.region = scope.region.is_some().then(|| Sites::from_ir(name()));
+        scope.team = scope.team.is_some().then(|| Ints::from_ir(name()));
         scope.play_from_here();
-        body(cx)
-    })
+        body(cx).into_ir()
+    }))
 }

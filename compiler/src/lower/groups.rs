@@ -1,7 +1,8 @@
 //! Groups: the sites that can be reached from one another by steps.
 
 use ludc_board::SiteType;
-use ludc_ir::{Expr, Intrinsic, Relation, Table, Var};
+use ludc_ir::typed::*;
+use ludc_ir::{Relation, Table};
 
 use super::{Dirs, Lowering, directions, rays};
 use crate::code::append;
@@ -18,14 +19,14 @@ pub struct Adjacency {
 impl Adjacency {
     /// `Adjacent` unless directions are given.
     pub fn new(cx: &Lowering, kind: Option<SiteType>, dirs: Option<Dirs>) -> Self {
-        let (dirs, (_, anywhere)) = (dirs.unwrap_or_default(), cx.code.with_unknown("site", |site| site.clone()));
+        let (dirs, anywhere) = (dirs.unwrap_or_default(), cx.code.unknown("site").get());
         let table =
             directions::headings(cx, &dirs, kind, &anywhere).fixed().map(|compass| cx.tables.neighbours(compass, kind));
         Self { kind, dirs, table }
     }
 
     /// The sites a step from any of these.
-    pub fn around(&self, cx: &Lowering, sites: &Expr) -> Expr {
+    pub fn around(&self, cx: &Lowering, sites: &Sites) -> Sites {
         match &self.table {
             Some(table) => table.around(sites),
             None => cx.code.union_over("site", sites, |site| rays::steps(cx, &self.dirs, self.kind, site)),
@@ -33,7 +34,7 @@ impl Adjacency {
     }
 
     /// The seeds, and all that can be reached from them within a set.
-    pub fn flood(&self, cx: &Lowering, seeds: &Expr, within: &Expr) -> Expr {
+    pub fn flood(&self, cx: &Lowering, seeds: &Sites, within: &Sites) -> Sites {
         match &self.table {
             Some(table) => table.flood(seeds, within),
             None => cx.code.bind("within", within, |within| {
@@ -43,7 +44,7 @@ impl Adjacency {
     }
 
     /// The seeds, and all that can be reached from them through sites, as `site`, that pass a test.
-    pub fn spread(&self, cx: &Lowering, seeds: &Expr, site: Var, test: &Expr) -> Expr {
+    pub fn spread(&self, cx: &Lowering, seeds: &Sites, site: Unknown, test: &Bool) -> Sites {
         match cx.pieces.as_set(site, test, self.kind) {
             Some(within) => self.flood(cx, seeds, &within),
             None => {
@@ -53,9 +54,9 @@ impl Adjacency {
     }
 
     /// The size of each group that the sites make.
-    pub fn group_sizes(&self, cx: &Lowering, sites: &Expr) -> Expr {
+    pub fn group_sizes(&self, cx: &Lowering, sites: &Sites) -> Ints {
         if let Some(table) = &self.table {
-            return Expr::intrinsic(Intrinsic::GroupSizes(table.clone()), [sites.clone()]);
+            return table.group_sizes(sites);
         }
         cx.code.bind("members", sites, |sites| {
             cx.code.collect(|sizes| {

@@ -1,7 +1,8 @@
 //! The legal moves: those of the `play` rules, as the meta rules amend them.
 
 use ludc_board::{Direction, SiteType};
-use ludc_ir::{Expr, MoveKind, Op};
+use ludc_ir::MoveKind;
+use ludc_ir::typed::*;
 
 use super::{Lowering, MetaRule, history, phases, rays, turn};
 use crate::code::{Offer, amend, consume, insert, maybe};
@@ -10,11 +11,11 @@ use crate::scope::Purpose;
 use crate::tables::Compass;
 
 /// The generator of the mover's legal moves. If it has none, the mover must pass.
-pub fn legal_moves(cx: &Lowering) -> Expr {
-    let moves = Expr::seq([phases::phase_moves(cx), swap_offer(cx)]);
+pub fn legal_moves(cx: &Lowering) -> Moves {
+    let moves = seq([phases::phase_moves(cx), swap_offer(cx)]);
     let moves = if cx.rules.meta.contains(&MetaRule::Pin) { unpinned(cx, &moves) } else { moves };
     let moves = if meta_rules_look_ahead(cx) { cx.code.unnested(&moves) } else { moves };
-    amend(&moves, &mut |offer| is_allowed(cx, &offer).unary(Op::Deferred).then(offer.done()))
+    amend(&moves, &mut |offer| is_allowed(cx, &offer).deferred().then(offer.done()))
 }
 
 /// Whether a meta rule has to play a move to tell if it is legal.
@@ -23,9 +24,9 @@ pub fn meta_rules_look_ahead(cx: &Lowering) -> bool {
 }
 
 /// Whether the meta rules allow a move.
-pub fn is_allowed(cx: &Lowering, offer: &Offer) -> Expr {
+pub fn is_allowed(cx: &Lowering, offer: &Offer) -> Bool {
     let rules = cx.rules;
-    Expr::all_of(rules.meta.iter().filter_map(|rule| match *rule {
+    Bool::all_of(rules.meta.iter().filter_map(|rule| match *rule {
         MetaRule::NoRepeat(repetition) => {
             Some(offer.is(MoveKind::Pass).or(afterwards(cx, offer, |cx| history::is_repeat(cx, repetition).negated())))
         }
@@ -38,18 +39,18 @@ pub fn is_allowed(cx: &Lowering, offer: &Offer) -> Expr {
 }
 
 /// Puts what the scope knows of the turn into the position, for code that is about to change it.
-pub fn store_turn(cx: &Lowering) -> Expr {
+pub fn store_turn(cx: &Lowering) -> Statement {
     maybe(cx.features.changes_next.then(|| cx.state.next.set(cx.scope.next())))
 }
 
 /// The value of `question` once a move has been applied. The position is then put back.
-pub fn afterwards(cx: &Lowering, offer: &Offer, question: impl FnOnce(&Lowering) -> Expr) -> Expr {
-    let applied = Expr::seq([store_turn(cx), turn::applied(cx, offer)]);
-    Expr::seq([applied, once_played(cx, |cx| question(cx))]).tried()
+pub fn afterwards(cx: &Lowering, offer: &Offer, question: impl FnOnce(&Lowering) -> Bool) -> Bool {
+    let applied = seq([store_turn(cx), turn::applied(cx, offer)]);
+    applied.giving(once_played(cx, |cx| question(cx))).tried()
 }
 
 /// Lowers a question about the position that a move has left.
-pub fn once_played(cx: &Lowering, question: impl FnOnce(&mut Lowering) -> Expr) -> Expr {
+pub fn once_played<T: Typed>(cx: &Lowering, question: impl FnOnce(&mut Lowering) -> T) -> T {
     cx.scoped(|cx| {
         cx.scope.play_from_here();
         cx.scope.enter_played();
@@ -58,47 +59,47 @@ pub fn once_played(cx: &Lowering, question: impl FnOnce(&mut Lowering) -> Expr) 
 }
 
 /// Like [`afterwards`], but the end rules have been tested too, and the turn has passed.
-pub fn after_whole_move(cx: &Lowering, offer: &Offer, question: impl FnOnce(&Lowering) -> Expr) -> Expr {
-    Expr::seq([store_turn(cx), turn::played(cx, offer, false), turn::finish(cx), question(cx)]).tried()
+pub fn after_whole_move(cx: &Lowering, offer: &Offer, question: impl FnOnce(&Lowering) -> Bool) -> Bool {
+    seq([store_turn(cx), turn::played(cx, offer, false), turn::finish(cx)]).giving(question(cx)).tried()
 }
 
 /// Whether the swap rule is in force now.
-pub fn may_swap(cx: &Lowering) -> Expr {
-    Expr::from(cx.rules.meta.contains(&MetaRule::Swap)).and(cx.state.moves.get().equals(cx.equipment.players - 1))
+pub fn may_swap(cx: &Lowering) -> Bool {
+    Bool::from(cx.rules.meta.contains(&MetaRule::Swap)).and(cx.state.moves.get().equals(cx.equipment.players - 1))
 }
 
-fn swap_offer(cx: &Lowering) -> Expr {
+fn swap_offer(cx: &Lowering) -> Moves {
     let other = cx.scope.mover_last_turn();
     let swap = swap_players(cx, cx.scope.mover(), other.clone());
     may_swap(cx).and(other.at_least(0)).then(swap.done())
 }
 
 /// The move by which two players change seats. The mover's colour then moves again.
-pub fn swap_players(cx: &Lowering, first: Expr, second: Expr) -> Offer {
+pub fn swap_players(cx: &Lowering, first: Int, second: Int) -> Offer {
     let (seats, mover) = (cx.state.seats, cx.scope.mover());
     let swapped = cx.actions().act([first, second], |[first, second]| {
         let exchange = cx.code.bind("agent", seats.load(first), |agent| {
-            Expr::seq([seats.store(first, seats.load(second)), seats.store(second, agent)])
+            seq([seats.store(first, seats.load(second)), seats.store(second, agent)])
         });
         // A pass that leads to a swap is no pass.
         let unpassed = [cx.state.last_was_pass, cx.state.turn_opened_with_pass].map(|flag| flag.set(false));
-        Expr::seq([exchange, choose_next(cx, &mover), maybe(cx.scope.purpose.all_at_once.then(|| Expr::seq(unpassed)))])
+        seq([exchange, choose_next(cx, &mover), maybe(cx.scope.purpose.all_at_once.then(|| seq(unpassed)))])
     });
     Offer { decision: true, ..cx.offer(swapped).reading(MoveKind::Swap, 0) }
 }
 
-pub fn choose_next(cx: &Lowering, player: &Expr) -> Expr {
-    Expr::seq([cx.state.next.set(player), maybe(cx.features.late_removals.then(|| cx.state.chose_next.set(true)))])
+pub fn choose_next(cx: &Lowering, player: &Int) -> Statement {
+    seq([cx.state.next.set(player), maybe(cx.features.late_removals.then(|| cx.state.chose_next.set(true)))])
 }
 
 /// Leaves out the moves that remove a ball which holds up more than one other.
-fn unpinned(cx: &Lowering, moves: &Expr) -> Expr {
+fn unpinned(cx: &Lowering, moves: &Moves) -> Moves {
     let kind = Some(SiteType::Vertex);
     let above = cx.tables.neighbours(&Compass::of([Direction::Upward]), kind);
     amend(moves, &mut |offer| {
         let takes_pinned = cx.code.bind("before", cx.pieces.filled(kind), |before| {
-            let after = Expr::seq([cx.code.settle(&offer.actions), cx.pieces.filled(kind)]).tried();
-            let removed = offer.from.equals(&offer.to).choose(before.without(after), Expr::no_sites());
+            let after = cx.code.settle(&offer.actions).giving(cx.pieces.filled(kind)).tried();
+            let removed = offer.from.equals(&offer.to).choose(before.without(after), Sites::none());
             cx.code.exists("site", removed, |site| above.at(site).intersect(before).count().greater(1))
         });
         takes_pinned.negated().then(offer.done())
@@ -106,27 +107,27 @@ fn unpinned(cx: &Lowering, moves: &Expr) -> Expr {
 }
 
 /// What the meta rules add to a move that is played.
-pub(super) fn automatic_moves(cx: &Lowering) -> Expr {
+pub(super) fn automatic_moves(cx: &Lowering) -> Statement {
     let has = |rule| cx.rules.meta.contains(&rule) && !cx.is_automatic;
     let (plays_forced, drops) = (has(MetaRule::Automove), has(MetaRule::Gravity));
     cx.scoped(|cx| {
         cx.is_automatic = true;
         cx.scope.enter_turn(cx.scope.mover, Purpose { effects: true, in_play: true, ..Purpose::default() });
         cx.scope.enter_consequence();
-        Expr::seq([maybe(plays_forced.then(|| forced_moves(cx))), maybe(drops.then(|| fall(cx)))])
+        seq([maybe(plays_forced.then(|| forced_moves(cx))), maybe(drops.then(|| fall(cx)))])
     })
 }
 
 /// Plays each move that is the only one to its site, until there is none.
-fn forced_moves(cx: &Lowering) -> Expr {
+fn forced_moves(cx: &Lowering) -> Statement {
     let moves = phases::phase_moves(cx);
     cx.code.repeat_within_limit(|done| {
-        let forced = cx.code.local("twice", Expr::no_sites(), |twice| {
-            cx.code.local("once", Expr::no_sites(), |once| {
+        let forced = cx.code.local("twice", Sites::none(), |twice| {
+            cx.code.local("once", Sites::none(), |once| {
                 let tally = consume(&moves, &mut |offer| {
                     once.get().contains(&offer.to).choose(insert(twice, &offer.to), insert(once, &offer.to))
                 });
-                Expr::seq([tally, once.get().without(twice)])
+                tally.giving(once.get().without(twice))
             })
         });
         cx.code.bind("forced", forced, |forced| {
@@ -137,7 +138,7 @@ fn forced_moves(cx: &Lowering) -> Expr {
 }
 
 /// Lets each ball fall into the first gap below it, the lowest ball first.
-fn fall(cx: &Lowering) -> Expr {
+fn fall(cx: &Lowering) -> Statement {
     let kind = Some(SiteType::Vertex);
     let below = cx.tables.rays(&Compass::of([Direction::Downward]), kind, 1);
     cx.code.repeat_within_limit(|done| {
@@ -150,11 +151,11 @@ fn fall(cx: &Lowering) -> Expr {
                             &Place::new(kind, gap),
                             &Transfer::piece_or_stack(false),
                         );
-                        cx.pieces.is_empty(kind, gap).then(Expr::seq([cx.code.settle(&moved), fallen.leave()]))
+                        cx.pieces.is_empty(kind, gap).then(seq([cx.code.settle(&moved), fallen.leave()]))
                     })
                 })
             });
-            Expr::seq([search, done.leave()])
+            seq([search, done.leave()])
         })
     })
 }

@@ -1,23 +1,22 @@
 //! Asks about moves that have not been played.
 
-use ludc_ir::{Expr, Type};
+use ludc_ir::typed::*;
 
 use super::{Lowering, Routine, functions, legal, phases};
 use crate::scope::Purpose;
-use crate::signature::{Bool, Int, Moves};
 
 /// Lowers a question about moves. It becomes a function if those moves ask it again, or if it tries out the moves of
 /// every piece, which is too much code to repeat.
-pub fn look(cx: &Lowering, result: Type, question: impl FnOnce(&Lowering) -> Expr) -> Expr {
+pub fn look<T: Typed>(cx: &Lowering, question: impl FnOnce(&Lowering) -> T) -> T {
     let origin = cx.calls.origin();
     let tries_all =
         |call: &crate::check::Call| call.arg("if_afterwards").is_some() && call.args[0].mentions("forEach Piece");
     let is_large = cx.calls.running().is_some_and(|call| call.args.iter().any(|arg| arg.any(tries_all)));
     if is_large || cx.calls.enclosing().filter(|call| call.origin == origin).count() > 1 {
-        functions::call_in_scope(cx, result, question)
+        functions::call_in_scope(cx, question)
     } else {
         let answer = question(cx);
-        if cx.scope.purpose.all_at_once { functions::outlined(cx, answer) } else { answer }
+        if cx.scope.purpose.all_at_once { T::from_ir(functions::outlined(cx, answer.into_ir())) } else { answer }
     }
 }
 
@@ -29,11 +28,11 @@ pub fn could_move(cx: &Lowering, player: usize, previous: Int, in_play: bool) ->
         in_play,
         ..Purpose::default()
     };
-    functions::call(cx, Routine::CanMove { player, purpose }, &[previous], Type::Bool, |cx, previous| {
+    functions::call(cx, Routine::CanMove { player, purpose }, [previous], |cx, [previous]| {
         cx.scope.enter_turn(player, purpose);
         let next = cx.standings.successor(&cx.scope.mover());
         cx.code.bind("next", next, |next| {
-            (cx.scope.prev, cx.scope.next) = (Some(previous[0].clone()), Some(next.clone()));
+            (cx.scope.prev, cx.scope.next) = (Some(previous), Some(next.clone()));
             legal::may_swap(cx).or(has_allowed_move(cx, phases::phase_moves))
         })
     })

@@ -4,14 +4,15 @@
 use std::any::Any;
 use std::sync::LazyLock;
 
-use ludc_ir::Expr;
+use ludc_ir::typed::*;
+use ludc_ir::{Expr, Type};
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use crate::check::{Arg, Call, Lazy, Value};
 use crate::diagnostics::Limited;
 use crate::position::Features;
-use crate::signature::{Category, Either, Ignored, Ludeme, OneOrMany, named_bool, named_number};
+use crate::signature::{Category, Either, Ignored, Ludeme, OneOrMany};
 
 const CHECKED: &str = "the checker builds each argument in its parameter's shape";
 
@@ -29,8 +30,22 @@ impl Lowered {
     }
 
     /// The code, if that is what this is.
-    pub(super) fn code(&mut self) -> Option<&mut Expr> {
-        self.0.downcast_mut()
+    pub(super) fn code(&self) -> Option<&Expr> {
+        fn of<T: Typed>(value: &Lowered) -> Option<&Expr> {
+            value.0.downcast_ref().map(T::ir)
+        }
+        [of::<Int>, of::<Bool>, of::<Sites>, of::<Ints>, of::<Moves>].iter().find_map(|of| of(self))
+    }
+
+    /// The opposite of [`code`](Self::code).
+    pub(super) fn of_code(code: Expr) -> Self {
+        match code.ty() {
+            Type::Int => Self::new(Int::from_ir(code)),
+            Type::Bool => Self::new(Bool::from_ir(code)),
+            Type::Sites => Self::new(Sites::from_ir(code)),
+            Type::Ints => Self::new(Ints::from_ir(code)),
+            _ => Self::new(Moves::from_ir(code)),
+        }
     }
 }
 
@@ -106,17 +121,6 @@ impl<C: Category> Argument for C {
     fn lower(cx: &Lowering, arg: &Arg) -> Limited<Self> {
         match arg.value() {
             Value::Literal(literal) => Ok(C::literal(literal).expect(CHECKED)),
-            _ => Ok(cx.run(arg)?.into_inner()),
-        }
-    }
-}
-
-impl Argument for Expr {
-    fn lower(cx: &Lowering, arg: &Arg) -> Limited<Self> {
-        match arg.value() {
-            Value::Literal(literal) => {
-                Ok(named_number(literal).map(Expr::from).or(named_bool(literal).map(Expr::from)).expect(CHECKED))
-            }
             _ => Ok(cx.run(arg)?.into_inner()),
         }
     }

@@ -1,7 +1,7 @@
 //! The pieces of those whom a ludeme names, and the pieces that are like the one on a site.
 
 use ludc_board::SiteType;
-use ludc_ir::Expr;
+use ludc_ir::typed::*;
 
 use super::Lowering;
 use crate::scope::Whom;
@@ -11,25 +11,25 @@ use crate::signature::Role;
 const FEW_KINDS: usize = 4;
 
 /// The sites where those who are meant have a piece at any level; given `pieces`, one of those.
-pub fn held_by(cx: &Lowering, kind: Option<SiteType>, whom: &Whom, pieces: Option<&[usize]>) -> Expr {
+pub fn held_by(cx: &Lowering, kind: Option<SiteType>, whom: &Whom, pieces: Option<&[usize]>) -> Sites {
     let of_piece = |&piece: &usize| {
         let meant = cx.scope.is_meant(whom, &cx.equipment.pieces[piece].owner.into());
-        meant.choose(cx.pieces.sites_of(kind, &piece.into()), Expr::no_sites())
+        meant.choose(cx.pieces.sites_of(kind, &piece.into()), Sites::none())
     };
     match pieces {
-        Some(pieces) => Expr::union_of(pieces.iter().map(of_piece)),
+        Some(pieces) => Sites::union_of(pieces.iter().map(of_piece)),
         None if whom.role == Some(Role::All) => cx.pieces.filled(kind),
         None => cx.scope.of_owners(whom, |owner| cx.pieces.owned(kind, owner)),
     }
 }
 
 /// Gives `body` the sites that show the same piece as `site`, or like it show none.
-pub fn among_like_pieces(
+pub fn among_like_pieces<T: Typed>(
     cx: &Lowering,
     kind: Option<SiteType>,
-    site: &Expr,
-    mut body: impl FnMut(&Expr) -> Expr,
-) -> Expr {
+    site: &Int,
+    mut body: impl FnMut(&Sites) -> T,
+) -> T {
     let mut pieces: Vec<usize> = (1..cx.equipment.pieces.len()).collect();
     if pieces.len() > FEW_KINDS {
         let piece = cx.pieces.what(kind, site);
@@ -45,13 +45,13 @@ pub fn among_like_pieces(
 }
 
 /// Gives `body` the owner of `site` and all that owner's sites. A neutral or empty site gives `otherwise`.
-pub fn among_owner_sites(
+pub fn among_owner_sites<T: Typed>(
     cx: &Lowering,
     kind: Option<SiteType>,
-    site: &Expr,
-    otherwise: Expr,
-    mut body: impl FnMut(&Expr, &Expr) -> Expr,
-) -> Expr {
+    site: &Int,
+    otherwise: T,
+    mut body: impl FnMut(&Int, &Sites) -> T,
+) -> T {
     let mut owners: Vec<usize> = cx.equipment.piece_owners().into_iter().filter(|&owner| owner > 0).collect();
     if owners.len() > FEW_KINDS {
         let owner = cx.pieces.who(kind, site);

@@ -1,6 +1,6 @@
 //! A game's rules, and the phase that each player is in.
 
-use ludc_ir::Expr;
+use ludc_ir::typed::*;
 
 use super::Lowering;
 use crate::check::Lazy;
@@ -11,13 +11,13 @@ use crate::signature::{Role, kind};
 
 /// Code that sets up the first position.
 #[derive(Clone, Debug)]
-pub struct Start(pub Expr);
+pub struct Start(pub Statement);
 /// Code that tests the end rules.
 #[derive(Clone, Debug)]
-pub struct End(pub Expr);
+pub struct End(pub Statement);
 /// The generator of a phase's moves.
 #[derive(Clone, Debug)]
-pub struct Play(pub Lazy<Expr>);
+pub struct Play(pub Lazy<Moves>);
 
 kind!(Start, "a `(start …)` section");
 kind!(End, "an `(end …)` section");
@@ -48,8 +48,8 @@ pub struct Phase {
 
 #[derive(Clone, Debug)]
 pub struct NextPhase {
-    pub who: Expr,
-    pub condition: Expr,
+    pub who: Int,
+    pub condition: Bool,
     /// The following phase, if there is none.
     pub target: Option<usize>,
 }
@@ -86,7 +86,7 @@ impl Rulebook {
 }
 
 /// The index of a player's phase.
-pub(super) fn phase_of(cx: &Lowering, player: &Expr) -> Expr {
+pub(super) fn phase_of(cx: &Lowering, player: &Int) -> Int {
     match cx.rules.phases.len() {
         ..=1 => 0.into(),
         _ if cx.rules.is_in_step(cx.equipment.players) => cx.state.phases.load(0),
@@ -95,32 +95,30 @@ pub(super) fn phase_of(cx: &Lowering, player: &Expr) -> Expr {
 }
 
 /// Lowers `body` for each phase that a player may be in.
-pub fn in_phase(cx: &Lowering, player: &Expr, body: impl FnMut(&Phase) -> Expr) -> Expr {
+pub fn in_phase<S: Runnable>(cx: &Lowering, player: &Int, body: impl FnMut(&Phase) -> S) -> S {
     let rules = cx.rules;
     phase_of(cx, player).switch(rules.phases.iter().map(body))
 }
 
 /// The mover's moves, as the `play` rules give them.
-pub fn phase_moves(cx: &Lowering) -> Expr {
+pub fn phase_moves(cx: &Lowering) -> Moves {
     let own = in_phase(cx, &cx.scope.mover(), |phase| maybe(phase.play.as_ref().map(|play| cx.lower(&play.0))));
-    Expr::seq([own, maybe(cx.rules.play.clone().map(|play| cx.lower(&play.0)))])
+    seq([own, maybe(cx.rules.play.clone().map(|play| cx.lower(&play.0)))])
 }
 
-pub(super) fn first_phases(cx: &Lowering) -> Expr {
-    Expr::seq(
-        (0..=cx.equipment.players).map(|player| cx.state.phases.store(player, cx.rules.first_phase(player.max(1)))),
-    )
+pub(super) fn first_phases(cx: &Lowering) -> Statement {
+    seq((0..=cx.equipment.players).map(|player| cx.state.phases.store(player, cx.rules.first_phase(player.max(1)))))
 }
 
-pub(super) fn change_phases(cx: &Lowering) -> Expr {
+pub(super) fn change_phases(cx: &Lowering) -> Statement {
     let (phases, count) = (cx.state.phases, cx.rules.phases.len());
-    let change = |player: &Expr| {
+    let change = |player: &Int| {
         in_phase(cx, player, |phase| {
-            phase.exits.iter().rev().fold(Expr::unit(), |later, exit| {
+            phase.exits.iter().rev().fold(Statement::nothing(), |later, exit| {
                 let NextPhase { who, condition, target } = cx.lower(exit);
                 let is_for_all = who.equals(cx.equipment.shared());
                 let following = phase_of(cx, &is_for_all.choose(cx.scope.mover(), player)).plus(1).modulo(count);
-                let entered = phases.store(player, target.map_or(following, Expr::from));
+                let entered = phases.store(player, target.map_or(following, Int::from));
                 is_for_all.or(who.equals(player)).and(condition).choose(entered, later)
             })
         })
@@ -128,38 +126,32 @@ pub(super) fn change_phases(cx: &Lowering) -> Expr {
     if cx.rules.is_in_step(cx.equipment.players) {
         change(&0.into())
     } else if cx.equipment.players <= 2 {
-        Expr::seq((1..=cx.equipment.players).map(|player| change(&player.into())))
+        seq((1..=cx.equipment.players).map(|player| change(&player.into())))
     } else {
         cx.code.range("player", 1, cx.equipment.shared(), change)
     }
 }
 
 /// Plain code that changes the first position.
-pub struct StartRule(pub Expr);
-
-impl From<StartRule> for Expr {
-    fn from(rule: StartRule) -> Self {
-        rule.0
-    }
-}
+pub struct StartRule(pub Statement);
 
 kind!(StartRule, "a start rule");
 
 impl StandIn for Start {
     fn stand_in() -> Self {
-        Self(Expr::unit())
+        Self(Statement::nothing())
     }
 }
 
 impl StandIn for End {
     fn stand_in() -> Self {
-        Self(Expr::unit())
+        Self(Statement::nothing())
     }
 }
 
 impl StandIn for StartRule {
     fn stand_in() -> Self {
-        Self(Expr::unit())
+        Self(Statement::nothing())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use ludc_board::SiteType;
 use ludc_grammar::{Diagnostic, SourceMap};
+use ludc_ir::typed::*;
 use ludc_ir::{Entry, Expr, Function, Intrinsic, Op, Program, SiteSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -90,7 +91,7 @@ fn completed(cx: &Lowering, rules: Rules) -> Option<(Rules, Vec<Diagnostic>)> {
 fn homes(cx: &Lowering) -> Vec<(usize, SiteSet)> {
     let owned = cx.equipment.regions.iter().filter(|region| (1..=cx.equipment.players).contains(&region.owner));
     owned
-        .filter_map(|region| Some((region.owner, Expr::union_of(regions::parts_of(cx, region)).as_sites()?.clone())))
+        .filter_map(|region| Some((region.owner, Sites::union_of(regions::parts_of(cx, region)).as_sites()?.clone())))
         .collect()
 }
 
@@ -164,7 +165,7 @@ impl<'a> Text<'a> {
 /// Lowers the rules of one game.
 pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
     let (state, players) = (cx.state, cx.equipment.players);
-    let start = Function::entry(Entry::Start, Vec::new(), turn::start(cx));
+    let start = Function::entry(Entry::Start, Vec::new(), turn::start(cx).into_ir());
     let turns = (1..=players).map(|mover| split::turn(cx, mover)).collect::<Limited<Vec<_>>>()?;
     let (gauges, readings) = gauges::gauges_of(cx, &turns).into_iter().unzip();
     let observe = answers::entry(cx, readings);
@@ -174,7 +175,7 @@ pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
     let everyone = (1 << players) - 1;
     let invariants = |mover: usize| {
         if players <= 2 {
-            vec![(state.next, (mover % players + 1) as i64), (state.active, everyone)]
+            vec![(state.next.var(), (mover % players + 1) as i64), (state.active.var(), everyone)]
         } else {
             Vec::new()
         }
@@ -185,9 +186,9 @@ pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
         sites: 0,
         site_names: (0..board.len()).map(|site| board.label(site).to_owned()).collect(),
         vars: cx.code.vars().clone(),
-        mover: state.mover,
-        over: cx.standings.goes_on().negated(),
-        ranks: (1..=players).map(|player| state.ranks.load(player)).collect(),
+        mover: state.mover.var(),
+        over: cx.standings.goes_on().negated().into_ir(),
+        ranks: (1..=players).map(|player| state.ranks.load(player).into_ir()).collect(),
         invariants: (1..=players).map(invariants).collect(),
         laws: cx.pieces.laws(),
         turns,

@@ -6,6 +6,7 @@
 use std::mem::take;
 
 use ludc_grammar::{Code, Diagnostic, Origin, SourceMap};
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Effect, Entry, Expr, Function, Op, Program, Turn, Type, Var};
 
 use super::program::Text;
@@ -24,9 +25,9 @@ pub struct Subgame {
     pub name: String,
     pub option: Option<String>,
     /// The index of the game that follows.
-    pub next: Option<Lazy<Expr>>,
+    pub next: Option<Lazy<Int>>,
     /// The points for winning it.
-    pub worth: Option<Lazy<Expr>>,
+    pub worth: Option<Lazy<Int>>,
     pub origin: Origin,
 }
 
@@ -51,7 +52,7 @@ struct Leg {
     /// The other functions that the host calls. Every game has the same ones, in the same order.
     entries: Vec<Function>,
     /// By mover: adds its result to the scores of the match.
-    awards: Vec<Expr>,
+    awards: Vec<Statement>,
 }
 
 /// The rules of a match, with those of each of its games, unless one of them has an error.
@@ -70,9 +71,9 @@ pub(super) fn rules(cx: &Lowering, series: &Match, load: Loader) -> Limited<Opti
     let mut program = Program {
         name: series.name.clone(),
         vars: cx.code.vars().clone(),
-        mover: cx.state.mover,
-        over: cx.standings.goes_on().negated(),
-        ranks: (1..=series.players).map(|player| cx.state.ranks.load(player)).collect(),
+        mover: cx.state.mover.var(),
+        over: cx.standings.goes_on().negated().into_ir(),
+        ranks: (1..=series.players).map(|player| cx.state.ranks.load(player).into_ir()).collect(),
         invariants: vec![Vec::new(); series.players],
         laws: Vec::new(),
         turns,
@@ -141,22 +142,20 @@ fn lowered_leg(outer: &Lowering, text: &Text, subgame: &Subgame, selected: Expr)
 
         let own: Vec<Var> = cx.code.vars().iter().skip(first_var).map(|info| info.var).collect();
         let reset = Expr::seq(own.into_iter().filter(|var| var.class == Class::State).map(|var| reset(cx, var)));
-        let begin = Expr::seq([selected, reset, start.body, totals.mover.set(cx.state.mover)]);
+        let begin = Expr::seq([selected, reset, start.body, totals.mover.set(cx.state.mover).into_ir()]);
         let origins = cx.code.origins().clone();
         Some(Leg { rules: Rules { origins, texts: cx.names.texts(), ..rules }, begin, entries, awards })
     })
 }
 
-fn awards(cx: &Lowering, mover: usize, game: &Subgame, scores: Var) -> Expr {
+fn awards(cx: &Lowering, mover: usize, game: &Subgame, scores: Array<Int>) -> Statement {
     let cx = &cx.in_turn(mover, Purpose { in_play: true, ..Purpose::default() });
     let worth = cx.lower_or(&game.worth, 1);
     let won = |player| cx.state.ranks.load(player).equals(2);
     // Ludii rounds the rank of a draw down, so between two players it is worth a point to each.
     let drew = |player| cx.state.ranks.load(player).equals(3).and(cx.equipment.players == 2).to_int();
-    Expr::seq(
-        (1..=cx.equipment.players)
-            .map(|player| scores.store(player, scores.load(player).plus(won(player).choose(&worth, drew(player))))),
-    )
+    seq((1..=cx.equipment.players)
+        .map(|player| scores.store(player, scores.load(player).plus(won(player).choose(&worth, drew(player))))))
 }
 
 /// Gives a variable the value that it has before a game is set up.
@@ -165,7 +164,7 @@ fn reset(cx: &Lowering, var: Var) -> Expr {
     match var.ty {
         Type::Int => var.set(initial),
         Type::Bool => var.set(initial != 0),
-        Type::Array => cx.code.range("index", 0, len, |index| var.store(index, initial)),
+        Type::Array => cx.code.range("index", 0, len, |index| Array::<Int>::new(var).store(index, initial)).into_ir(),
         Type::SitesArray => Expr::seq((0..len).map(|index| var.store(index, Expr::no_sites()))),
         other => var.set(Expr::zero(other)),
     }
@@ -188,15 +187,19 @@ fn match_turn(cx: &Lowering, mover: usize, series: &Match, legs: &[Leg], current
     let (state, End(end)) = (cx.state, cx.lower(&series.end));
     let following =
         series.games.iter().enumerate().map(|(index, game)| cx.lower_or(&game.next, (index + 1) % legs.len()));
-    let following = current.get().switch(following);
-    let no_such_game = cx.code.fault("this match has no game with that number");
+    let following = current.get().switch(following.map(Int::into_ir));
+    let no_such_game = cx.code.fault("this match has no game with that number").into_ir();
     let go_on = following.switch(legs.iter().map(|leg| leg.begin.clone()).chain([no_such_game]));
     let limit = state.moves.get().at_least(MAX_MATCH_GAMES).then(cx.standings.draw());
     let played = current.get().switch(legs.iter().zip(turns).map(|(leg, turn)| {
         let game = &leg.rules.program;
-        Expr::seq([turn.finish.clone(), game.over.choose(leg.awards[mover - 1].clone(), state.mover.set(game.mover))])
+        Expr::seq([
+            turn.finish.clone(),
+            game.over.choose(leg.awards[mover - 1].ir(), state.mover.var().set(game.mover)),
+        ])
     }));
     let is_over = current.get().switch(legs.iter().map(|leg| leg.rules.program.over.clone()));
-    let between_games = Expr::seq([state.moves.increase(1), end, limit, cx.standings.goes_on().then(go_on)]);
+    let between_games =
+        seq([state.moves.increase(1), end, limit, cx.standings.goes_on().then(Statement::from_ir(go_on))]).into_ir();
     Turn { mover: Some(mover), moves, effects, finish: Expr::seq([played, is_over.then(between_games)]) }
 }

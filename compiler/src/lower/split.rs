@@ -3,6 +3,7 @@
 //! A move's actions run only if it is played. Until then it is the index of its effect and the few numbers that the
 //! effect needs from the generator.
 
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Effect, Expr, MAX_ARGUMENTS, MoveKind, Op, Turn, Type, Var};
 use rustc_hash::FxHashMap;
 
@@ -56,13 +57,14 @@ impl Splitter<'_> {
     }
 
     fn effect(&mut self, offer: &Offer, guard: &Expr, is_forced: bool) -> Expr {
-        let mut label = ludc_ir::Label::from_parts(offer.label.clone());
-        label.kind = Expr::from(offer.decision).choose(&label.kind, MoveKind::Other);
+        let kind = Bool::from(offer.decision).choose(&offer.label.kind, MoveKind::Other);
+        let label = ludc_ir::Label { kind, ..offer.label.clone() }.map(|part| part.ir().clone());
         let body = if self.cx.features.simultaneous {
             self.cx.code.settle(&offer.actions)
         } else {
             turn::played(self.cx, offer, is_forced)
-        };
+        }
+        .into_ir();
         let mut effect = Effect { source: offer.source, arguments: Vec::new(), guard: guard.clone(), label, body };
         let mut needed: Vec<Var> = effect.bodies_mut().flat_map(|body| free_variables(body)).collect();
         needed.sort_unstable();
@@ -97,9 +99,9 @@ pub(super) fn turn(cx: &Lowering, mover: usize) -> Limited<Turn> {
     let (generator, pass) = (self_contained(&moves), turn::forced_pass(cx));
     let mut splitter = Splitter { cx, effects: Vec::new(), emitted: FxHashMap::default() };
     splitter.effect(&pass, &true.into(), true);
-    let moves = splitter.split(&generator, &true.into());
+    let moves = splitter.split(generator.ir(), &true.into());
     let effects = splitter.effects;
     let finish = turn::finish(cx);
     let finish = if cx.features.simultaneous { simultaneous::after_choice(cx, finish) } else { finish };
-    Ok(Turn { mover: Some(mover), moves, effects, finish })
+    Ok(Turn { mover: Some(mover), moves, effects, finish: finish.into_ir() })
 }

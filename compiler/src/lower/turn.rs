@@ -1,7 +1,8 @@
 //! What happens round a move, in Ludii's order: its actions, its `then`, the end rules, the change of phase, and the
 //! passing of the turn.
 
-use ludc_ir::{Expr, MoveKind, Op};
+use ludc_ir::MoveKind;
+use ludc_ir::typed::*;
 
 use super::{Lowering, dice, history, legal, lookahead, phases};
 use crate::code::{KIND_SHIFT, Offer, insert, maybe};
@@ -17,11 +18,11 @@ fn has_long_turns(cx: &Lowering) -> bool {
 }
 
 pub fn forced_pass(cx: &Lowering) -> Offer {
-    Offer { decision: true, ..cx.offer(Expr::unit()).reading(MoveKind::Pass, 0) }
+    Offer { decision: true, ..cx.offer(Statement::nothing()).reading(MoveKind::Pass, 0) }
 }
 
 /// Plays a move in earnest, up to the end rules.
-pub fn played(cx: &Lowering, offer: &Offer, is_forced: bool) -> Expr {
+pub fn played(cx: &Lowering, offer: &Offer, is_forced: bool) -> Statement {
     let (state, bit) = (cx.state, 1 << (cx.scope.mover - 1));
     let others = state.stalemated.get().bit_and(!bit);
     // Ludii looks for a move again when a player passes, and with fresh dice it may find one.
@@ -31,44 +32,46 @@ pub fn played(cx: &Lowering, offer: &Offer, is_forced: bool) -> Expr {
     } else {
         is_forced.into()
     };
-    let opening = Expr::seq([
+    let opening = seq([
         state.stalemated.set(others.bit_or(is_stuck.choose(bit, 0))),
         state.decided.set(-1),
-        state.pending.set(Expr::no_sites()),
-        maybe(cx.features.pends_numbers.then(|| state.pending_numbers.set(Expr::ints([])))),
+        state.pending.set(Sites::none()),
+        maybe(cx.features.pends_numbers.then(|| state.pending_numbers.set(Ints::empty()))),
         state.pending_count.set(0),
     ]);
-    let applied = applied(cx, &offer.clone().after(&opening.unary(Op::Act)));
-    Expr::seq([applied, legal::automatic_moves(cx)])
+    let applied = applied(cx, &offer.clone().after(&opening.marked()));
+    seq([applied, legal::automatic_moves(cx)])
 }
 
 /// Applies a move and makes it the last one, as Ludii does to see what it would lead to.
-pub fn applied(cx: &Lowering, offer: &Offer) -> Expr {
+pub fn applied(cx: &Lowering, offer: &Offer) -> Statement {
     let (state, features) = (cx.state, cx.features);
-    let cleared = Expr::seq([
+    let cleared = seq([
         maybe(features.late_removals.then(|| state.chose_next.set(false))),
-        maybe(features.between.then(|| state.last_between.set(Expr::no_sites()))),
-        maybe(features.last_levels.then(|| Expr::seq([state.last_level_from.set(0), state.last_level_to.set(0)]))),
+        maybe(features.between.then(|| state.last_between.set(Sites::none()))),
+        maybe(features.last_levels.then(|| seq([state.last_level_from.set(0), state.last_level_to.set(0)]))),
         maybe(features.counts_captures.then(|| {
-            Expr::seq([state.captures, state.captured_value, state.captured_level_value].map(|tally| tally.set(0)))
+            seq([state.captures, state.captured_value, state.captured_level_value].map(|tally| tally.set(0)))
         })),
         cx.actions().note_action(&(-1).into(), &(-1).into()),
     ]);
-    let shown = maybe(features.last_actions.then(|| {
-        Expr::seq([state.last_action_from.set(state.action_from), state.last_action_to.set(state.action_to)])
-    }));
-    let kind_of = |label: &Expr| if features.last_kinds { label.shift_right(KIND_SHIFT).max(0) } else { 0.into() };
+    let shown = maybe(
+        features
+            .last_actions
+            .then(|| seq([state.last_action_from.set(state.action_from), state.last_action_to.set(state.action_to)])),
+    );
+    let kind_of = |label: &Int| if features.last_kinds { label.shift_right(KIND_SHIFT).max(0) } else { 0.into() };
     let facts = [
-        offer.label[0].clone(),
+        offer.label.kind.clone(),
         offer.from.clone(),
         offer.to.clone(),
-        kind_of(&offer.label[1]),
-        kind_of(&offer.label[2]),
+        kind_of(&offer.label.from),
+        kind_of(&offer.label.to),
     ];
     let acted = cx.code.bind_all("last", facts, |[kind, from, to, from_kind, to_kind]| {
         let is_pass = kind.equals(MoveKind::Pass);
-        Expr::seq([
-            cx.code.settle(&Expr::seq([cleared.unary(Op::Act), offer.actions.clone()])),
+        seq([
+            cx.code.settle(&seq([cleared.marked(), offer.actions.clone()])),
             state.last_from.set(from),
             state.last_to.set(to),
             state.last_from_kind.set(from_kind),
@@ -81,18 +84,18 @@ pub fn applied(cx: &Lowering, offer: &Offer) -> Expr {
         ])
     });
     let late = maybe(features.late_removals.then(|| state.chose_next.get().negated().then(cx.actions().clear_sites())));
-    Expr::seq([acted, offer.then.clone(), shown, late])
+    seq([acted, offer.then.clone(), shown, late])
 }
 
 /// Keeps what is known about the latest turns.
-fn extend_turn(cx: &Lowering, from: &Expr, is_pass: &Expr) -> Expr {
+fn extend_turn(cx: &Lowering, from: &Int, is_pass: &Bool) -> Statement {
     let state = cx.state;
     let passed = if has_long_turns(cx) {
         state.turn_opened_with_pass.get().and(state.turn_length.get().at_most(2))
     } else {
         is_pass.clone()
     };
-    let opened = Expr::seq([
+    let opened = seq([
         state.passed_turns.set(passed.choose(state.passed_turns.get().plus(1), 0)),
         state.earlier_mover.set(state.last_mover),
         state.last_mover.set(cx.scope.mover()),
@@ -100,18 +103,18 @@ fn extend_turn(cx: &Lowering, from: &Expr, is_pass: &Expr) -> Expr {
         state.turn_opened_with_pass.set(is_pass),
         state.turn_length.set(1),
     ]);
-    let goes_on = Expr::from(has_long_turns(cx)).and(state.last_mover.get().equals(cx.scope.mover()));
+    let goes_on = Bool::from(has_long_turns(cx)).and(state.last_mover.get().equals(cx.scope.mover()));
     goes_on.choose(state.turn_length.increase(1), opened)
 }
 
 /// Whether every player's latest turn was a pass. It can only hold just after the mover's own.
-pub fn all_passed(cx: &Lowering) -> Expr {
+pub fn all_passed(cx: &Lowering) -> Bool {
     let (state, players) = (cx.state, cx.equipment.players);
     let has_just_moved = state.last_mover.get().equals(cx.scope.mover());
     match (players, has_long_turns(cx)) {
         (1, _) => state.last_was_pass.get(),
         (_, false) => state.passed_turns.get().at_least(players).and(has_just_moved),
-        (_, true) => Expr::all_of([
+        (_, true) => Bool::all_of([
             state.turn_opened_with_pass.get(),
             state.turn_length.get().equals(1),
             state.passed_turns.get().at_least(players - 1),
@@ -121,12 +124,12 @@ pub fn all_passed(cx: &Lowering) -> Expr {
 }
 
 /// Sets up the first position.
-pub(super) fn start(cx: &Lowering) -> Expr {
+pub(super) fn start(cx: &Lowering) -> Statement {
     let cx = &cx.in_turn(1, Purpose { effects: true, in_play: true, ..Purpose::default() });
     let (state, rules, players) = (cx.state, cx.rules, cx.equipment.players);
     let seated =
         (1..=players).flat_map(|player| [state.teams.store(player, player), state.seats.store(player, player)]);
-    let mut steps = vec![Expr::seq(seated), phases::first_phases(cx), dice::place_dice(cx)];
+    let mut steps = vec![seq(seated), phases::first_phases(cx), dice::place_dice(cx)];
     steps.extend(rules.start.as_ref().map(|start| cx.lower(start).0));
     if rules.start.is_none() && !cx.equipment.has_dice() {
         // With no placements to stop at, Ludii looks back to the first move and takes a pass there for a whole round.
@@ -140,11 +143,11 @@ pub(super) fn start(cx: &Lowering) -> Expr {
         steps.push(state.started.store(piece, cx.pieces.sites_of_on_top(None, &piece.into()).intersect(board.clone())));
     }
     steps.extend([history::first_history(cx), draw_chance(cx)]);
-    Expr::seq(steps)
+    seq(steps)
 }
 
 /// All that follows a move.
-pub fn finish(cx: &Lowering) -> Expr {
+pub fn finish(cx: &Lowering) -> Statement {
     cx.scoped(|cx| {
         cx.scope.enter_turn(cx.scope.mover, Purpose { in_play: true, ..cx.scope.purpose });
         cx.scope.enter_consequence();
@@ -152,12 +155,9 @@ pub fn finish(cx: &Lowering) -> Expr {
         let phase_end =
             phases::in_phase(cx, &cx.scope.mover(), |phase| maybe(phase.end.as_ref().map(|end| cx.lower(end).0)));
         let game_end = maybe(rules.end.as_ref().map(|end| cx.lower(end).0));
-        let game_end = if phase_end.is_unit() { game_end } else { cx.standings.goes_on().then(game_end) };
-        let limit = cx
-            .standings
-            .goes_on()
-            .and(is_at_limit(cx))
-            .then(Expr::seq([state.reached_limit.set(true), cx.standings.draw()]));
+        let game_end = if phase_end.is_empty() { game_end } else { cx.standings.goes_on().then(game_end) };
+        let limit =
+            cx.standings.goes_on().and(is_at_limit(cx)).then(seq([state.reached_limit.set(true), cx.standings.draw()]));
         let onward = [
             phases::change_phases(cx),
             state.counter.increase(1),
@@ -165,11 +165,11 @@ pub fn finish(cx: &Lowering) -> Expr {
             pass_turn(cx),
             draw_chance(cx),
         ];
-        Expr::seq([phase_end, game_end, limit, cx.standings.goes_on().then(Expr::seq(onward))])
+        seq([phase_end, game_end, limit, cx.standings.goes_on().then(seq(onward))])
     })
 }
 
-fn is_at_limit(cx: &Lowering) -> Expr {
+fn is_at_limit(cx: &Lowering) -> Bool {
     let (moves, turns) = (cx.state.moves.get(), TURN_LIMIT * cx.equipment.players);
     if has_long_turns(cx) {
         moves.at_least(MOVE_LIMIT).or(cx.state.turns.get().at_least(turns))
@@ -178,14 +178,14 @@ fn is_at_limit(cx: &Lowering) -> Expr {
     }
 }
 
-fn pass_turn(cx: &Lowering) -> Expr {
+fn pass_turn(cx: &Lowering) -> Statement {
     let state = cx.state;
     cx.code.bind("next", cx.scope.next(), |next| {
-        let again = Expr::from(has_long_turns(cx)).and(next.equals(cx.scope.mover()));
-        let visit = Expr::seq([state.last_from, state.last_to].map(|site| insert(state.visited, &site.get())));
-        let new_turn = Expr::seq([state.moves_this_turn.set(0), state.turns.increase(1)]);
-        Expr::seq([
-            maybe(cx.features.visits.then(|| again.choose(visit, state.visited.set(Expr::no_sites())))),
+        let again = Bool::from(has_long_turns(cx)).and(next.equals(cx.scope.mover()));
+        let visit = seq([state.last_from, state.last_to].map(|site| insert(state.visited, &site.get())));
+        let new_turn = seq([state.moves_this_turn.set(0), state.turns.increase(1)]);
+        seq([
+            maybe(cx.features.visits.then(|| again.choose(visit, state.visited.set(Sites::none())))),
             again.and(state.last_was_swap.get().negated()).choose(state.moves_this_turn.increase(1), new_turn),
             state.passes.set(state.last_was_pass.get().choose(state.passes.get().plus(1), 0)),
             state.prev.set(cx.scope.mover()),
@@ -196,7 +196,7 @@ fn pass_turn(cx: &Lowering) -> Expr {
 }
 
 /// Draws the chance that the next legal moves may depend on.
-fn draw_chance(cx: &Lowering) -> Expr {
-    let luck = maybe(cx.features.luck.then(|| cx.state.luck.set(Expr::from(i32::MAX).unary(Op::Random))));
-    Expr::seq([dice::total_pips(cx), dice::roll_ahead(cx), luck])
+fn draw_chance(cx: &Lowering) -> Statement {
+    let luck = maybe(cx.features.luck.then(|| cx.state.luck.set(Int::from(i32::MAX).random_below())));
+    seq([dice::total_pips(cx), dice::roll_ahead(cx), luck])
 }

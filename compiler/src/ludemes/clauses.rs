@@ -11,7 +11,7 @@ choice! {
 }
 
 /// One site or several.
-pub type Location = Either<Lazy<Expr>, Lazy<Expr>>;
+pub type Location = Either<Lazy<Sites>, Lazy<Int>>;
 
 #[derive(Clone, Debug, Default)]
 pub struct FromClause {
@@ -62,7 +62,7 @@ pub struct PlayerClause(pub Int);
 
 /// Plain code that runs after a move.
 #[derive(Clone, Debug)]
-pub struct Then(pub Expr);
+pub struct Then(pub Statement);
 
 kind!(FromClause, "a `(from …)` clause");
 kind!(ToClause, "a `(to …)` clause");
@@ -79,7 +79,6 @@ kind!(Then, "a `(then …)` clause");
 /// ```
 #[ludeme("from")]
 fn from(
-    _: &Lowering,
     kind: Option<SiteType>,
     /// The piece that is moving, if left out.
     location: Option<Either<Lazy<Sites>, Lazy<Int>>>,
@@ -100,7 +99,6 @@ fn from(
 /// ```
 #[ludeme("to", uses(places_pieces(call)))]
 fn to(
-    _: &Lowering,
     kind: Option<SiteType>,
     location: Option<Either<Lazy<Sites>, Lazy<Int>>>,
     /// The level in a stack.
@@ -123,7 +121,6 @@ fn to(
 /// ```
 #[ludeme("between")]
 fn between(
-    _: &Lowering,
     /// How many sites a hop may cross before its hurdle.
     #[named]
     before: Option<Lazy<Int>>,
@@ -145,7 +142,7 @@ fn between(
 
 /// What happens at a site that a move reaches or passes, before the piece itself moves.
 #[ludeme("apply")]
-fn apply(_: &Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect: Option<Lazy<Moves>>) -> Apply {
+fn apply(#[named("if")] condition: Option<Lazy<Bool>>, effect: Option<Lazy<Moves>>) -> Apply {
     Apply { condition, effect }
 }
 
@@ -155,13 +152,13 @@ fn apply(_: &Lowering, #[named("if")] condition: Option<Lazy<Bool>>, effect: Opt
 /// (move Add (piece (id "Disc" Mover)) (to (sites Empty)))
 /// ```
 #[ludeme("piece", uses(marks.state if call.has("state")))]
-fn piece(_: &Lowering, pieces: OneOrMany<Either<String, Lazy<Int>>>, #[named] state: Option<Lazy<Int>>) -> PieceClause {
+fn piece(pieces: OneOrMany<Either<String, Lazy<Int>>>, #[named] state: Option<Lazy<Int>>) -> PieceClause {
     PieceClause { pieces: pieces.into(), state }
 }
 
 /// A player, by number.
 #[ludeme("player")]
-fn player(_: &Lowering, number: Int) -> PlayerClause {
+fn player(number: Int) -> PlayerClause {
     PlayerClause(number)
 }
 
@@ -181,7 +178,7 @@ fn then(
     let purpose = cx.scope.purpose;
     let is_late = apply_after_all_moves == Some(true) && cx.features.simultaneous && !purpose.all_at_once;
     if !purpose.effects || is_late != purpose.late_consequences {
-        return Then(Expr::unit());
+        return Then(Statement::nothing());
     }
     cx.scoped(|cx| {
         cx.scope.enter_consequence();
@@ -197,7 +194,7 @@ pub fn piece_number(cx: &Lowering, piece: &PieceRef) -> Int {
         Either::Left(name) => {
             let container = cx.equipment.containers.iter().position(|container| container.name == *name);
             let piece = (1..cx.equipment.pieces.len()).find(|&piece| cx.equipment.pieces[piece].name == *name);
-            container.or(piece).map_or((-1).into(), Expr::from)
+            container.or(piece).map_or((-1).into(), Int::from)
         }
     }
 }
@@ -220,13 +217,13 @@ pub fn number_or_role(cx: &Lowering, player: &Either<Int, Role>) -> Int {
 
 impl StackDirection {
     /// Runs `body` for each level of the stack on a site, from this end.
-    pub fn each_level(
+    pub fn each_level<S: Runnable>(
         self,
         cx: &Lowering,
         kind: Option<SiteType>,
-        site: &Expr,
-        body: impl FnOnce(&Expr) -> Expr,
-    ) -> Expr {
+        site: &Int,
+        body: impl FnOnce(&Int) -> S,
+    ) -> S {
         let height = cx.pieces.height(kind, site);
         cx.code.bind("height", height, |height| {
             cx.code.range("passed", 0, height, |passed| {

@@ -15,7 +15,7 @@ fn constant_truth(cx: &Lowering, condition: Lazy<Bool>) -> bool {
 }
 
 /// While the equipment is being declared there is no board to ask about, so only arithmetic has a value.
-fn folded(cx: &Lowering, value: &Lazy<Expr>) -> Option<Expr> {
+fn folded<T: Typed + crate::lower::meaning::Argument>(cx: &Lowering, value: &Lazy<T>) -> Option<T> {
     const ARITHMETIC: &[&str] =
         &["+", "-", "*", "/", "%", "^", "abs", "min", "max", "if", "=", "!=", "<", "<=", ">", ">=", "and", "or", "not"];
     let is_declaring = cx.calls.enclosing().any(|call| matches!(call.returns(), "Items" | "Players"));
@@ -32,7 +32,7 @@ fn not_constant<T: From<bool>>(cx: &Lowering, what: &str) -> T {
 }
 
 #[ludeme(coercion)]
-fn listed_numbers(_: &Lowering, items: Vec<Int>) -> Ints {
+fn listed_numbers(items: Vec<Int>) -> Ints {
     let constants: Vec<i32> = items.iter().map_while(|item| Some(item.as_int()? as i32)).collect();
-    items[constants.len()..].iter().fold(Expr::ints(constants), |list, item| list.push(item))
+    items[constants.len()..].iter().fold(Ints::of(constants), |list, item| list.push(item))
 }

@@ -3,12 +3,12 @@
 use crate::ludemes::prelude::*;
 
 #[ludeme(coercion)]
-fn absolute(_: &Lowering, direction: Direction) -> Dirs {
+fn absolute(direction: Direction) -> Dirs {
     direction.into()
 }
 
 #[ludeme(coercion)]
-fn relative(_: &Lowering, turn: RelativeDirection) -> Dirs {
+fn relative(turn: RelativeDirection) -> Dirs {
     Dirs::Relative { turns: vec![turn], among: Relation::Adjacent, by_site: false }
 }
 
@@ -18,7 +18,7 @@ fn relative(_: &Lowering, turn: RelativeDirection) -> Dirs {
 /// (move Step (directions {N E W}) (to if:(is Empty (to))))
 /// ```
 #[ludeme("directions")]
-fn absolute_directions(_: &Lowering, directions: OneOrMany<Direction>) -> Dirs {
+fn absolute_directions(directions: OneOrMany<Direction>) -> Dirs {
     Dirs::Absolute(directions.into())
 }
 
@@ -29,7 +29,6 @@ fn absolute_directions(_: &Lowering, directions: OneOrMany<Direction>) -> Dirs {
 /// ```
 #[ludeme("directions")]
 fn relative_directions(
-    _: &Lowering,
     /// `Forward` if left out.
     turns: Option<OneOrMany<RelativeDirection>>,
     /// The kind of neighbour to choose among; `Adjacent` if left out.
@@ -45,19 +44,19 @@ fn relative_directions(
 
 /// The direction of the straight line from one site to another, if there is one.
 #[ludeme("directions")]
-fn towards(_: &Lowering, kind: SiteType, #[named] from: Int, #[named] to: Int) -> Dirs {
+fn towards(kind: SiteType, #[named] from: Int, #[named] to: Int) -> Dirs {
     Dirs::Towards { kind, from, to }
 }
 
 /// Some of these directions, chosen by chance.
 #[ludeme("directions Random", uses(luck))]
-fn random_directions(_: &Lowering, among: Dirs, #[named] num: Int) -> Dirs {
+fn random_directions(among: Dirs, #[named] num: Int) -> Dirs {
     Dirs::Random(Box::new(among), num)
 }
 
 /// The first directions if a condition holds, and else the second.
 #[ludeme("if")]
-fn conditional_directions(_: &Lowering, condition: Bool, yes: Dirs, no: Dirs) -> Dirs {
+fn conditional_directions(condition: Bool, yes: Dirs, no: Dirs) -> Dirs {
     match condition.as_bool() {
         Some(true) => yes,
         Some(false) => no,
@@ -67,12 +66,12 @@ fn conditional_directions(_: &Lowering, condition: Bool, yes: Dirs, no: Dirs) ->
 
 /// The directions that are in either.
 #[ludeme("union")]
-fn joined_directions(_: &Lowering, first: Dirs, second: Dirs) -> Dirs {
+fn joined_directions(first: Dirs, second: Dirs) -> Dirs {
     Dirs::Union(Box::new([first, second]))
 }
 
 /// The directions of the first that are not in the second.
 #[ludeme("difference")]
-fn other_directions(_: &Lowering, all: Dirs, left_out: Dirs) -> Dirs {
+fn other_directions(all: Dirs, left_out: Dirs) -> Dirs {
     Dirs::Difference(Box::new([all, left_out]))
 }

@@ -1,7 +1,5 @@
 //! Questions about moves that have not been played, and about those that have.
 
-use ludc_ir::Type;
-
 use super::clauses::player_number;
 use crate::code::{consume, insert, maybe};
 use crate::lower::{Routine, effects, functions, history, legal, lookahead, phases, turn};
@@ -18,12 +16,13 @@ use crate::scope::Purpose;
 #[ludeme("can Move")]
 fn can_move(cx: &Lowering, moves: Lazy<Moves>) -> Bool {
     let state = cx.state;
-    let answer = lookahead::look(cx, Type::Bool, |cx| lookahead::has_allowed_move(cx, |cx| cx.lower(&moves)));
-    if !(cx.features.visits && answer.reads().depends_on(state.visited)) {
+    let answer = lookahead::look(cx, |cx| lookahead::has_allowed_move(cx, |cx| cx.lower(&moves)));
+    if !(cx.features.visits && answer.ir().reads().depends_on(state.visited.var())) {
         return answer;
     }
     // The last move's sites count as visited already, though its turn may not go on.
-    Expr::seq([insert(state.visited, &state.last_from.get()), insert(state.visited, &state.last_to.get()), answer])
+    seq([insert(state.visited, &state.last_from.get()), insert(state.visited, &state.last_to.get())])
+        .giving(answer)
         .tried()
 }
 
@@ -51,9 +50,9 @@ fn no_moves(cx: &Lowering, role: Role) -> Bool {
         return is_stuck;
     }
     // Ludii keeps the answer, and gives it to a later rule that asks about that player by name.
-    let bit = Expr::from(1).shift_left(cx.scope.next().minus(1));
+    let bit = Int::from(1).shift_left(cx.scope.next().minus(1));
     cx.code.bind("stuck", is_stuck, |is_stuck| {
-        Expr::seq([stalemated.set(stalemated.get().bit_or(&bit).minus(is_stuck.choose(0, &bit))), is_stuck.clone()])
+        stalemated.set(stalemated.get().bit_or(&bit).minus(is_stuck.choose(0, &bit))).giving(is_stuck)
     })
 }
 
@@ -95,18 +94,18 @@ fn is_threatened(
         piece.greater(0).and(cx.code.block(|found| {
             let search = cx.code.each("site", sites, |site| {
                 let imagined = maybe(is_imagined.then(|| cx.pieces.pretend(kind, site, piece)));
-                Expr::seq([imagined, attacked(cx, &owner, &next, site, &moves)]).tried().then(found.break_with(true))
+                imagined.giving(attacked(cx, &owner, &next, site, &moves)).tried().then(found.break_with(true))
             });
-            Expr::seq([search, false.into()])
+            search.giving(false)
         }))
     })
 }
 
 /// Whether any player but `owner` has a move to a site.
-fn attacked(cx: &Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Option<Lazy<Moves>>) -> Bool {
+fn attacked(cx: &Lowering, owner: &Int, next: &Int, site: &Int, moves: &Option<Lazy<Moves>>) -> Bool {
     let outer = cx.scope.purpose;
     let purpose = Purpose { testing_threats: true, testing_stalemate: outer.testing_stalemate, ..Purpose::default() };
-    let reaches = |cx: &mut Lowering, [site, owner, next]: [&Expr; 3]| {
+    let reaches = |cx: &mut Lowering, [site, owner, next]: [&Int; 3]| {
         (cx.scope.prev, cx.scope.next) = (Some(owner.clone()), Some(next.clone()));
         cx.scope.play_from_here();
         let moves = match moves {
@@ -115,7 +114,7 @@ fn attacked(cx: &Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Option<
         };
         cx.code.any_move(&moves, |offer| offer.to.equals(site))
     };
-    Expr::any_of(
+    Bool::any_of(
         (1..=cx.equipment.players)
             .filter(|&enemy| owner.as_int() != Some(enemy as i64))
             .map(|enemy| {
@@ -127,16 +126,10 @@ fn attacked(cx: &Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Option<
                             reaches(cx, facts.each_ref())
                         })
                     }),
-                    None => functions::call(
-                        cx,
-                        Routine::Threatens { player: enemy, purpose },
-                        &facts,
-                        Type::Bool,
-                        |cx, facts| {
-                            cx.scope.enter_turn(enemy, purpose);
-                            reaches(cx, [&facts[0], &facts[1], &facts[2]])
-                        },
-                    ),
+                    None => functions::call(cx, Routine::Threatens { player: enemy, purpose }, facts, |cx, facts| {
+                        cx.scope.enter_turn(enemy, purpose);
+                        reaches(cx, facts.each_ref())
+                    }),
                 })
             })
             .collect::<Vec<_>>(),
@@ -151,7 +144,7 @@ fn attacked(cx: &Lowering, owner: &Int, next: &Int, site: &Expr, moves: &Option<
 #[ludeme("sites From", "sites To")]
 fn sites_of_moves(cx: &Lowering, moves: Lazy<Moves>) -> Sites {
     let wants_start = cx.calls.spelling() == "sites From";
-    lookahead::look(cx, Type::Sites, |cx| {
+    lookahead::look(cx, |cx| {
         let moves = effects::inspected(cx, &moves);
         cx.code.sites_of_moves(&moves, |offer| if wants_start { &offer.from } else { &offer.to })
     })
@@ -161,13 +154,13 @@ fn sites_of_moves(cx: &Lowering, moves: Lazy<Moves>) -> Sites {
 #[ludeme("sites Between", uses(between))]
 fn sites_passed(cx: &Lowering, moves: Lazy<Moves>) -> Sites {
     let between = cx.state.last_between;
-    lookahead::look(cx, Type::Sites, |cx| {
+    lookahead::look(cx, |cx| {
         let moves =
             cx.for_purpose(Purpose { all_at_once: false, ..cx.scope.purpose }, |cx| effects::playable(cx, &moves));
-        cx.code.accumulate("passed", Expr::no_sites(), |passed| {
+        cx.code.accumulate("passed", Sites::none(), |passed| {
             consume(&moves, &mut |offer| {
                 let own =
-                    Expr::seq([between.set(Expr::no_sites()), cx.code.settle(&offer.actions), between.get()]).tried();
+                    seq([between.set(Sites::none()), cx.code.settle(&offer.actions)]).giving(between.get()).tried();
                 passed.set(own.union(passed))
             })
         })
@@ -183,14 +176,14 @@ fn sites_winning(
     moves: Lazy<Moves>,
 ) -> Sites {
     let (player, ranks) = (player_number(cx, &player), cx.state.ranks);
-    lookahead::look(cx, Type::Sites, |cx| {
-        cx.code.cases(&player.minus(1), cx.equipment.players, Expr::no_sites(), |index| {
+    lookahead::look(cx, |cx| {
+        cx.code.cases(&player.minus(1), cx.equipment.players, Sites::none(), |index| {
             cx.scoped(|cx| {
                 if cx.scope.mover != index + 1 {
                     cx.scope.enter_turn(index + 1, cx.scope.purpose);
                 }
                 let moves = effects::playable(cx, &moves);
-                cx.code.accumulate("winning", Expr::no_sites(), |winning| {
+                cx.code.accumulate("winning", Sites::none(), |winning| {
                     consume(&moves, &mut |offer| {
                         legal::after_whole_move(cx, &offer, |_| ranks.load(index + 1).equals(2))
                             .then(insert(winning, &offer.to))
@@ -206,7 +199,7 @@ fn sites_winning(
 fn count_legal_moves(cx: &Lowering, _kind: Option<SiteType>) -> Int {
     let (mover, purpose) =
         (cx.scope.mover, Purpose { effects: legal::meta_rules_look_ahead(cx), ..Purpose::default() });
-    functions::call(cx, Routine::LegalMoves { player: mover }, &[], Type::Int, |cx, _| {
+    functions::call(cx, Routine::LegalMoves { player: mover }, [], |cx, []| {
         cx.scope.enter_turn(mover, purpose);
         let moves = legal::legal_moves(cx);
         cx.code.count_moves(&moves).max(1)

@@ -3,8 +3,6 @@
 use std::ops::Deref;
 
 use crate::code::append;
-use crate::lower::StandIn;
-use crate::lower::meaning::Argument;
 use crate::ludemes::clauses::PlayerClause;
 use crate::ludemes::prelude::*;
 use crate::scope::Whom;
@@ -19,17 +17,17 @@ kind!(Someone, "a player or a number");
 kind!(PlayerRef, "a player");
 
 #[ludeme(coercion)]
-fn role_or_number(cx: &Lowering, player: Either<Role, Int>) -> Someone {
+fn role_or_number(scope: &Scope, player: Either<Role, Int>) -> Someone {
     Someone(match player {
-        Either::Left(role) => cx.scope.whom(role),
+        Either::Left(role) => scope.whom(role),
         Either::Right(index) => Whom { role: None, index },
     })
 }
 
 #[ludeme(coercion)]
-fn role_or_clause(cx: &Lowering, player: Either<Role, PlayerClause>) -> PlayerRef {
+fn role_or_clause(scope: &Scope, player: Either<Role, PlayerClause>) -> PlayerRef {
     PlayerRef(match player {
-        Either::Left(role) => cx.scope.whom(role),
+        Either::Left(role) => scope.whom(role),
         Either::Right(PlayerClause(index)) => Whom { role: None, index },
     })
 }
@@ -51,39 +49,36 @@ impl Deref for PlayerRef {
 }
 
 /// The numbers whose conditions hold.
-pub fn those(cx: &Lowering, candidates: Vec<(usize, Expr)>) -> Expr {
+pub fn those(cx: &Lowering, candidates: Vec<(usize, Bool)>) -> Ints {
     if candidates.iter().all(|(_, test)| test.is_constant()) {
-        return Expr::ints(
+        return Ints::of(
             candidates.iter().filter(|(_, test)| test.as_bool() == Some(true)).map(|&(player, _)| player as i32),
         );
     }
-    cx.code.collect(|list| Expr::seq(candidates.iter().map(|(player, test)| test.then(append(list, *player)))))
+    cx.code.collect(|list| seq(candidates.iter().map(|(player, test)| test.then(append(list, *player)))))
 }
 
-pub fn team_members(cx: &Lowering, team: &Expr) -> Expr {
+pub fn team_members(cx: &Lowering, team: &Int) -> Ints {
     let candidates =
         (1..=cx.equipment.players).map(|player| (player, cx.standings.team_of(&player.into()).equals(team))).collect();
     those(cx, candidates)
 }
 
-pub fn each_listed_player<T>(cx: &Lowering, players: Ints, rule: &Lazy<T>) -> Expr
-where
-    T: Into<Expr> + Argument + StandIn,
-{
+pub fn each_listed_player<S: Runnable>(cx: &Lowering, players: Ints, body: impl FnOnce(&Lowering) -> S) -> S {
     cx.code.each("player", players, |player| {
-        player
-            .at_least(0)
-            .and(player.at_most(cx.equipment.shared()))
-            .then(cx.given(&[(Register::Player, player)], rule))
+        player.at_least(0).and(player.at_most(cx.equipment.shared())).then(cx.with(&[(Register::Player, player)], body))
     })
 }
 
 /// Runs `body` with `(team)` as the players of each team.
-pub fn each_team(cx: &Lowering, body: impl FnOnce(&Lowering) -> Expr) -> Expr {
+pub fn each_team<S: Runnable>(cx: &Lowering, body: impl FnOnce(&Lowering) -> S) -> S {
     cx.code.range("team", 1, cx.equipment.shared(), |team| {
         let members = team_members(cx, team);
         cx.code.bind("members", members, |members| {
-            members.length().greater(0).then(cx.with(&[(Register::Team, members)], body))
+            cx.scoped(|cx| {
+                cx.scope.team = Some(members.clone());
+                members.length().greater(0).then(body(cx))
+            })
         })
     })
 }

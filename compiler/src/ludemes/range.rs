@@ -13,7 +13,6 @@ pub const INFINITY: i32 = 1_000_000_000;
 /// ```
 #[ludeme("range")]
 fn range(
-    _: &Lowering,
     min: Int,
     /// The same as `min` if left out.
     max: Option<Int>,
@@ -23,18 +22,18 @@ fn range(
 
 /// Just this number.
 #[ludeme("exact")]
-fn exact(_: &Lowering, number: Int) -> Range {
+fn exact(number: Int) -> Range {
     Range { min: number.clone(), max: number }
 }
 
 /// Any number up to this one.
 #[ludeme("max")]
-fn at_most(_: &Lowering, max: Int) -> Range {
+fn at_most(max: Int) -> Range {
     Range { min: (-1).into(), max }
 }
 
 /// This number or any above it.
 #[ludeme("min")]
-fn at_least(_: &Lowering, min: Int) -> Range {
+fn at_least(min: Int) -> Range {
     Range { min, max: INFINITY.into() }
 }

@@ -4,7 +4,7 @@
 //! is marked, to be made later (see [`settle`](crate::code::Builder::settle)).
 
 use ludc_board::SiteType;
-use ludc_ir::{Expr, Op};
+use ludc_ir::typed::*;
 
 use super::{Features, HiddenData, Mark, Marks, Pieces, Plane, State};
 use crate::code::{Builder, insert, maybe};
@@ -13,20 +13,20 @@ use crate::code::{Builder, insert, maybe};
 #[derive(Clone, Debug)]
 pub struct Place {
     pub kind: Option<SiteType>,
-    pub site: Expr,
-    pub level: Option<Expr>,
+    pub site: Int,
+    pub level: Option<Int>,
 }
 
 impl Place {
-    pub fn new(kind: Option<SiteType>, site: &Expr) -> Self {
+    pub fn new(kind: Option<SiteType>, site: &Int) -> Self {
         Self { kind, site: site.clone(), level: None }
     }
 
-    pub fn at_level(self, level: Option<Expr>) -> Self {
+    pub fn at_level(self, level: Option<Int>) -> Self {
         Self { level, ..self }
     }
 
-    fn level_operand(&self) -> Expr {
+    fn level_operand(&self) -> Int {
         self.level.clone().unwrap_or((-1).into())
     }
 }
@@ -34,14 +34,14 @@ impl Place {
 /// What is put on a site.
 #[derive(Clone, Debug)]
 pub struct Added {
-    pub piece: Expr,
+    pub piece: Int,
     /// A stack grows by one piece, whatever this says.
-    pub count: Expr,
+    pub count: Int,
     pub marks: Marks,
 }
 
 impl Added {
-    pub fn one(piece: &Expr) -> Self {
+    pub fn one(piece: &Int) -> Self {
         Self { piece: piece.clone(), count: 1.into(), marks: Marks::default() }
     }
 }
@@ -51,7 +51,7 @@ impl Added {
 pub enum Transfer {
     /// One piece, which gets these marks in place of its own.
     One(Marks),
-    Several(Expr),
+    Several(Int),
     WholeStack,
     /// One piece, which also stays where it was.
     Copy,
@@ -64,7 +64,7 @@ impl Transfer {
 }
 
 /// Lowers `body` for a level that is negative, for one that is not, or for both.
-fn by_level(level: &Expr, mut body: impl FnMut(Option<&Expr>) -> Expr) -> Expr {
+fn by_level(level: &Int, mut body: impl FnMut(Option<&Int>) -> Statement) -> Statement {
     match level.as_int() {
         Some(known) => body(Some(level).filter(|_| known >= 0)),
         None => level.less(0).choose(body(None), body(Some(level))),
@@ -93,33 +93,27 @@ impl Actions<'_> {
     fn edit<const N: usize>(
         &self,
         kind: Option<SiteType>,
-        operands: [Expr; N],
-        mut change: impl FnMut(Plane, &[Expr; N]) -> Expr,
-    ) -> Expr {
+        operands: [Int; N],
+        mut change: impl FnMut(Plane, &[Int; N]) -> Statement,
+    ) -> Statement {
         self.act(operands, |operands| {
             let site = &operands[0];
-            Expr::seq([
-                self.pieces.on_plane(kind, site, |plane, _| change(plane, operands)),
-                self.note_action(site, site),
-            ])
+            seq([self.pieces.on_plane(kind, site, |plane, _| change(plane, operands)), self.note_action(site, site)])
         })
     }
 
-    pub fn note_action(&self, from: &Expr, to: &Expr) -> Expr {
+    pub fn note_action(&self, from: &Int, to: &Int) -> Statement {
         let state = self.state;
         // Noting an action that is nowhere starts a new move.
-        let note = |last: ludc_ir::Var, all: ludc_ir::Var, site: &Expr| {
-            Expr::seq([last.set(site), site.less(0).choose(all.set(Expr::no_sites()), insert(all, site))])
+        let note = |last: Variable<Int>, all: Variable<Sites>, site: &Int| {
+            seq([last.set(site), site.less(0).choose(all.set(Sites::none()), insert(all, site))])
         };
         maybe(self.features.last_actions.then(|| {
-            Expr::seq([
-                note(state.action_from, state.last_departures, from),
-                note(state.action_to, state.last_arrivals, to),
-            ])
+            seq([note(state.action_from, state.last_departures, from), note(state.action_to, state.last_arrivals, to)])
         }))
     }
 
-    pub fn add(&self, to: &Place, added: &Added) -> Expr {
+    pub fn add(&self, to: &Place, added: &Added) -> Statement {
         let [state, rotation, value] = added.marks.operands();
         let operands =
             [to.site.clone(), to.level_operand(), added.piece.clone(), added.count.clone(), state, rotation, value];
@@ -128,7 +122,7 @@ impl Actions<'_> {
             let placed = match plane.stack {
                 None => self.pieces.add_flat(plane, site, piece, count, &marks),
                 Some(stack) => by_level(level, |level| {
-                    let is_plain = level.is_none() && marks.0.iter().all(Option::is_none);
+                    let is_plain = level.is_none() && marks.has_none();
                     self.pieces.push(
                         plane,
                         stack,
@@ -140,27 +134,27 @@ impl Actions<'_> {
                 }),
             };
             // Ludii counts a piece twice along a track when it goes on top of a stack, and Chaupar shows it.
-            let times = Expr::from(plane.stack.is_some()).and(level.less(0)).choose(2, 1);
-            Expr::seq([placed, self.pieces.tracks.added(piece, site, &count.times(times))])
+            let times = Bool::from(plane.stack.is_some()).and(level.less(0)).choose(2, 1);
+            seq([placed, self.pieces.tracks.added(piece, site, &count.times(times))])
         })
     }
 
     /// Removes one piece of a stack, or else all that a site holds.
-    pub fn remove(&self, from: &Place) -> Expr {
+    pub fn remove(&self, from: &Place) -> Statement {
         let tally = self.tally_capture(from);
         let removed = self.edit(from.kind, [from.site.clone(), from.level_operand()], |plane, [site, level]| {
             by_level(level, |level| self.take_away(plane, site, level))
         });
-        Expr::seq([tally, removed])
+        seq([tally, removed])
     }
 
-    fn take_away(&self, plane: Plane, site: &Expr, level: Option<&Expr>) -> Expr {
+    fn take_away(&self, plane: Plane, site: &Int, level: Option<&Int>) -> Statement {
         let piece = plane
             .stack
             .zip(level)
             .map_or(plane.what.load(site), |(stack, level)| stack.pieces.load(plane.slot(site, level)));
         let untracked = self.code.bind("piece", piece, |piece| self.pieces.tracks.removed(piece, site));
-        Expr::seq([
+        seq([
             untracked,
             match plane.stack {
                 Some(stack) => self.pieces.pop(plane, stack, site, level),
@@ -169,21 +163,18 @@ impl Actions<'_> {
         ])
     }
 
-    pub fn remove_at_end_of_turn(&self, from: &Place) -> Expr {
+    pub fn remove_at_end_of_turn(&self, from: &Place) -> Statement {
         let (state, stacks) = (self.state, self.features.stacks);
         let noted = self.edit(None, [from.site.clone()], |_, [site]| {
             let counts = state.to_clear_counts;
-            Expr::seq([
-                insert(state.to_clear, site),
-                maybe(stacks.then(|| counts.store(site, counts.load(site).plus(1)))),
-            ])
+            seq([insert(state.to_clear, site), maybe(stacks.then(|| counts.store(site, counts.load(site).plus(1))))])
         });
-        Expr::seq([self.tally_capture(&from.clone().at_level(None)), noted])
+        seq([self.tally_capture(&from.clone().at_level(None)), noted])
     }
 
-    fn tally_capture(&self, from: &Place) -> Expr {
+    fn tally_capture(&self, from: &Place) -> Statement {
         if !self.features.counts_captures {
-            return Expr::unit();
+            return Statement::nothing();
         }
         let level = from.level_operand().max(0);
         let values = [
@@ -192,7 +183,7 @@ impl Actions<'_> {
         ];
         self.act(values, |[on_top, at_level]| {
             let state = self.state;
-            Expr::seq([
+            seq([
                 state.captures.increase(1),
                 state.captured_value.increase(on_top),
                 state.captured_level_value.increase(at_level),
@@ -201,10 +192,10 @@ impl Actions<'_> {
     }
 
     /// Makes the removals that were put off. A stack loses its lowest pieces.
-    pub fn clear_sites(&self) -> Expr {
+    pub fn clear_sites(&self) -> Statement {
         let (state, plane) = (self.state, self.pieces.plane(None));
         let cleared = self.code.each("site", state.to_clear, |site| match plane.stack {
-            Some(_) => Expr::seq([
+            Some(_) => seq([
                 self.code.range("taken", 0, state.to_clear_counts.load(site), |_| {
                     self.take_away(plane, site, Some(&0.into()))
                 }),
@@ -221,10 +212,10 @@ impl Actions<'_> {
             });
             self.code.settle(&tally)
         });
-        Expr::seq([counted, cleared, state.to_clear.set(Expr::no_sites())])
+        seq([counted, cleared, state.to_clear.set(Sites::none())])
     }
 
-    pub fn transfer(&self, from: &Place, to: &Place, transfer: &Transfer) -> Expr {
+    pub fn transfer(&self, from: &Place, to: &Place, transfer: &Transfer) -> Statement {
         let [state, rotation, value] =
             if let Transfer::One(marks) = transfer { marks.operands() } else { Marks::default().operands() };
         let count = if let Transfer::Several(count) = transfer { count.clone() } else { 1.into() };
@@ -259,28 +250,28 @@ impl Actions<'_> {
                     }
                 })
             });
-            Expr::seq([moved, self.note_action(from, to)])
+            seq([moved, self.note_action(from, to)])
         })
     }
 
     /// In Ludii a stacked piece keeps its marks only if it is taken from a level and put on top.
     fn move_stacked(
         &self,
-        (source, from): (Plane, &Expr),
-        level_from: Option<&Expr>,
-        (target, to): (Plane, &Expr),
-        level_to: Option<&Expr>,
-    ) -> Expr {
-        let Some((below, onto)) = source.stack.zip(target.stack) else { return Expr::unit() };
+        (source, from): (Plane, &Int),
+        level_from: Option<&Int>,
+        (target, to): (Plane, &Int),
+        level_to: Option<&Int>,
+    ) -> Statement {
+        let Some((below, onto)) = source.stack.zip(target.stack) else { return Statement::nothing() };
         let slot = level_from.map_or(source.top_slot(from), |level| source.slot(from, level));
-        let marks = source.marks.map(|marks| match (marks, level_from, level_to) {
+        let marks = source.marks.into_array().map(|marks| match (marks, level_from, level_to) {
             (Some(marks), Some(_), None) => marks.load(&slot),
             (_, _, Some(_)) => 0.into(),
             _ => (-1).into(),
         });
         self.code.bind("piece", below.pieces.load(slot), |piece| {
             self.code.bind_all("mark", marks, |marks| {
-                Expr::seq([
+                seq([
                     self.pieces.pop(source, below, from, level_from),
                     self.pieces.push(target, onto, to, level_to, piece, &Marks::of_operands(marks)),
                     self.pieces.tracks.moved(piece, from, to, &1.into()),
@@ -289,14 +280,14 @@ impl Actions<'_> {
         })
     }
 
-    fn copy(&self, (source, from): (Plane, &Expr), (target, to): (Plane, &Expr)) -> Expr {
+    fn copy(&self, (source, from): (Plane, &Int), (target, to): (Plane, &Int)) -> Statement {
         let count = source.count.map_or(1.into(), |counts| counts.load(from));
         self.code.bind_all("copied", [source.what.load(from), count], |[piece, count]| match target.stack {
             Some(stack) => self.pieces.push(target, stack, to, None, piece, &Marks::default()),
             None => {
                 let moved = self.pieces.move_flat(self.mover, (source, from), (target, to), &Marks::default());
-                let marks = Marks(Mark::ALL.map(|mark| Some(target.mark(mark, to))));
-                Expr::seq([
+                let marks = Marks::from_fn(|mark| Some(target.mark(mark, to)));
+                seq([
                     moved,
                     self.pieces.relist(source, from, piece),
                     source.set_count(from, count),
@@ -307,23 +298,21 @@ impl Actions<'_> {
     }
 
     /// Replaces the top piece. It loses its marks and its count.
-    pub fn promote(&self, at: &Place, piece: &Expr) -> Expr {
+    pub fn promote(&self, at: &Place, piece: &Int) -> Statement {
         self.edit(at.kind, [at.site.clone(), piece.clone()], |plane, [site, piece]| match plane.stack {
-            Some(stack) => Expr::seq([
+            Some(stack) => seq([
                 self.pieces.pop(plane, stack, site, None),
                 self.pieces.push(plane, stack, site, None, piece, &Marks::default()),
             ]),
-            None => Expr::seq([
-                self.pieces.relist(plane, site, piece),
-                plane.set_count(site, &1.into()),
-                plane.clear_marks(site),
-            ]),
+            None => {
+                seq([self.pieces.relist(plane, site, piece), plane.set_count(site, &1.into()), plane.clear_marks(site)])
+            }
         })
     }
 
-    pub fn set_mark(&self, mark: Mark, at: &Place, value: &Expr) -> Expr {
+    pub fn set_mark(&self, mark: Mark, at: &Place, value: &Int) -> Statement {
         self.edit(at.kind, [at.site.clone(), at.level_operand(), value.clone()], |plane, [site, level, value]| {
-            let Some(marks) = plane.marks[mark as usize] else { return Expr::unit() };
+            let Some(marks) = plane.marks[mark] else { return Statement::nothing() };
             value.at_least(0).then(by_level(level, |level| match level.filter(|_| plane.stack.is_some()) {
                 Some(level) => level.less(plane.height(site)).then(marks.store(plane.slot(site, level), value)),
                 None => marks.store(plane.top_slot(site), value),
@@ -332,15 +321,11 @@ impl Actions<'_> {
     }
 
     /// Gives a site a count of a piece. Its owner stays as it was, and a count of zero empties it.
-    pub fn set_count(&self, at: &Place, piece: &Expr, count: &Expr) -> Expr {
+    pub fn set_count(&self, at: &Place, piece: &Int, count: &Int) -> Statement {
         self.edit(at.kind, [at.site.clone(), piece.clone(), count.clone()], |plane, [site, piece, count]| {
             let counted = maybe(plane.who.map(|who| {
                 self.code.bind("owner", who.load(site), |owner| {
-                    Expr::seq([
-                        self.pieces.relist(plane, site, piece),
-                        who.store(site, owner),
-                        plane.set_count(site, count),
-                    ])
+                    seq([self.pieces.relist(plane, site, piece), who.store(site, owner), plane.set_count(site, count)])
                 })
             }));
             count.greater(0).choose(counted, self.take_away(plane, site, None))
@@ -348,11 +333,11 @@ impl Actions<'_> {
     }
 
     /// Hides something about a site from the players whose bits are set, or shows it to them.
-    pub fn set_hidden(&self, data: Option<HiddenData>, at: &Place, players: &Expr, hide: &Expr) -> Expr {
+    pub fn set_hidden(&self, data: Option<HiddenData>, at: &Place, players: &Int, hide: &Bool) -> Statement {
         let operands = [at.site.clone(), at.level_operand().max(0), players.clone(), hide.to_int()];
         self.edit(at.kind, operands, |plane, [site, level, players, hide]| {
-            let Some(masks) = plane.hidden.map(|hidden| hidden[data.map_or(6, |data| data as usize)]) else {
-                return Expr::unit();
+            let Some(masks) = plane.hidden.map(|hidden| hidden.masks(data)) else {
+                return Statement::nothing();
             };
             let slot = plane.slot(site, level);
             masks.store(&slot, masks.load(&slot).bit_or(players).minus(hide.equals(0).choose(players, 0)))
@@ -360,10 +345,10 @@ impl Actions<'_> {
     }
 
     /// An action. Its operands are worked out before the move, and `change` is made later.
-    pub fn act<const N: usize>(&self, operands: [Expr; N], change: impl FnOnce(&[Expr; N]) -> Expr) -> Expr {
+    pub fn act<const N: usize>(&self, operands: [Int; N], change: impl FnOnce(&[Int; N]) -> Statement) -> Statement {
         if !self.are_wanted {
-            return Expr::unit();
+            return Statement::nothing();
         }
-        self.code.bind_all("operand", operands, |operands| change(operands).unary(Op::Act))
+        self.code.bind_all("operand", operands, |operands| change(operands).marked())
     }
 }

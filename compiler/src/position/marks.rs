@@ -1,6 +1,6 @@
 //! The three numbers that a piece can carry: its state, its rotation and its value.
 
-use ludc_ir::Expr;
+use ludc_ir::typed::*;
 
 /// A number that a piece carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,17 @@ pub struct ByMark<T> {
     pub value: T,
 }
 
+impl<T> ByMark<T> {
+    pub fn from_fn(mut of: impl FnMut(Mark) -> T) -> Self {
+        Self { state: of(Mark::State), rotation: of(Mark::Rotation), value: of(Mark::Value) }
+    }
+
+    /// In the order of [`Mark::ALL`].
+    pub fn into_array(self) -> [T; 3] {
+        [self.state, self.rotation, self.value]
+    }
+}
+
 impl<T> std::ops::Index<Mark> for ByMark<T> {
     type Output = T;
 
@@ -35,23 +46,27 @@ impl<T> std::ops::Index<Mark> for ByMark<T> {
 }
 
 /// A state, a rotation and a value. One that is missing or negative is not given.
-#[derive(Clone, Debug, Default)]
-pub struct Marks(pub [Option<Expr>; 3]);
+pub type Marks = ByMark<Option<Int>>;
 
 impl Marks {
-    pub fn state(state: Option<Expr>) -> Self {
-        Self([state, None, None])
+    pub fn state(state: Option<Int>) -> Self {
+        Self { state, ..Self::default() }
+    }
+
+    pub(super) fn has_none(&self) -> bool {
+        Mark::ALL.iter().all(|&mark| self[mark].is_none())
     }
 
     pub(super) fn or_zero(&self) -> Self {
-        Self(self.0.clone().map(|mark| Some(mark.map_or(0.into(), |mark| mark.max(0)))))
+        Self::from_fn(|mark| Some(self[mark].as_ref().map_or(0.into(), |given| given.max(0))))
     }
 
-    pub(super) fn operands(&self) -> [Expr; 3] {
-        self.0.clone().map(|mark| mark.unwrap_or((-1).into()))
+    /// In the order of [`Mark::ALL`], with -1 for each that is missing.
+    pub(super) fn operands(&self) -> [Int; 3] {
+        self.clone().into_array().map(|mark| mark.unwrap_or((-1).into()))
     }
 
-    pub(super) fn of_operands(marks: &[Expr]) -> Self {
-        Self(std::array::from_fn(|at| Some(marks[at].clone()).filter(|mark| mark.as_int() != Some(-1))))
+    pub(super) fn of_operands(marks: &[Int; 3]) -> Self {
+        Self::from_fn(|mark| Some(marks[mark as usize].clone()).filter(|given| given.as_int() != Some(-1)))
     }
 }

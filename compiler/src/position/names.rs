@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use ludc_board::SiteType;
+use ludc_ir::typed::*;
 use ludc_ir::{Class, Type, Var};
 
 use crate::code::Builder;
@@ -25,9 +26,9 @@ pub enum SiteNumber {
 pub struct Names<'a> {
     code: &'a Builder<'a>,
     limits: &'a Limits<'a>,
-    variables: RefCell<BTreeMap<Option<String>, Var>>,
-    memories: RefCell<BTreeMap<Option<String>, Var>>,
-    site_numbers: Memo<(SiteNumber, SiteType, usize), Var>,
+    variables: RefCell<BTreeMap<Option<String>, Variable<Int>>>,
+    memories: RefCell<BTreeMap<Option<String>, Variable<Ints>>>,
+    site_numbers: Memo<(SiteNumber, SiteType, usize), Array<Int>>,
     texts: RefCell<Vec<String>>,
 }
 
@@ -44,37 +45,38 @@ impl<'a> Names<'a> {
     }
 
     /// The integer behind `(var "name")`.
-    pub fn variable(&self, name: Option<&str>) -> Var {
+    pub fn variable(&self, name: Option<&str>) -> Variable<Int> {
         self.limit_names();
         *self.variables.borrow_mut().entry(name.map(str::to_owned)).or_insert_with(|| {
             let mut vars = self.code.vars_mut();
             let var = vars.add(name.unwrap_or("var"), Type::Int, Class::State);
             vars[var].initial = -1;
-            var
+            Variable::new(var)
         })
     }
 
     /// Those that have been named so far.
     pub fn variables(&self) -> Vec<Var> {
-        self.variables.borrow().values().copied().collect()
+        self.variables.borrow().values().map(|variable| variable.var()).collect()
     }
 
     /// The list behind `(values Remembered "name")`.
-    pub fn memory(&self, name: Option<&str>) -> Var {
+    pub fn memory(&self, name: Option<&str>) -> Variable<Ints> {
         self.limit_names();
-        let declare = || self.code.vars_mut().add(name.unwrap_or("remembered"), Type::Ints, Class::State);
+        let declare =
+            || Variable::new(self.code.vars_mut().add(name.unwrap_or("remembered"), Type::Ints, Class::State));
         *self.memories.borrow_mut().entry(name.map(str::to_owned)).or_insert_with(declare)
     }
 
     /// By site, what `(set Cost …)` or `(set Phase …)` has given it. A phase that was not set is -1.
-    pub fn site_numbers(&self, number: SiteNumber, equipment: &Equipment, kind: Option<SiteType>) -> Var {
+    pub fn site_numbers(&self, number: SiteNumber, equipment: &Equipment, kind: Option<SiteType>) -> Array<Int> {
         let sites = equipment.sites(kind);
         self.site_numbers.get((number, sites.kind(), sites.len()), || {
             let (name, initial) = if number == SiteNumber::Phase { ("phase", -1) } else { ("cost", 0) };
             let mut vars = self.code.vars_mut();
             let numbers = vars.add(name, Type::Array, Class::State);
             (vars[numbers].len, vars[numbers].initial) = (sites.len(), initial);
-            numbers
+            Array::new(numbers)
         })
     }
 

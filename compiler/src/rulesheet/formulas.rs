@@ -114,7 +114,8 @@ impl<'a, 't> Formulas<'a, 't> {
         let done = self.vars.add("done", Type::Unit, Class::Marker);
         let members = |set: Expr| atoms.iter().enumerate().map(move |(index, &atom)| (atom, set.contains(index)));
         self.known.extend(members(found.get()));
-        let add = |(index, &atom)| self.derivations(atom).then(crate::code::insert(found, &Expr::from(index)));
+        let add =
+            |(index, &atom)| self.derivations(atom).then(found.set(found.get().union(Expr::from(index).single())));
         let round = Expr::seq(atoms.iter().enumerate().map(add).collect::<Vec<_>>());
         let round =
             before.bind(found, Expr::seq([round, found.get().without(before).any().negated().then(done.leave())]));

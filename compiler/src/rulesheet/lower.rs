@@ -274,7 +274,7 @@ impl Lowerer<'_, '_> {
                     .enumerate()
                     .map(|(index, action)| action.2.then(Expr::new(emit.clone(), [index.into()]))),
             );
-            let text = ludc_ir::Table::of_ints("text", actions.iter().map(|action| action.0 as i32), 0).at(chosen);
+            let text = ludc_ir::Table::of_ints("text", actions.iter().map(|action| action.0 as i32), 0).lookup(chosen);
             let body = self.actions(chosen, actions.iter().map(|action| action.1))?;
             effects.push(effect(source_of(sentence), vec![chosen], MoveKind::Term, text, body));
         }

@@ -8,14 +8,14 @@ mod roles;
 use std::rc::Rc;
 
 use ludc_board::Direction;
-use ludc_ir::Expr;
+use ludc_ir::typed::*;
 
 use crate::equipment::Equipment;
 use crate::position::{Features, Standings, State};
 
 pub use roles::Whom;
 
-/// A value that a ludeme gives to those inside it.
+/// A number that a ludeme gives to those inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Register {
     From,
@@ -29,13 +29,9 @@ pub enum Register {
     Track,
     Edge,
     Hint,
-    /// `(sites)`: a set.
-    Region,
-    /// `(team)`: a list.
-    Team,
 }
 
-const REGISTERS: usize = Register::Team as usize + 1;
+const REGISTERS: usize = Register::Hint as usize + 1;
 
 /// What the moves that are being lowered are for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -59,28 +55,32 @@ pub struct Purpose {
 /// What is known of the piece whose moves are being lowered.
 #[derive(Clone, Debug)]
 pub struct Occupant {
-    pub site: Expr,
+    pub site: Int,
     pub facing: Direction,
 }
 
 /// Chance that has been drawn already, for rules that are worked out more than once and must agree.
 #[derive(Clone, Debug)]
 pub struct Chance {
-    pub luck: Expr,
+    pub luck: Int,
     /// By die.
-    pub faces: Vec<Expr>,
+    pub faces: Vec<Int>,
 }
 
 /// It is cheap to clone, and a ludeme clones it to change it for the ludemes inside it.
 #[derive(Clone)]
 pub struct Scope<'a> {
     pub chance: Option<Chance>,
-    pub registers: [Option<Expr>; REGISTERS],
+    pub registers: [Option<Int>; REGISTERS],
+    /// `(sites)`
+    pub region: Option<Sites>,
+    /// `(team)`
+    pub team: Option<Ints>,
     /// Rules are lowered once for each mover.
     pub mover: usize,
     /// If there is none, the position says.
-    pub next: Option<Expr>,
-    pub prev: Option<Expr>,
+    pub next: Option<Int>,
+    pub prev: Option<Int>,
     pub occupant: Option<Occupant>,
     pub purpose: Purpose,
     /// The scope in which the moves being lowered will be played.
@@ -99,10 +99,12 @@ impl<'a> Scope<'a> {
         state: &'a State,
         standings: &'a Standings<'a>,
     ) -> Self {
-        let (chance, registers, next, prev, occupant, purpose, played_in) = Default::default();
+        let (chance, registers, region, team, next, prev, occupant, purpose, played_in) = Default::default();
         Self {
             chance,
             registers,
+            region,
+            team,
             mover: 1,
             next,
             prev,
@@ -116,7 +118,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub fn set(&mut self, register: Register, value: &Expr) {
+    pub fn set(&mut self, register: Register, value: &Int) {
         self.registers[register as usize] = Some(value.clone());
     }
 
@@ -151,15 +153,11 @@ impl<'a> Scope<'a> {
 
 impl Scope<'_> {
     /// The value of a register, if some ludeme round this one has set it.
-    pub fn bound(&self, register: Register) -> Option<&Expr> {
+    pub fn bound(&self, register: Register) -> Option<&Int> {
         self.registers[register as usize].as_ref()
     }
 
-    pub fn get(&self, register: Register) -> Expr {
-        self.bound(register).cloned().unwrap_or_else(|| match register {
-            Register::Region => Expr::no_sites(),
-            Register::Team => Expr::ints([]),
-            _ => (-1).into(),
-        })
+    pub fn get(&self, register: Register) -> Int {
+        self.bound(register).cloned().unwrap_or_else(|| (-1).into())
     }
 }

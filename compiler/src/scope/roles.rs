@@ -1,6 +1,6 @@
 //! Players: who is meant by a role, and who is on whose side.
 
-use ludc_ir::Expr;
+use ludc_ir::typed::*;
 
 use super::{Register, Scope};
 use crate::signature::Role;
@@ -11,28 +11,28 @@ pub struct Whom {
     /// None if a number was given.
     pub role: Option<Role>,
     /// The one number that it stands for.
-    pub index: Expr,
+    pub index: Int,
 }
 
 /// An owner, and whether it is among those meant.
-pub type Candidate = (Expr, Expr);
+pub type Candidate = (Int, Bool);
 
 impl Scope<'_> {
     /// Always a constant.
-    pub fn mover(&self) -> Expr {
+    pub fn mover(&self) -> Int {
         self.mover.into()
     }
 
-    pub fn next(&self) -> Expr {
+    pub fn next(&self) -> Int {
         self.next.clone().unwrap_or_else(|| self.state.next.get())
     }
 
-    pub fn prev(&self) -> Expr {
+    pub fn prev(&self) -> Int {
         self.prev.clone().unwrap_or_else(|| self.state.prev.get())
     }
 
     /// The one number that a role stands for, or -1.
-    pub fn player(&self, role: Role) -> Expr {
+    pub fn player(&self, role: Role) -> Int {
         match role {
             Role::Neutral => 0.into(),
             Role::P(number) | Role::Team(number) => i32::from(number).into(),
@@ -47,8 +47,8 @@ impl Scope<'_> {
     }
 
     /// Whether a role takes in one of the real players, numbered from 1.
-    pub fn includes(&self, role: Role, player: usize) -> Expr {
-        let is_mover = Expr::from(player == self.mover);
+    pub fn includes(&self, role: Role, player: usize) -> Bool {
+        let is_mover = Bool::from(player == self.mover);
         let team = self.standings.team_of(&player.into());
         let is_friend =
             if self.features.teams { team.equals(self.standings.team_of(&self.mover())) } else { is_mover.clone() };
@@ -64,24 +64,24 @@ impl Scope<'_> {
     }
 
     /// Whether an owner is against the mover. As in Ludii, the owner of shared pieces is.
-    pub fn is_enemy(&self, owner: &Expr) -> Expr {
+    pub fn is_enemy(&self, owner: &Int) -> Bool {
         owner.differs(0).and(self.is_friend(owner).negated())
     }
 
-    pub fn is_friend(&self, owner: &Expr) -> Expr {
-        Expr::any_of(
+    pub fn is_friend(&self, owner: &Int) -> Bool {
+        Bool::any_of(
             (1..=self.equipment.players).map(|player| owner.equals(player).and(self.includes(Role::Friend, player))),
         )
     }
 
     /// `(prev MoverLastTurn)`: the last player other than the mover to have moved, or -1.
-    pub fn mover_last_turn(&self) -> Expr {
+    pub fn mover_last_turn(&self) -> Int {
         let last = self.state.last_mover.get();
         last.equals(self.mover()).choose(self.state.earlier_mover, &last)
     }
 
     /// `(from at:StartOfTurn)`
-    pub fn turn_start_from(&self) -> Expr {
+    pub fn turn_start_from(&self) -> Int {
         self.state.last_mover.get().equals(self.mover()).choose(self.state.turn_from, -1)
     }
 
@@ -105,13 +105,13 @@ impl Scope<'_> {
         }
     }
 
-    pub fn is_meant(&self, whom: &Whom, owner: &Expr) -> Expr {
-        Expr::any_of(self.owners_meant(whom).iter().map(|(candidate, meant)| owner.equals(candidate).and(meant)))
+    pub fn is_meant(&self, whom: &Whom, owner: &Int) -> Bool {
+        Bool::any_of(self.owners_meant(whom).iter().map(|(candidate, meant)| owner.equals(candidate).and(meant)))
     }
 
     /// The union of a set for each owner that is meant.
-    pub fn of_owners(&self, whom: &Whom, set: impl Fn(&Expr) -> Expr) -> Expr {
+    pub fn of_owners(&self, whom: &Whom, set: impl Fn(&Int) -> Sites) -> Sites {
         let owners = self.owners_meant(whom).into_iter();
-        Expr::union_of(owners.map(|(owner, meant)| meant.choose(set(&owner), Expr::no_sites())))
+        Sites::union_of(owners.map(|(owner, meant)| meant.choose(set(&owner), Sites::none())))
     }
 }

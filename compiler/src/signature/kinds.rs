@@ -4,33 +4,14 @@ use std::any::TypeId;
 
 use ludc_board::{Direction, Relation, RelativeDirection, SiteType};
 use ludc_grammar::NodeKind;
-use ludc_ir::Expr;
+use ludc_ir::typed::{Bool, Int, Ints, Moves, Sites};
 
 use super::{Category, Kind};
 
-/// A whole number that may change during play.
-pub type Int = Expr;
-/// A condition.
-pub type Bool = Expr;
-/// A set of sites.
-pub type Sites = Expr;
-/// A list of numbers.
-pub type Ints = Expr;
-/// Code that emits moves or applies their effects.
-pub type Moves = Expr;
 /// A size in a board's description.
 pub type Dim = i32;
 /// A real number that is known before play.
 pub type Float = f64;
-
-/// What `#[ludeme]` puts in place of the aliases of [`Expr`], so that each has a category of its own.
-pub mod marker {
-    pub struct Int;
-    pub struct Bool;
-    pub struct Sites;
-    pub struct Ints;
-    pub struct Moves;
-}
 
 impl Kind {
     pub const fn of<C: Category>(name: &'static str, description: &'static str, names: &'static [&str]) -> Self {
@@ -113,11 +94,11 @@ const NUMBERS: &[&str] = &["Off", "End", "Undefined", "Infinity"];
 const TRUTHS: &[&str] = &["True", "False"];
 
 literals! {
-    marker::Int, "Int", "a number", NUMBERS, |literal| named_number(literal).map(|_| marker::Int);
-    marker::Bool, "Bool", "a condition", TRUTHS, |literal| named_bool(literal).map(|_| marker::Bool);
-    marker::Sites, "Sites", "a region", &[], |_| None;
-    marker::Ints, "Ints", "a list of numbers", &[], |_| None;
-    marker::Moves, "Moves", "a move or an effect", &[], |_| None;
+    Int, "Int", "a number", NUMBERS, |literal| named_number(literal).map(Int::from);
+    Bool, "Bool", "a condition", TRUTHS, |literal| named_bool(literal).map(Bool::from);
+    Sites, "Sites", "a region", &[], |_| None;
+    Ints, "Ints", "a list of numbers", &[], |_| None;
+    Moves, "Moves", "a move or an effect", &[], |_| None;
     i32, "Int", "a number", NUMBERS, named_number;
     bool, "Bool", "`True` or `False`", TRUTHS, named_bool;
     f64, "Float", "a decimal number", &[], real_number;

@@ -14,7 +14,7 @@ use std::any::TypeId;
 use ludc_grammar::NodeKind;
 
 pub use describe::one_of;
-pub use kinds::{Bool, Dim, Float, Int, Ints, Moves, Role, Sites, marker, named_bool, named_number};
+pub use kinds::{Dim, Float, Role, named_bool, named_number};
 pub(crate) use kinds::{choice, kind, names};
 pub use param::{Category, Either, Ignored, OneOrMany, Param};
 pub use table::{Form, Table, table};

@@ -1,7 +1,8 @@
 //! Tables by kind of piece.
 
 use ludc_board::SiteType;
-use ludc_ir::{Expr, IntTable, SiteSet, Table};
+use ludc_ir::typed::*;
+use ludc_ir::{IntTable, SiteSet, Table};
 
 use super::Tables;
 
@@ -17,7 +18,7 @@ impl Tables<'_> {
     }
 
     /// The first of an owner's pieces whose name contains some text, or -1.
-    pub fn piece_of(&self, text: &str, owner: &Expr) -> Expr {
+    pub fn piece_of(&self, text: &str, owner: &Int) -> Int {
         let pieces = self.equipment.pieces_containing(text);
         let first = |owner| pieces.iter().find(|&&piece| self.equipment.pieces[piece].owner == owner);
         ludc_ir::Table::of_ints(
@@ -29,7 +30,7 @@ impl Tables<'_> {
     }
 
     /// The cells that a piece in some state would cover from a site. A small piece covers none.
-    pub fn footprint(&self, piece: &Expr, state: &Expr, site: &Expr) -> Expr {
+    pub fn footprint(&self, piece: &Int, state: &Int, site: &Int) -> Sites {
         let (cells, pieces) = (self.equipment.whole_board(Some(SiteType::Cell)).len(), self.equipment.pieces.len());
         let states = (0..pieces).map(|piece| self.equipment.orientations(piece)).max().unwrap_or(0);
         let table = self.memos.footprints.get((), || {
@@ -50,9 +51,9 @@ impl Tables<'_> {
             )
         });
         let index = piece.times(states).plus(state.max(0)).times(cells).plus(site);
-        Expr::from(self.equipment.whole_board(Some(SiteType::Cell)))
+        Sites::from(self.equipment.whole_board(Some(SiteType::Cell)))
             .contains(site)
             .and(state.less(states))
-            .choose(table.at(index), Expr::no_sites())
+            .choose(table.at(index), Sites::none())
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use ludc_board::{Direction, SiteType};
-use ludc_ir::{Expr, Rays, Relation, SiteSet, Table};
+use ludc_ir::typed::*;
+use ludc_ir::{Rays, Relation, SiteSet, Table};
 
 use super::Tables;
 use crate::equipment::StepType;
@@ -51,7 +52,7 @@ impl Tables<'_> {
     }
 
     /// Where walks from a site end, if they stay on the board.
-    pub fn walk_ends(&self, kind: Option<SiteType>, walks: &[Vec<StepType>], rotates: &Expr, site: &Expr) -> Expr {
+    pub fn walk_ends(&self, kind: Option<SiteType>, walks: &[Vec<StepType>], rotates: &Bool, site: &Int) -> Sites {
         let kind = self.equipment.kind(kind);
         let ends = |rotates: bool| {
             let table = self.memos.walk_ends.get((kind, walks.to_vec(), rotates), || {

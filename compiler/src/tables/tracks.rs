@@ -1,6 +1,7 @@
 //! Tables of the steps of tracks.
 
-use ludc_ir::{Expr, IntTable, Table};
+use ludc_ir::typed::*;
+use ludc_ir::{IntTable, Table};
 
 use super::Tables;
 use crate::equipment::{Track, TrackStep};
@@ -68,7 +69,7 @@ impl Tables<'_> {
     }
 
     /// The first step that is on a site, or else the track's length.
-    pub fn step_on(&self, track: usize, site: &Expr) -> Expr {
+    pub fn step_on(&self, track: usize, site: &Int) -> Int {
         let (table, lowest) = self.memos.steps_by_site.get(track, || {
             let steps = &self.equipment.tracks[track].steps;
             let lowest = if steps.iter().any(|step| step.site < 0) { END } else { 0 };

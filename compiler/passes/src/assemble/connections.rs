@@ -67,7 +67,7 @@ impl Tracker {
         let stone = cx.vars.add("stone", Type::Int, Class::Bound);
         let join = Expr::seq([
             joined.set(joined.get().union(stone.get().single())),
-            shore.set(shore.get().union(goal.neighbours.at(stone)).without(*joined)),
+            shore.set(shore.get().union(goal.neighbours.lookup(stone)).without(*joined)),
             on_shore.any().negated().then(done.leave()),
         ]);
         let join_first = stone.bind(Expr::new(Op::Pick, [on_shore.clone(), 0.into()]), join);
@@ -82,6 +82,7 @@ fn touches(group: &Expr, regions: &[ludc_ir::SiteSet]) -> Expr {
 }
 
 fn in_full(cx: &mut Context, goal: &Connection, site: &Expr, stones: &Expr) -> Expr {
-    let group = goal.neighbours.flood(stones.intersect(site.single()), stones);
+    let group =
+        Expr::intrinsic(Intrinsic::Flood(goal.neighbours.clone()), [stones.intersect(site.single()), stones.clone()]);
     cx.named("group", &group, |_, group| touches(group, &goal.regions))
 }

@@ -151,15 +151,18 @@ impl Tracker {
         let names: Vec<Var> = self.through.iter().map(|_| cx.vars.add("line", Type::Int, Class::Bound)).collect();
         self.through.iter().zip(&names).rev().fold(then(cx, &names), |rest, ([line, bit], &name)| {
             name.bind(
-                self.words.load(line.at(site)).bit_or(bit.at(site)),
-                Expr::seq([self.words.store(line.at(site), name), rest]),
+                self.words.load(line.lookup(site)).bit_or(bit.lookup(site)),
+                Expr::seq([self.words.store(line.lookup(site), name), rest]),
             )
         })
     }
 
     fn remove(&self, site: &Expr) -> Expr {
         Expr::seq(self.through.iter().map(|[line, bit]| {
-            self.words.store(line.at(site), self.words.load(line.at(site)).bit_and(Expr::from(-1).minus(bit.at(site))))
+            self.words.store(
+                line.lookup(site),
+                self.words.load(line.lookup(site)).bit_and(Expr::from(-1).minus(bit.lookup(site))),
+            )
         }))
     }
 

@@ -136,7 +136,7 @@ impl Lifter<'_, '_> {
                 let rows = values.iter().map(|&(site, value)| (usize::try_from(value - least).ok(), site));
                 let rows: Vec<_> =
                     rows.map(|(row, site)| Some((row.filter(|&row| row <= 4096)?, site))).collect::<Option<_>>()?;
-                Some(Truth::inside(table("where", rows).at(fixed.minus(least))))
+                Some(Truth::inside(table("where", rows).lookup(fixed.minus(least))))
             }
         }
     }
@@ -162,7 +162,7 @@ impl Lifter<'_, '_> {
                 body.substitute(var, value).contains(member)
             }
             (Op::Intrinsic(Intrinsic::Neighbours(steps)), [from]) => {
-                Table::new(format!("back_{}", steps.name()), steps.inverse()).at(member).intersect(from).any()
+                Table::new(format!("back_{}", steps.name()), steps.inverse()).lookup(member).intersect(from).any()
             }
             (Op::Intrinsic(Intrinsic::Slide(rays)), [from, open])
                 if !member.uses(self.site) && !open.uses(self.site) =>
@@ -171,7 +171,7 @@ impl Lifter<'_, '_> {
             }
             _ if !member.uses(self.site) => {
                 let steps = self.steps(sites, extent)?.into_iter().map(|(from, to)| (to, from));
-                return Some(Truth::inside(table("towards", steps).at(member)));
+                return Some(Truth::inside(table("towards", steps).lookup(member)));
             }
             _ => return None,
         };
@@ -199,7 +199,7 @@ impl Lifter<'_, '_> {
                 if needs_mask { targets.intersect(from.shifted(by)).shifted(-by) } else { moved }
             }
             _ if by_distance.len() > MOST_SHIFTS => return None,
-            _ => table("back", steps.iter().map(|&(from, to)| (to, from))).around(targets),
+            _ => table("back", steps.iter().map(|&(from, to)| (to, from))).lookup_all(targets),
         }))
     }
 

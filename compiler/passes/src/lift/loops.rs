@@ -206,7 +206,7 @@ impl Lifter<'_, '_> {
             Type::Sites if operand.uses(self.site) => {
                 let (near, targets) = self.factored(operand);
                 match self.steps(near, extent) {
-                    Some(steps) => table("steps", steps).around(sites).intersect(targets),
+                    Some(steps) => table("steps", steps).lookup_all(sites).intersect(targets),
                     None if *operand.op() == Op::Single => self.shift_to(sites, extent, &operand.args()[0])?,
                     None => {
                         return self
@@ -226,7 +226,7 @@ impl Lifter<'_, '_> {
         let steps = table("step", self.values(member, extent)?.into_iter().filter_map(on_board));
         Some(match &steps.shifts()[..] {
             [only] => sites.intersect(only.from.clone()).shifted(only.by),
-            _ => steps.around(sites),
+            _ => steps.lookup_all(sites),
         })
     }
 }

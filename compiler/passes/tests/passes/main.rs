@@ -2,6 +2,7 @@
 
 mod files;
 
+use ludc_ir::typed::Typed;
 use ludc_ir::{Class, Effect, Entry, Expr, Function, Label, MoveKind, Op, Program, SiteSet, Table, Turn, Type, Vars};
 use ludc_passes::{Level, assemble, evaluate, optimise};
 use ludc_runtime::{Backend, Executable, Machine};
@@ -97,6 +98,9 @@ fn evaluates_closed_expressions() {
     let pushes = Expr::seq([site.for_each(&odd, list.set(list.get().push(site.get().minus(60)))), list.get()]);
     assert_eq!(evaluate(&vars, 100, &list.bind(Expr::ints([]), pushes)), Some(Expr::ints([-11, 39])));
     let next = Table::of_sets("next", (1..10).map(|site| SiteSet::from_iter([site])));
-    assert_eq!(evaluate(&vars, 10, &next.flood(SiteSet::first(1), SiteSet::first(4)).count()), Some(4.into()));
+    assert_eq!(
+        evaluate(&vars, 10, &next.flood(SiteSet::first(1), SiteSet::first(4)).count().into_ir()),
+        Some(4.into())
+    );
     assert_eq!(evaluate(&vars, 10, &site.get()), None);
 }

@@ -254,7 +254,6 @@ fn renumber(
 /// The graph as it is. Coordinates are always worked out last, so Ludii does nothing here either.
 #[ludeme("recoordinate")]
 fn recoordinate(
-    _: &Lowering,
     _first: Option<SiteType>,
     _second: Option<SiteType>,
     _third: Option<SiteType>,

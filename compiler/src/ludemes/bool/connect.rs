@@ -1,7 +1,7 @@
 //! Groups that join regions or close a ring.
 
 use ludc_board::Region;
-use ludc_ir::{Connection, Intrinsic, Table};
+use ludc_ir::{Connection, Table};
 
 use crate::equipment::StaticRegion;
 use crate::lower::{Adjacency, owners, regions};
@@ -9,10 +9,10 @@ use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
 use crate::ludemes::sites::set_of;
 
-type Targets = Either<Vec<Expr>, Either<Role, StaticRegion>>;
+type Targets = Either<Vec<Sites>, Either<Role, StaticRegion>>;
 
 /// Runs `body` on the regions to be joined, and on their owner if they were named by one.
-fn with_regions(cx: &Lowering, targets: Targets, mut body: impl FnMut(Vec<Expr>, Option<usize>) -> Expr) -> Expr {
+fn with_regions(cx: &Lowering, targets: Targets, mut body: impl FnMut(Vec<Sites>, Option<usize>) -> Bool) -> Bool {
     match targets {
         Either::Left(regions) => body(regions, None),
         Either::Right(Either::Right(members)) => {
@@ -34,8 +34,8 @@ fn with_regions(cx: &Lowering, targets: Targets, mut body: impl FnMut(Vec<Expr>,
     }
 }
 
-fn touched(regions: &[Expr], sites: &Expr) -> Expr {
-    Expr::sum_of(regions.iter().map(|region| region.intersect(sites).any().to_int()))
+fn touched(regions: &[Sites], sites: &Sites) -> Int {
+    Int::sum_of(regions.iter().map(|region| region.intersect(sites).any().to_int()))
 }
 
 /// True when the group of one owner's pieces that a site is in joins some regions.
@@ -60,7 +60,8 @@ fn is_connected(
     let steps = Adjacency::new(cx, kind, directions);
     cx.code.share("site", &at.unwrap_or(cx.state.last_to.get()), |site| {
         with_regions(cx, regions, |regions, regions_owner| {
-            let regions: Vec<Expr> = regions.into_iter().map(|region| cx.constant(&region).unwrap_or(region)).collect();
+            let regions: Vec<Sites> =
+                regions.into_iter().map(|region| cx.constant(&region).unwrap_or(region)).collect();
             let (needed, has_regions) = (needed.clone().unwrap_or(regions.len().into()), !regions.is_empty());
             let known: Option<Vec<_>> = regions.iter().map(|region| region.as_sites().cloned()).collect();
             let goal =
@@ -70,7 +71,7 @@ fn is_connected(
             let joins = owners::among_owner_sites(cx, kind, site, false.into(), |owner, own| {
                 let is_theirs = regions_owner.map_or(true.into(), |regions_owner| owner.equals(regions_owner));
                 let by_group = || match &goal {
-                    Some(goal) => Expr::intrinsic(Intrinsic::Connects(goal.clone()), [site.clone(), own.clone()]),
+                    Some(goal) => goal.is_met(site, own),
                     None => {
                         let group = steps.flood(cx, &site.single(), own);
                         cx.code.bind("group", group, |group| touched(&regions, group).at_least(&needed))
@@ -78,7 +79,7 @@ fn is_connected(
                 };
                 // Another player's piece still counts if it lies in enough of the regions by itself.
                 cx.code.branch(&is_theirs, by_group, || {
-                    Expr::sum_of(regions.iter().map(|region| region.contains(site).to_int())).at_least(&needed)
+                    Int::sum_of(regions.iter().map(|region| region.contains(site).to_int())).at_least(&needed)
                 })
             });
             joins.and(has_regions)
@@ -108,7 +109,7 @@ fn is_blocked(
             cx.pieces.unfilled(kind).union(cx.pieces.owned_on_top(kind, &owner.unwrap_or(cx.scope.mover).into()));
         cx.code.bind("open", open, |open| {
             let is_shut = cx.code.block(|through| {
-                let grow = |seed: &Expr| steps.flood(cx, &seed.single(), open);
+                let grow = |seed: &Int| steps.flood(cx, &seed.single(), open);
                 let search = cx.code.each_group_from(&first.intersect(open), grow, |group| {
                     group
                         .count()
@@ -116,7 +117,7 @@ fn is_blocked(
                         .and(touched(others, group).plus(1).at_least(&needed))
                         .then(through.break_with(false))
                 });
-                Expr::seq([search, true.into()])
+                search.giving(true)
             });
             needed.equals(1).choose(first.any().negated(), is_shut)
         })
@@ -127,26 +128,24 @@ fn is_blocked(
 struct Ring {
     steps: Adjacency,
     surrounded: Option<Vec<Role>>,
-    owner: Expr,
+    owner: Int,
 }
 
 impl Ring {
     /// The value of `found` for the inside and the pieces of a ring next to `site`, or else `otherwise`.
-    fn search(&self, cx: &Lowering, site: &Expr, otherwise: &Expr, found: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
+    fn search<T: Typed>(&self, cx: &Lowering, site: &Int, otherwise: &T, found: impl Fn(&Sites, &Sites) -> T) -> T {
         let kind = self.steps.kind;
-        let rim = Expr::from(set_of(cx.equipment.sites(kind).region(Region::Outer)));
+        let rim = Sites::from(set_of(cx.equipment.sites(kind).region(Region::Outer)));
         let (board, across) =
-            (Expr::from(cx.equipment.whole_board(kind)), cx.tables.neighbours_in(Direction::Orthogonal, kind));
+            (Sites::from(cx.equipment.whole_board(kind)), cx.tables.neighbours_in(Direction::Orthogonal, kind));
         let of_role = |&role| {
             let owner = cx.scope.player(role);
-            cx.pieces
-                .owned_on_top(kind, &owner)
-                .union(owner.equals(0).choose(cx.pieces.unfilled(kind), Expr::no_sites()))
+            cx.pieces.owned_on_top(kind, &owner).union(owner.equals(0).choose(cx.pieces.unfilled(kind), Sites::none()))
         };
         let allowed = self
             .surrounded
             .as_ref()
-            .map_or(board.clone(), |roles| Expr::union_of(roles.iter().map(of_role)))
+            .map_or(board.clone(), |roles| Sites::union_of(roles.iter().map(of_role)))
             .without(&rim);
         let starts = cx.tables.neighbours_in(Direction::Adjacent, kind).at(site).intersect(&allowed);
         let walls = owners::among_like_pieces(cx, kind, site, |alike| alike.clone());
@@ -165,15 +164,15 @@ impl Ring {
                         })
                     })
                 });
-                Expr::seq([search, otherwise.clone()])
+                search.giving(otherwise.clone())
             })
         });
-        cx.pieces.filled(kind).contains(site).choose(search, otherwise)
+        cx.pieces.filled(kind).contains(site).choose(search, otherwise.clone())
     }
 }
 
 /// The site that a ring is looked for next to. Given a region, Ludii looks next to the last move all the same.
-fn ring_start(cx: &Lowering, start: Option<&Either<Expr, Expr>>) -> Expr {
+fn ring_start(cx: &Lowering, start: Option<&Either<Int, Sites>>) -> Int {
     if let Some(Either::Left(site)) = start { site.clone() } else { cx.state.last_to.get() }
 }
 
@@ -227,6 +226,6 @@ fn loop_sites(
         Ring { steps: Adjacency::new(cx, kind, directions), surrounded, owner: owner.unwrap_or(cx.scope.mover()) };
     let wants_inside = inside.unwrap_or(false.into());
     cx.code.bind("site", ring_start(cx, start.as_ref()), |site| {
-        ring.search(cx, site, &Expr::no_sites(), |inside, ring| wants_inside.choose(inside, ring))
+        ring.search(cx, site, &Sites::none(), |inside, ring| wants_inside.choose(inside, ring))
     })
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use ludc_ir::{Intrinsic, Table};
+use ludc_ir::Table;
 
 use crate::code::Range;
 use crate::ludemes::players::PlayerRef;
@@ -12,14 +12,14 @@ const EDGES: Option<SiteType> = Some(SiteType::Edge);
 
 /// Some of the board's edges.
 struct Figure {
-    edges: Expr,
+    edges: Sites,
     ends: Table<ludc_ir::Relation>,
     edges_at: Table<ludc_ir::Relation>,
     touching: Table<ludc_ir::Relation>,
 }
 
 impl Figure {
-    fn of(cx: &Lowering, edges: Expr) -> Self {
+    fn of(cx: &Lowering, edges: Sites) -> Self {
         use SiteType::{Edge, Vertex};
         Self {
             edges,
@@ -30,46 +30,46 @@ impl Figure {
     }
 
     /// The edges of a player; for `All`, all that are drawn.
-    fn owned_by(cx: &Lowering, player: &Expr) -> Self {
+    fn owned_by(cx: &Lowering, player: &Int) -> Self {
         let edges =
             player.equals(cx.equipment.shared()).choose(cx.pieces.filled(EDGES), cx.pieces.owned_on_top(EDGES, player));
         Self::of(cx, edges.intersect(cx.equipment.whole_board(EDGES)))
     }
 
     /// Several of Ludii's tests take a player's number for that of a piece, and `Neutral` for the piece last drawn.
-    fn drawn_with(cx: &Lowering, player: &Expr) -> Self {
+    fn drawn_with(cx: &Lowering, player: &Int) -> Self {
         let piece = player.equals(0).choose(cx.pieces.what(EDGES, &cx.state.last_to.get()).max(1), player);
         Self::of(cx, cx.pieces.sites_of_on_top(EDGES, &piece).intersect(cx.equipment.whole_board(EDGES)))
     }
 
-    fn with(&self, edges: Expr) -> Self {
+    fn with(&self, edges: Sites) -> Self {
         Self { edges, ends: self.ends.clone(), edges_at: self.edges_at.clone(), touching: self.touching.clone() }
     }
 
-    fn at(&self, vertex: &Expr) -> Expr {
+    fn at(&self, vertex: &Int) -> Sites {
         self.edges_at.at(vertex).intersect(&self.edges)
     }
 
-    fn vertices(&self) -> Expr {
+    fn vertices(&self) -> Sites {
         self.ends.around(&self.edges)
     }
 
     /// The vertices of the edges that meet any of these.
-    fn step(&self, vertices: &Expr) -> Expr {
+    fn step(&self, vertices: &Sites) -> Sites {
         self.ends.around(self.edges_at.around(vertices).intersect(&self.edges))
     }
 
     /// The part that is joined to a vertex.
-    fn part_at(&self, vertex: &Expr) -> Self {
+    fn part_at(&self, vertex: &Int) -> Self {
         self.with(self.touching.flood(self.at(vertex), &self.edges))
     }
 
-    fn has_no_cycle(&self) -> Expr {
-        let parts = Expr::intrinsic(Intrinsic::GroupSizes(self.touching.clone()), [self.edges.clone()]).length();
+    fn has_no_cycle(&self) -> Bool {
+        let parts = self.touching.group_sizes(&self.edges).length();
         self.edges.count().plus(parts).equals(self.vertices().count())
     }
 
-    fn vertices_with_more_than(&self, cx: &Lowering, edges: i32) -> Expr {
+    fn vertices_with_more_than(&self, cx: &Lowering, edges: i32) -> Sites {
         cx.code.filter("vertex", self.vertices(), |vertex| self.at(vertex).count().greater(edges))
     }
 }
@@ -101,9 +101,8 @@ fn is_tree_centre(cx: &Lowering, player: PlayerRef) -> Bool {
     let (all, chosen) = (Figure::owned_by(cx, &player.index), cx.state.last_to.get());
     let is_centre = cx.code.bind("tree", all.part_at(&chosen).edges, |edges| {
         let tree = all.with(edges.clone());
-        let is_balanced = |vertex: &Expr| {
-            let branches =
-                Expr::intrinsic(Intrinsic::LargestGroup(tree.touching.clone()), [edges.without(tree.at(vertex))]);
+        let is_balanced = |vertex: &Int| {
+            let branches = tree.touching.largest_group(&edges.without(tree.at(vertex)));
             branches.plus(1).at_most(edges.count().plus(1).divided_by(2))
         };
         // Of two such vertices Ludii takes the one nearer the lowest, and the other only if two walks come out as long.
@@ -162,17 +161,17 @@ fn is_regular(
 }
 
 /// The fewest steps from some sites to a goal, or zero if it is out of reach.
-fn steps_to(cx: &Lowering, start: Expr, goal: &Expr, step: impl FnOnce(&Expr) -> Expr, most: usize) -> Expr {
+fn steps_to(cx: &Lowering, start: Sites, goal: &Sites, step: impl FnOnce(&Sites) -> Sites, most: usize) -> Int {
     cx.code.block(|arrived| {
         let search = cx.code.local("reached", start, |reached| {
             cx.code.range("steps", 1, most + 1, |steps| {
-                Expr::seq([
+                seq([
                     reached.set(reached.get().union(step(&reached.get()))),
                     reached.get().intersect(goal).any().then(arrived.break_with(steps)),
                 ])
             })
         });
-        Expr::seq([search, 0.into()])
+        search.giving(0)
     })
 }
 
@@ -193,59 +192,63 @@ fn is_path(
     closed: Option<Bool>,
 ) -> Bool {
     let own = cx.pieces.owned_on_top(Some(kind), &player.index).intersect(cx.equipment.whole_board(Some(kind)));
+    cx.code.bind("path", from.unwrap_or(cx.state.last_to.get()), |site| {
+        cx.code.bind("path", own, |own| {
+            cx.code.bind_all("path", [length.min, length.max], |[min, max]| {
+                has_path(cx, kind, site, own, [min, max], &closed.unwrap_or(false.into()))
+            })
+        })
+    })
+}
+
+/// Whether `site` lies on a path or a cycle of `own`, whose length fits the range.
+fn has_path(cx: &Lowering, kind: SiteType, site: &Int, own: &Sites, [min, max]: [&Int; 2], is_closed: &Bool) -> Bool {
     let most = cx.equipment.whole_board(Some(kind)).len();
-    cx.code.bind_all(
-        "path",
-        [from.unwrap_or(cx.state.last_to.get()), own, length.min, length.max],
-        |[site, own, min, max]| {
-            let fits =
-                |length: &Expr| length.greater(0).and(length.equals(max).or(min.less(max).and(length.less(max))));
-            let others = own.without(site.single());
-            let (cycle, is_simple, path);
-            if kind == SiteType::Edge {
-                let (figure, rest) = (Figure::of(cx, own.clone()), Figure::of(cx, others));
-                let [one, other] = [0, 1].map(|end| figure.ends.at(site).nth(end));
-                let part = figure.part_at(&one);
-                cycle = steps_to(cx, one.single(), &other.single(), |reached| rest.step(reached), most).plus(1);
-                is_simple = part.has_no_cycle().and(part.vertices_with_more_than(cx, 2).any().negated());
-                path = part.edges.count();
-            } else {
-                let near = cx.tables.neighbours_in(Direction::Adjacent, Some(kind));
-                let (part, ends) = (near.flood(site.single(), own), near.at(site).intersect(&others));
-                let shortest = cx.code.accumulate("shortest", most + 1, |shortest| {
-                    cx.code.each("end", &ends, |end| {
-                        let steps = steps_to(
-                            cx,
-                            end.single(),
-                            &ends.without(end.single()),
-                            |reached| near.around(reached).intersect(&others),
-                            most,
-                        );
-                        cx.code.bind("steps", steps, |steps| {
-                            steps.greater(0).then(shortest.set(shortest.get().min(steps.plus(2))))
-                        })
-                    })
-                });
-                cycle = shortest.modulo(most + 1);
-                let degree = |member: &Expr| near.at(member).intersect(own).count();
-                is_simple = cx
-                    .code
-                    .exists("member", &part, |member| degree(member).greater(2))
-                    .negated()
-                    .and(cx.code.exists("member", &part, |member| degree(member).less(2)));
-                path = part.count();
-            }
-            let is_cycle = cx.code.bind("cycle", cycle, |cycle| cycle.greater(2).and(fits(cycle)));
-            let is_open = is_simple.and(cx.code.bind("length", path, |length| fits(length)));
-            site.at_least(0).and(closed.unwrap_or(false.into()).choose(is_cycle, is_open))
-        },
-    )
+    let fits = |length: &Int| length.greater(0).and(length.equals(max).or(min.less(max).and(length.less(max))));
+    let others = own.without(site.single());
+    let (cycle, is_simple, path);
+    if kind == SiteType::Edge {
+        let (figure, rest) = (Figure::of(cx, own.clone()), Figure::of(cx, others));
+        let [one, other] = [0, 1].map(|end| figure.ends.at(site).nth(end));
+        let part = figure.part_at(&one);
+        cycle = steps_to(cx, one.single(), &other.single(), |reached| rest.step(reached), most).plus(1);
+        is_simple = part.has_no_cycle().and(part.vertices_with_more_than(cx, 2).any().negated());
+        path = part.edges.count();
+    } else {
+        let near = cx.tables.neighbours_in(Direction::Adjacent, Some(kind));
+        let (part, ends) = (near.flood(site.single(), own), near.at(site).intersect(&others));
+        let shortest = cx.code.accumulate("shortest", Int::from(most + 1), |shortest| {
+            cx.code.each("end", &ends, |end| {
+                let steps = steps_to(
+                    cx,
+                    end.single(),
+                    &ends.without(end.single()),
+                    |reached| near.around(reached).intersect(&others),
+                    most,
+                );
+                cx.code.bind("steps", steps, |steps| {
+                    steps.greater(0).then(shortest.set(shortest.get().min(steps.plus(2))))
+                })
+            })
+        });
+        cycle = shortest.modulo(most + 1);
+        let degree = |member: &Int| near.at(member).intersect(own).count();
+        is_simple = cx.code.exists("member", &part, |member| degree(member).greater(2)).negated().and(cx.code.exists(
+            "member",
+            &part,
+            |member| degree(member).less(2),
+        ));
+        path = part.count();
+    }
+    let is_cycle = cx.code.bind("cycle", cycle, |cycle| cycle.greater(2).and(fits(cycle)));
+    let is_open = is_simple.and(cx.code.bind("length", path, |length| fits(length)));
+    site.at_least(0).and(is_closed.choose(is_cycle, is_open))
 }
 
 /// True when two edges cross or touch, other than at an end that they share.
 #[ludeme("is Crossing")]
-fn is_crossing(cx: &Lowering, edge: Int, other: Int) -> Bool {
-    cx.tables.crossings("touching", ludc_board::Board::edges_cross).at(edge).contains(other)
+fn is_crossing(tables: &Tables, edge: Int, other: Int) -> Bool {
+    tables.crossings("touching", ludc_board::Board::edges_cross).at(edge).contains(other)
 }
 
 /// A player's edges that cross an edge; with `All`, everybody's.
@@ -282,10 +285,10 @@ fn is_angle(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int, first: Lazy
     let partners = cx.tables.at_height(order, kind);
     cx.code.bind("at", at, |at| {
         let [firsts, seconds] = [&first, &second].map(|test| {
-            cx.code.filter("site", Expr::from(board.clone()).without(at.single()), |site| {
+            cx.code.filter("site", Sites::from(board.clone()).without(at.single()), |site| {
                 cx.given(&[(Register::Site, site)], test)
             })
         });
-        Expr::from(board.clone()).contains(at).and(partners.around(firsts).intersect(seconds).any())
+        Sites::from(board.clone()).contains(at).and(partners.around(firsts).intersect(seconds).any())
     })
 }

@@ -1,6 +1,6 @@
 //! Lines of pieces.
 
-use ludc_ir::{Intrinsic, LineRule, Lines, Table};
+use ludc_ir::{LineRule, Lines, Table};
 
 use crate::lower::owners;
 use crate::ludemes::prelude::*;
@@ -10,18 +10,18 @@ struct Goal {
     kind: Option<SiteType>,
     direction: Direction,
     lines: Table<Lines>,
-    length: Expr,
-    exact: Expr,
-    contiguous: Expr,
-    condition: Option<Lazy<Expr>>,
+    length: Int,
+    exact: Bool,
+    contiguous: Bool,
+    condition: Option<Lazy<Bool>>,
 }
 
 /// Which pieces count.
 enum Members {
     /// Those like the one that the line must pass through.
     Alike,
-    OwnedBy(Expr),
-    Listed(Vec<Expr>),
+    OwnedBy(Int),
+    Listed(Vec<Int>),
 }
 
 /// True when enough pieces stand in a straight line through a site.
@@ -74,70 +74,66 @@ fn is_line(
     let direction = direction.unwrap_or(Direction::Adjacent);
     let lines = cx.tables.lines(cx.equipment.kind(kind), direction);
     let contiguous = contiguous.filter(|_| !cx.features.stacks).unwrap_or(true.into());
-    let operands = [through.unwrap_or(cx.state.last_to.get()), length, exact.unwrap_or(false.into()), contiguous];
-    cx.code.bind_all("line", operands, |[site, length, exact, contiguous]| {
-        let goal = Goal {
-            kind,
-            direction,
-            lines,
-            length: length.clone(),
-            exact: exact.clone(),
-            contiguous: contiguous.clone(),
-            condition,
-        };
-        if cx.features.stacks {
-            let among_stacks = cx.code.branch(
-                &by_level.unwrap_or(false.into()),
-                || goal.by_level(cx, site, &members),
-                || goal.among_stacks(cx, site, &members, &top.unwrap_or(false.into())),
-            );
-            return site.at_least(0).and(length.equals(1).or(among_stacks));
-        }
-        match through_any {
-            Some(sites) => goal.through_any(cx, sites, &members),
-            None => cx.holds(&[(Register::To, site)], &goal.condition).and(goal.on_top(cx, site, &members)),
-        }
+    cx.code.bind_all("line", [through.unwrap_or(cx.state.last_to.get()), length], |[site, length]| {
+        cx.code.bind_all("line", [exact.unwrap_or(false.into()), contiguous], |[exact, contiguous]| {
+            let goal = Goal {
+                kind,
+                direction,
+                lines,
+                length: length.clone(),
+                exact: exact.clone(),
+                contiguous: contiguous.clone(),
+                condition,
+            };
+            if cx.features.stacks {
+                let among_stacks = cx.code.branch(
+                    &by_level.unwrap_or(false.into()),
+                    || goal.by_level(cx, site, &members),
+                    || goal.among_stacks(cx, site, &members, &top.unwrap_or(false.into())),
+                );
+                return site.at_least(0).and(length.equals(1).or(among_stacks));
+            }
+            match through_any {
+                Some(sites) => goal.through_any(cx, sites, &members),
+                None => cx.holds(&[(Register::To, site)], &goal.condition).and(goal.on_top(cx, site, &members)),
+            }
+        })
     })
 }
 
 impl Members {
     /// The sites that have one on top. None if that depends on the site.
-    fn on_top(&self, cx: &Lowering, kind: Option<SiteType>) -> Option<Expr> {
+    fn on_top(&self, cx: &Lowering, kind: Option<SiteType>) -> Option<Sites> {
         match self {
             Self::Alike => None,
             Self::OwnedBy(owner) => Some(cx.pieces.owned_on_top(kind, owner)),
-            Self::Listed(pieces) => Some(Expr::union_of(pieces.iter().map(|piece| cx.pieces.showing(kind, piece)))),
+            Self::Listed(pieces) => Some(Sites::union_of(pieces.iter().map(|piece| cx.pieces.showing(kind, piece)))),
         }
     }
 
-    fn include(&self, cx: &Lowering, piece: &Expr, pivot_piece: &Expr) -> Expr {
+    fn include(&self, cx: &Lowering, piece: &Int, pivot_piece: &Int) -> Bool {
         match self {
             Self::Alike => piece.equals(pivot_piece),
             Self::OwnedBy(owner) => piece.differs(0).and(cx.pieces.owner_of(piece).equals(owner)),
-            Self::Listed(pieces) => Expr::any_of(pieces.iter().map(|listed| piece.equals(listed))),
+            Self::Listed(pieces) => Bool::any_of(pieces.iter().map(|listed| piece.equals(listed))),
         }
     }
 }
 
 impl Goal {
-    fn is_met(&self, site: &Expr, sites: &Expr) -> Expr {
-        let test = |exact, contiguous| {
-            Expr::intrinsic(
-                Intrinsic::Line(self.lines.clone(), LineRule { exact, contiguous }),
-                [site.clone(), sites.clone(), self.length.clone()],
-            )
-        };
+    fn is_met(&self, site: &Int, sites: &Sites) -> Bool {
+        let test = |exact, contiguous| self.lines.has_line(LineRule { exact, contiguous }, site, sites, &self.length);
         let with = |exact| self.contiguous.choose(test(exact, true), test(exact, false));
         self.exact.choose(with(true), with(false))
     }
 
     /// The sites that are in line with one.
-    fn reach(&self, cx: &Lowering, site: &Expr) -> Expr {
+    fn reach(&self, cx: &Lowering, site: &Int) -> Sites {
         cx.tables.in_line(self.kind, self.direction).at(site)
     }
 
     /// Whether the site and those of `sites` that pass the condition make a line.
-    fn among(&self, cx: &Lowering, site: &Expr, sites: &Expr) -> Expr {
+    fn among(&self, cx: &Lowering, site: &Int, sites: &Sites) -> Bool {
         let sites = &if cx.features.puzzle { sites.intersect(cx.state.resolved) } else { sites.clone() };
         let Some(condition) = &self.condition else { return self.is_met(site, sites) };
         let near = sites.intersect(self.reach(cx, site));
@@ -145,7 +141,7 @@ impl Goal {
     }
 
     /// Like Ludii, it finds a line of empty sites through an empty one.
-    fn on_top(&self, cx: &Lowering, site: &Expr, members: &Members) -> Expr {
+    fn on_top(&self, cx: &Lowering, site: &Int, members: &Members) -> Bool {
         match members.on_top(cx, self.kind) {
             Some(sites) => {
                 cx.code.share("members", &sites, |sites| sites.contains(site).and(self.among(cx, site, sites)))
@@ -155,7 +151,7 @@ impl Goal {
     }
 
     /// Ludii gives up at the first of the sites that fails the condition.
-    fn through_any(&self, cx: &Lowering, sites: Expr, members: &Members) -> Expr {
+    fn through_any(&self, cx: &Lowering, sites: Sites, members: &Members) -> Bool {
         let is_narrowed = matches!(members, Members::Listed(_)) || self.condition.is_none();
         let sites = members
             .on_top(cx, self.kind)
@@ -165,16 +161,16 @@ impl Goal {
         cx.code.block(|settled| {
             let search = cx.code.each("site", sites, |site| {
                 let fails = cx.holds(&[(Register::To, site)], &self.condition).negated();
-                Expr::seq([
+                seq([
                     fails.then(settled.break_with(false)),
                     self.on_top(cx, site, members).then(settled.break_with(true)),
                 ])
             });
-            Expr::seq([search, false.into()])
+            search.giving(false)
         })
     }
 
-    fn among_stacks(&self, cx: &Lowering, site: &Expr, members: &Members, top: &Expr) -> Expr {
+    fn among_stacks(&self, cx: &Lowering, site: &Int, members: &Members, top: &Bool) -> Bool {
         let anywhere = || {
             let sites = match members {
                 Members::Alike => {
@@ -183,7 +179,7 @@ impl Goal {
                 }
                 Members::OwnedBy(owner) => cx.pieces.owned(self.kind, owner),
                 Members::Listed(pieces) => {
-                    Expr::union_of(pieces.iter().map(|piece| cx.pieces.sites_of(self.kind, piece)))
+                    Sites::union_of(pieces.iter().map(|piece| cx.pieces.sites_of(self.kind, piece)))
                 }
             };
             cx.code.bind("members", sites, |sites| sites.contains(site).and(self.among(cx, site, sites)))
@@ -191,13 +187,13 @@ impl Goal {
         cx.code.branch(top, || self.on_top(cx, site, members), anywhere)
     }
 
-    fn by_level(&self, cx: &Lowering, site: &Expr, members: &Members) -> Expr {
+    fn by_level(&self, cx: &Lowering, site: &Int, members: &Members) -> Bool {
         let (kind, count) = (self.kind, self.lines.0.len());
 
         let offsets = cx.tables.offsets_in_line(kind, self.direction);
         let operands = [cx.pieces.height(kind, site).minus(1), cx.pieces.what(kind, site)];
         cx.code.bind_all("top", operands, |[top, piece]| {
-            let counts = |site: &Expr, level: Expr| {
+            let counts = |site: &Int, level: Int| {
                 let found = cx.pieces.what_at(kind, site, &level);
                 level
                     .at_least(0)
@@ -207,9 +203,9 @@ impl Goal {
                 let check = cx.code.range("depth", 1, &self.length, |depth| {
                     counts(site, top.minus(depth)).negated().then(broken.break_with(false))
                 });
-                Expr::seq([check, true.into()])
+                check.giving(true)
             });
-            let across = Expr::any_of([0, -1, 1].map(|slope| {
+            let across = Bool::any_of([0, -1, 1].map(|slope| {
                 let near = self.reach(cx, site);
                 let sites = cx
                     .code

@@ -5,11 +5,11 @@ use crate::ludemes::prelude::*;
 use crate::ludemes::puzzle::compare_values;
 
 /// Lowers conditions in order, up to one that is known to settle the matter.
-fn until(cx: &Lowering, conditions: &[Lazy<Expr>], decisive: bool) -> Vec<Expr> {
+fn until(cx: &Lowering, conditions: &[Lazy<Bool>], decisive: bool) -> Vec<Bool> {
     let mut lowered = Vec::new();
     for condition in conditions {
         lowered.push(cx.lower(condition));
-        if lowered.last().and_then(Expr::as_bool) == Some(decisive) {
+        if lowered.last().and_then(Bool::as_bool) == Some(decisive) {
             break;
         }
     }
@@ -29,7 +29,7 @@ fn both(cx: &Lowering, first: Lazy<Bool>, second: Lazy<Bool>) -> Bool {
 /// True when all the conditions of a list hold.
 #[ludeme("and")]
 fn every(cx: &Lowering, conditions: Vec<Lazy<Bool>>) -> Bool {
-    Expr::all_of(until(cx, &conditions, false))
+    Bool::all_of(until(cx, &conditions, false))
 }
 
 /// True when either condition holds. The second is tested only if the first does not.
@@ -41,18 +41,18 @@ fn either(cx: &Lowering, first: Lazy<Bool>, second: Lazy<Bool>) -> Bool {
 /// True when any condition of a list holds.
 #[ludeme("or")]
 fn some(cx: &Lowering, conditions: Vec<Lazy<Bool>>) -> Bool {
-    Expr::any_of(until(cx, &conditions, true))
+    Bool::any_of(until(cx, &conditions, true))
 }
 
 /// True when one condition holds and the other does not.
 #[ludeme("xor")]
-fn just_one(_: &Lowering, first: Bool, second: Bool) -> Bool {
+fn just_one(first: Bool, second: Bool) -> Bool {
     first.differs(second)
 }
 
 /// True when a condition does not hold.
 #[ludeme("not")]
-fn not(_: &Lowering, condition: Bool) -> Bool {
+fn not(condition: Bool) -> Bool {
     condition.negated()
 }
 
@@ -64,7 +64,7 @@ fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Bool>, otherwise: Option<La
 
 /// True when a number is not zero.
 #[ludeme("toBool")]
-fn to_bool(_: &Lowering, number: Either<Int, Float>) -> Bool {
+fn to_bool(number: Either<Int, Float>) -> Bool {
     match number {
         Either::Left(number) => number.differs(0),
         Either::Right(number) => (number != 0.0).into(),
@@ -77,7 +77,7 @@ fn to_bool(_: &Lowering, number: Either<Int, Float>) -> Bool {
 /// (= (who at:(to)) Next)
 /// ```
 #[ludeme("=", "equals")]
-fn equal(_: &Lowering, left: Int, right: Someone) -> Bool {
+fn equal(left: Int, right: Someone) -> Bool {
     left.equals(&right.index)
 }
 
@@ -89,7 +89,7 @@ fn equal_regions(cx: &Lowering, left: Sites, right: Sites) -> Bool {
 
 /// True when two numbers differ. The second may be a player.
 #[ludeme("!=", "notEqual")]
-fn different(_: &Lowering, left: Int, right: Someone) -> Bool {
+fn different(left: Int, right: Someone) -> Bool {
     left.differs(&right.index)
 }
 
@@ -107,7 +107,7 @@ fn different_regions(cx: &Lowering, left: Sites, right: Sites) -> Bool {
 #[ludeme("<", "<=", ">", ">=", "lt", "le", "gt", "ge")]
 fn ordered(cx: &Lowering, left: Int, right: Int) -> Bool {
     let spelling = cx.calls.spelling();
-    let compare = |left: &Expr, right: &Expr| match spelling {
+    let compare = |left: &Int, right: &Int| match spelling {
         "<" | "lt" => left.less(right),
         "<=" | "le" => left.at_most(right),
         ">" | "gt" => left.greater(right),
@@ -123,13 +123,13 @@ fn ordered(cx: &Lowering, left: Int, right: Int) -> Bool {
 
 /// True when a number is even.
 #[ludeme("is Even")]
-fn is_even(_: &Lowering, number: Int) -> Bool {
+fn is_even(number: Int) -> Bool {
     number.bit_and(1).equals(0)
 }
 
 /// True when a number is odd.
 #[ludeme("is Odd")]
-fn is_odd(_: &Lowering, number: Int) -> Bool {
+fn is_odd(number: Int) -> Bool {
     number.bit_and(1).differs(0)
 }
 

@@ -1,5 +1,6 @@
 //! Conditions on sites and on the pieces there.
 
+use ludc_ir::Expr;
 use ludc_ir::{Op, SiteSet};
 
 use crate::lower::owners;
@@ -17,20 +18,20 @@ use crate::position::HiddenData;
 /// (move Step (to if:(is Empty (to))))
 /// ```
 #[ludeme("is Empty")]
-fn is_empty(cx: &Lowering, kind: Option<SiteType>, site: Int) -> Bool {
-    cx.pieces.is_empty(kind, &site)
+fn is_empty(pieces: &Pieces, kind: Option<SiteType>, site: Int) -> Bool {
+    pieces.is_empty(kind, &site)
 }
 
 /// True when a piece stands on a site.
 #[ludeme("is Occupied")]
-fn is_occupied(cx: &Lowering, kind: Option<SiteType>, site: Int) -> Bool {
-    cx.pieces.filled(kind).contains(site)
+fn is_occupied(pieces: &Pieces, kind: Option<SiteType>, site: Int) -> Bool {
+    pieces.filled(kind).contains(site)
 }
 
 /// True when the board has no empty site.
 #[ludeme("is Full")]
-fn is_full(cx: &Lowering) -> Bool {
-    cx.pieces.empty(None).any().negated()
+fn is_full(pieces: &Pieces) -> Bool {
+    pieces.empty(None).any().negated()
 }
 
 /// True when a region has a site, or a list has a number. Given several, it must have them all.
@@ -45,51 +46,59 @@ fn is_in(
     wanted: Option<OneOrMany<Int>>,
     collection: Either<Sites, Ints>,
 ) -> Bool {
-    let holds = |collection: &Expr, wanted: &Expr| match collection.ty() {
-        ludc_ir::Type::Sites => has_site(cx, collection, wanted),
-        _ => cx.code.list_holds(collection, wanted),
-    };
-    let (Either::Left(collection) | Either::Right(collection)) = collection;
-    match &wanted.map_or_else(|| vec![cx.scope.get(Register::To)], Vec::from)[..] {
+    let wanted = wanted.map_or_else(|| vec![cx.scope.get(Register::To)], Vec::from);
+    match collection {
+        Either::Left(region) => holds_all(cx, region, &wanted, |region, site| has_site(cx, region, site)),
+        Either::Right(list) => holds_all(cx, list, &wanted, |list, number| cx.code.list_holds(list, number)),
+    }
+}
+
+fn holds_all<T: Collection>(cx: &Lowering, collection: T, wanted: &[Int], holds: impl Fn(&T, &Int) -> Bool) -> Bool {
+    match wanted {
         [wanted] => holds(&collection, wanted),
-        several => cx.code.bind("all", collection, |all| Expr::all_of(several.iter().map(|wanted| holds(all, wanted)))),
+        several => cx.code.bind("all", collection, |all| Bool::all_of(several.iter().map(|wanted| holds(all, wanted)))),
     }
 }
 
 /// Games also write `(sites {…})` for numbers that are no sites, which no set could hold.
-fn has_site(cx: &Lowering, region: &Expr, site: &Expr) -> Expr {
+fn has_site(cx: &Lowering, region: &Sites, site: &Int) -> Bool {
     fn is_listed(region: &Expr) -> bool {
         *region.op() == Op::Single || (*region.op() == Op::Union && region.args().iter().any(is_listed))
     }
-    fn test(region: &Expr, site: &Expr) -> Expr {
+    fn test(region: &Expr, site: &Int) -> Bool {
         match region.parts() {
-            (Op::Single, [only]) => site.equals(only).and(site.at_least(0)),
+            (Op::Single, [only]) => site.equals(Int::from_ir(only.clone())).and(site.at_least(0)),
             (Op::Union, [left, right]) if is_listed(region) => test(left, site).or(test(right, site)),
-            _ => region.contains(site),
+            _ => Sites::from_ir(region.clone()).contains(site),
         }
     }
-    if cx.features.pends_numbers && region.as_var() == Some(cx.state.pending) {
+    if cx.features.pends_numbers && *region == cx.state.pending.get() {
         return cx.code.share("site", site, |site| {
             site.less(cx.equipment.total_sites)
                 .choose(region.contains(site), cx.state.pending_numbers.get().find(site).at_least(0))
         });
     }
-    if is_listed(region) { cx.code.share("site", site, |site| test(region, site)) } else { region.contains(site) }
+    if is_listed(region.ir()) {
+        cx.code.share("site", site, |site| test(region.ir(), site))
+    } else {
+        region.contains(site)
+    }
 }
 
 /// True when a piece with this number is on a site, or anywhere in a region. The site is `(last To)` if left out.
 #[ludeme("is Within")]
 fn is_within(
-    cx: &Lowering,
+    pieces: &Pieces,
+    state: &State,
     piece: Int,
     kind: Option<SiteType>,
     #[named] at: Option<Int>,
     #[named("in")] region: Option<Sites>,
 ) -> Bool {
-    let sites = cx.pieces.sites_of(kind, &piece);
+    let sites = pieces.sites_of(kind, &piece);
     match region {
         Some(region) => sites.intersect(region).any(),
-        None => sites.contains(at.unwrap_or(cx.state.last_to.get())),
+        None => sites.contains(at.unwrap_or(state.last_to.get())),
     }
 }
 
@@ -125,19 +134,24 @@ fn all_different(cx: &Lowering, region: Sites, #[named("if")] condition: Lazy<Bo
 
 /// True when a site is a neighbour of another, or of any site of a region.
 #[ludeme("is Related")]
-fn is_related(cx: &Lowering, relation: Relation, kind: Option<SiteType>, site: Int, others: Locus) -> Bool {
-    let kind = cx.equipment.kind(kind);
+fn is_related(
+    equipment: &Equipment,
+    tables: &Tables,
+    relation: Relation,
+    kind: Option<SiteType>,
+    site: Int,
+    others: Locus,
+) -> Bool {
+    let kind = equipment.kind(kind);
     match (kind, relation) {
         (SiteType::Edge, Relation::Diagonal | Relation::OffDiagonal) => false.into(),
         // To Ludii an edge is its own neighbour.
         (SiteType::Edge, _) => {
-            let ends = cx.tables.incidence(kind, SiteType::Vertex).at(site);
-            cx.tables.incidence(SiteType::Vertex, kind).around(ends).intersect(others.0).any()
+            let ends = tables.incidence(kind, SiteType::Vertex).at(site);
+            tables.incidence(SiteType::Vertex, kind).around(ends).intersect(others.0).any()
         }
-        (SiteType::Cell, _) => cx.tables.neighbours_in(relation.into(), Some(kind)).around(others.0).contains(site),
-        (SiteType::Vertex, _) => {
-            cx.tables.neighbours_in(relation.into(), Some(kind)).at(site).intersect(others.0).any()
-        }
+        (SiteType::Cell, _) => tables.neighbours_in(relation.into(), Some(kind)).around(others.0).contains(site),
+        (SiteType::Vertex, _) => tables.neighbours_in(relation.into(), Some(kind)).at(site).intersect(others.0).any(),
     }
 }
 
@@ -152,21 +166,21 @@ fn is_flat(cx: &Lowering, site: Option<Int>) -> Bool {
             .neighbours_in(Direction::Downward, Some(SiteType::Vertex))
             .at(site)
             .without(cx.pieces.filled(Some(SiteType::Vertex)));
-        Expr::from(ground).contains(site).or(gaps.any().negated())
+        Sites::from(ground).contains(site).or(gaps.any().negated())
     })
 }
 
 /// True when a site, or one thing about it, is hidden from a player.
 #[ludeme("is Hidden")]
 fn is_hidden(
-    cx: &Lowering,
+    pieces: &Pieces,
     data: Option<HiddenData>,
     kind: Option<SiteType>,
     #[named] at: Int,
     #[named] level: Option<Int>,
     #[named] to: PlayerRef,
 ) -> Bool {
-    cx.pieces.is_hidden(data, kind, &at, &level.unwrap_or(0.into()), &to.index)
+    pieces.is_hidden(data, kind, &at, &level.unwrap_or(0.into()), &to.index)
 }
 
 /// True when the pieces stand in a given arrangement.
@@ -183,26 +197,26 @@ fn is_target(
     sites: Option<OneOrMany<i32>>,
 ) -> Bool {
     require_board(cx, container);
-    let sites: Vec<Expr> = match sites {
+    let sites: Vec<Int> = match sites {
         Some(sites) => sites.iter().map(|&site| site.into()).collect(),
-        None => cx.equipment.whole_board(None).iter().map(Expr::from).collect(),
+        None => cx.equipment.whole_board(None).iter().map(Int::from).collect(),
     };
     if !cx.features.stacks {
         let matches = sites.iter().zip(&pieces).map(|(site, &piece)| cx.pieces.what(None, site).equals(piece));
-        return Expr::all_of(matches).and(sites.len() == pieces.len());
+        return Bool::all_of(matches).and(sites.len() == pieces.len());
     }
     if cx.limits.count_work(sites.len() * pieces.len()).is_err() {
         return false.into();
     }
     // On the whole board, Ludii looks no further than the first stack of another height.
     let is_whole_board = cx.calls.running().is_some_and(|call| call.arg("sites").is_none());
-    let mut reached = Expr::from(true);
-    Expr::any_of(sites.iter().map(|site| {
+    let mut reached = Bool::from(true);
+    Bool::any_of(sites.iter().map(|site| {
         let is_as_high = reached.and(cx.pieces.height(None, site).equals(pieces.len()));
         if is_whole_board {
             reached = is_as_high.clone();
         }
-        is_as_high.and(Expr::all_of(
+        is_as_high.and(Bool::all_of(
             pieces.iter().enumerate().map(|(level, &piece)| cx.pieces.what_at(None, site, &level.into()).equals(piece)),
         ))
     }))

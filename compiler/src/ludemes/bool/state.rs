@@ -22,14 +22,14 @@ fn is_friend(cx: &Lowering, player: Someone) -> Bool {
 
 /// True for the number of the player who is moving.
 #[ludeme("is Mover")]
-fn is_mover(cx: &Lowering, player: Someone) -> Bool {
-    player.index.equals(cx.scope.mover())
+fn is_mover(scope: &Scope, player: Someone) -> Bool {
+    player.index.equals(scope.mover())
 }
 
 /// True for the number of the player who moves next.
 #[ludeme("is Next")]
-fn is_next(cx: &Lowering, player: Someone) -> Bool {
-    player.index.equals(cx.scope.next())
+fn is_next(scope: &Scope, player: Someone) -> Bool {
+    player.index.equals(scope.next())
 }
 
 /// True for the number of the player who made the previous move. So this holds when a player is moving again:
@@ -38,39 +38,39 @@ fn is_next(cx: &Lowering, player: Someone) -> Bool {
 /// (is Prev Mover)
 /// ```
 #[ludeme("is Prev")]
-fn is_prev(cx: &Lowering, player: Someone) -> Bool {
-    player.index.equals(cx.scope.prev())
+fn is_prev(scope: &Scope, player: Someone) -> Bool {
+    player.index.equals(scope.prev())
 }
 
 /// True for a player who is still in the game.
 #[ludeme("is Active")]
-fn is_active(cx: &Lowering, player: Someone) -> Bool {
-    cx.standings.is_active(&player.index)
+fn is_active(standings: &Standings, player: Someone) -> Bool {
+    standings.is_active(&player.index)
 }
 
 /// True for a player who is still in the game and for whom `(trigger …)` has been played. Ludii does not tell events
 /// apart, so their names are only comments.
 #[ludeme("is Triggered")]
-fn is_triggered(cx: &Lowering, _event: String, player: Someone) -> Bool {
-    cx.state.triggered.get().bit_and(cx.state.active).has_bit(player.index.minus(1))
+fn is_triggered(state: &State, _event: String, player: Someone) -> Bool {
+    state.triggered.get().bit_and(state.active).has_bit(player.index.minus(1))
 }
 
 /// True when the last move played `(set Pending …)`.
 #[ludeme("is Pending")]
-fn is_pending(cx: &Lowering) -> Bool {
-    cx.state.pending_count.get().differs(0)
+fn is_pending(state: &State) -> Bool {
+    state.pending_count.get().differs(0)
 }
 
 /// True when a move of this turn has started or ended on a site.
 #[ludeme("is Visited", uses(visits))]
-fn is_visited(cx: &Lowering, site: Int) -> Bool {
-    cx.state.visited.get().contains(site)
+fn is_visited(state: &State, site: Int) -> Bool {
+    state.visited.get().contains(site)
 }
 
 /// True when the last move was a pass.
 #[ludeme("was Pass")]
-fn was_pass(cx: &Lowering) -> Bool {
-    cx.state.last_was_pass.get()
+fn was_pass(state: &State) -> Bool {
+    state.last_was_pass.get()
 }
 
 /// True when the last move left, or went to, a site of this kind.
@@ -82,28 +82,28 @@ fn is_last_on(cx: &Lowering, kind: SiteType) -> Bool {
 
 /// True when this has been proposed and not yet voted on.
 #[ludeme("is Proposed")]
-fn is_proposed(cx: &Lowering, proposition: String) -> Bool {
-    let text = cx.names.text(&proposition);
-    cx.state.propositions.get().find(text).at_least(0)
+fn is_proposed(state: &State, names: &Names, proposition: String) -> Bool {
+    let text = names.text(&proposition);
+    state.propositions.get().find(text).at_least(0)
 }
 
 /// True when the last move ended a vote with this outcome.
 #[ludeme("is Decided")]
-fn is_decided(cx: &Lowering, outcome: String) -> Bool {
-    let text = cx.names.text(&outcome);
-    cx.state.decided.get().equals(text)
+fn is_decided(state: &State, names: &Names, outcome: String) -> Bool {
+    let text = names.text(&outcome);
+    state.decided.get().equals(text)
 }
 
 /// True when the dice that were last rolled all show the same.
 #[ludeme("all DiceEqual")]
-fn all_dice_equal(cx: &Lowering) -> Bool {
-    cx.state.dice_equal.get()
+fn all_dice_equal(state: &State) -> Bool {
+    state.dice_equal.get()
 }
 
 /// True when every die has been used.
 #[ludeme("all DiceUsed")]
-fn all_dice_used(cx: &Lowering) -> Bool {
-    Expr::all_of((0..cx.code.vars()[cx.state.dice].len).map(|die| cx.state.dice.load(die).equals(0)))
+fn all_dice_used(code: &Builder, state: &State) -> Bool {
+    Bool::all_of((0..code.vars()[state.dice.var()].len).map(|die| state.dice.load(die).equals(0)))
 }
 
 /// True when a die of the first set shows this many pips and has not been used.
@@ -112,6 +112,6 @@ fn is_any_die(cx: &Lowering, pips: Option<Int>) -> Bool {
     let set = cx.equipment.containers.iter().find(|container| container.kind == ContainerKind::Dice);
     let dice = set.map_or(0, |set| set.dice.len());
     pips.map_or(false.into(), |pips| {
-        cx.code.share("pips", &pips, |pips| Expr::any_of((0..dice).map(|die| cx.state.dice.load(die).equals(pips))))
+        cx.code.share("pips", &pips, |pips| Bool::any_of((0..dice).map(|die| cx.state.dice.load(die).equals(pips))))
     })
 }

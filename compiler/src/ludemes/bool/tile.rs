@@ -15,9 +15,9 @@ fn side_headings(cx: &Lowering) -> Vec<Direction> {
     cx.equipment.board.sites(SiteType::Cell).supported_directions(Relation::Orthogonal).to_vec()
 }
 
-fn tiles(cx: &Lowering) -> Expr {
+fn tiles(cx: &Lowering) -> Sites {
     let tiles = (1..cx.equipment.pieces.len()).filter(|&piece| cx.equipment.pieces[piece].tile.is_some());
-    Expr::union_of(tiles.map(|tile| cx.pieces.sites_of_on_top(CELLS, &tile.into())))
+    Sites::union_of(tiles.map(|tile| cx.pieces.sites_of_on_top(CELLS, &tile.into())))
 }
 
 /// By `piece * sides + side`, something about one side of a tile before it is turned.
@@ -28,15 +28,12 @@ fn by_side(cx: &Lowering, name: &str, sides: usize, value: impl Fn(&Tile, i32) -
 }
 
 /// The index, for [`by_side`], of the side of the tile on a cell that lies in some direction after so many turns.
-fn side_facing(cx: &Lowering, cell: &Expr, direction: usize, sides: usize, turns: &Expr) -> Expr {
-    cx.pieces
-        .what(CELLS, cell)
-        .times(sides)
-        .plus(Expr::from(direction + sides).minus(turns.modulo(sides)).modulo(sides))
+fn side_facing(cx: &Lowering, cell: &Int, direction: usize, sides: usize, turns: &Int) -> Int {
+    cx.pieces.what(CELLS, cell).times(sides).plus(Int::from(direction + sides).minus(turns.modulo(sides)).modulo(sides))
 }
 
 /// The cells that the paths of one colour lead to from some tiles.
-fn exits(cx: &Lowering, colour: &Expr, cells: &Expr) -> Expr {
+fn exits(cx: &Lowering, colour: &Int, cells: &Sites) -> Sites {
     let headings = side_headings(cx);
     let sides = headings.len().max(1);
     let colours = by_side(cx, "colours", sides, |tile, side| {
@@ -45,20 +42,20 @@ fn exits(cx: &Lowering, colour: &Expr, cells: &Expr) -> Expr {
     });
     cx.code.union_of_parts(cells, |cell| {
         let turns = cx.pieces.mark(Mark::Rotation, CELLS, cell).times(2).divided_by(sides);
-        Expr::union_of(headings.iter().enumerate().map(|(direction, &heading)| {
+        Sites::union_of(headings.iter().enumerate().map(|(direction, &heading)| {
             let leads_out = colours.at(side_facing(cx, cell, direction, sides, &turns)).has_bit(colour);
-            leads_out.choose(cx.tables.neighbours_in(heading, CELLS).at(cell), Expr::no_sites())
+            leads_out.choose(cx.tables.neighbours_in(heading, CELLS).at(cell), Sites::none())
         }))
     })
 }
 
-fn starts_or_last(cx: &Lowering, starts: Option<Expr>) -> Expr {
+fn starts_or_last(cx: &Lowering, starts: Option<Sites>) -> Sites {
     starts.unwrap_or_else(|| cx.state.last_arrivals.get())
 }
 
 /// Whether a path of one colour leads from any of some tiles back to it.
-pub fn has_loop(cx: &Lowering, colour: Expr, starts: Option<Expr>) -> Expr {
-    cx.code.bind_all("path", [colour, tiles(cx)], |[colour, tiles]| {
+pub fn has_loop(cx: &Lowering, colour: Int, starts: Option<Sites>) -> Bool {
+    with_tiles(cx, "path", colour, |colour, tiles| {
         cx.code.exists("start", starts_or_last(cx, starts), |start| {
             let firsts = exits(cx, colour, &start.single()).intersect(tiles);
             cx.code.exists("first", firsts, |first| {
@@ -80,14 +77,14 @@ fn path_extent(
     /// The tiles that the last move laid, if left out.
     start: Option<Locus>,
 ) -> Int {
-    cx.code.bind_all("path", [colour.unwrap_or(cx.scope.mover()), tiles(cx)], |[colour, tiles]| {
+    with_tiles(cx, "path", colour.unwrap_or(cx.scope.mover()), |colour, tiles| {
         cx.code.accumulate("extent", 0, |extent| {
             cx.code.each("start", starts_or_last(cx, start.map(|start| start.0)).intersect(tiles), |start| {
                 let path = cx.code.closure(&start.single(), |newest, _| exits(cx, colour, newest));
                 cx.code.each("cell", path, |cell| {
                     let gaps =
                         [row, column].map(|line| line(cx, CELLS, cell.clone()).minus(line(cx, CELLS, start.clone())));
-                    extent.set(gaps.iter().fold(extent.get(), |most, gap| most.max(gap).max(Expr::from(0).minus(gap))))
+                    extent.set(gaps.iter().fold(extent.get(), |most, gap| most.max(gap).max(Int::from(0).minus(gap))))
                 })
             })
         })
@@ -123,12 +120,12 @@ fn sides_match(
             colours.fold(0, |all: i32, colour| all.wrapping_mul(37).wrapping_add(colour))
         })
     });
-    let side = |cell: &Expr, direction| {
+    let side = |cell: &Int, direction| {
         let turns = cx.pieces.mark(Mark::Rotation, CELLS, cell).divided_by(per_side);
         side_facing(cx, cell, direction, sides, &turns)
     };
-    cx.code.bind_all("tile", [cell.unwrap_or(cx.state.last_to.get()), tiles(cx)], |[cell, tiles]| {
-        let clashes = Expr::any_of(headings.iter().enumerate().map(|(direction, &heading)| {
+    with_tiles(cx, "tile", cell.unwrap_or(cx.state.last_to.get()), |cell, tiles| {
+        let clashes = Bool::any_of(headings.iter().enumerate().map(|(direction, &heading)| {
             let beyond = cx.tables.neighbours_in(heading, CELLS).at(cell).intersect(tiles);
             cx.code.exists("other", beyond, |other| {
                 clockwise.at(side(cell, direction)).differs(reversed.at(side(other, (direction + sides / 2) % sides)))
@@ -136,4 +133,10 @@ fn sides_match(
         }));
         cx.pieces.filled(CELLS).contains(cell).and(tiles.contains(cell).and(clashes).negated())
     })
+}
+
+/// Gives `body` names for a number, and for the cells that hold a tile.
+fn with_tiles<T: Typed>(cx: &Lowering, name: &str, number: Int, body: impl FnOnce(&Int, &Sites) -> T) -> T {
+    let tiles = tiles(cx);
+    cx.code.bind(name, number, |number| cx.code.bind(name, tiles, |tiles| body(number, tiles)))
 }

@@ -153,7 +153,7 @@ fn track(
 
 /// The values that a puzzle's sites of one kind may take.
 #[ludeme("values")]
-fn values(_: &Lowering, kind: SiteType, range: Lazy<Range>) -> Values {
+fn values(kind: SiteType, range: Lazy<Range>) -> Values {
     Values { kind, range }
 }
 

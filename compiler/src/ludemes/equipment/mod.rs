@@ -65,6 +65,6 @@ fn seat(cx: &Lowering, direction: Direction) -> Seat {
 /// (equipment {(board (square 3)) (piece "Disc" Each)})
 /// ```
 #[ludeme("equipment")]
-fn equipment(cx: &Lowering, items: Vec<Item>) -> Items {
-    Items { items, origin: cx.calls.origin() }
+fn equipment(calls: &Calls, items: Vec<Item>) -> Items {
+    Items { items, origin: calls.origin() }
 }

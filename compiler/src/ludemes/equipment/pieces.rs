@@ -44,7 +44,7 @@ fn piece(
 
 /// The two states that flipping a piece exchanges.
 #[ludeme("flips")]
-fn flips(_: &Lowering, one: i32, other: i32) -> Flips {
+fn flips(one: i32, other: i32) -> Flips {
     Flips((one, other))
 }
 
@@ -88,7 +88,6 @@ fn tile(
 /// A coloured line across a tile, between two of its sides.
 #[ludeme("path")]
 fn path(
-    _: &Lowering,
     #[named] from: i32,
     #[named] slots_from: Option<i32>,
     #[named] to: i32,
@@ -167,12 +166,12 @@ fn dominoes(cx: &Lowering, #[named] up_to: Option<i32>) -> Item {
 /// One domino.
 #[ludeme("domino")]
 fn domino(
-    cx: &Lowering,
+    calls: &Calls,
     name: String,
     owner: Role,
     #[named] value: i32,
     #[named] value2: i32,
     moves: Option<Lazy<Moves>>,
 ) -> Item {
-    Item::Piece(owner, Box::new(Piece { moves, ..domino_piece(&name, (value, value2), cx.calls.origin()) }))
+    Item::Piece(owner, Box::new(Piece { moves, ..domino_piece(&name, (value, value2), calls.origin()) }))
 }

@@ -15,7 +15,7 @@ kind!(MapEntry, "a number, a player or a string");
 /// ```
 #[ludeme("regions")]
 fn regions(
-    cx: &Lowering,
+    calls: &Calls,
     name: Option<String>,
     owner: Option<Role>,
     sites: Either<Vec<i32>, Either<OneOrMany<Lazy<Sites>>, OneOrMany<StaticRegion>>>,
@@ -27,7 +27,7 @@ fn regions(
         Either::Right(Either::Right(families)) => Contents::Static(families.into()),
     };
     let name = name.unwrap_or_else(|| format!("Region{}", owner.unwrap_or(Role::P(1))));
-    Item::Region { name, role: owner.unwrap_or(Role::Neutral), contents, origin: cx.calls.origin() }
+    Item::Region { name, role: owner.unwrap_or(Role::Neutral), contents, origin: calls.origin() }
 }
 
 /// A table that `(mapEntry …)` looks things up in.
@@ -53,7 +53,7 @@ fn map_of_lists(cx: &Lowering, name: Option<String>, keys: Vec<Lazy<Int>>, value
 
 /// A key and its value. A string is a coordinate, or as a value, also the name of a piece.
 #[ludeme("pair")]
-fn pair(_: &Lowering, key: MapEntry, value: Either<MapEntry, Landmark>) -> Pair {
+fn pair(key: MapEntry, value: Either<MapEntry, Landmark>) -> Pair {
     match value {
         Either::Left(value) => Pair(key, value),
         Either::Right(landmark) => Pair(key, MapEntry::Landmark(landmark)),
@@ -61,7 +61,7 @@ fn pair(_: &Lowering, key: MapEntry, value: Either<MapEntry, Landmark>) -> Pair 
 }
 
 #[ludeme(coercion)]
-fn map_entry(_: &Lowering, entry: Either<Role, Either<Lazy<Int>, String>>) -> MapEntry {
+fn map_entry(entry: Either<Role, Either<Lazy<Int>, String>>) -> MapEntry {
     match entry {
         Either::Left(role) => MapEntry::Role(role),
         Either::Right(Either::Left(number)) => MapEntry::Computed(number),
@@ -71,12 +71,12 @@ fn map_entry(_: &Lowering, entry: Either<Role, Either<Lazy<Int>, String>>) -> Ma
 
 /// A puzzle's clues.
 #[ludeme("hints")]
-fn hints(_: &Lowering, _name: Option<String>, hints: Vec<Hint>, kind: Option<SiteType>) -> Item {
+fn hints(_name: Option<String>, hints: Vec<Hint>, kind: Option<SiteType>) -> Item {
     Item::Hints(hints.into_iter().map(|hint| Hint { kind: kind.unwrap_or(hint.kind), ..hint }).collect())
 }
 
 /// A clue about one site or several.
 #[ludeme("hint")]
-fn hint(_: &Lowering, sites: OneOrMany<i32>, value: Option<i32>) -> Hint {
+fn hint(sites: OneOrMany<i32>, value: Option<i32>) -> Hint {
     Hint { kind: SiteType::Cell, sites: sites.into(), value: value.unwrap_or(0) }
 }

@@ -1,5 +1,6 @@
 //! Arithmetic on whole numbers. Boards' sizes are written with it too, so it must not look at the equipment.
 
+use ludc_ir::Expr;
 use ludc_ir::{Binary, Intrinsic, Op, Table};
 
 use crate::code::{Range, listed_set};
@@ -12,40 +13,40 @@ use crate::ludemes::prelude::*;
 /// (set Score Mover (+ (score Mover) 1))
 /// ```
 #[ludeme("+", "add")]
-fn plus(_: &Lowering, left: Int, right: Int) -> Int {
+fn plus(left: Int, right: Int) -> Int {
     left.plus(right)
 }
 
 /// The sum of a list of numbers.
 #[ludeme("+", "add")]
-fn sum(cx: &Lowering, terms: Either<Vec<Int>, Ints>) -> Int {
+fn sum(code: &Builder, terms: Either<Vec<Int>, Ints>) -> Int {
     match terms {
-        Either::Left(terms) => Expr::sum_of(terms),
-        Either::Right(list) => cx.code.fold(&list, 0, |sum, term| sum.plus(term)),
+        Either::Left(terms) => Int::sum_of(terms),
+        Either::Right(list) => code.fold(&list, 0, |sum, term| sum.plus(term)),
     }
 }
 
 /// One number less another, or the negative of a number on its own.
 #[ludeme("-", "sub")]
-fn minus(_: &Lowering, left: Option<Int>, right: Int) -> Int {
+fn minus(left: Option<Int>, right: Int) -> Int {
     left.unwrap_or(0.into()).minus(right)
 }
 
 /// The product of two numbers.
 #[ludeme("*", "mul")]
-fn times(_: &Lowering, left: Int, right: Int) -> Int {
+fn times(left: Int, right: Int) -> Int {
     left.times(right)
 }
 
 /// The product of a list of numbers. That of an empty list is zero.
 #[ludeme("*", "mul")]
-fn product(cx: &Lowering, factors: Either<Vec<Int>, Ints>) -> Int {
+fn product(code: &Builder, factors: Either<Vec<Int>, Ints>) -> Int {
     match factors {
         Either::Left(factors) => {
             factors.into_iter().reduce(|product, factor| product.times(factor)).unwrap_or(0.into())
         }
-        Either::Right(list) => cx.code.bind("factors", list, |list| {
-            list.length().equals(0).choose(0, cx.code.fold(list, 1, |product, factor| product.times(factor)))
+        Either::Right(list) => code.bind("factors", list, |list| {
+            list.length().equals(0).choose(0, code.fold(list, 1, |product, factor| product.times(factor)))
         }),
     }
 }
@@ -62,38 +63,36 @@ fn remainder(cx: &Lowering, dividend: Int, divisor: Int) -> Int {
     dividing(cx, &divisor, |divisor| dividend.modulo(divisor))
 }
 
-fn dividing(cx: &Lowering, divisor: &Expr, divide: impl FnOnce(&Expr) -> Expr) -> Expr {
+fn dividing(cx: &Lowering, divisor: &Int, divide: impl FnOnce(&Int) -> Int) -> Int {
     const MESSAGE: &str = "this divides by zero";
     if cx.calls.running().and_then(|call| call.arg("divisor")?.as_int()) == Some(0) {
         cx.diagnostics.report_argument("divisor", Diagnostic::error(Code::InvalidValue, MESSAGE));
         return 1.into();
     }
-    cx.code.bind("divisor", divisor, |divisor| {
-        Expr::seq([divisor.equals(0).then(cx.code.fault(MESSAGE)), divide(divisor)])
-    })
+    cx.code.bind("divisor", divisor, |divisor| divisor.equals(0).then(cx.code.fault(MESSAGE)).giving(divide(divisor)))
 }
 
 /// One number to the power of another.
 #[ludeme("^", "pow")]
-fn power(_: &Lowering, base: Int, exponent: Int) -> Int {
+fn power(base: Int, exponent: Int) -> Int {
     base.power(exponent)
 }
 
 /// A number without its sign.
 #[ludeme("abs")]
-fn absolute(cx: &Lowering, number: Int) -> Int {
-    cx.code.bind("number", number, |number| number.max(Expr::from(0).minus(number)))
+fn absolute(code: &Builder, number: Int) -> Int {
+    code.bind("number", number, |number| number.max(Int::from(0).minus(number)))
 }
 
 /// The greater of two numbers.
 #[ludeme("max")]
-fn greater(_: &Lowering, left: Int, right: Int) -> Int {
+fn greater(left: Int, right: Int) -> Int {
     left.max(right)
 }
 
 /// The lesser of two numbers.
 #[ludeme("min")]
-fn lesser(_: &Lowering, left: Int, right: Int) -> Int {
+fn lesser(left: Int, right: Int) -> Int {
     left.min(right)
 }
 
@@ -104,7 +103,7 @@ fn lesser(_: &Lowering, left: Int, right: Int) -> Int {
 /// ```
 #[ludeme("max")]
 fn greatest(cx: &Lowering, numbers: Ints) -> Int {
-    if let Some(largest) = largest_group(&numbers) {
+    if let Some(largest) = largest_group(numbers.ir()) {
         return or_else_off(cx, largest, 0);
     }
     let greatest = cx.code.fold(&numbers, i32::MIN, |best, number| best.max(number));
@@ -112,10 +111,10 @@ fn greatest(cx: &Lowering, numbers: Ints) -> Int {
 }
 
 /// The greatest number, or zero, if the list only holds the sizes of groups.
-fn largest_group(numbers: &Ints) -> Option<Int> {
+fn largest_group(numbers: &Expr) -> Option<Int> {
     match numbers.parts() {
         (Op::Intrinsic(Intrinsic::GroupSizes(steps)), [sites]) => {
-            Some(Expr::intrinsic(Intrinsic::LargestGroup(steps.clone()), [sites.clone()]))
+            Some(steps.largest_group(&Sites::from_ir(sites.clone())))
         }
         (Op::Intrinsic(Intrinsic::Merge), [left, right]) => Some(largest_group(left)?.max(largest_group(right)?)),
         _ => None,
@@ -132,7 +131,7 @@ fn least(cx: &Lowering, numbers: Ints) -> Int {
     or_else_off(cx, least, i32::MAX)
 }
 
-fn or_else_off(cx: &Lowering, best: Expr, of_nothing: i32) -> Expr {
+fn or_else_off(cx: &Lowering, best: Int, of_nothing: i32) -> Int {
     cx.code.bind("best", best, |best| best.equals(of_nothing).choose(-1, best))
 }
 
@@ -144,7 +143,7 @@ fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Int>, otherwise: Lazy<Int>)
 }
 
 /// A chain of tests that turns one small number into another, such as a captured piece into its twin, as one table.
-fn as_look_up(chain: &Expr) -> Option<Expr> {
+fn as_look_up(chain: &Int) -> Option<Int> {
     const LARGEST_KEY: i64 = 1 << 10;
     const FEWEST_TESTS: usize = 3;
     fn keys<'a>(test: &'a Expr, found: &mut Vec<(&'a Expr, usize)>) -> Option<()> {
@@ -157,7 +156,7 @@ fn as_look_up(chain: &Expr) -> Option<Expr> {
             _ => None,
         }
     }
-    let (mut rest, mut tests, mut answers) = (chain, Vec::new(), Vec::new());
+    let (mut rest, mut tests, mut answers) = (chain.ir(), Vec::new(), Vec::new());
     while let (Op::If, [test, answer, otherwise]) = rest.parts() {
         keys(test, &mut tests)?;
         answers.resize(tests.len(), answer.as_int()? as i32);
@@ -174,12 +173,12 @@ fn as_look_up(chain: &Expr) -> Option<Expr> {
         values[key] = answer;
     }
     (subject.is_pure() && tests.iter().all(|(asked, _)| *asked == subject))
-        .then(|| Table::of_ints("cases", values, default).at(subject))
+        .then(|| Table::of_ints("cases", values, default).at(Int::from_ir(subject.clone())))
 }
 
 /// 1 if a condition holds and 0 if not; or a decimal number, rounded towards zero.
 #[ludeme("toInt")]
-fn to_int(_: &Lowering, value: Either<Bool, Float>) -> Int {
+fn to_int(value: Either<Bool, Float>) -> Int {
     match value {
         Either::Left(condition) => condition.to_int(),
         Either::Right(number) => (number as i32).into(),

@@ -26,8 +26,8 @@ pub fn column(cx: &Lowering, kind: Option<SiteType>, #[named] of: Int) -> Int {
 
 /// The layer of a site, from 0 on the ground; -1 off the board.
 #[ludeme("layer", uses(layers))]
-fn layer(cx: &Lowering, #[named] of: Int, kind: Option<SiteType>) -> Int {
-    cx.tables.site_table("layer", kind, ludc_board::Sites::layer).at(of)
+fn layer(tables: &Tables, #[named] of: Int, kind: Option<SiteType>) -> Int {
+    tables.site_table("layer", kind, ludc_board::Sites::layer).at(of)
 }
 
 /// The colour of a site, in a colouring of the board where neighbours differ.
@@ -66,59 +66,66 @@ fn cost(
 #[ludeme("coord")]
 pub fn labelled(cx: &Lowering, kind: Option<SiteType>, label: String) -> Int {
     let site = cx.equipment.sites(kind).find(&label).filter(|_| cx.equipment.kind(kind) != SiteType::Edge);
-    site.map_or((-1).into(), Expr::from)
+    site.map_or((-1).into(), Int::from)
 }
 
 /// The site in a row and a column, or -1.
 #[ludeme("coord")]
-fn at_crossing(cx: &Lowering, kind: Option<SiteType>, #[named] row: Int, #[named] column: Int) -> Int {
-    let kind = cx.equipment.kind(kind);
-    let (table, rows, columns) = cx.tables.sites_by_place(kind);
-    cx.code.bind_all("place", [row, column], |[row, column]| {
-        let is_inside = Expr::all_of([row.at_least(0), row.less(rows), column.at_least(0), column.less(columns)]);
+fn at_crossing(
+    code: &Builder,
+    equipment: &Equipment,
+    tables: &Tables,
+    kind: Option<SiteType>,
+    #[named] row: Int,
+    #[named] column: Int,
+) -> Int {
+    let kind = equipment.kind(kind);
+    let (table, rows, columns) = tables.sites_by_place(kind);
+    code.bind_all("place", [row, column], |[row, column]| {
+        let is_inside = Bool::all_of([row.at_least(0), row.less(rows), column.at_least(0), column.less(columns)]);
         is_inside.choose(table.at(row.times(columns).plus(column)), -1)
     })
 }
 
 /// The site in the middle of the board; of several, the first.
 #[ludeme("centrePoint")]
-fn centre_point(cx: &Lowering, kind: Option<SiteType>) -> Int {
-    cx.equipment.sites(kind).region(Region::Centre).first().map_or((-1).into(), |&site| site.into())
+fn centre_point(equipment: &Equipment, kind: Option<SiteType>) -> Int {
+    equipment.sites(kind).region(Region::Centre).first().map_or((-1).into(), |&site| site.into())
 }
 
 /// The edge between two vertices, or -1.
 #[ludeme("edge")]
-fn edge_between(cx: &Lowering, one: Int, other: Int) -> Int {
+fn edge_between(code: &Builder, equipment: &Equipment, tables: &Tables, one: Int, other: Int) -> Int {
     if let Some((one, other)) = one.as_int().zip(other.as_int()) {
-        let vertices = cx.equipment.whole_board(Some(SiteType::Vertex));
+        let vertices = equipment.whole_board(Some(SiteType::Vertex));
         let exist = vertices.contains(one) && vertices.contains(other);
         return exist
-            .then(|| cx.equipment.board.edge_between(one as usize, other as usize))
+            .then(|| equipment.board.edge_between(one as usize, other as usize))
             .flatten()
-            .map_or((-1).into(), Expr::from);
+            .map_or((-1).into(), Int::from);
     }
-    let edges = cx.tables.incidence(SiteType::Vertex, SiteType::Edge);
-    cx.code.bind_all("end", [one, other], |[one, other]| {
+    let edges = tables.incidence(SiteType::Vertex, SiteType::Edge);
+    code.bind_all("end", [one, other], |[one, other]| {
         one.equals(other).choose(-1, edges.at(one).intersect(edges.at(other)).nth(0))
     })
 }
 
 /// How many rows, or columns, the board has.
 #[ludeme("count Rows", "count Columns")]
-fn count_rows(cx: &Lowering, kind: Option<SiteType>) -> Int {
-    let sites = cx.equipment.sites(kind);
-    if cx.calls.spelling() == "count Rows" { sites.rows() } else { sites.columns() }.len().into()
+fn count_rows(equipment: &Equipment, calls: &Calls, kind: Option<SiteType>) -> Int {
+    let sites = equipment.sites(kind);
+    if calls.spelling() == "count Rows" { sites.rows() } else { sites.columns() }.len().into()
 }
 
 /// How many cells, vertices or edges the board has.
 #[ludeme("count Cells", "count Vertices", "count Edges")]
-fn count_elements(cx: &Lowering, _kind: Option<SiteType>) -> Int {
-    let kind = match cx.calls.spelling() {
+fn count_elements(equipment: &Equipment, calls: &Calls, _kind: Option<SiteType>) -> Int {
+    let kind = match calls.spelling() {
         "count Cells" => SiteType::Cell,
         "count Vertices" => SiteType::Vertex,
         _ => SiteType::Edge,
     };
-    cx.equipment.board.sites(kind).len().into()
+    equipment.board.sites(kind).len().into()
 }
 
 /// How many sites a region or a container has.
@@ -162,26 +169,28 @@ pub fn container_named(cx: &Lowering, name: &str) -> usize {
 /// How many neighbours of one kind a site has, or the first site of a region. The site is `(last To)` if left out.
 #[ludeme("count Adjacent", "count Orthogonal", "count Diagonal", "count Off", "count Neighbours")]
 fn count_neighbours(
-    cx: &Lowering,
+    state: &State,
+    equipment: &Equipment,
+    calls: &Calls,
     kind: Option<SiteType>,
     #[named("in")] region: Option<Sites>,
     #[named] at: Option<Int>,
 ) -> Int {
-    let relation = match cx.calls.spelling() {
+    let relation = match calls.spelling() {
         "count Adjacent" => Relation::Adjacent,
         "count Orthogonal" => Relation::Orthogonal,
         "count Diagonal" => Relation::Diagonal,
         "count Off" => Relation::OffDiagonal,
         _ => Relation::All,
     };
-    let (board, kind) = (&cx.equipment.board, cx.equipment.kind(kind));
+    let (board, kind) = (&equipment.board, equipment.kind(kind));
     let count = |site| match (kind, relation) {
         (SiteType::Edge, Relation::Diagonal) | (SiteType::Edge | SiteType::Vertex, Relation::OffDiagonal) => 0,
         // Ludii counts the edge itself, at both its ends.
         (SiteType::Edge, _) => board.incident(kind, site, kind).len() + 2,
         _ => board.sites(kind).neighbours(site, relation).len(),
     };
-    let site = region.map(|region| region.nth(0)).or(at).unwrap_or(cx.state.last_to.get());
+    let site = region.map(|region| region.nth(0)).or(at).unwrap_or(state.last_to.get());
     Table::of_ints("neighbours", (0..board.sites(kind).len()).map(|site| count(site) as i32), -1).at(site)
 }
 
@@ -192,18 +201,19 @@ fn count_neighbours(
 /// ```
 #[ludeme("handSite", uses(counts))]
 fn hand_site(
-    cx: &Lowering,
+    code: &Builder,
+    equipment: &Equipment,
     owner: Someone,
     /// Which of the hand's sites, from 0.
     index: Option<Int>,
 ) -> Int {
     let hand =
-        |owner| cx.equipment.containers.iter().find(|hand| hand.kind != ContainerKind::Board && hand.owner == owner);
-    let firsts = (0..=cx.equipment.shared()).map(|owner| hand(owner).map_or(-1, |hand| hand.first_site as i32));
+        |owner| equipment.containers.iter().find(|hand| hand.kind != ContainerKind::Board && hand.owner == owner);
+    let firsts = (0..=equipment.shared()).map(|owner| hand(owner).map_or(-1, |hand| hand.first_site as i32));
     let first = Table::of_ints("hand_of", firsts, -1).at(&owner.index);
     match index {
         None => first,
-        Some(index) => cx.code.share("hand", &first, |first| first.less(0).choose(-1, first.plus(index))),
+        Some(index) => code.share("hand", &first, |first| first.less(0).choose(-1, first.plus(index))),
     }
 }
 
@@ -233,9 +243,9 @@ fn map_entry(
     let Some((&least, &most)) = entries.keys().next().zip(entries.keys().next_back()) else { return key.index.clone() };
     cx.code.bind("key", &key.index, |key| {
         if i64::from(most) - i64::from(least) > WIDEST_MAP {
-            let index = Expr::ints(entries.keys().copied()).find(key);
+            let index = Ints::of(entries.keys().copied()).find(key);
             return cx.code.bind("index", index, |index| {
-                index.less(0).choose(key, Expr::ints(entries.values().copied()).item(index))
+                index.less(0).choose(key, Ints::of(entries.values().copied()).item(index))
             });
         }
         let changes = cx
@@ -248,7 +258,7 @@ fn map_entry(
 
 /// The site of a region that has `index` lower sites before it, or -1.
 #[ludeme("regionSite")]
-fn region_site(_: &Lowering, region: Sites, #[named] index: Int) -> Int {
+fn region_site(region: Sites, #[named] index: Int) -> Int {
     region.nth(index)
 }
 

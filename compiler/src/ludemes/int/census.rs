@@ -10,7 +10,7 @@ pub struct Census {
     pub kind: Option<SiteType>,
     pub whom: Whom,
     pub pieces: Option<Vec<usize>>,
-    pub region: Option<Expr>,
+    pub region: Option<Sites>,
 }
 
 impl Census {
@@ -18,21 +18,21 @@ impl Census {
         cx: &Lowering,
         kind: Option<SiteType>,
         role: Option<Role>,
-        of: Option<Expr>,
+        of: Option<Int>,
         name: Option<String>,
-        region: Option<Expr>,
+        region: Option<Sites>,
     ) -> Self {
         let whom = of.map_or_else(|| cx.scope.whom(role.unwrap_or(Role::All)), |index| Whom { role: None, index });
         Self { kind, whom, pieces: name.map(|name| cx.equipment.pieces_containing(&name)), region }
     }
 
     /// Those of the sites that it covers. Naming a kind of site leaves out the hands.
-    fn within(&self, cx: &Lowering, sites: Expr) -> Expr {
+    fn within(&self, cx: &Lowering, sites: Sites) -> Sites {
         let sites = if self.kind.is_some() { sites.intersect(cx.equipment.whole_board(self.kind)) } else { sites };
         self.region.iter().fold(sites, |sites, region| sites.intersect(region))
     }
 
-    pub fn sites(&self, cx: &Lowering) -> Expr {
+    pub fn sites(&self, cx: &Lowering) -> Sites {
         self.within(cx, owners::held_by(cx, self.kind, &self.whom, self.pieces.as_deref()))
     }
 
@@ -43,17 +43,17 @@ impl Census {
 
     /// Ludii counts an occupied site once for each owner who has a piece at its index, be that in the same stack or on
     /// another kind of site.
-    fn visits(&self, cx: &Lowering, site: &Expr) -> Expr {
+    fn visits(&self, cx: &Lowering, site: &Int) -> Int {
         let (owners, kinds) = (cx.scope.owners_meant(&self.whom), self.kinds_searched(cx));
-        let is_here = |(owner, meant): &(Expr, Expr)| {
+        let is_here = |(owner, meant): &(Int, Bool)| {
             meant
-                .and(Expr::any_of(kinds.iter().map(|&kind| cx.pieces.owned(Some(kind), owner).contains(site))))
+                .and(Bool::any_of(kinds.iter().map(|&kind| cx.pieces.owned(Some(kind), owner).contains(site))))
                 .to_int()
         };
-        if owners.len() == 1 { 1.into() } else { Expr::sum_of(owners.iter().map(is_here)) }
+        if owners.len() == 1 { 1.into() } else { Int::sum_of(owners.iter().map(is_here)) }
     }
 
-    fn count_stacked(&self, cx: &Lowering, condition: &Option<Lazy<Expr>>) -> Expr {
+    fn count_stacked(&self, cx: &Lowering, condition: &Option<Lazy<Bool>>) -> Int {
         let named = self.pieces.as_ref().map(|pieces| {
             ludc_ir::Table::of_ints(
                 "named",

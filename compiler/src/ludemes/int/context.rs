@@ -10,20 +10,20 @@ use crate::ludemes::prelude::*;
 /// ```
 #[ludeme("from")]
 fn from(
-    cx: &Lowering,
+    scope: &Scope,
     /// With `StartOfTurn`, the site that the first move of this turn left.
     #[named]
     at: Option<WhenType>,
 ) -> Int {
-    if at == Some(WhenType::StartOfTurn) { cx.scope.turn_start_from() } else { cx.scope.get(Register::From) }
+    if at == Some(WhenType::StartOfTurn) { scope.turn_start_from() } else { scope.get(Register::From) }
 }
 
 macro_rules! registers {
     ($($(#[$doc:meta])* $name:ident $spelling:literal $register:ident;)*) => {$(
         $(#[$doc])*
         #[ludeme($spelling)]
-        fn $name(cx: &Lowering) -> Int {
-            cx.scope.get(Register::$register)
+        fn $name(scope: &Scope) -> Int {
+            scope.get(Register::$register)
         }
     )*};
 }
@@ -64,23 +64,23 @@ registers! {
 /// ```
 #[ludeme("last To", uses(last_actions if call.has("after_consequence")))]
 fn last_to(
-    cx: &Lowering,
+    state: &State,
     /// Whether to ask about the last thing that its `then` did.
     #[named]
     after_consequence: Option<Bool>,
 ) -> Int {
-    after_consequence.unwrap_or(false.into()).choose(cx.state.last_action_to, cx.state.last_to)
+    after_consequence.unwrap_or(false.into()).choose(state.last_action_to, state.last_to)
 }
 
 /// The site that the last move left, or -1.
 #[ludeme("last From", uses(last_actions if call.has("after_consequence")))]
 fn last_from(
-    cx: &Lowering,
+    state: &State,
     /// Whether to ask about the last thing that its `then` did.
     #[named]
     after_consequence: Option<Bool>,
 ) -> Int {
-    after_consequence.unwrap_or(false.into()).choose(cx.state.last_action_from, cx.state.last_from)
+    after_consequence.unwrap_or(false.into()).choose(state.last_action_from, state.last_from)
 }
 
 /// The level that the last move went to, or that it left.

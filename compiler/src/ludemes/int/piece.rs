@@ -10,11 +10,11 @@ use crate::position::Mark;
 /// Reads the top piece if the level is -1, or else the piece at that level.
 fn at_level(
     cx: &Lowering,
-    site: &Expr,
-    level: &Expr,
-    top: impl FnOnce(&Expr) -> Expr,
-    within: impl FnOnce(&Expr, &Expr) -> Expr,
-) -> Expr {
+    site: &Int,
+    level: &Int,
+    top: impl FnOnce(&Int) -> Int,
+    within: impl FnOnce(&Int, &Int) -> Int,
+) -> Int {
     if !cx.features.stacks || level.as_int() == Some(-1) {
         return top(site);
     }
@@ -83,7 +83,7 @@ fn state(
     match level.filter(|_| cx.features.stacks) {
         None => cx.pieces.mark(mark, kind, &at),
         Some(level) => cx.code.bind("site", at, |site| {
-            Expr::from(cx.equipment.hand_sites())
+            Sites::from(cx.equipment.hand_sites())
                 .contains(site)
                 .choose(cx.pieces.mark(mark, kind, site), cx.pieces.mark_at(mark, kind, site, &level))
         }),
@@ -112,8 +112,8 @@ fn piece_value(
 
 /// The level of the top piece of a stack, from 0. It is zero on an empty site too.
 #[ludeme("topLevel", uses(stacks))]
-fn top_level(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int) -> Int {
-    cx.pieces.height(kind, &at).minus(1).max(0)
+fn top_level(pieces: &Pieces, kind: Option<SiteType>, #[named] at: Int) -> Int {
+    pieces.height(kind, &at).minus(1).max(0)
 }
 
 /// How many pieces are on a site, or on all the sites of a region. The site is `(last To)` if left out.
@@ -122,10 +122,16 @@ fn top_level(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int) -> Int {
 /// (> (count at:(from)) 1)
 /// ```
 #[ludeme("count", "size Stack", uses(counts if call.is("count"), stacks if call.is("size Stack")))]
-fn count(cx: &Lowering, kind: Option<SiteType>, #[named("in")] region: Option<Sites>, #[named] at: Option<Int>) -> Int {
+fn count(
+    pieces: &Pieces,
+    state: &State,
+    kind: Option<SiteType>,
+    #[named("in")] region: Option<Sites>,
+    #[named] at: Option<Int>,
+) -> Int {
     match region {
-        Some(region) => cx.pieces.count_in(kind, &region),
-        None => cx.pieces.count(kind, &at.unwrap_or(cx.state.last_to.get())),
+        Some(region) => pieces.count_in(kind, &region),
+        None => pieces.count(kind, &at.unwrap_or(state.last_to.get())),
     }
 }
 
@@ -149,7 +155,7 @@ fn count_stack(
             cx.code.block(|stopped| {
                 direction.unwrap_or(StackDirection::FromBottom).each_level(cx, kind, to, |level| {
                     cx.with(&[(Register::To, to), (Register::Level, level)], |cx| {
-                        Expr::seq([
+                        seq([
                             cx.lower_or(&stop, false).then(stopped.leave()),
                             cx.lower_or(&condition, true).then(count.increase(1)),
                         ])
@@ -190,12 +196,12 @@ fn id_of_name(cx: &Lowering, name: String) -> Int {
 /// (= (what at:(last To)) (id "Disc" Mover))
 /// ```
 #[ludeme("id")]
-fn id(cx: &Lowering, name: Option<String>, role: Role) -> Int {
+fn id(scope: &Scope, tables: &Tables, name: Option<String>, role: Role) -> Int {
     match (name, role) {
         // With `Player`, Ludii takes no notice of the name.
-        (None, _) | (_, Role::Player) => cx.scope.player(role),
+        (None, _) | (_, Role::Player) => scope.player(role),
         (Some(name), Role::Neutral | Role::P(_) | Role::Shared | Role::Mover | Role::Next | Role::Prev) => {
-            cx.tables.piece_of(&name, &cx.scope.player(role))
+            tables.piece_of(&name, &scope.player(role))
         }
         _ => (-1).into(),
     }
@@ -233,20 +239,13 @@ fn where_is_named(
 }
 
 /// The first level with a piece, in some state unless that is -1.
-fn level_of(
-    cx: &Lowering,
-    kind: Option<SiteType>,
-    site: &Expr,
-    piece: &Expr,
-    state: &Expr,
-    order: StackDirection,
-) -> Expr {
+fn level_of(cx: &Lowering, kind: Option<SiteType>, site: &Int, piece: &Int, state: &Int, order: StackDirection) -> Int {
     cx.code.block(|found| {
         let search = order.each_level(cx, kind, site, |level| {
             let in_state = state.equals(-1).or(cx.pieces.mark_at(Mark::State, kind, site, level).equals(state));
             cx.pieces.what_at(kind, site, level).equals(piece).and(in_state).then(found.break_with(level))
         });
-        Expr::seq([search, (-1).into()])
+        search.giving(-1)
     })
 }
 
@@ -278,11 +277,11 @@ fn where_level_named(
     search_stack(cx, kind, [at, cx.tables.piece_of(&name, &owner.index), state.unwrap_or((-1).into())], from_top)
 }
 
-fn search_stack(cx: &Lowering, kind: Option<SiteType>, site_piece_state: [Expr; 3], from_top: Option<Expr>) -> Expr {
+fn search_stack(cx: &Lowering, kind: Option<SiteType>, site_piece_state: [Int; 3], from_top: Option<Bool>) -> Int {
     cx.code.bind_all("wanted", site_piece_state, |[site, piece, state]| {
         let [down, up] = [StackDirection::FromTop, StackDirection::FromBottom]
             .map(|order| level_of(cx, kind, site, piece, state, order));
-        Expr::from(cx.equipment.whole_board(None))
+        Sites::from(cx.equipment.whole_board(None))
             .contains(site)
             .choose(from_top.unwrap_or(true.into()).choose(down, up), -1)
     })

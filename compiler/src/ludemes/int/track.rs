@@ -7,13 +7,13 @@ use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
 
 /// Runs `body` on the track that `choose` picks for a player, or gives `otherwise`.
-pub fn on_track(
+pub fn on_track<T: Typed>(
     cx: &Lowering,
-    player: &Expr,
-    otherwise: &Expr,
+    player: &Int,
+    otherwise: &T,
     choose: impl Fn(&[Track], usize) -> Option<usize>,
-    mut body: impl FnMut(usize) -> Expr,
-) -> Expr {
+    mut body: impl FnMut(usize) -> T,
+) -> T {
     let mut case = |player| match choose(&cx.equipment.tracks, player) {
         Some(track) if !cx.equipment.tracks[track].steps.is_empty() => body(track),
         _ => otherwise.clone(),
@@ -29,7 +29,7 @@ fn needs_tally(cx: &Lowering, track: usize) -> bool {
 }
 
 /// The step that the player's piece on a site has reached, or else the track's length.
-fn step_reached(cx: &Lowering, track: usize, player: &Expr, site: &Expr) -> Expr {
+fn step_reached(cx: &Lowering, track: usize, player: &Int, site: &Int) -> Int {
     if !needs_tally(cx, track) {
         return cx.tables.step_on(track, site);
     }
@@ -41,12 +41,12 @@ fn step_reached(cx: &Lowering, track: usize, player: &Expr, site: &Expr) -> Expr
                 .equals(player)
                 .then(found.break_with(cx.pieces.what_at(None, site, level)))
         });
-        Expr::seq([own, cx.pieces.what(None, site)])
+        own.giving(cx.pieces.what(None, site))
     });
     cx.code.bind("piece", piece, |piece| {
         let held = cx.pieces.tracks.step_holding(track, piece, site);
-        let held = cx.code.bind("step", held, |step| step.less(0).choose(length, step));
-        piece.equals(0).choose(cx.tables.step_on(track, site), held).max(site.less(0).choose(length, 0))
+        let held = cx.code.bind("step", held, |step| step.less(0).choose(Int::from(length), step));
+        piece.equals(0).choose(cx.tables.step_on(track, site), held).max(site.less(0).choose(Int::from(length), 0))
     })
 }
 
@@ -109,8 +109,8 @@ fn on_fitting_track(
     cx: &Lowering,
     player: Option<PlayerRef>,
     name: Option<String>,
-    body: impl FnMut(usize) -> Expr,
-) -> Expr {
+    body: impl FnMut(usize) -> Int,
+) -> Int {
     let choose = |tracks: &[Track], player: usize| {
         let fits = |track: &Track| match &name {
             Some(name) => track.name.contains(name) && (player == 0 || track.owner == player),
@@ -130,7 +130,7 @@ fn end_site(cx: &Lowering, player: Option<PlayerRef>, name: Option<String>) -> I
 }
 
 /// Runs `body` on each site of a track, once round from the site `from`, or from its start if that is -1.
-pub fn once_round(cx: &Lowering, track: usize, from: &Expr, body: impl FnOnce(&Expr) -> Expr) -> Expr {
+pub fn once_round(cx: &Lowering, track: usize, from: &Int, body: impl FnOnce(&Int) -> Statement) -> Statement {
     let (length, sites) = (cx.equipment.tracks[track].steps.len(), cx.tables.sites_along(track));
     let start = from.equals(-1).choose(0, cx.tables.step_on(track, from));
     cx.code.bind("start", start, |start| {
@@ -159,7 +159,7 @@ fn first_site(
                 let search = once_round(cx, track, from, |to| {
                     cx.holds(&[(Register::To, to)], &condition).then(found.break_with(to))
                 });
-                Expr::seq([search, (-1).into()])
+                search.giving(-1)
             })
         })
     })
@@ -183,7 +183,7 @@ fn steps_between(cx: &Lowering, player: Option<PlayerRef>, name: Option<String>,
                     let search = cx.code.range("step", start, end, |step| {
                         sites.at(step.modulo(length)).equals(to).then(found.break_with(step.minus(start)))
                     });
-                    Expr::seq([search, (-1).into()])
+                    search.giving(-1)
                 })
             })
         })

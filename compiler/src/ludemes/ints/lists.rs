@@ -1,27 +1,25 @@
 //! Lists of numbers, and the numbers that describe one.
 
-use ludc_ir::Intrinsic;
-
 use crate::code::{append, listed_set};
 use crate::ludemes::locus::Locus;
 use crate::ludemes::prelude::*;
 
 /// The numbers of a region's sites, from the lowest up; or a list as it is written.
 #[ludeme("array")]
-fn array(cx: &Lowering, items: Either<Ints, Sites>) -> Ints {
+fn array(code: &Builder, items: Either<Ints, Sites>) -> Ints {
     match items {
         Either::Left(list) => list,
         Either::Right(sites) => match sites.as_sites() {
-            Some(sites) => Expr::ints(sites.iter().map(|site| site as i32)),
-            None => cx.code.collect(|list| cx.code.each("site", sites, |site| append(list, site))),
+            Some(sites) => Ints::of(sites.iter().map(|site| site as i32)),
+            None => code.collect(|list| code.each("site", sites, |site| append(list, site))),
         },
     }
 }
 
 /// The numbers that `(remember Value …)` has kept under a name, the oldest first.
 #[ludeme("values Remembered")]
-fn remembered(cx: &Lowering, name: Option<String>) -> Ints {
-    cx.names.memory(name.as_deref()).get()
+fn remembered(names: &Names, name: Option<String>) -> Ints {
+    names.memory(name.as_deref()).get()
 }
 
 /// A number for each pair of a `(from)` and a `(to)` site. The second region may depend on `(from)`.
@@ -43,23 +41,23 @@ fn results(cx: &Lowering, #[named] from: Locus, #[named] to: Lazy<Locus>, number
 /// The first list if the condition holds; else the second, or an empty one.
 #[ludeme("if")]
 fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Ints>, otherwise: Option<Lazy<Ints>>) -> Ints {
-    cx.code.branch(&condition, || cx.lower(&then), || cx.lower_or(&otherwise, Expr::ints([])))
+    cx.code.branch(&condition, || cx.lower(&then), || cx.lower_or(&otherwise, Ints::empty()))
 }
 
 /// The first list, and then each number of the second that is new.
 #[ludeme("union")]
-fn union(_: &Lowering, left: Ints, right: Ints) -> Ints {
-    Expr::intrinsic(Intrinsic::Merge, [left, right])
+fn union(left: Ints, right: Ints) -> Ints {
+    left.merge(&right)
 }
 
 /// The first list, and then each number of the others that is new.
 #[ludeme("union")]
-fn union_of(cx: &Lowering, lists: Vec<Ints>) -> Ints {
-    lists.into_iter().reduce(|left, right| union(cx, left, right)).unwrap_or_else(|| Expr::ints([]))
+fn union_of(lists: Vec<Ints>) -> Ints {
+    lists.into_iter().reduce(union).unwrap_or_else(|| Ints::empty())
 }
 
 /// The items of `list` that `other` holds.
-fn sifted(cx: &Lowering, list: &Expr, other: &Expr) -> Expr {
+fn sifted(cx: &Lowering, list: &Ints, other: &Ints) -> Ints {
     cx.code.bind("other", other, |other| {
         cx.code.collect(|kept| cx.code.each_item(list, |item| cx.code.list_holds(other, item).then(append(kept, item))))
     })
@@ -74,18 +72,17 @@ fn intersection(cx: &Lowering, left: Ints, right: Ints) -> Ints {
 /// The items of the first list that all the others hold.
 #[ludeme("intersection")]
 fn intersection_of(cx: &Lowering, lists: Vec<Ints>) -> Ints {
-    lists.into_iter().reduce(|left, right| sifted(cx, &left, &right)).unwrap_or_else(|| Expr::ints([]))
+    lists.into_iter().reduce(|left, right| sifted(cx, &left, &right)).unwrap_or_else(|| Ints::empty())
 }
 
 /// A list without the first copy of a number, or of each number of another list in turn.
 #[ludeme("difference")]
-fn difference(cx: &Lowering, list: Ints, left_out: Either<Ints, Int>) -> Ints {
-    let without = |list: &Expr, number: &Expr| list.remove_item(list.find(number));
+fn difference(code: &Builder, list: Ints, left_out: Either<Ints, Int>) -> Ints {
+    let without = |list: &Ints, number: &Int| list.remove_item(list.find(number));
     match left_out {
-        Either::Left(other) => cx.code.accumulate("rest", list, |rest| {
-            cx.code.each_item(&other, |number| rest.set(without(&rest.get(), number)))
-        }),
-        Either::Right(number) => cx.code.bind("list", list, |list| without(list, &number)),
+        Either::Left(other) => code
+            .accumulate("rest", list, |rest| code.each_item(&other, |number| rest.set(without(&rest.get(), number)))),
+        Either::Right(number) => code.bind("list", list, |list| without(list, &number)),
     }
 }
 
@@ -97,7 +94,7 @@ fn rotations(cx: &Lowering, directions: OneOrMany<Direction>) -> Ints {
     let per_side = equipment.board.num_edges().map(|sides| sites.supported_directions(Relation::All).len() / sides);
     let Some(per_side) = per_side.filter(|&per_side| per_side > 0) else {
         cx.diagnostics.invalid("rotations need a board of squares, triangles or hexagons");
-        return Expr::ints([]);
+        return Ints::empty();
     };
     let headings = directions.iter().flat_map(|direction| match direction.relation() {
         Some(relation) => sites.supported_directions(relation),
@@ -109,18 +106,18 @@ fn rotations(cx: &Lowering, directions: OneOrMany<Direction>) -> Ints {
             rotations.push(rotation);
         }
     }
-    Expr::ints(rotations)
+    Ints::of(rotations)
 }
 
 /// How many items a list has.
 #[ludeme("size Array")]
-fn size(cx: &Lowering, list: Ints) -> Int {
-    cx.code.list_length(&list)
+fn size(code: &Builder, list: Ints) -> Int {
+    code.list_length(&list)
 }
 
 /// The item of a list that has `index` others before it, or -1.
 #[ludeme("arrayValue")]
-fn item(_: &Lowering, list: Ints, #[named] index: Int) -> Int {
+fn item(list: Ints, #[named] index: Int) -> Int {
     listed_set(&list).map_or_else(|| list.item(&index), |sites| sites.nth(&index))
 }
 

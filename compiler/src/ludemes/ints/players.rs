@@ -5,8 +5,8 @@ use crate::ludemes::prelude::*;
 
 /// The players of the team that `(forEach Team …)` has reached.
 #[ludeme("team")]
-fn team(cx: &Lowering) -> Ints {
-    cx.scope.get(Register::Team)
+fn team(scope: &Scope) -> Ints {
+    scope.team.clone().unwrap_or_else(Ints::empty)
 }
 
 /// The players who fit a role: `All`, `NonMover`, `Enemy`, `Friend`, `Ally` or a team.

@@ -1,22 +1,20 @@
 //! Captures along straight lines. Each gives one move for each piece that it takes.
 
-use ludc_ir::{Class, Intrinsic, Type};
-
 use super::FAR;
 use super::prelude::*;
 use crate::lower::{Ray, directions, rays};
 
 /// Whether a site holds a victim. Without a condition, Ludii asks whether the site's number is an enemy's.
-pub(super) fn is_victim(cx: &Lowering, condition: &Option<Lazy<Bool>>, register: Register, site: &Expr) -> Bool {
+pub(super) fn is_victim(cx: &Lowering, condition: &Option<Lazy<Bool>>, register: Register, site: &Int) -> Bool {
     condition.as_ref().map_or(cx.scope.is_enemy(site), |condition| cx.given(&[(register, site)], condition))
 }
 
 /// Whether a site closes a trap, with the like default.
-fn is_ally(cx: &Lowering, to: &ToClause, site: &Expr) -> Bool {
+fn is_ally(cx: &Lowering, to: &ToClause, site: &Int) -> Bool {
     to.condition.as_ref().map_or(cx.scope.is_friend(site), |condition| cx.given(&[(Register::To, site)], condition))
 }
 
-pub(super) fn taken(cx: &Lowering, apply: &Apply, register: Register, site: &Expr) -> Moves {
+pub(super) fn taken(cx: &Lowering, apply: &Apply, register: Register, site: &Int) -> Moves {
     cx.with(&[(register, site)], |cx| apply_or_remove(cx, apply, None, site))
 }
 
@@ -40,8 +38,8 @@ fn custodial(
     then: Option<Then>,
 ) -> Moves {
     let (between, to) = (between.unwrap_or_default(), to.unwrap_or_default());
-    let is_trapped = |site: &Expr| is_victim(cx, &between.condition, Register::Between, site);
-    let take = |end: &Expr, site: &Expr| {
+    let is_trapped = |site: &Int| is_victim(cx, &between.condition, Register::Between, site);
+    let take = |end: &Int, site: &Int| {
         cx.with(&[(Register::To, end)], |cx| taken(cx, &between.apply, Register::Between, site))
     };
     let moves = starting_at_last(cx, &from, |kind, from| {
@@ -53,13 +51,13 @@ fn custodial(
                 is_trapped(site).and(is_closed).then(take(end, site))
             }));
         }
-        let end = cx.code.fresh("to", Type::Int, Class::Bound);
+        let end = cx.code.unknown("to");
         let (closes, rays) = (is_ally(cx, &to, &end.get()), cx.tables.rays(&headings.compasses[0], kind, usize::MAX));
         let longest = rays.0.iter().flatten().map(Vec::len).max().unwrap_or(0) as i64;
         let is_unlimited = max.as_int().is_some_and(|max| max >= longest) && min.as_int().is_some_and(|min| min <= 1);
-        let edge_closes = cx.pieces.tests_as_sets(&closes).substitute(end, &(-1).into()).as_bool() != Some(false);
+        let edge_closes = cx.pieces.tests_as_sets(closes.ir()).substitute(end.0, &(-1).into()).as_bool() != Some(false);
         let minds_end = to.condition.as_ref().is_some_and(|rule| rule.mentions("between"));
-        let site = cx.code.fresh("between", Type::Int, Class::Bound);
+        let site = cx.code.unknown("between");
         let each = take(&end.get(), &site.get());
         if is_unlimited
             && !edge_closes
@@ -67,7 +65,7 @@ fn custodial(
             && !each.uses(end)
             && let Some((trapped, ends)) = cx.pieces.passing(kind, is_trapped).zip(cx.pieces.as_set(end, &closes, kind))
         {
-            return site.for_each(Expr::intrinsic(Intrinsic::Flank(rays), [from.clone(), trapped, ends]), each);
+            return site.for_each(rays.flank(from, &trapped, &ends), each);
         }
         rays::each_ray(cx, &headings, kind, from, |ray| {
             let run = run_along(cx, ray, &max, is_trapped);
@@ -100,7 +98,7 @@ fn intervene(
     then: Option<Then>,
 ) -> Moves {
     let (to, Range { min, max }) = (to.unwrap_or_default(), range_or(cx, &between.unwrap_or_default(), 1, 1));
-    let is_target = |site: &Expr| is_victim(cx, &to.condition, Register::To, site);
+    let is_target = |site: &Int| is_victim(cx, &to.condition, Register::To, site);
     let moves = starting_at_last(cx, &from, |kind, from| {
         let (direction, kind) = (direction.unwrap_or(Direction::Adjacent), cx.equipment.kind(kind));
         let [ahead, behind] = cx.tables.line_halves(kind, direction);
@@ -111,7 +109,7 @@ fn intervene(
                     let sides = [behind, ahead].into_iter().zip(runs).map(|(ray, run)| {
                         rays::along(cx, ray, run, |_, site, _| taken(cx, &to.apply, Register::To, site))
                     });
-                    runs[0].at_least(&min).and(runs[1].at_least(&min)).then(Expr::seq(sides))
+                    runs[0].at_least(&min).and(runs[1].at_least(&min)).then(seq(sides))
                 })
             })
         })
@@ -177,7 +175,7 @@ fn directional(
         let headings = directions::headings(cx, &directions.unwrap_or(onward), kind, from);
         rays::each_ray(cx, &headings, kind, from, |ray| {
             rays::along(cx, ray, &FAR.into(), |_, site, stop| {
-                let nowhere = Expr::from(-1);
+                let nowhere = Int::from(-1);
                 let moves = cx.with(&[(Register::From, &nowhere), (Register::To, site)], |cx| {
                     apply_or_remove(cx, &to.apply, kind, &nowhere)
                 });
@@ -188,7 +186,7 @@ fn directional(
 }
 
 /// How many sites at the start of a ray pass a test, up to `most`.
-fn run_along(cx: &Lowering, ray: &Ray, most: &Expr, test: impl FnOnce(&Expr) -> Bool) -> Int {
+fn run_along(cx: &Lowering, ray: &Ray, most: &Int, test: impl FnOnce(&Int) -> Bool) -> Int {
     cx.code.accumulate("run", 0, |run| {
         rays::along(cx, ray, most, |steps, site, stop| test(site).choose(run.set(steps), stop.leave()))
     })

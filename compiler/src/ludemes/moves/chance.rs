@@ -36,41 +36,41 @@ fn for_each_die(
 ) -> Moves {
     let (all_dice, shown, double) = (cx.equipment.die_sites(), cx.state.dice, cx.names.variable(None));
     let Some(dice) = all_dice.chunk_by(|a, b| a.container == b.container).nth(set.unwrap_or(0) as usize) else {
-        return Expr::unit();
+        return Moves::none();
     };
     let (first, count) = (dice[0].index, dice.len());
     let replays = replay_double
         .unwrap_or(false.into())
-        .and(Expr::all_of(dice[1..].iter().map(|die| shown.load(die.index).equals(shown.load(first)))));
+        .and(Bool::all_of(dice[1..].iter().map(|die| shown.load(die.index).equals(shown.load(first)))));
     // After the single dice come the sums, each as a bit for each of its dice.
     let sums: &[i32] = match count {
         2 => &[0b11],
         3 => &[0b111, 0b011, 0b101, 0b110],
         _ => &[],
     };
-    let choices = combined.unwrap_or(false.into()).choose(count + sums.len(), count);
+    let choices = combined.unwrap_or(false.into()).choose(Int::from(count + sums.len()), count);
     let all = cx.code.range("choice", 0, &choices, |choice| {
-        let is_single = Expr::from(choices.as_int() == Some(count as i64)).or(choice.less(count));
+        let is_single = Bool::from(choices.as_int() == Some(count as i64)).or(choice.less(count));
         let summed =
             |die: usize| Table::of_ints("summed", sums.iter().copied(), 0).at(choice.minus(count)).has_bit(die);
-        let sum = Expr::sum_of((0..count.min(3)).map(|die| summed(die).choose(shown.load(first + die), 0)));
+        let sum = Int::sum_of((0..count.min(3)).map(|die| summed(die).choose(shown.load(first + die), 0)));
         let are_unused =
-            Expr::all_of((0..count.min(3)).map(|die| summed(die).negated().or(shown.load(first + die).differs(0))));
+            Bool::all_of((0..count.min(3)).map(|die| summed(die).negated().or(shown.load(first + die).differs(0))));
         cx.code.bind("pips", is_single.choose(shown.load(choice.plus(first)), sum), |pips| {
             let used = cx.actions().act([choice.clone()], |[choice]| {
-                let each = Expr::seq((0..count.min(3)).map(|die| summed(die).then(shown.store(first + die, 0))));
+                let each = seq((0..count.min(3)).map(|die| summed(die).then(shown.store(first + die, 0))));
                 let site = choice.plus(dice[0].site);
-                Expr::seq([
+                seq([
                     is_single.choose(shown.store(choice.plus(first), 0), each),
                     cx.actions().note_action(&site, &site),
                 ])
             });
             let noted = cx.actions().act([double.get().equals(-1).choose(pips, -1)], |[pips]| double.set(pips));
-            let restored = Expr::seq(all_dice.iter().map(|die| {
+            let restored = seq(all_dice.iter().map(|die| {
                 double.get().at_most(die.faces.len()).then(dice::turn_die(cx, die, &double.get().minus(1)))
             }));
             let doubled = is_single.then(replays.choose(noted, double.get().differs(-1).then(restored)));
-            let after = Expr::seq([used, doubled]);
+            let after = seq([used, doubled]);
             let moves = amend(&cx.given(&[(Register::Pips, pips)], &moves), &mut |offer| offer.before(&after).done());
             is_single.or(are_unused).and(cx.holds(&[(Register::Pips, pips)], &condition)).then(moves)
         })
@@ -109,7 +109,7 @@ fn sampled(cx: &Lowering, moves: Moves, #[named] num: Int) -> Moves {
         cx.code.range("draw", 0, num.min(total), |draw| {
             let chosen = chance::random(cx, total, draw);
             cx.code.local("skipped", chosen, |left| {
-                consume(&moves, &mut |offer| Expr::seq([left.increase(-1), left.get().equals(-1).then(offer.done())]))
+                consume(&moves, &mut |offer| seq([left.increase(-1).into(), left.get().equals(-1).then(offer.done())]))
             })
         })
     })

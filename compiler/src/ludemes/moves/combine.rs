@@ -1,5 +1,6 @@
 //! Ways to put moves together.
 
+use ludc_ir::Expr;
 use ludc_ir::{Class, Op};
 
 use super::prelude::*;
@@ -12,14 +13,14 @@ use crate::lower::{chance, legal, turn};
 /// (or (move Add (to (sites Empty))) (move Pass))
 /// ```
 #[ludeme("or", "and")]
-fn both(_: &Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
-    followed_by(Expr::seq([first, second]), then)
+fn both(first: Moves, second: Moves, then: Option<Then>) -> Moves {
+    followed_by(seq([first, second]), then)
 }
 
 /// All the moves of a list.
 #[ludeme("or", "and")]
-fn all(_: &Lowering, moves: Vec<Moves>, then: Option<Then>) -> Moves {
-    followed_by(Expr::seq(moves), then)
+fn all(moves: Vec<Moves>, then: Option<Then>) -> Moves {
+    followed_by(seq(moves), then)
 }
 
 /// The first moves if a condition holds, and else the second.
@@ -31,8 +32,8 @@ fn all(_: &Lowering, moves: Vec<Moves>, then: Option<Then>) -> Moves {
 fn conditional(cx: &Lowering, condition: Bool, yes: Lazy<Moves>, no: Option<Lazy<Moves>>, then: Option<Then>) -> Moves {
     let moves = match condition.as_bool() {
         Some(true) => cx.lower(&yes),
-        Some(false) => cx.lower_or(&no, Expr::unit()),
-        None => condition.choose(cx.lower(&yes), cx.lower_or(&no, Expr::unit())),
+        Some(false) => cx.lower_or(&no, Moves::none()),
+        None => condition.choose(cx.lower(&yes), cx.lower_or(&no, Moves::none())),
     };
     followed_by(moves, then)
 }
@@ -40,7 +41,7 @@ fn conditional(cx: &Lowering, condition: Bool, yes: Lazy<Moves>, no: Option<Lazy
 /// The moves of an effect, if a condition holds.
 #[ludeme(coercion)]
 fn applied(cx: &Lowering, apply: Apply) -> Moves {
-    cx.holds(&[], &apply.condition).then(cx.lower_or(&apply.effect, Expr::unit()))
+    cx.holds(&[], &apply.condition).then(cx.lower_or(&apply.effect, Moves::none()))
 }
 
 /// The first moves if there are any, and else the second.
@@ -70,24 +71,18 @@ fn append(cx: &Lowering, moves: Lazy<Moves>, then: Option<Then>) -> Moves {
         parts.push(offer.clone());
         offer.staged()
     });
-    let Some(first) = parts.first() else { return Expr::unit() };
-    let whole = Offer { decision: true, actions, then: Expr::unit(), ..first.clone() };
-    let fields = |offer: &Offer| -> [Expr; 6] {
-        [&offer.label[..], &[offer.from.clone(), offer.to.clone()]].concat().try_into().expect("a label has four parts")
-    };
-    let is_outer = |field: &Expr| field.reads().iter().all(|var| var.class == Class::State || all.uses(var));
-    let moves = if parts.iter().all(|part| fields(part) == fields(first)) && fields(first).iter().all(is_outer) {
+    let Some(first) = parts.first() else { return Moves::none() };
+    let whole = Offer { decision: true, actions, then: Statement::nothing(), ..first.clone() };
+
+    let is_outer = |field: &Int| field.ir().reads().iter().all(|var| var.class == Class::State || all.uses(var));
+    let moves = if parts.iter().all(|part| part.numbers() == first.numbers()) && first.numbers().iter().all(is_outer) {
         cx.code.has_move(&all).then(whole.done())
     } else {
         // It reads as the first of its parts does.
-        let read: [Expr; 6] = std::array::from_fn(|at| {
-            cx.code.block(|found| {
-                Expr::seq([consume(&all, &mut |offer| found.break_with(&fields(&offer)[at])), (-1).into()])
-            })
+        let read: [Int; 6] = std::array::from_fn(|at| {
+            cx.code.block(|found| consume(&all, &mut |offer| found.break_with(&offer.numbers()[at])).giving(-1))
         });
-        let offer = cx.code.bind_all("first", read, |[label @ .., from, to]| {
-            Offer { label: label.clone(), from: from.clone(), to: to.clone(), ..whole }.done()
-        });
+        let offer = cx.code.bind_all("first", read, |numbers| whole.with_numbers(numbers.clone()).done());
         cx.code.has_move(&all).then(offer)
     };
     followed_by(moves, then)
@@ -95,13 +90,13 @@ fn append(cx: &Lowering, moves: Lazy<Moves>, then: Option<Then>) -> Moves {
 
 /// Each move of the first, joined to each move of the second.
 #[ludeme("allCombinations")]
-fn all_combinations(cx: &Lowering, first: Moves, second: Moves, then: Option<Then>) -> Moves {
-    let (first, second) = (cx.code.unnested(&first), cx.code.unnested(&second));
+fn all_combinations(code: &Builder, first: Moves, second: Moves, then: Option<Then>) -> Moves {
+    let (first, second) = (code.unnested(&first), code.unnested(&second));
     let moves = consume(&first, &mut |one| {
         consume(&second, &mut |other| {
-            let actions = Expr::seq([one.staged(), other.staged()]);
+            let actions = seq([one.staged(), other.staged()]);
             let leader = if other.decision && !one.decision { other } else { one.clone() };
-            Offer { actions, then: Expr::unit(), ..leader }.done()
+            Offer { actions, then: Statement::nothing(), ..leader }.done()
         })
     });
     followed_by(moves, then)
@@ -115,7 +110,7 @@ fn all_combinations(cx: &Lowering, first: Moves, second: Moves, then: Option<The
 #[ludeme("seq")]
 fn sequence(cx: &Lowering, effects: Vec<Lazy<Moves>>) -> Moves {
     let steps: Vec<_> = effects.iter().map(|effect| stepping(cx, effect, true)).collect();
-    let actions = keeping_last_move(cx, || cx.code.in_sequence(|play| Expr::seq(steps.iter().map(play))));
+    let actions = keeping_last_move(cx, || cx.code.in_sequence(|play| seq(steps.iter().map(play))));
     as_consequence(cx, actions)
 }
 
@@ -169,9 +164,9 @@ fn in_order(
             .changes_next
             .then(|| cx.state.next.get().equals(cx.scope.mover()).then(cx.state.next.set(cx.scope.prev()))),
     );
-    let question = Expr::seq([passes_on, holds]);
+    let question = passes_on.giving(holds);
     let kept = amend(&cx.code.unnested(&all), &mut |offer| {
-        legal::afterwards(cx, &offer, |_| question.clone()).unary(Op::Deferred).then(offer.done())
+        legal::afterwards(cx, &offer, |_| question.clone()).deferred().then(offer.done())
     });
     followed_by(kept, then)
 }
@@ -181,19 +176,19 @@ fn prepared(cx: &Lowering, prior: &Lazy<Moves>, next: &Lazy<Moves>) -> Moves {
     let staged = stepping(cx, prior, false);
     let played = cx.code.settle(&staged);
     let moves = cx.scoped(|cx| {
-        if played.writes().contains(cx.state.next) {
+        if played.ir().writes().contains(cx.state.next.var()) {
             cx.scope.next = None;
         }
         self_contained(&forgetting_occupant(cx).lower(next))
     });
-    let after_prior = |actions: &Expr| {
+    let after_prior = |actions: &Statement| {
         if !cx.scope.purpose.effects {
-            return Expr::unit();
+            return Statement::nothing();
         }
-        let rehearsed = Expr::seq([staged.clone(), Expr::seq([played.clone(), actions.clone()]).tried()]);
-        Expr::new(Op::Act, [Expr::seq([played.clone(), cx.code.settle(actions)]), rehearsed])
+        let rehearsed = seq([staged.clone(), played.clone().giving(actions.clone()).tried()]);
+        seq([played.clone(), cx.code.settle(actions)]).marked_or(rehearsed)
     };
-    if cx.scope.purpose.all_at_once && is_one_move(&moves) {
+    if cx.scope.purpose.all_at_once && is_one_move(moves.ir()) {
         let actions = after_prior(&consume(&moves, &mut |offer| offer.staged()));
         return cx.offer(actions).done();
     }
@@ -203,19 +198,19 @@ fn prepared(cx: &Lowering, prior: &Lazy<Moves>, next: &Lazy<Moves>) -> Moves {
     });
     if cx.equipment.has_dice() {
         // A roll counts even if it leaves no move.
-        let pass = Offer { actions: after_prior(&Expr::unit()), ..turn::forced_pass(cx) };
+        let pass = Offer { actions: after_prior(&Statement::nothing()), ..turn::forced_pass(cx) };
         found = cx.code.local("found", false, |any| {
-            Expr::seq([
-                amend(&found, &mut |offer| Expr::seq([any.set(true), offer.done()])),
+            seq([
+                amend(&found, &mut |offer| seq([any.set(true).into(), offer.done()])),
                 any.get().negated().then(pass.done()),
             ])
         });
     }
-    Expr::seq([played, found]).tried()
+    played.giving(found).tried()
 }
 
 /// Whether a generator is sure to give exactly one move.
-fn is_one_move(moves: &Moves) -> bool {
+fn is_one_move(moves: &Expr) -> bool {
     match moves.parts() {
         (Op::Yield { .. }, _) => true,
         (Op::If | Op::Switch | Op::Let(_), [value, arms @ ..]) => !yields(value) && arms.iter().all(is_one_move),
@@ -231,7 +226,7 @@ fn forgetting_occupant<'a>(cx: &Lowering<'a>) -> Lowering<'a> {
 }
 
 /// Marked code that plays all of `moves` on the spot, where their consequences see the present scope.
-pub(super) fn stepping(cx: &Lowering, moves: &Lazy<Moves>, becomes_last: bool) -> Expr {
+pub(super) fn stepping(cx: &Lowering, moves: &Lazy<Moves>, becomes_last: bool) -> Statement {
     cx.scoped(|cx| {
         cx.scope.play_from_here();
         let purpose = Purpose { effects: true, all_at_once: true, ..cx.scope.purpose };
@@ -239,7 +234,7 @@ pub(super) fn stepping(cx: &Lowering, moves: &Lazy<Moves>, becomes_last: bool) -
         let state = cx.state;
         consume(&cx.code.unnested(&moves), &mut |offer| {
             let noted = cx.code.bind_all("last", [offer.from.clone(), offer.to.clone()], |[from, to]| {
-                Expr::seq([state.last_from.set(from), state.last_to.set(to)]).unary(Op::Act)
+                seq([state.last_from.set(from), state.last_to.set(to)]).marked()
             });
             offer.before(&maybe(becomes_last.then_some(noted))).staged()
         })
@@ -247,15 +242,15 @@ pub(super) fn stepping(cx: &Lowering, moves: &Lazy<Moves>, becomes_last: bool) -
 }
 
 /// Marked code after which the last move is the one that it was before.
-pub(super) fn keeping_last_move(cx: &Lowering, body: impl FnOnce() -> Expr) -> Expr {
+pub(super) fn keeping_last_move(cx: &Lowering, body: impl FnOnce() -> Statement) -> Statement {
     let last = [cx.state.last_from, cx.state.last_to];
-    cx.code.bind_all("last", last.map(Expr::from), |[from, to]| {
-        Expr::seq([body(), Expr::seq([last[0].set(from), last[1].set(to)]).unary(Op::Act)])
+    cx.code.bind_all("last", last.map(Int::from), |[from, to]| {
+        seq([body(), seq([last[0].set(from), last[1].set(to)]).marked()])
     })
 }
 
 /// The one move that stands for a series of effects.
-fn as_consequence(cx: &Lowering, actions: Expr) -> Moves {
+fn as_consequence(cx: &Lowering, actions: Statement) -> Moves {
     if !cx.scope.purpose.all_at_once && cx.scope.purpose.effects {
         cx.diagnostics.refuse("a choice of moves");
     }
@@ -264,20 +259,11 @@ fn as_consequence(cx: &Lowering, actions: Expr) -> Moves {
 
 /// A move whose sites are worked out now, and not in the position that it is played from.
 fn pinned(cx: &Lowering, offer: Offer) -> Moves {
-    let [kind, first, second, what] = offer.label.clone();
-    cx.code.bind_all(
-        "site",
-        [kind, first, second, what, offer.from.clone(), offer.to.clone()]
-            .map(|field| if field.is_stable() { 0.into() } else { field }),
-        |names| {
-            let pin = |at: usize, field: &Expr| if field.is_stable() { field.clone() } else { names[at].clone() };
-            Offer {
-                label: std::array::from_fn(|at| pin(at, &offer.label[at])),
-                from: pin(4, &offer.from),
-                to: pin(5, &offer.to),
-                ..offer.clone()
-            }
-            .done()
-        },
-    )
+    let is_stable = |number: &Int| number.ir().is_stable();
+    let numbers = offer.numbers();
+    let changing = numbers.clone().map(|number| if is_stable(&number) { 0.into() } else { number });
+    cx.code.bind_all("site", changing, |names| {
+        let pinned = |at: usize| if is_stable(&numbers[at]) { &numbers[at] } else { &names[at] }.clone();
+        offer.with_numbers(std::array::from_fn(pinned)).done()
+    })
 }

@@ -35,8 +35,8 @@ fn enclose(
             cx.diagnostics.refuse("directions that change during play");
         }
         let (steps, board) =
-            (cx.tables.neighbours(&headings.compasses[0], kind), Expr::from(cx.equipment.whole_board(kind)));
-        let is_member = |site: &Expr| is_victim(cx, &between.condition, Register::Between, site);
+            (cx.tables.neighbours(&headings.compasses[0], kind), Sites::from(cx.equipment.whole_board(kind)));
+        let is_member = |site: &Int| is_victim(cx, &between.condition, Register::Between, site);
         let members =
             cx.pieces.passing(kind, is_member).unwrap_or_else(|| cx.code.filter("between", &board, is_member));
         let allowed = num_exception.unwrap_or(0.into());
@@ -44,7 +44,7 @@ fn enclose(
         let enclosed = cx.code.bind("members", members, |members| {
             cx.code.bind("gaps", board.without(cx.pieces.filled(kind)).without(members), |gaps| {
                 let within = allowed.greater(0).choose(members.union(gaps), members);
-                cx.code.accumulate("enclosed", Expr::no_sites(), |enclosed| {
+                cx.code.accumulate("enclosed", Sites::none(), |enclosed| {
                     cx.code.each("seed", steps.at(from).intersect(&within), |seed| {
                         let group = cx.code.bind("group", steps.flood(seed.single(), &within), |group| {
                             let is_shut = allowed.greater(0).choose(
@@ -85,27 +85,20 @@ fn enclose(
 ///
 /// Ludii walks from the first such piece that it meets, always to the first neighbour that is left, and never turns back.
 /// So it misses some chains, and Mig Mang depends on which.
-fn is_ringed(
-    cx: &Lowering,
-    kind: Option<SiteType>,
-    compass: &Compass,
-    from: &Expr,
-    group: &Sites,
-    ring: Sites,
-) -> Bool {
+fn is_ringed(cx: &Lowering, kind: Option<SiteType>, compass: &Compass, from: &Int, group: &Sites, ring: Sites) -> Bool {
     let (steps, touching) =
         (cx.tables.ordered_steps(compass, kind), cx.tables.ordered_steps(&Compass::of([Direction::All]), kind));
-    let first_in = |steps: &Table<Rays>, site: &Expr, sites: &Sites| {
+    let first_in = |steps: &Table<Rays>, site: &Int, sites: &Sites| {
         cx.code.block(|found| {
             let search = rays::each_ray_of(cx, steps, site, |ray| {
                 sites.contains(ray.site(1)).then(found.break_with(ray.site(1)))
             });
-            Expr::seq([search, (-1).into()])
+            search.giving(-1)
         })
     };
     let seed = first_in(&steps, from, group);
     cx.code.local("ring", ring, |ring| {
-        let start = cx.code.local("met", Expr::ints([]).push(seed), |met| {
+        let start = cx.code.local("met", Ints::empty().push(seed), |met| {
             cx.code.block(|found| {
                 let search = cx.code.range("index", 0, group.count(), |index| {
                     rays::each_ray_of(cx, &steps, &met.get().item(index), |ray| {
@@ -117,15 +110,15 @@ fn is_ringed(
                         })
                     })
                 });
-                Expr::seq([search, (-1).into()])
+                search.giving(-1)
             })
         });
         cx.code.local("walker", start, |walker| {
             let walk = cx.code.repeat(|stuck| {
                 let onward = first_in(&touching, &walker.get(), &ring.get());
-                Expr::seq([walker.get().less(0).then(stuck.leave()), delete(ring, &walker.get()), walker.set(onward)])
+                seq([walker.get().less(0).then(stuck.leave()), delete(ring, &walker.get()), walker.set(onward)])
             });
-            Expr::seq([walk, ring.get().any().negated()])
+            walk.giving(ring.get().any().negated())
         })
     })
 }

@@ -34,11 +34,11 @@ fn for_each_piece(
     let by_name = container_name.map(|name| {
         equipment.containers.iter().position(|container| container.name == name).map_or(-1, |at| at as i32)
     });
-    let container = container.or(by_name.map(Expr::from)).unwrap_or(0.into());
+    let container = container.or(by_name.map(Int::from)).unwrap_or(0.into());
     let area = container_sites(cx, on, &container);
     let is_for_all = matches!(owner, Some(Either::Right(Role::All | Role::Each)));
     let (owner, top) = (owner.map_or(cx.scope.mover(), |owner| player_number(cx, &owner)), top.unwrap_or(false.into()));
-    let all = cx.code.cases(&owner, cx.equipment.shared() + 1, Expr::unit(), |owner| {
+    let all = cx.code.cases(&owner, cx.equipment.shared() + 1, Moves::none(), |owner| {
         // Pieces that move alike share one loop.
         let mut groups: Vec<(Lazy<Moves>, Direction, Vec<usize>)> = Vec::new();
         for (what, piece) in equipment.pieces.iter().enumerate().skip(1) {
@@ -56,7 +56,7 @@ fn for_each_piece(
                 (cx.scope.prev, cx.scope.next) = (Some(cx.scope.mover()), Some(cx.scope.mover()));
                 cx.scope.mover = owner;
             }
-            Expr::seq(groups.iter().map(|(rule, facing, pieces)| moves_of(cx, on, &area, pieces, *facing, &top, rule)))
+            seq(groups.iter().map(|(rule, facing, pieces)| moves_of(cx, on, &area, pieces, *facing, &top, rule)))
         })
     });
     followed_by(all, then)
@@ -76,7 +76,7 @@ fn moves_of(
     let is_all_of_owner = (1..all.len()).filter(|&piece| all[piece].owner == owner).eq(pieces.iter().copied());
     let on = |kind| match is_all_of_owner {
         true => cx.pieces.owned(kind, &owner.into()),
-        false => Expr::union_of(pieces.iter().map(|&piece| cx.pieces.sites_of(kind, &piece.into()))),
+        false => Sites::union_of(pieces.iter().map(|&piece| cx.pieces.sites_of(kind, &piece.into()))),
     };
     // Unless a kind of site is named, Ludii takes the pieces on every kind.
     let is_other = |&&other: &&SiteType| {
@@ -101,7 +101,7 @@ fn moves_of(
         cx.code.range("level", top.choose(height.minus(1), 0), &height, |level| {
             let piece = cx.pieces.what_at(kind, from, level);
             let is_chosen =
-                cx.code.bind("piece", piece, |piece| Expr::any_of(pieces.iter().map(|&chosen| piece.equals(chosen))));
+                cx.code.bind("piece", piece, |piece| Bool::any_of(pieces.iter().map(|&chosen| piece.equals(chosen))));
             is_chosen.then(cx.given(&[(Register::From, from), (Register::Level, level)], rule))
         })
     })
@@ -122,7 +122,7 @@ fn for_each_site(
     no_move_yet: Option<Lazy<Moves>>,
     then: Option<Then>,
 ) -> Moves {
-    let at = |site: &Expr, moves: &Lazy<Moves>| cx.given(&[(Register::Site, site), (Register::To, site)], moves);
+    let at = |site: &Int, moves: &Lazy<Moves>| cx.given(&[(Register::Site, site), (Register::To, site)], moves);
     let all = followed_by(cx.code.each("site", &sites, |site| at(site, &moves)), then);
     let Some(fallback) = no_move_yet else { return all };
     // Ludii has not yet put `(site)` and `(to)` back when it turns to the fallback.
@@ -183,7 +183,7 @@ fn for_each_player(cx: &Lowering, moves: Lazy<Moves>, then: Option<Lazy<Then>>) 
 #[ludeme("forEach")]
 fn for_each_listed_player(cx: &Lowering, players: Ints, moves: Lazy<Moves>, then: Option<Lazy<Then>>) -> Moves {
     drop_then(cx, &then);
-    each_listed_player(cx, players, &moves)
+    each_listed_player(cx, players, |cx| cx.lower(&moves))
 }
 
 /// The moves for each team, with `(team)` as its players.
@@ -205,21 +205,20 @@ fn for_each_group(
     moves: Lazy<Moves>,
     then: Option<Then>,
 ) -> Moves {
-    let board = Expr::from(cx.equipment.whole_board(kind));
+    let board = Sites::from(cx.equipment.whole_board(kind));
     let seeds =
         if condition.is_some() { cx.pieces.filled(kind) } else { cx.pieces.owned_on_top(kind, &cx.scope.mover()) }
             .intersect(&board);
-    let all = cx.code.local("grouped", Expr::no_sites(), |grouped| {
+    let all = cx.code.local("grouped", Sites::none(), |grouped| {
         cx.code.each("seed", &seeds, |seed| {
             let headings = directions::headings(cx, &directions.unwrap_or_default(), kind, seed);
-            let belongs = |to: &Expr| cx.holds(&[(Register::From, seed), (Register::To, to)], &condition);
+            let belongs = |to: &Int| cx.holds(&[(Register::From, seed), (Register::To, to)], &condition);
             let members = if condition.is_some() { cx.code.filter("to", &board, belongs) } else { seeds.clone() };
             let group =
                 headings.by_compass(|compass| cx.tables.neighbours(compass, kind).flood(seed.single(), &members));
             let moves = cx.code.bind("group", group, |group| {
-                let moves =
-                    cx.given(&[(Register::From, seed), (Register::To, seed), (Register::Region, group)], &moves);
-                Expr::seq([grouped.set(grouped.get().union(group)), moves])
+                let moves = cx.in_region(group).given(&[(Register::From, seed), (Register::To, seed)], &moves);
+                seq([grouped.set(grouped.get().union(group)).into(), moves])
             });
             grouped.get().contains(seed).negated().and(belongs(seed)).then(moves)
         })
@@ -250,7 +249,7 @@ fn for_each_direction(
         let (kind, piece_at) = (clause.kind, cx.scope.get(Register::From));
         let facing = cx.scope.bound(Register::To).cloned().map(|to| {
             let headings = cx.equipment.sites(kind).supported_directions(Relation::All).to_vec();
-            headings.into_iter().fold(0.into(), |earlier: Expr, heading| {
+            headings.into_iter().fold(0.into(), |earlier: Int, heading| {
                 cx.tables
                     .neighbours(&Compass::of([heading]), kind)
                     .at(&piece_at)
@@ -266,7 +265,7 @@ fn for_each_direction(
         rays::each_ray(cx, &headings, kind, from, |ray| {
             rays::along(cx, ray, &max, |steps, to, stop| {
                 let is_clear = steps.at_least(&min).or(cx.holds(&[(Register::Between, to)], &between.condition));
-                let found = cx.with(&[(Register::To, to)], |cx| cx.lower_or(&moves, Expr::unit()));
+                let found = cx.with(&[(Register::To, to)], |cx| cx.lower_or(&moves, Moves::none()));
                 is_clear
                     .and(cx.holds(&[(Register::To, to)], &condition))
                     .choose(steps.at_least(&min).then(found), stop.leave())

@@ -43,7 +43,7 @@ fn hop(
                         .then(|| limits[1].equals(0).then(hop.steps(cx, &directions))),
                 );
                 let jumps = maybe(has_hurdles.then(|| limits[2].greater(0).then(hop.jumps(cx, &headings))));
-                cx.holds(&[], &from.condition).then(Expr::seq([steps, jumps]))
+                cx.holds(&[], &from.condition).then(seq([steps, jumps]))
             })
         })
     });
@@ -55,15 +55,15 @@ struct Hop<'a> {
     between: &'a BetweenClause,
     to: &'a ToClause,
     /// The most sites before the hurdles, the fewest and the most hurdles, and the most extra sites after them.
-    limits: &'a [Expr; 4],
+    limits: &'a [Int; 4],
 }
 
 impl Hop<'_> {
-    fn is_hurdle(&self, cx: &Lowering, site: &Expr) -> Bool {
+    fn is_hurdle(&self, cx: &Lowering, site: &Int) -> Bool {
         cx.holds(&[(Register::Between, site)], &self.between.condition)
     }
 
-    fn is_open(&self, cx: &Lowering, site: &Expr) -> Bool {
+    fn is_open(&self, cx: &Lowering, site: &Int) -> Bool {
         cx.holds(&[(Register::To, site)], &self.to.condition)
     }
 
@@ -78,10 +78,10 @@ impl Hop<'_> {
 
     fn jumps(&self, cx: &Lowering, headings: &Headings) -> Moves {
         let (Journey { kind, from, .. }, [before, ..]) = (&self.journey, self.limits);
-        if self.limits.each_ref().map(Expr::as_int) == [0, 1, 1, 0].map(Some) {
+        if self.limits.each_ref().map(Int::as_int) == [0, 1, 1, 0].map(Some) {
             return each_pair(cx, headings, *kind, from, |hurdle, to| {
                 let landing = cx.with(&[(Register::Between, hurdle)], |cx| {
-                    self.land(cx, to, Expr::unit(), |cx, each| each(cx, hurdle))
+                    self.land(cx, to, Moves::none(), |cx, each| each(cx, hurdle))
                 });
                 self.is_hurdle(cx, hurdle).then(landing)
             });
@@ -91,13 +91,13 @@ impl Hop<'_> {
                 let cleared = cx.with(&[(Register::Between, site)], |cx| self.clear(cx, ray, first));
                 let is_blocked = cx.with(&[(Register::Between, site)], |cx| self.is_open(cx, site)).negated();
                 self.is_hurdle(cx, site)
-                    .choose(Expr::seq([cleared, stop.leave()]), before.greater(0).and(is_blocked).then(stop.leave()))
+                    .choose(seq([cleared, stop.leave()]), before.greater(0).and(is_blocked).then(stop.leave()))
             })
         })
     }
 
     /// The hops over the run of hurdles that starts `first` steps along a ray, and over each long enough part of it.
-    fn clear(&self, cx: &Lowering, ray: &Ray, first: &Expr) -> Moves {
+    fn clear(&self, cx: &Lowering, ray: &Ray, first: &Int) -> Moves {
         let [_, min, max, after] = self.limits;
         let run = cx.code.accumulate("hurdles", 1, |run| {
             cx.code.block(|end| {
@@ -139,24 +139,24 @@ impl Hop<'_> {
     fn land(
         &self,
         cx: &Lowering,
-        to: &Expr,
-        blocked: Expr,
-        hurdles: impl Fn(&Lowering, &dyn Fn(&Lowering, &Expr) -> Expr) -> Expr,
+        to: &Int,
+        blocked: Moves,
+        hurdles: impl Fn(&Lowering, &dyn Fn(&Lowering, &Int) -> Statement) -> Statement,
     ) -> Moves {
         let is_open = self.is_open(cx, to);
         cx.with(&[(Register::To, to)], |cx| {
-            let arrival = Expr::seq([
+            let arrival = seq([
                 hurdles(cx, &|cx, hurdle| note_between(cx, hurdle)),
                 effects::side_effects(cx, self.to.apply.effect.as_ref()),
             ]);
             if let Some(stops) = &self.to.apply.condition {
                 let landing = cx.lower(stops).then(self.journey.to(cx, to, &arrival).done());
-                return is_open.negated().then(Expr::seq([landing, blocked]));
+                return is_open.negated().then(seq([landing, blocked]));
             }
             let passed = hurdles(cx, &|cx, hurdle| {
                 cx.with(&[(Register::Between, hurdle)], |cx| applying(cx, &self.between.apply))
             });
-            is_open.choose(self.journey.to(cx, to, &Expr::seq([passed, arrival])).done(), blocked)
+            is_open.choose(self.journey.to(cx, to, &seq([passed, arrival])).done(), blocked)
         })
     }
 }

@@ -18,7 +18,7 @@ mod sow;
 mod step;
 mod talk;
 
-use ludc_ir::{Class, SiteSet, Type};
+use ludc_ir::SiteSet;
 use place::removal;
 
 use crate::code::{Offer, Range, amend, insert, maybe};
@@ -49,8 +49,8 @@ const FAR: i32 = 1_000;
 /// Adds a consequence to each move.
 fn followed_by(moves: Moves, then: Option<Then>) -> Moves {
     match then {
-        Some(Then(then)) if !then.is_unit() => {
-            amend(&moves, &mut |offer| Offer { then: Expr::seq([offer.then, then.clone()]), ..offer }.done())
+        Some(Then(then)) if !then.is_empty() => {
+            amend(&moves, &mut |offer| Offer { then: seq([offer.then, then.clone()]), ..offer }.done())
         }
         _ => moves,
     }
@@ -60,19 +60,19 @@ fn followed_by(moves: Moves, then: Option<Then>) -> Moves {
 #[derive(Clone)]
 struct Journey {
     kind: Option<SiteType>,
-    from: Expr,
-    level: Option<Expr>,
+    from: Int,
+    level: Option<Int>,
     whole_stack: bool,
 }
 
 impl Journey {
     /// The move that ends on `to`, with its side effects first.
-    fn to(&self, cx: &Lowering, to: &Expr, side_effects: &Expr) -> Offer {
+    fn to(&self, cx: &Lowering, to: &Int, side_effects: &Statement) -> Offer {
         let start = Place::new(self.kind, &self.from).at_level(self.level.clone());
         let moved =
             cx.actions().transfer(&start, &Place::new(self.kind, to), &Transfer::piece_or_stack(self.whole_stack));
         let noted = note_levels(cx, self.level.as_ref(), None);
-        cx.offer_between((self.kind, &self.from), (self.kind, to), Expr::seq([side_effects.clone(), moved, noted]))
+        cx.offer_between((self.kind, &self.from), (self.kind, to), seq([side_effects.clone(), moved, noted]))
     }
 }
 
@@ -101,9 +101,9 @@ fn located(cx: &Lowering, location: &Option<Location>, register: Register) -> Si
 fn starting_at(
     cx: &Lowering,
     from: &Option<FromClause>,
-    default: Expr,
-    body: impl FnOnce(&FromClause, &Expr) -> Expr,
-) -> Expr {
+    default: Int,
+    body: impl FnOnce(&FromClause, &Int) -> Moves,
+) -> Moves {
     let site = match from.as_ref().map(|from| &from.location) {
         None => default,
         Some(None) => cx.scope.get(Register::From),
@@ -123,19 +123,19 @@ fn starting_at(
 fn starting_at_last(
     cx: &Lowering,
     from: &Option<FromClause>,
-    body: impl FnOnce(Option<SiteType>, &Expr) -> Expr,
-) -> Expr {
+    body: impl FnOnce(Option<SiteType>, &Int) -> Moves,
+) -> Moves {
     starting_at(cx, from, cx.state.last_to.get(), |from, site| body(from.kind, site))
 }
 
 /// The side effects of an `(apply …)` clause, as marked code.
-fn applying(cx: &Lowering, apply: &Apply) -> Expr {
+fn applying(cx: &Lowering, apply: &Apply) -> Statement {
     let effects = effects::side_effects(cx, apply.effect.as_ref());
-    maybe((!effects.is_unit()).then(|| cx.holds(&[], &apply.condition).then(effects)))
+    maybe((!effects.is_empty()).then(|| cx.holds(&[], &apply.condition).then(effects)))
 }
 
 /// The moves of an `(apply …)` clause. Without one, the piece on `site` is removed.
-fn apply_or_remove(cx: &Lowering, apply: &Apply, kind: Option<SiteType>, site: &Expr) -> Moves {
+fn apply_or_remove(cx: &Lowering, apply: &Apply, kind: Option<SiteType>, site: &Int) -> Moves {
     match &apply.effect {
         Some(effect) => cx.holds(&[], &apply.condition).then(cx.lower(effect)),
         None => removal(cx, &Place::new(kind, site), &1.into(), false),
@@ -151,9 +151,9 @@ fn each_pair(
     cx: &Lowering,
     headings: &Headings,
     kind: Option<SiteType>,
-    from: &Expr,
-    body: impl FnOnce(&Expr, &Expr) -> Expr,
-) -> Expr {
+    from: &Int,
+    body: impl FnOnce(&Int, &Int) -> Moves,
+) -> Moves {
     const MOST_LANES: usize = 8;
     let mut lanes = std::collections::BTreeMap::<[i32; 2], SiteSet>::new();
     if let Some(compass) = headings.fixed() {
@@ -171,24 +171,23 @@ fn each_pair(
                 .then(cx.code.bind_all("site", [ray.site(1), ray.site(2)], |[near, far]| body(near, far)))
         });
     }
-    let [near, far] = ["between", "to"].map(|name| cx.code.fresh(name, Type::Int, Class::Bound));
+    let [near, far] = ["between", "to"].map(|name| cx.code.unknown(name));
     let body = body(&near.get(), &far.get());
-    Expr::seq(lanes.into_iter().map(|([first, second], starts)| {
-        Expr::from(starts).contains(from).then(near.bind(from.plus(first), far.bind(from.plus(second), &body)))
+    seq(lanes.into_iter().map(|([first, second], starts)| {
+        Sites::from(starts).contains(from).then(near.bind(from.plus(first), far.bind(from.plus(second), &body)))
     }))
 }
 
 /// The action that records the levels of a player's move.
-fn note_levels(cx: &Lowering, from: Option<&Expr>, to: Option<&Expr>) -> Expr {
+fn note_levels(cx: &Lowering, from: Option<&Int>, to: Option<&Int>) -> Statement {
     let levels = [from, to].map(|level| level.map_or(0.into(), |level| level.max(0)));
     maybe((cx.features.last_levels && !cx.scope.purpose.all_at_once).then(|| {
-        cx.actions()
-            .act(levels, |[from, to]| Expr::seq([cx.state.last_level_from.set(from), cx.state.last_level_to.set(to)]))
+        cx.actions().act(levels, |[from, to]| seq([cx.state.last_level_from.set(from), cx.state.last_level_to.set(to)]))
     }))
 }
 
 /// The action that records a site which a player's move passes over.
-fn note_between(cx: &Lowering, site: &Expr) -> Expr {
+fn note_between(cx: &Lowering, site: &Int) -> Statement {
     maybe(
         (cx.features.between && !cx.scope.purpose.all_at_once)
             .then(|| cx.actions().act([site.clone()], |[site]| insert(cx.state.last_between, site))),

@@ -30,12 +30,12 @@ fn add(
     let adding = Adding { to: &to, state: piece.and_then(|piece| piece.state) };
     let is_region = matches!(to.location, Some(Either::Left(_)));
     let moves = cx.code.bind("count", count.unwrap_or(1.into()), |count| {
-        let each_piece = pieces.iter().rev().fold(Expr::unit(), |others, piece| {
+        let each_piece = pieces.iter().rev().fold(Moves::none(), |others, piece| {
             cx.code.bind("piece", piece, |piece| {
                 let moves = by_size(cx, piece, || adding.small(cx, piece, count), || adding.large(cx, piece));
                 // On a single site, Ludii offers only the first piece of a list.
                 if is_region {
-                    Expr::seq([piece.at_least(0).then(moves), others])
+                    seq([piece.at_least(0).then(moves), others])
                 } else {
                     piece.less(0).choose(others, moves)
                 }
@@ -46,7 +46,7 @@ fn add(
     match then {
         Some(_) if cx.features.large_pieces => amend(&moves, &mut |offer| {
             // Ludii leaves out the `then` of a large piece.
-            let is_large = is_large(cx, &offer.label[3]);
+            let is_large = is_large(cx, &offer.label.what);
             is_large.choose(offer.clone().done(), followed_by(offer.done(), then.clone()))
         }),
         _ => followed_by(moves, then),
@@ -64,7 +64,7 @@ struct Adding<'a> {
 }
 
 impl Adding<'_> {
-    fn small(&self, cx: &Lowering, piece: &Expr, count: &Expr) -> Moves {
+    fn small(&self, cx: &Lowering, piece: &Int, count: &Int) -> Moves {
         let (to, sites) = (self.to, located(cx, &self.to.location, Register::To));
         cx.code.each("to", sites, |site| {
             cx.with(&[(Register::To, site)], |cx| {
@@ -74,10 +74,7 @@ impl Adding<'_> {
                 let added = if cx.features.stacks {
                     let height = cx.pieces.height(to.kind, site);
                     let one = cx.actions().add(&place, &Added { count: 1.into(), ..added });
-                    Expr::seq([
-                        note_levels(cx, Some(&height), Some(&height)),
-                        cx.code.range("added", 0, count, |_| one),
-                    ])
+                    seq([note_levels(cx, Some(&height), Some(&height)), cx.code.range("added", 0, count, |_| one)])
                 } else {
                     cx.actions().add(&place, &added)
                 };
@@ -88,14 +85,14 @@ impl Adding<'_> {
                     && matches!(to.location, Some(Either::Left(_)));
                 let kind = if to.level.is_some() { MoveKind::Sites } else { MoveKind::Piece };
                 let offer = cx.offer_at(to.kind, site, added).after(&side_effects).reading(kind, piece).done();
-                let again = maybe(is_doubled.then(|| cx.holds(&[], &to.apply.condition).then(&offer)));
-                cx.holds(&[], &to.condition).then(Expr::seq([offer, again]))
+                let again = maybe(is_doubled.then(|| cx.holds(&[], &to.apply.condition).then(offer.clone())));
+                cx.holds(&[], &to.condition).then(seq([offer, again]))
             })
         })
     }
 
     /// A large piece goes down in each way that covers only empty cells.
-    fn large(&self, cx: &Lowering, piece: &Expr) -> Moves {
+    fn large(&self, cx: &Lowering, piece: &Int) -> Moves {
         let (kind, sites, wanted) =
             (self.to.kind, located(cx, &self.to.location, Register::To), cx.lower_or(&self.state, -1));
         cx.code.each("to", sites, |site| {
@@ -135,7 +132,7 @@ fn remove(
     then: Option<Then>,
 ) -> Moves {
     let (count, is_late) = (count.unwrap_or(1.into()), at == Some(WhenType::EndOfTurn));
-    let removal = |site: &Expr| removal(cx, &Place::new(kind, site).at_level(level), &count, is_late);
+    let removal = |site: &Int| removal(cx, &Place::new(kind, site).at_level(level), &count, is_late);
     let moves = match location {
         Either::Left(site) => cx.code.bind("site", site, removal),
         Either::Right(sites) => cx.code.each("site", sites, removal),
@@ -185,9 +182,9 @@ fn promote(
             number.less(1).choose(-1, &number)
         }
     };
-    let choices: Vec<Expr> = piece.pieces.iter().map(&mut choice).collect();
+    let choices: Vec<Int> = piece.pieces.iter().map(&mut choice).collect();
     let moves = cx.code.bind("site", site.unwrap_or(cx.scope.get(Register::To)), |site| {
-        site.at_least(0).then(Expr::seq(choices.into_iter().map(|piece| {
+        site.at_least(0).then(seq(choices.into_iter().map(|piece| {
             cx.code.bind("piece", piece, |piece| {
                 let promoted = cx.actions().promote(&Place::new(kind, site), piece);
                 piece.at_least(0).then(cx.offer_at(kind, site, promoted).reading(MoveKind::Piece, piece).done())
@@ -210,8 +207,8 @@ fn flip(
         .map(|side| cx.tables.piece_table("flips", -1, |piece| piece.flips.map_or(-1, side)));
     let flippable: Vec<_> =
         (1..cx.equipment.pieces.len()).filter(|&piece| cx.equipment.pieces[piece].flips.is_some()).collect();
-    let flipped = |piece: &Expr, state: &Expr| {
-        let piece = if let ([only], 2) = (&flippable[..], one.values.len()) { &Expr::from(*only) } else { piece };
+    let flipped = |piece: &Int, state: &Int| {
+        let piece = if let ([only], 2) = (&flippable[..], one.values.len()) { &Int::from(*only) } else { piece };
         state.equals(one.at(piece)).choose(other.at(piece), state.equals(other.at(piece)).choose(one.at(piece), state))
     };
     let moves = cx.code.bind("site", site.unwrap_or(cx.scope.get(Register::To)), |site| {
@@ -222,7 +219,7 @@ fn flip(
             let turned = cx.actions().set_mark(Mark::State, &place, &flipped(&piece, &state));
             cx.code.settle(&turned)
         });
-        let single = Expr::any_of(flippable.iter().map(|&flippable| piece.equals(flippable)))
+        let single = Bool::any_of(flippable.iter().map(|&flippable| piece.equals(flippable)))
             .then(cx.offer_at(kind, site, turned).done());
         if !cx.features.stacks {
             return single;
@@ -236,10 +233,13 @@ fn flip(
             );
             cx.actions().add(
                 &place,
-                &Added { marks: Marks([flipped(&piece, &state), rotation, value].map(Some)), ..Added::one(&piece) },
+                &Added {
+                    marks: Marks { state: Some(flipped(&piece, &state)), rotation: Some(rotation), value: Some(value) },
+                    ..Added::one(&piece)
+                },
             )
         });
-        height.greater(1).choose(cx.offer(Expr::seq([emptied, refilled])).done(), single)
+        height.greater(1).choose(cx.offer(seq([emptied, refilled])).done(), single)
     });
     followed_by(moves, then)
 }
@@ -278,16 +278,16 @@ fn take_control(
         let added = Added {
             piece: new.clone(),
             count: cx.pieces.count(kind, site),
-            marks: Marks(Mark::ALL.map(|mark| Some(cx.pieces.mark(mark, kind, site)))),
+            marks: Marks::from_fn(|mark| Some(cx.pieces.mark(mark, kind, site))),
         };
-        let actions = Expr::seq([cx.actions().remove(&place), cx.actions().add(&place, &added)]);
+        let actions = seq([cx.actions().remove(&place), cx.actions().add(&place, &added)]);
         new.greater(0).then(cx.offer_at(kind, site, actions).done())
     });
     followed_by(moves, then)
 }
 
 /// The move that takes pieces from a site, if it has any.
-pub(super) fn removal(cx: &Lowering, place: &Place, count: &Expr, is_late: bool) -> Moves {
+pub(super) fn removal(cx: &Lowering, place: &Place, count: &Int, is_late: bool) -> Moves {
     let (kind, site) = (place.kind, &place.site);
     let top = cx.pieces.height(kind, site).minus(1);
     let level = place
@@ -298,18 +298,18 @@ pub(super) fn removal(cx: &Lowering, place: &Place, count: &Expr, is_late: bool)
     let place = place.clone().at_level(level.clone());
     let one = if is_late { cx.actions().remove_at_end_of_turn(&place) } else { cx.actions().remove(&place) };
     let removed =
-        Expr::seq([note_levels(cx, level.as_ref(), level.as_ref()), cx.code.range("taken", 0, count.max(1), |_| one)]);
+        seq([note_levels(cx, level.as_ref(), level.as_ref()), cx.code.range("taken", 0, count.max(1), |_| one)]);
     cx.pieces.what(kind, site).differs(0).then(cx.offer_at(kind, site, removed).done())
 }
 
-fn is_large(cx: &Lowering, piece: &Expr) -> Bool {
+fn is_large(cx: &Lowering, piece: &Int) -> Bool {
     cx.tables.piece_table("is_large", 0, |piece| i32::from(!piece.walks.is_empty())).at(piece).differs(0)
 }
 
 /// Lowers the code for a piece that covers one site, for one that covers several, or for both.
 pub(super) fn by_size(
     cx: &Lowering,
-    piece: &Expr,
+    piece: &Int,
     small: impl FnOnce() -> Moves,
     large: impl FnOnce() -> Moves,
 ) -> Moves {
@@ -324,10 +324,10 @@ pub(super) fn by_size(
 /// Runs `body` with each state in which a large piece on `site` would lie within `room`.
 pub(super) fn each_fit(
     cx: &Lowering,
-    piece: &Expr,
-    site: &Expr,
+    piece: &Int,
+    site: &Int,
     room: &Sites,
-    body: impl FnOnce(&Expr) -> Moves,
+    body: impl FnOnce(&Int) -> Moves,
 ) -> Moves {
     let states = cx.tables.piece_table("orientations", 0, |piece| 4 * piece.walks.len() as i32).at(piece);
     cx.code.range("state", 0, states, |state| {

@@ -56,7 +56,7 @@ struct Relocation<'a> {
 
 impl Relocation<'_> {
     /// The action itself. Of the arguments that say what goes, Ludii heeds only one.
-    fn transfer(&self, cx: &Lowering, from: &Expr, to: &Expr) -> Expr {
+    fn transfer(&self, cx: &Lowering, from: &Int, to: &Int) -> Statement {
         let [level_from, level_to] =
             [&self.from.level, &self.to.level].map(|level| level.as_ref().map(|level| cx.lower(level)));
         let (start, end) = (
@@ -80,10 +80,10 @@ impl Relocation<'_> {
             }
             _ => cx.actions().transfer(&start, &end, &Transfer::piece_or_stack(self.whole_stack)),
         };
-        Expr::seq([moved, note_levels(cx, levels[0].as_ref(), levels[1].as_ref())])
+        seq([moved, note_levels(cx, levels[0].as_ref(), levels[1].as_ref())])
     }
 
-    fn small(&self, cx: &Lowering, from: &Expr, targets: &Sites) -> Moves {
+    fn small(&self, cx: &Lowering, from: &Int, targets: &Sites) -> Moves {
         let clause = self.to;
         cx.code.each("to", targets, |to| {
             let both = [(Register::From, from), (Register::To, to)];
@@ -109,7 +109,7 @@ impl Relocation<'_> {
     }
 
     /// A large piece goes, in any of its states, where it covers only the targets and its own cells.
-    fn large(&self, cx: &Lowering, from: &Expr, piece: &Expr, targets: &Sites) -> Moves {
+    fn large(&self, cx: &Lowering, from: &Int, piece: &Int, targets: &Sites) -> Moves {
         if cx.equipment.pieces.iter().any(|piece| piece.domino.is_some()) {
             cx.diagnostics.refuse("moves of dominoes");
         }
@@ -152,7 +152,7 @@ fn select(
             Some(cx.equipment.hand_sites()).filter(|_| cx.equipment.kind(kind) == SiteType::Cell).unwrap_or_default();
         located(cx, location, register).intersect(cx.equipment.whole_board(kind).union(&hands))
     };
-    let level_of = |cx: &Lowering, level: &Option<Lazy<Int>>, kind, site: &Expr| {
+    let level_of = |cx: &Lowering, level: &Option<Lazy<Int>>, kind, site: &Int| {
         let top = cx.pieces.height(kind, site).minus(1);
         cx.lower_or(level, top)
     };
@@ -163,10 +163,8 @@ fn select(
             let moves = match &to {
                 None => {
                     let noted = note_levels(cx, Some(&level), Some(&level));
-                    let noted = Expr::seq([
-                        noted,
-                        cx.actions().act([site.clone()], |[site]| cx.actions().note_action(site, site)),
-                    ]);
+                    let noted =
+                        seq([noted, cx.actions().act([site.clone()], |[site]| cx.actions().note_action(site, site))]);
                     cx.offer_at(from.kind, site, noted).done()
                 }
                 Some(to) => {
@@ -174,7 +172,7 @@ fn select(
                     cx.code.each("to", targets, |target| {
                         let level_to = level_of(cx, &to.level, to.kind, target);
                         let noted = note_levels(cx, Some(&level), Some(&level_to));
-                        let noted = Expr::seq([
+                        let noted = seq([
                             noted,
                             cx.actions()
                                 .act([site.clone(), target.clone()], |[from, to]| cx.actions().note_action(from, to)),
@@ -203,7 +201,7 @@ fn swap_pieces(
     let sites = [first.unwrap_or(cx.state.last_from.get()), second.unwrap_or(cx.state.last_to.get())];
     let moves = cx.code.bind_all("site", sites, |[first, second]| {
         let ([a, b], displaced) = ([first, second].map(|site| Place::new(None, site)), cx.pieces.what(None, second));
-        let actions = Expr::seq([
+        let actions = seq([
             cx.actions().transfer(&a, &b, &Transfer::piece_or_stack(false)),
             cx.actions().add(&a, &Added::one(&displaced)),
         ]);
@@ -212,12 +210,12 @@ fn swap_pieces(
     followed_by(moves, then)
 }
 
-fn adding(cx: &Lowering, kind: Option<SiteType>, site: &Expr, piece: &Expr) -> Moves {
+fn adding(cx: &Lowering, kind: Option<SiteType>, site: &Int, piece: &Int) -> Moves {
     let added = cx.actions().add(&Place::new(kind, site), &Added::one(piece));
     cx.offer_at(kind, site, added).done()
 }
 
-fn removing(cx: &Lowering, kind: Option<SiteType>, site: &Expr) -> Moves {
+fn removing(cx: &Lowering, kind: Option<SiteType>, site: &Int) -> Moves {
     let removed = cx.actions().remove(&Place::new(kind, site));
     cx.offer_at(kind, site, removed).done()
 }
@@ -237,13 +235,13 @@ fn push(
             let shoved = rays::along(cx, ray, &FAR.into(), |steps, site, stop| {
                 let behind = cx.pieces.what(kind, &steps.equals(1).choose(from, ray.site(steps.minus(1))));
                 let is_gap = cx.pieces.what(kind, site).equals(0);
-                Expr::seq([
+                seq([
                     is_gap.negated().then(removing(cx, kind, site)),
                     adding(cx, kind, site, &behind),
                     is_gap.then(stop.leave()),
                 ])
             });
-            Expr::seq([removing(cx, kind, from), shoved])
+            seq([removing(cx, kind, from), shoved])
         })
     });
     followed_by(moves, then)
@@ -269,10 +267,10 @@ fn attract(
                 rays::along(cx, ray, &FAR.into(), |_, site, _| {
                     let piece = cx.pieces.what(kind, site);
                     let put = cx.code.bind("to", ray.site(packed), |to| adding(cx, kind, to, &piece));
-                    piece.differs(0).then(Expr::seq([packed.increase(1), put]))
+                    piece.differs(0).then(seq([packed.increase(1).into(), put]))
                 })
             });
-            Expr::seq([lifted, packed])
+            seq([lifted, packed])
         })
     });
     followed_by(moves, then)

@@ -1,7 +1,5 @@
 //! Rules that keep only some of the moves.
 
-use ludc_ir::{Op, Type};
-
 use super::prelude::*;
 use crate::equipment::Track;
 use crate::lower::{Routine, effects, functions, history, legal, turn};
@@ -34,18 +32,17 @@ fn turn_length(cx: &Lowering, offer: &Offer, by_value: bool) -> Int {
         testing_stalemate: cx.scope.purpose.testing_stalemate,
         ..Purpose::default()
     };
-    let rest =
-        functions::call(cx, Routine::RestOfTurn { player: mover, purpose, by_value }, &[], Type::Int, |cx, _| {
-            cx.scope.enter_turn(mover, purpose);
-            let moves = legal::legal_moves(cx);
-            let moves = cx.code.unnested(&moves);
-            let longest = highest(cx, &moves, i32::from(!by_value), |offer| turn_length(cx, offer, by_value));
-            Expr::seq([turn::finish(cx), cx.standings.goes_on().choose(longest, 0)]).tried()
-        });
+    let rest = functions::call(cx, Routine::RestOfTurn { player: mover, purpose, by_value }, [], |cx, []| {
+        cx.scope.enter_turn(mover, purpose);
+        let moves = legal::legal_moves(cx);
+        let moves = cx.code.unnested(&moves);
+        let longest = highest(cx, &moves, i32::from(!by_value), |offer| turn_length(cx, offer, by_value));
+        turn::finish(cx).giving(cx.standings.goes_on().choose(longest, 0)).tried()
+    });
     let value = if cx.scope.purpose.measuring_chain { state.captured_value } else { state.captured_level_value };
     let own = if by_value { value.get() } else { 1.into() };
-    let goes_on = Expr::from(cx.features.changes_next).and(state.next.get().equals(mover));
-    Expr::seq([legal::store_turn(cx), turn::played(cx, offer, false), own.plus(goes_on.choose(rest, 0))]).tried()
+    let goes_on = Bool::from(cx.features.changes_next).and(state.next.get().equals(mover));
+    seq([legal::store_turn(cx), turn::played(cx, offer, false)]).giving(own.plus(goes_on.choose(rest, 0))).tried()
 }
 
 /// Keeps the moves that take the most pieces.
@@ -59,10 +56,7 @@ fn most_captures(
     then: Option<Then>,
 ) -> Moves {
     let taken = with_value.unwrap_or(false.into()).choose(cx.state.captured_value, cx.state.captures);
-    followed_by(
-        best_moves(cx, &moves, |offer| Expr::seq([turn::played(cx, offer, false), taken.clone()]).tried()),
-        then,
-    )
+    followed_by(best_moves(cx, &moves, |offer| turn::played(cx, offer, false).giving(taken.clone()).tried()), then)
 }
 
 /// Meant to keep the moves that go furthest along a track. Ludii keeps them all, and so does ludc.
@@ -88,19 +82,19 @@ fn first_on_track(
     then: Option<Then>,
 ) -> Moves {
     let (equipment, owner) = (cx.equipment, owner.map_or((-1).into(), |owner| cx.scope.player(owner)));
-    let sites = cx.code.cases(&owner.plus(1), cx.equipment.shared() + 2, Expr::ints([]), |choice| {
+    let sites = cx.code.cases(&owner.plus(1), cx.equipment.shared() + 2, Ints::empty(), |choice| {
         let fits = |track: &&Track| {
             name.as_ref().is_none_or(|name| {
                 if choice == 0 { track.name == *name } else { track.owner == choice - 1 && track.name.contains(name) }
             })
         };
         let steps = equipment.tracks.iter().find(fits).into_iter().flat_map(|track| &track.steps);
-        Expr::ints(steps.map(|step| step.site).filter(|&site| site >= 0))
+        Ints::of(steps.map(|step| step.site).filter(|&site| site >= 0))
     });
     let first = cx.code.block(|done| {
         cx.code.each("site", sites, |site| {
             let moves = cx.given(&[(Register::Site, site)], &moves);
-            cx.code.has_move(&moves).then(Expr::seq([moves, done.leave()]))
+            cx.code.has_move(&moves).then(seq([moves, done.leave()]))
         })
     });
     followed_by(first, then)
@@ -113,7 +107,7 @@ fn avoid_stored_state(cx: &Lowering, moves: Lazy<Moves>, then: Option<Lazy<Then>
     let moves = effects::playable(cx, &moves);
     cx.code.bind("stored", cx.state.stored_hash, |stored| {
         amend(&moves, &mut |offer| {
-            legal::afterwards(cx, &offer, |cx| short_hash(cx).differs(stored)).unary(Op::Deferred).then(offer.done())
+            legal::afterwards(cx, &offer, |cx| short_hash(cx).differs(stored)).deferred().then(offer.done())
         })
     })
 }
@@ -142,6 +136,6 @@ fn best_moves(cx: &Lowering, moves: &Lazy<Moves>, measure: impl Fn(&Offer) -> In
     let moves = effects::playable(cx, moves);
     let best = highest(cx, &moves, 0, &measure);
     cx.code.bind("best", best, |best| {
-        amend(&moves, &mut |offer| measure(&offer).equals(best).unary(Op::Deferred).then(offer.done()))
+        amend(&moves, &mut |offer| measure(&offer).equals(best).deferred().then(offer.done()))
     })
 }

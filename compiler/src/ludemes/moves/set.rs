@@ -1,7 +1,5 @@
 //! Effects that change a number or a flag.
 
-use ludc_ir::{Intrinsic, Var};
-
 use super::prelude::*;
 use crate::lower::legal;
 use crate::position::HiddenData;
@@ -20,7 +18,7 @@ fn move_again(cx: &Lowering, then: Option<Then>) -> Moves {
 #[ludeme("set NextPlayer", "move Set NextPlayer", uses(changes_next))]
 fn set_next_player(cx: &Lowering, players: Either<PlayerClause, Ints>, then: Option<Lazy<Then>>) -> Moves {
     drop_then(cx, &then);
-    let choice = |player: &Expr| {
+    let choice = |player: &Int| {
         let chosen = cx.actions().act([player.clone()], |[player]| legal::choose_next(cx, player));
         player
             .at_least(1)
@@ -63,13 +61,13 @@ fn set_pot(cx: &Lowering, value: Option<Int>, then: Option<Lazy<Then>>) -> Moves
 fn set_pending(cx: &Lowering, pending: Option<Either<Int, Sites>>, then: Option<Lazy<Then>>) -> Moves {
     drop_then(cx, &then);
     let state = cx.state;
-    let mark = |value: &Expr| {
+    let mark = |value: &Int| {
         cx.actions().act([value.equals(-1).choose(1, value)], |[value]| {
-            let is_number = Expr::from(cx.features.pends_numbers).and(value.at_least(cx.equipment.total_sites));
+            let is_number = Bool::from(cx.features.pends_numbers).and(value.at_least(cx.equipment.total_sites));
             let listed = is_number.then(state.pending_numbers.set(state.pending_numbers.get().push(value)));
             let is_new = state.pending_count.get().equals(0).or(state.pending_value.get().differs(value));
             let counted = is_new.then(state.pending_count.set(state.pending_count.get().plus(1).min(2)));
-            Expr::seq([counted, state.pending_value.set(value), insert(state.pending, value), listed])
+            seq([counted, state.pending_value.set(value), insert(state.pending, value), listed])
         })
     };
     let (is_any, marked) = match pending.unwrap_or(Either::Left(1.into())) {
@@ -86,16 +84,14 @@ fn may_be_no_site(pending: &Arg) -> bool {
 }
 
 /// One move for each of the players that a role takes in, or for the one that is given by number.
-fn for_players(cx: &Lowering, players: &Either<PlayerClause, Role>, each: impl Fn(&Expr) -> Moves) -> Moves {
+fn for_players(cx: &Lowering, players: &Either<PlayerClause, Role>, each: impl Fn(&Int) -> Moves) -> Moves {
     match *players {
-        Either::Right(Role::Each | Role::Shared | Role::Neutral) => Expr::unit(),
+        Either::Right(Role::Each | Role::Shared | Role::Neutral) => Moves::none(),
         Either::Right(role)
             if cx.scope.player(role).as_int().is_some_and(|player| player < 0)
                 || matches!(role, Role::All | Role::Team(_) | Role::TeamMover) =>
         {
-            Expr::seq(
-                (1..=cx.equipment.players).map(|player| cx.scope.includes(role, player).then(each(&player.into()))),
-            )
+            seq((1..=cx.equipment.players).map(|player| cx.scope.includes(role, player).then(each(&player.into()))))
         }
         _ => each(&player_number(cx, players)),
     }
@@ -108,7 +104,7 @@ fn for_players(cx: &Lowering, players: &Either<PlayerClause, Role>, each: impl F
 /// ```
 #[ludeme("set Score", uses(scores))]
 fn set_score(cx: &Lowering, player: Either<PlayerClause, Role>, score: Int, then: Option<Then>) -> Moves {
-    let set = |player: &Expr| {
+    let set = |player: &Int| {
         cx.simple_effect([player.clone(), score.clone()], |[player, score]| cx.state.scores.store(player, score))
     };
     followed_by(for_players(cx, &player, set), then)
@@ -122,7 +118,7 @@ fn set_score(cx: &Lowering, player: Either<PlayerClause, Role>, score: Int, then
 #[ludeme("addScore", uses(scores))]
 fn add_score(cx: &Lowering, player: Either<PlayerClause, Role>, points: Int, then: Option<Then>) -> Moves {
     let scores = cx.state.scores;
-    let add = |player: &Expr| {
+    let add = |player: &Int| {
         cx.simple_effect([player.clone(), points.clone()], |[player, points]| {
             scores.store(player, scores.load(player).plus(points))
         })
@@ -137,7 +133,7 @@ fn add_scores(cx: &Lowering, players: Vec<Either<Int, Role>>, points: Vec<Int>, 
         Either::Left(number) => add_score(cx, Either::Left(PlayerClause(number)), points, None),
         Either::Right(role) => add_score(cx, Either::Right(role), points, None),
     });
-    followed_by(Expr::seq(added), then)
+    followed_by(seq(added), then)
 }
 
 /// Sets `(value Player …)`.
@@ -163,8 +159,8 @@ fn set_mark(
 ) -> Moves {
     let mark = if cx.calls.spelling() == "set State" { Mark::State } else { Mark::Value };
     let moves = cx.code.bind_all("operand", [at, level.unwrap_or((-1).into()), value], |[site, level, value]| {
-        let exists = Expr::from(mark == Mark::Value)
-            .or(Expr::from(cx.equipment.whole_board(kind).union(&cx.equipment.hand_sites())).contains(site));
+        let exists = Bool::from(mark == Mark::Value)
+            .or(Sites::from(cx.equipment.whole_board(kind).union(&cx.equipment.hand_sites())).contains(site));
         let set = cx.actions().set_mark(mark, &Place::new(kind, site).at_level(Some(level.clone())), value);
         value.at_least(0).and(level.at_least(-1)).and(exists).then(cx.offer_at(kind, site, set).done())
     });
@@ -211,7 +207,7 @@ fn set_rotation(
         let turns =
             [(previous, now.greater(0).choose(now.minus(1), last)), (next, now.less(last).choose(now.plus(1), 0))];
         let choices = rotations.unwrap_or_default().into_iter().map(|rotation| (None, rotation)).chain(turns);
-        site.differs(-1).then(Expr::seq(choices.map(|(is_allowed, rotation)| {
+        site.differs(-1).then(seq(choices.map(|(is_allowed, rotation)| {
             is_allowed.unwrap_or(true.into()).then(cx.code.bind("rotation", rotation, |rotation| {
                 let set = cx.actions().set_mark(Mark::Rotation, &Place::new(kind, site), rotation);
                 cx.offer_at(kind, site, set).reading(MoveKind::Rotation, rotation).done()
@@ -227,7 +223,7 @@ pub fn set_team(cx: &Lowering, team: Int, members: Vec<Role>, then: Option<Then>
     let joined = members.into_iter().map(|role| {
         cx.actions().act([cx.scope.player(role), team.clone()], |[player, team]| cx.state.teams.store(player, team))
     });
-    let joined = Expr::seq(joined);
+    let joined = seq(joined);
     followed_by(cx.offer(joined).done(), then)
 }
 
@@ -250,11 +246,11 @@ pub fn set_hidden(
         Either::Left(PlayerClause(number)) => number.equals(player),
         Either::Right(role) => cx.scope.includes(*role, player),
     };
-    let players = Expr::sum_of((1..=cx.equipment.players).map(|player| is_included(player).choose(1 << player, 0)));
+    let players = Int::sum_of((1..=cx.equipment.players).map(|player| is_included(player).choose(1 << player, 0)));
     let data = data.map_or(vec![None], |data| data.into_iter().map(Some).collect());
-    let hidden = cx.code.each("site", at.map(|site| site.single()).or(sites).unwrap_or_else(Expr::no_sites), |site| {
+    let hidden = cx.code.each("site", at.map(|site| site.single()).or(sites).unwrap_or_else(Sites::none), |site| {
         let (place, hide) = (Place::new(kind, site).at_level(level), hide.unwrap_or(true.into()));
-        Expr::seq(data.into_iter().map(|data| cx.actions().set_hidden(data, &place, &players, &hide)))
+        seq(data.into_iter().map(|data| cx.actions().set_hidden(data, &place, &players, &hide)))
     });
     followed_by(cx.offer(hidden).done(), then)
 }
@@ -277,9 +273,8 @@ pub fn remember_value(
     let list = cx.names.memory(name.as_deref());
     let moves = cx.code.bind("value", value, |value| {
         let is_known = unique.unwrap_or(false.into()).and(list.get().find(value).at_least(0));
-        let remembered = cx.simple_effect([value.clone()], |[value]| {
-            list.set(Expr::intrinsic(Intrinsic::Append(cx.code.source()), [list.get(), value.clone()]))
-        });
+        let remembered =
+            cx.simple_effect([value.clone()], |[value]| list.set(list.get().push_or_fault(value, cx.code.source())));
         is_known.negated().then(remembered)
     });
     followed_by(moves, then)
@@ -293,7 +288,7 @@ choice! {
 #[ludeme("forget Value")]
 fn forget_value(cx: &Lowering, name: Option<String>, value: Either<Everything, Int>, then: Option<Then>) -> Moves {
     let list = cx.names.memory(name.as_deref());
-    let forget = |list: ludc_ir::Var, value: &Expr| {
+    let forget = |list: Variable<Ints>, value: &Int| {
         cx.actions().act([value.clone()], |[value]| list.set(list.get().remove_item(list.get().find(value))))
     };
     let moves = match value {
@@ -304,12 +299,12 @@ fn forget_value(cx: &Lowering, name: Option<String>, value: Either<Everything, I
         Either::Left(Everything::All) => {
             let lists = if name.is_some() { vec![list] } else { memories(cx) };
             // Only what the list holds now is forgotten, not what an earlier action of this move adds.
-            let forgotten = Expr::seq(lists.iter().map(|&list| {
+            let forgotten = seq(lists.iter().map(|&list| {
                 let one_by_one = cx.code.each("value", list, |value| forget(list, value));
-                let at_once = list.get().length().greater(0).then(list.set(Expr::ints([])));
-                maybe(cx.scope.purpose.effects.then(|| Expr::new(ludc_ir::Op::Act, [at_once, one_by_one])))
+                let at_once = list.get().length().greater(0).then(list.set(Ints::empty()));
+                maybe(cx.scope.purpose.effects.then(|| at_once.marked_or(one_by_one)))
             }));
-            Expr::any_of(lists.iter().map(|list| list.get().length().greater(0))).then(cx.offer(forgotten).done())
+            Bool::any_of(lists.iter().map(|list| list.get().length().greater(0))).then(cx.offer(forgotten).done())
         }
     };
     followed_by(moves, then)
@@ -321,12 +316,12 @@ fn trigger(cx: &Lowering, _event: String, player: Either<Int, Role>, then: Optio
     drop_then(cx, &then);
     let triggered = cx.state.triggered;
     cx.simple_effect([number_or_role(cx, &player)], |[player]| {
-        triggered.set(triggered.get().bit_or(Expr::from(1).shift_left(player.minus(1))))
+        triggered.set(triggered.get().bit_or(Int::from(1).shift_left(player.minus(1))))
     })
 }
 
 /// Every list that the game remembers a value in.
-fn memories(cx: &Lowering) -> Vec<Var> {
+fn memories(cx: &Lowering) -> Vec<Variable<Ints>> {
     let mut names = Vec::new();
     cx.tree.visit(&mut |call| {
         if call.is("remember Value") || call.is("set RememberValue") {

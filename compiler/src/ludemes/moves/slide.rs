@@ -1,6 +1,6 @@
 //! Moves along a line or a track until something is in the way.
 
-use ludc_ir::{Intrinsic, Table};
+use ludc_ir::Table;
 
 use super::FAR;
 use super::prelude::*;
@@ -56,27 +56,27 @@ struct Slide<'a> {
     journey: Journey,
     between: &'a BetweenClause,
     to: &'a ToClause,
-    min: &'a Expr,
-    max: &'a Expr,
+    min: &'a Int,
+    max: &'a Int,
 }
 
 impl Slide<'_> {
-    fn may_cross(&self, cx: &Lowering, site: &Expr) -> Bool {
+    fn may_cross(&self, cx: &Lowering, site: &Int) -> Bool {
         match &self.between.condition {
             Some(condition) => cx.given(&[(Register::To, site), (Register::Between, site)], condition),
             None => cx.pieces.empty(None).contains(site),
         }
     }
 
-    fn ends_slide(&self, cx: &Lowering, site: &Expr) -> Bool {
+    fn ends_slide(&self, cx: &Lowering, site: &Int) -> Bool {
         self.to.condition.as_ref().map_or(false.into(), |condition| cx.given(&[(Register::To, site)], condition))
     }
 
     /// The move to a site, if the clause's `apply` allows it. `passed` and `trail` are the actions along the way.
-    fn arrive(&self, cx: &Lowering, to: &Expr, has_effect: bool, passed: &Expr, trail: &Expr) -> Moves {
+    fn arrive(&self, cx: &Lowering, to: &Int, has_effect: bool, passed: &Statement, trail: &Statement) -> Moves {
         cx.with(&[(Register::To, to)], |cx| {
             let arrival = effects::side_effects(cx, self.to.apply.effect.as_ref().filter(|_| has_effect));
-            let offer = self.journey.to(cx, to, &Expr::seq([passed.clone(), arrival])).before(trail);
+            let offer = self.journey.to(cx, to, &seq([passed.clone(), arrival])).before(trail);
             cx.holds(&[], &self.to.apply.condition).then(offer.done())
         })
     }
@@ -89,7 +89,7 @@ impl Slide<'_> {
     /// All the slides at once, if the rules say nothing about the way there.
     fn as_sets(&self, cx: &Lowering, headings: &Headings) -> Option<Moves> {
         let (Journey { kind, from, .. }, apply) = (&self.journey, &self.to.apply);
-        let minds_way = [&self.to.condition, &apply.condition, &apply.effect]
+        let minds_way = [self.to.condition.as_deref(), apply.condition.as_deref(), apply.effect.as_deref()]
             .into_iter()
             .flatten()
             .any(|rule| rule.mentions("between"));
@@ -107,17 +107,13 @@ impl Slide<'_> {
         let is_measured = has_minimum || !self.max.is_constant();
         let within = if is_measured { Some(Rings::of(cx, headings.fixed()?, *kind)?) } else { None };
         let longest = self.max.as_int().map_or(usize::MAX, |max| max.max(0) as usize);
-        let reached = headings.by_compass(|compass| {
-            Expr::intrinsic(
-                Intrinsic::Slide(cx.tables.rays(compass, *kind, longest)),
-                [from.clone(), open.without(&ends)],
-            )
-        });
+        let reached =
+            headings.by_compass(|compass| cx.tables.rays(compass, *kind, longest).slide(from, &open.without(&ends)));
         let mut targets = reached.intersect(open.union(&ends));
         if let Some(rings) = within {
             targets = targets.intersect(rings.within(from, self.max)).without(rings.within(from, &self.min.minus(1)));
         }
-        Some(cx.code.each("to", targets, |to| self.arrive(cx, to, true, &Expr::unit(), &Expr::unit())))
+        Some(cx.code.each("to", targets, |to| self.arrive(cx, to, true, &Statement::nothing(), &Statement::nothing())))
     }
 
     fn site_by_site(&self, cx: &Lowering, headings: &Headings) -> Moves {
@@ -129,7 +125,7 @@ impl Slide<'_> {
                         let effects = cx.with(&[(Register::To, to), (Register::Between, site)], |cx| {
                             applying(cx, &self.between.apply)
                         });
-                        Expr::seq([effects, note_between(cx, site)])
+                        seq([effects, note_between(cx, site)])
                     })
                 });
                 let trail = maybe(self.between.trail.as_ref().map(|piece| {
@@ -143,13 +139,13 @@ impl Slide<'_> {
                 let stopped = cx.code.bind("between", previous, |previous| {
                     cx.with(&[(Register::Between, previous)], |cx| {
                         let stops = is_far_enough.and(self.ends_slide(cx, to));
-                        stops.then(Expr::seq([self.arrive(cx, to, true, &passed, &trail), stop.leave()]))
+                        stops.then(seq([self.arrive(cx, to, true, &passed, &trail), stop.leave()]))
                     })
                 });
                 let crossed = cx.with(&[(Register::Between, to)], |cx| {
                     self.arrive(cx, to, self.always_has_effect(), &passed, &trail)
                 });
-                Expr::seq([stopped, self.may_cross(cx, to).choose(is_far_enough.then(crossed), stop.leave())])
+                seq([stopped, self.may_cross(cx, to).choose(is_far_enough.then(crossed), stop.leave())])
             })
         })
     }
@@ -162,7 +158,7 @@ impl Slide<'_> {
         let tracks = equipment.tracks.iter().filter(|track| needs_bump || track.name == name);
         for (steps, start) in tracks.flat_map(|track| (0..track.steps.len()).map(move |start| (&track.steps, start))) {
             if cx.limits.count_work(steps.len() / 4).is_err() {
-                return Expr::unit();
+                return Moves::none();
             }
             let passed = (0..steps.len() - 1)
                 .map(|later| &steps[(start + later) % steps.len()])
@@ -179,12 +175,13 @@ impl Slide<'_> {
             rays::along(cx, ray, self.max, |steps, to, stop| {
                 let [stopped, crossed] = cx.with(&[(Register::To, to)], |cx| {
                     let arrival = effects::side_effects(cx, self.to.apply.effect.as_ref());
-                    let crossed =
-                        cx.holds(&[], &self.to.apply.condition).then(self.journey.to(cx, to, &Expr::unit()).done());
-                    [Expr::seq([self.journey.to(cx, to, &arrival).done(), stop.leave()]), crossed]
+                    let crossed = cx
+                        .holds(&[], &self.to.apply.condition)
+                        .then(self.journey.to(cx, to, &Statement::nothing()).done());
+                    [seq([self.journey.to(cx, to, &arrival).done(), stop.leave()]), crossed]
                 });
                 let may_stop = steps.greater(unbumped.at(&ray.index)).and(self.min.at_most(steps));
-                Expr::seq([
+                seq([
                     may_stop.then(self.ends_slide(cx, to).choose(stopped, crossed)),
                     self.may_cross(cx, to).negated().then(stop.leave()),
                 ])
@@ -213,7 +210,7 @@ impl Rings {
         })
     }
 
-    fn within(&self, site: &Expr, steps: &Expr) -> Sites {
+    fn within(&self, site: &Int, steps: &Int) -> Sites {
         self.table.at(steps.min(self.table.0.len() / self.sites - 1).max(0).times(self.sites).plus(site))
     }
 }
@@ -240,7 +237,7 @@ fn shoot(
         let warning = Diagnostic::warning(Code::IgnoredText, "a shot takes no notice of `(between …)`");
         cx.diagnostics.report_argument("between", warning.help("put the condition in `(to if:…)`"));
     }
-    let is_open = |cx: &Lowering, site: &Expr| match &to {
+    let is_open = |cx: &Lowering, site: &Int| match &to {
         Some(to) => cx.holds(&[(Register::To, site)], &to.condition),
         None => cx.pieces.empty(None).contains(site),
     };
@@ -248,18 +245,14 @@ fn shoot(
         let rays = cx.tables.rays(&Compass::of([direction.unwrap_or(Direction::Adjacent)]), kind, usize::MAX);
         let piece = piece.pieces.first().map_or((-1).into(), |piece| piece_number(cx, piece));
         cx.code.bind("piece", piece, |piece| {
-            let shot = |to: &Expr| {
+            let shot = |to: &Int| {
                 let added = cx.actions().add(&Place::new(kind, to), &Added::one(piece));
                 cx.offer_at(kind, to, added).reading(MoveKind::Piece, piece).done()
             };
             let looks_back =
                 to.as_ref().and_then(|to| to.condition.as_ref()).is_some_and(|test| test.mentions("between"));
             piece.at_least(0).then(match cx.pieces.passing(kind, |to| is_open(cx, to)).filter(|_| !looks_back) {
-                Some(open) => cx.code.each(
-                    "to",
-                    Expr::intrinsic(Intrinsic::Slide(rays), [from.clone(), open.clone()]).intersect(open),
-                    shot,
-                ),
+                Some(open) => cx.code.each("to", rays.slide(from, &open).intersect(open), shot),
                 None => rays::each_ray_of(cx, &rays, from, |ray| {
                     rays::along(cx, ray, &FAR.into(), |steps, to, stop| {
                         let previous =

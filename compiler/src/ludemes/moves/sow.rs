@@ -1,6 +1,6 @@
 //! Sowing, as in mancala.
 
-use ludc_ir::{Op, Table, Var};
+use ludc_ir::Table;
 
 use super::combine::{keeping_last_move, stepping};
 use super::prelude::*;
@@ -94,10 +94,10 @@ fn sow(
                             skip_if,
                             skips_start,
                         };
-                        let sown = Expr::seq([step.set(first), sowing.seeds(cx, &keeps_first)]);
+                        let sown = seq([step.set(first), sowing.seeds(cx, &keeps_first)]);
                         let Some(apply) = apply.filter(|_| cx.scope.purpose.effects) else { return sown };
                         let harvest = sowing.harvest(cx, &condition, &apply, backtracking.as_ref(), forward.as_ref());
-                        cx.code.in_sequence(|play| Expr::seq([play(&sown), play(&harvest)]))
+                        cx.code.in_sequence(|play| seq([play(&sown), play(&harvest)]))
                     })
                 })
             });
@@ -110,12 +110,12 @@ fn sow(
 struct Sowing<'a> {
     kind: Option<SiteType>,
     tracks: &'a SowingTracks,
-    start: &'a Expr,
-    count: &'a Expr,
+    start: &'a Int,
+    count: &'a Int,
     /// The step and the site that the last seed fell on, and how many were in hand then.
-    step: Var,
-    last: Var,
-    left: Var,
+    step: Variable<Int>,
+    last: Variable<Int>,
+    left: Variable<Int>,
     num_per_hole: Option<Lazy<Int>>,
     sow_effect: Option<Lazy<Moves>>,
     skip_if: Option<Lazy<Bool>>,
@@ -124,9 +124,9 @@ struct Sowing<'a> {
 
 impl Sowing<'_> {
     /// Marked code that sows.
-    fn seeds(&self, cx: &Lowering, keeps_first: &Bool) -> Expr {
+    fn seeds(&self, cx: &Lowering, keeps_first: &Bool) -> Statement {
         let [next_step, next_site] = &self.tracks.onward;
-        let advance = Expr::seq([self.last.set(next_site.at(self.step)), self.step.set(next_step.at(self.step))]);
+        let advance = seq([self.last.set(next_site.at(self.step)), self.step.set(next_step.at(self.step))]);
         cx.code.local("sown", 0, |sown| {
             let at_start = cx.with(&[(Register::From, self.start)], |cx| self.drop_seeds(cx, self.start, sown));
             let rest = cx.code.block(|done| {
@@ -139,12 +139,12 @@ impl Sowing<'_> {
                                     let is_skipped = cx.code.bind("to", self.last, |to| {
                                         cx.given(&[(Register::To, to), (Register::Value, left)], skips)
                                     });
-                                    Expr::seq([advance.clone(), is_skipped.negated().then(found.leave())])
+                                    seq([advance.clone(), is_skipped.negated().then(found.leave())])
                                 })
                             }),
                         };
                         // When Ludii steps over the first site, `(to)` goes on meaning that site.
-                        let is_stepped_over = Expr::from(self.skips_start).and(self.last.get().equals(self.start));
+                        let is_stepped_over = Bool::from(self.skips_start).and(self.last.get().equals(self.start));
                         let dropped = cx.code.bind_all(
                             "to",
                             [self.last.get(), is_stepped_over.choose(next_site.at(self.step), self.last)],
@@ -155,7 +155,7 @@ impl Sowing<'_> {
                             },
                         );
                         let stepped = is_stepped_over.then(self.step.set(next_step.at(self.step)));
-                        Expr::seq([
+                        seq([
                             sown.get().at_least(self.count).then(done.leave()),
                             self.left.set(left),
                             found,
@@ -165,33 +165,33 @@ impl Sowing<'_> {
                     })
                 })
             });
-            Expr::seq([keeps_first.then(Expr::seq([at_start, self.last.set(self.start)])), rest])
+            seq([keeps_first.then(seq([at_start, self.last.set(self.start)])), rest])
         })
     }
 
-    fn drop_seeds(&self, cx: &Lowering, site: &Expr, sown: Var) -> Expr {
+    fn drop_seeds(&self, cx: &Lowering, site: &Int, sown: Variable<Int>) -> Statement {
         let effects = maybe(self.sow_effect.as_ref().map(|effect| {
             let moves = cx.for_purpose(Purpose { all_at_once: true, ..cx.scope.purpose }, |cx| cx.lower(effect));
             consume(&cx.code.unnested(&moves), &mut |offer| offer.actions)
         }));
         // A site keeps its own marks when a seed falls on it.
-        let marks = Mark::ALL.map(|mark| {
+        let marks = Marks::from_fn(|mark| {
             let [before, there] = [self.start, site].map(|site| cx.pieces.mark(mark, self.kind, site));
             Some(before.equals(&there).choose(-1, &there))
         });
         let moved = cx.actions().transfer(
             &Place::new(self.kind, self.start),
             &Place::new(self.kind, site),
-            &Transfer::One(Marks(marks)),
+            &Transfer::One(marks),
         );
         // Without other effects the marks cannot change on the way, so they may be read late, which needs no notes.
-        let moved = if effects.is_unit() { cx.code.settle(&moved).unary(Op::Act) } else { moved };
+        let moved = if effects.is_empty() { cx.code.settle(&moved).marked() } else { moved };
         let each = cx.lower_or(&self.num_per_hole, 1);
         let dropped = cx.code.bind("each", each, |each| {
             let due = if each.as_int() == Some(1) { each.clone() } else { each.min(self.count.minus(sown)) };
-            Expr::seq([sown.get().less(self.count).then(cx.code.range("seed", 0, due, |_| moved)), sown.increase(each)])
+            seq([sown.get().less(self.count).then(cx.code.range("seed", 0, due, |_| moved)), sown.increase(each)])
         });
-        Expr::seq([effects, dropped])
+        seq([effects, dropped])
     }
 
     /// Marked code for what follows the sowing. Every capture in a row is worked out before the first is made.
@@ -202,12 +202,7 @@ impl Sowing<'_> {
         apply: &Lazy<Moves>,
         backtracking: Option<&Lazy<Bool>>,
         forward: Option<&Lazy<Bool>>,
-    ) -> Expr {
-        let at = |cx: &Lowering, to: Var, body: &dyn Fn(&Lowering) -> Expr| {
-            cx.code.bind_all("to", [to.get(), self.left.get()], |[to, left]| {
-                cx.with(&[(Register::To, to), (Register::Value, left)], body)
-            })
-        };
+    ) -> Statement {
         let from_start = [(Register::From, self.start)];
         let applied = |cx: &Lowering| {
             let mentions_last = apply.any(|call| call.is("then") && call.args[0].mentions("last"));
@@ -215,7 +210,7 @@ impl Sowing<'_> {
             if mentions_last { keeping_last_move(cx, || step) } else { step }
         };
         let Some(goes_on) = backtracking.or(forward) else {
-            return at(cx, self.last, &|cx| cx.holds(&[], condition).then(applied(cx)));
+            return self.at(cx, self.last, |cx| cx.holds(&[], condition).then(applied(cx)));
         };
         let [step_table, site_table] = if backtracking.is_some() { &self.tracks.backward } else { &self.tracks.onward };
         cx.code.local("step", self.step, |step| {
@@ -223,25 +218,34 @@ impl Sowing<'_> {
                 cx.code.block(|done| {
                     cx.code.range("taken", 0, self.tracks.longest, |taken| {
                         let unless_going_on =
-                            at(cx, to, &|cx| cx.given(&from_start, goes_on)).negated().then(done.leave());
+                            self.at(cx, to, |cx| cx.given(&from_start, goes_on)).negated().then(done.leave());
                         let is_due = cx.code.bind(
                             "from",
                             taken.equals(0).choose(cx.scope.get(Register::From), self.start),
-                            |from| at(cx, to, &|cx| cx.holds(&[(Register::From, from)], condition)),
+                            |from| self.at(cx, to, |cx| cx.holds(&[(Register::From, from)], condition)),
                         );
                         let is_last =
                             if backtracking.is_some() { to.get().equals(self.start) } else { to.get().equals(-1) };
                         let moved =
                             [to.set(site_table.at(step)), step.set(step_table.at(step)), is_last.then(done.leave())];
-                        Expr::seq([
-                            is_due.choose(at(cx, to, &applied), done.leave()),
+                        seq([
+                            is_due.choose(self.at(cx, to, applied), done.leave()),
                             unless_going_on.clone(),
-                            Expr::seq(moved),
+                            seq(moved),
                             unless_going_on,
                         ])
                     })
                 })
             })
+        })
+    }
+}
+
+impl Sowing<'_> {
+    /// Lowers `body` with `(to)` at a site of the harvest, and `(value)` as sowing left it.
+    fn at<T: Typed>(&self, cx: &Lowering, to: Variable<Int>, body: impl FnOnce(&Lowering) -> T) -> T {
+        cx.code.bind_all("to", [to.get(), self.left.get()], |[to, left]| {
+            cx.with(&[(Register::To, to), (Register::Value, left)], body)
         })
     }
 }

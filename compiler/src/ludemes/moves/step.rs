@@ -24,7 +24,7 @@ fn step(
     if let Some(Either::Left(region)) = from.as_ref().and_then(|from| from.location.as_ref()) {
         let warning = Diagnostic::warning(Code::IgnoredText, "a step from a region gives no moves");
         cx.diagnostics.report_at(region.origin(), warning.help("go through the region with `(forEach Site …)`"));
-        return Expr::unit();
+        return Moves::none();
     }
     let moves = starting_at(cx, &from, cx.scope.get(Register::From), |from, site| {
         let (kind, whole_stack) = (from.kind, stack.unwrap_or(false));
@@ -69,13 +69,13 @@ fn leap(
 }
 
 /// Those of `ends` that lie ahead of the piece on a site, if `is_wanted` and the piece faces some way.
-fn maybe_ahead(cx: &Lowering, kind: Option<SiteType>, site: &Expr, is_wanted: &Bool, ends: Sites) -> Sites {
+fn maybe_ahead(cx: &Lowering, kind: Option<SiteType>, site: &Int, is_wanted: &Bool, ends: Sites) -> Sites {
     if is_wanted.as_bool() == Some(false) {
         return ends;
     }
     let equipment = cx.equipment;
     let piece = cx.pieces.what(kind, site);
-    let ahead = cx.code.cases(&piece, equipment.pieces.len(), Expr::no_sites(), |piece| {
+    let ahead = cx.code.cases(&piece, equipment.pieces.len(), Sites::none(), |piece| {
         let Some(facing) = equipment.pieces[piece].facing else { return cx.equipment.whole_board(kind).into() };
         let table = cx.tables.sites_ahead(facing, kind);
         table.at(site)
@@ -84,7 +84,7 @@ fn maybe_ahead(cx: &Lowering, kind: Option<SiteType>, site: &Expr, is_wanted: &B
 }
 
 /// The level that a step starts from. It is given even for the top, because then the piece keeps its marks.
-pub(super) fn level_or_top(cx: &Lowering, level: Option<Int>, kind: Option<SiteType>, site: &Expr) -> Option<Int> {
+pub(super) fn level_or_top(cx: &Lowering, level: Option<Int>, kind: Option<SiteType>, site: &Int) -> Option<Int> {
     let top = cx.pieces.height(kind, site).minus(1);
     cx.features.stacks.then(|| level.map_or(top.clone(), |level| level.less(0).choose(top, &level)))
 }

@@ -10,7 +10,7 @@ use crate::lower::{legal, simultaneous};
 /// ```
 #[ludeme("move Pass", "pass", uses(passes))]
 fn pass(cx: &Lowering, then: Option<Then>) -> Moves {
-    followed_by(cx.offer(Expr::unit()).reading(MoveKind::Pass, 0).done(), then)
+    followed_by(cx.offer(Statement::nothing()).reading(MoveKind::Pass, 0).done(), then)
 }
 
 /// Two players change seats, and the mover's colour moves again.
@@ -36,7 +36,7 @@ fn bet(cx: &Lowering, player: Either<PlayerClause, Role>, range: Range, then: Op
 #[ludeme("move Propose", "propose")]
 fn propose(cx: &Lowering, texts: OneOrMany<String>, then: Option<Then>) -> Moves {
     let propositions = cx.state.propositions;
-    let moves = Expr::seq(texts.iter().map(|text| {
+    let moves = seq(texts.iter().map(|text| {
         let text = cx.names.text(text);
         // A proposition stands until there is a vote, so one that is made again need not be listed again.
         let listed = cx
@@ -57,12 +57,12 @@ fn vote(cx: &Lowering, texts: OneOrMany<String>, then: Option<Then>) -> Moves {
             .greater(players / 2)
             .then(state.decided.set(choice))
     });
-    let closed = Expr::seq([counted, state.votes.set(Expr::ints([])), state.propositions.set(Expr::ints([]))]);
-    let moves = Expr::seq(texts.iter().map(|text| {
+    let closed = seq([counted, state.votes.set(Ints::empty()), state.propositions.set(Ints::empty())]);
+    let moves = seq(texts.iter().map(|text| {
         let (text, votes) = (cx.names.text(text), state.votes.get());
-        let cast = cx
-            .actions()
-            .act([], |[]| Expr::seq([state.votes.set(votes.push(text)), votes.length().equals(players).then(&closed)]));
+        let cast = cx.actions().act([], |[]| {
+            seq([state.votes.set(votes.push(text)), votes.length().equals(players).then(closed.clone())])
+        });
         cx.offer(cast).reading(MoveKind::Vote, text).done()
     }));
     followed_by(moves, then)
@@ -76,7 +76,7 @@ fn note(
     _message: Ignored,
     #[named] to: Option<Either<PlayerClause, Role>>,
 ) -> Moves {
-    let one = cx.offer(Expr::unit()).done();
+    let one = cx.offer(Statement::nothing()).done();
     match to {
         None | Some(Either::Right(Role::All)) => cx.code.range("player", 0, cx.equipment.players, |_| one),
         Some(to) => cx.code.bind("player", player_number(cx, &to), |to| {

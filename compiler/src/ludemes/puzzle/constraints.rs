@@ -12,14 +12,14 @@ use crate::ludemes::sites::set_of;
 fn for_every_region(
     cx: &Lowering,
     wanted: impl Fn(&Region) -> bool,
-    mut test: impl FnMut(&Expr, &Expr) -> Expr,
-) -> Expr {
+    mut test: impl FnMut(&Sites, &Int) -> Bool,
+) -> Bool {
     let equipment = cx.equipment;
     let (mut known, mut tests) = (Vec::<(SiteSet, i32, i32)>::new(), Vec::new());
     for region in equipment.regions.iter().filter(|region| wanted(region)) {
         let Contents::Static(families) = &region.contents else {
             for part in regions::parts_of(cx, region) {
-                match cx.constant(&part).as_ref().and_then(Expr::as_sites) {
+                match cx.constant(&part).as_ref().and_then(Sites::as_sites) {
                     Some(sites) => known.push((sites.clone(), 0, -1)),
                     None => tests.push(cx.code.bind("region", part, |sites| test(sites, &0.into()))),
                 }
@@ -37,11 +37,11 @@ fn for_every_region(
     let sets = Table::of_sets("regions", known.iter().map(|(sites, ..)| sites.clone()));
     let indexes = Table::of_ints("index_in_family", known.iter().map(|&(_, index, _)| index), 0);
     let heads = Table::of_ints("heads", known.iter().map(|&(.., head)| head), -1);
-    let any_fails = cx.code.exists("region", Expr::ints(0..known.len() as i32), |region| {
+    let any_fails = cx.code.exists_below("region", known.len(), |region| {
         let matters = heads.at(region).less(0).or(cx.pieces.filled(None).contains(heads.at(region)));
         matters.and(cx.code.bind("sites", sets.at(region), |sites| test(sites, &indexes.at(region))).negated())
     });
-    any_fails.negated().and(Expr::all_of(tests))
+    any_fails.negated().and(Bool::all_of(tests))
 }
 
 /// True when no two sites of a region have the same value, and none has zero.
@@ -58,13 +58,13 @@ fn all_different(
     #[named]
     excepts: Option<Vec<Int>>,
 ) -> Bool {
-    let free: Vec<Expr> = except.into_iter().chain(excepts.into_iter().flatten()).collect();
-    let are_different = |sites: &Expr, _: &Expr| {
+    let free: Vec<Int> = except.into_iter().chain(excepts.into_iter().flatten()).collect();
+    let are_different = |sites: &Sites, _: &Int| {
         let clashes = cx.code.exists("site", sites.intersect(cx.state.resolved), |site| {
             let value = cx.pieces.what(kind, site);
             cx.code.bind("value", value, |value| {
                 let is_repeated = cx.pieces.sites_of(kind, value).intersect(sites).count().greater(1);
-                Expr::all_of(free.iter().map(|free| value.differs(free))).and(value.equals(0).or(is_repeated))
+                Bool::all_of(free.iter().map(|free| value.differs(free))).and(value.equals(0).or(is_repeated))
             })
         });
         clashes.negated()
@@ -76,7 +76,7 @@ fn all_different(
 }
 
 /// Whether a total has reached its goal, or may yet.
-fn may_reach(cx: &Lowering, sites: &Expr, total: Expr, goal: Expr) -> Expr {
+fn may_reach(cx: &Lowering, sites: &Sites, total: Int, goal: Int) -> Bool {
     cx.code.bind_all("total", [total, goal], |[total, goal]| {
         total.equals(goal).or(total.less(goal).and(sites.without(cx.state.resolved).any()))
     })
@@ -94,7 +94,7 @@ fn is_sum(
     /// Among the `HintRegions`, it may be `(hint)`.
     sum: Lazy<Int>,
 ) -> Bool {
-    let adds_up = |sites: &Expr, goal: Expr| {
+    let adds_up = |sites: &Sites, goal: Int| {
         let total = cx.code.sum_over("site", sites, |site| cx.pieces.what(kind, site));
         may_reach(cx, sites, total, goal)
     };
@@ -139,18 +139,18 @@ fn is_unique(cx: &Lowering, kind: Option<SiteType>) -> Bool {
         .regions
         .iter()
         .flat_map(|region| if let Contents::Static(families) = &region.contents { &families[..] } else { &[] });
-    Expr::all_of(families.map(|&members| {
+    Bool::all_of(families.map(|&members| {
         let members = cx.tables.family(members);
         let (count, longest) = (members.len(), members.iter().map(Vec::len).max().unwrap_or(0));
         let sets = Table::of_sets("members", members.iter().map(|sites| set_of(sites)));
         let padded =
             members.iter().flat_map(|sites| (0..longest).map(|at| sites.get(at).map_or(-1, |&site| site as i32)));
         let (sites, resolved) = (Table::of_ints("in_order", padded, -1), cx.state.resolved);
-        let is_complete = |member: &Expr| sets.at(member).without(resolved).any().negated();
+        let is_complete = |member: &Int| sets.at(member).without(resolved).any().negated();
         cx.code.block(|settled| {
             let search = cx.code.range("first", 0, count, |first| {
                 is_complete(first).then(cx.code.range("second", first.plus(1), count, |second| {
-                    let differ = cx.code.exists("place", Expr::ints(0..longest as i32), |place| {
+                    let differ = cx.code.exists_below("place", longest, |place| {
                         let [one, other] = [first, second]
                             .map(|member| cx.pieces.what(kind, &sites.at(member.times(longest).plus(place))));
                         one.differs(other)
@@ -158,7 +158,7 @@ fn is_unique(cx: &Lowering, kind: Option<SiteType>) -> Bool {
                     is_complete(second).and(differ.negated()).then(settled.break_with(false))
                 }))
             });
-            Expr::seq([search, true.into()])
+            search.giving(true)
         })
     }))
 }

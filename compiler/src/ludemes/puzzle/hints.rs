@@ -11,10 +11,10 @@ choice! {
 
 /// The value of the hint that starts on a site, or -1; without a site, that of the hint under consideration.
 #[ludeme("hint")]
-fn hint(cx: &Lowering, kind: Option<SiteType>, #[named] at: Option<Int>) -> Int {
-    let Some(site) = at else { return cx.scope.get(Register::Hint) };
-    let mut values = vec![-1; cx.equipment.whole_board(kind).len()];
-    for hint in cx.equipment.hints.iter().rev().filter(|hint| hint.kind == cx.equipment.kind(kind)) {
+fn hint(scope: &Scope, equipment: &Equipment, kind: Option<SiteType>, #[named] at: Option<Int>) -> Int {
+    let Some(site) = at else { return scope.get(Register::Hint) };
+    let mut values = vec![-1; equipment.whole_board(kind).len()];
+    for hint in equipment.hints.iter().rev().filter(|hint| hint.kind == equipment.kind(kind)) {
         if let Some(value) = hint.sites.first().and_then(|&site| values.get_mut(site as usize)) {
             *value = hint.value;
         }
@@ -24,8 +24,8 @@ fn hint(cx: &Lowering, kind: Option<SiteType>, #[named] at: Option<Int>) -> Int 
 
 /// The sites of the hint that `(forAll Hint …)` has reached.
 #[ludeme("sites Hint")]
-fn hint_sites(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
-    cx.scope.get(Register::Region)
+fn hint_sites(scope: &Scope, _kind: Option<SiteType>) -> Sites {
+    scope.region.clone().unwrap_or_else(Sites::none)
 }
 
 /// True when a condition holds for every site of one kind, as `(from)`, or for every hint.
@@ -49,24 +49,21 @@ fn for_all(cx: &Lowering, over: Either<SiteType, Clues>, condition: Lazy<Bool>) 
     let on_board = |hint: &&Hint| {
         hint.sites.iter().filter(|&&site| board.contains(site.into())).map(|&site| site as usize).collect::<SiteSet>()
     };
-    let any_fails = cx.code.exists("index", Expr::ints(0..hints.len() as i32), |index| {
+    let any_fails = cx.code.exists_below("index", hints.len(), |index| {
         let facts = [
             column("hint_from", |hint| hint.sites.first().copied()).at(index),
             column("hint_to", |hint| hint.sites.get(1).copied()).at(index),
             column("hint_value", |hint| Some(hint.value)).at(index),
-            Table::of_sets("hint_sites", hints.iter().map(on_board)).at(index),
         ];
-        cx.code.bind_all("hint", facts, |[from, to, value, sites]| {
-            let edges = if condition.mentions("edge") { drawn_edges(cx, sites, value) } else { (-1).into() };
-            cx.code.bind("edges", edges, |edges| {
-                let registers = [
-                    (Register::From, from),
-                    (Register::To, to),
-                    (Register::Hint, value),
-                    (Register::Region, sites),
-                    (Register::Edge, edges),
-                ];
-                cx.given(&registers, &condition).negated()
+        let sites = Table::of_sets("hint_sites", hints.iter().map(on_board)).at(index);
+        cx.code.bind_all("hint", facts, |[from, to, value]| {
+            cx.code.bind("hint", sites, |sites| {
+                let edges = if condition.mentions("edge") { drawn_edges(cx, sites, value) } else { (-1).into() };
+                cx.code.bind("edges", edges, |edges| {
+                    let registers =
+                        [(Register::From, from), (Register::To, to), (Register::Hint, value), (Register::Edge, edges)];
+                    cx.in_region(sites).given(&registers, &condition).negated()
+                })
             })
         })
     });
@@ -74,7 +71,7 @@ fn for_all(cx: &Lowering, over: Either<SiteType, Clues>, condition: Lazy<Bool>) 
 }
 
 /// The edges drawn at a hint's vertices; or the hint's own value, while that can still be reached.
-fn drawn_edges(cx: &Lowering, vertices: &Expr, wanted: &Expr) -> Expr {
+fn drawn_edges(cx: &Lowering, vertices: &Sites, wanted: &Int) -> Int {
     let edges = cx.tables.incidence(SiteType::Vertex, SiteType::Edge).around(vertices);
     let drawn = edges.intersect(cx.pieces.filled(Some(SiteType::Edge))).count();
     edges.without(cx.state.resolved).any().choose(drawn.max(wanted), &drawn)

@@ -9,7 +9,7 @@
 mod constraints;
 mod hints;
 
-use ludc_ir::{MoveKind, SiteSet, Type};
+use ludc_ir::{MoveKind, SiteSet};
 
 use crate::code::{Offer, insert};
 use crate::equipment::{Equipment, MAX_PIECES, Piece};
@@ -41,10 +41,10 @@ pub fn pieces_for_values(cx: &Lowering, equipment: &Equipment) -> Vec<Piece> {
         .collect()
 }
 
-fn assign(cx: &Lowering, kind: Option<SiteType>, site: &Expr, value: &Expr) -> Expr {
+fn assign(cx: &Lowering, kind: Option<SiteType>, site: &Int, value: &Int) -> Statement {
     let place = Place::new(kind, site);
     let resolved = cx.actions().act([site.clone()], |[site]| insert(cx.state.resolved, site));
-    Expr::seq([cx.actions().remove(&place), cx.actions().add(&place, &Added::one(value)), resolved])
+    seq([cx.actions().remove(&place), cx.actions().add(&place, &Added::one(value)), resolved])
 }
 
 /// The values that a puzzle starts with, each as a site and its value.
@@ -60,29 +60,29 @@ fn givens(cx: &Lowering, kind: Option<SiteType>, pairs: Vec<Vec<i32>>) -> StartR
             cx.diagnostics.invalid(format!(
                 "each pair must be a site of the board and one of the puzzle's values, and {pair:?} is not"
             ));
-            Expr::unit()
+            Statement::nothing()
         }
     });
-    StartRule(Expr::seq(steps))
+    StartRule(seq(steps))
 }
 
 /// The constraints of the game's `(satisfy …)`.
-fn constraints(cx: &Lowering) -> Vec<Lazy<Expr>> {
+fn constraints(cx: &Lowering) -> Vec<Lazy<Bool>> {
     let mut found = None;
     cx.tree.visit(&mut |call| found = found.or(call.arg("constraints").filter(|_| call.is("satisfy"))));
     let items = found.map_or(&[][..], |list| list.items()).iter();
     items.map(|item| Lazy::<Bool>::new(item.bare())).collect()
 }
 
-fn all_hold(cx: &Lowering) -> Expr {
-    functions::call(cx, Routine::Constraints, &[], Type::Bool, |cx, _| {
+fn all_hold(cx: &Lowering) -> Bool {
+    functions::call(cx, Routine::Constraints, [], |cx, []| {
         cx.scope.enter_turn(1, Purpose::default());
-        Expr::all_of(constraints(cx).iter().map(|constraint| cx.lower(constraint)))
+        Bool::all_of(constraints(cx).iter().map(|constraint| cx.lower(constraint)))
     })
 }
 
 /// The sites that are to be given values: those that the constraints speak of.
-fn unknowns(cx: &Lowering) -> Expr {
+fn unknowns(cx: &Lowering) -> Sites {
     let (equipment, board) = (cx.equipment, cx.equipment.whole_board(None));
     let is_about_regions = |call: &&Call| ["all Different", "is Sum", "is Unique", "is Count"].contains(&call.spelling);
     let mut sites = SiteSet::default();
@@ -93,7 +93,7 @@ fn unknowns(cx: &Lowering) -> Expr {
             None if constraint.spelling() == Some("forAll") => return board.into(),
             None => continue,
         };
-        let Some(known) = cx.constant(&Expr::union_of(parts)) else { return board.into() };
+        let Some(known) = cx.constant(&Sites::union_of(parts)) else { return board.into() };
         sites = known.as_sites().map_or(sites.clone(), |known| sites.union(known));
     }
     if sites.is_empty() { board } else { sites.intersect(&board) }.into()
@@ -113,7 +113,7 @@ fn satisfy(cx: &Lowering, _constraints: OneOrMany<Lazy<Bool>>) -> Moves {
             let actions =
                 cx.for_purpose(Purpose { effects: true, ..cx.scope.purpose }, |cx| assign(cx, None, site, value));
             let offer = Offer { decision: true, ..cx.offer_at(None, site, actions).reading(MoveKind::Piece, value) };
-            legal::afterwards(cx, &offer, all_hold).unary(ludc_ir::Op::Deferred).then(offer.done())
+            legal::afterwards(cx, &offer, all_hold).deferred().then(offer.done())
         })
     })
 }
@@ -132,11 +132,11 @@ fn is_solved(cx: &Lowering) -> Bool {
         return false.into();
     }
     let resolved = cx.state.resolved;
-    Expr::seq([resolved.set(resolved.get().union(unknowns(cx))), all_hold(cx)]).tried()
+    resolved.set(resolved.get().union(unknowns(cx))).giving(all_hold(cx)).tried()
 }
 
 /// In a puzzle, `<` and its like compare the values on two sites, and hold while either has none.
-pub fn compare_values(cx: &Lowering, sites: [Expr; 2], compare: impl Fn(&Expr, &Expr) -> Expr) -> Expr {
+pub fn compare_values(cx: &Lowering, sites: [Int; 2], compare: impl Fn(&Int, &Int) -> Bool) -> Bool {
     cx.code.bind_all("site", sites, |[left, right]| {
         let resolved = cx.state.resolved.get();
         resolved

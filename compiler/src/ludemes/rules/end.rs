@@ -1,7 +1,5 @@
 //! How a game ends.
 
-use ludc_ir::Intrinsic;
-
 use crate::code::maybe;
 use crate::lower::{End, StandIn, turn};
 use crate::ludemes::prelude::*;
@@ -15,17 +13,17 @@ choice! {
 /// An end rule that holds or not.
 pub struct Condition {
     holds: Bool,
-    body: Expr,
+    body: Statement,
 }
 
-pub struct EndRule(Expr);
+pub struct EndRule(Statement);
 
 #[derive(Clone)]
 pub enum Outcome {
     /// One player's or one team's result.
     Of(Role, ResultType),
     /// Code that ranks everybody.
-    Ranking(Expr),
+    Ranking(Statement),
 }
 
 pub struct Score(Int, Int);
@@ -49,7 +47,7 @@ fn end(cx: &Lowering, rules: OneOrMany<EndRule>) -> End {
     let passed = maybe(
         (!cx.features.passes_go_on).then(|| turn::all_passed(cx).and(cx.standings.goes_on()).then(cx.standings.draw())),
     );
-    End(Expr::seq(rules.into_iter().map(|rule| rule.0).chain([passed, cx.state.fresh_losses.set(0)])))
+    End(seq(rules.into_iter().map(|rule| rule.0).chain([passed, cx.state.fresh_losses.set(0)])))
 }
 
 /// Gives a result when a condition holds.
@@ -62,7 +60,7 @@ fn when(
     outcome: Option<Outcome>,
 ) -> Condition {
     let otherwise = match outcome {
-        Some(Outcome::Ranking(ranking)) if cases.is_none() => Expr::seq([cx.standings.note_ending(), ranking]),
+        Some(Outcome::Ranking(ranking)) if cases.is_none() => seq([cx.standings.note_ending(), ranking]),
         Some(Outcome::Of(role, result)) => {
             let player = cx.scope.player(role);
             player
@@ -70,7 +68,7 @@ fn when(
                 .or(player.greater(0).and(cx.standings.is_active(&player)))
                 .then(apply(cx, role, result))
         }
-        _ => Expr::unit(),
+        _ => Statement::nothing(),
     };
     let body =
         cases.unwrap_or_default().into_iter().rev().fold(otherwise, |later, case| case.holds.choose(case.body, later));
@@ -78,7 +76,7 @@ fn when(
 }
 
 #[ludeme(coercion)]
-fn tested(_: &Lowering, rule: Condition) -> EndRule {
+fn tested(rule: Condition) -> EndRule {
     EndRule(rule.holds.then(rule.body))
 }
 
@@ -91,12 +89,12 @@ fn for_each(
     #[named("if")] condition: Lazy<Bool>,
     outcome: Lazy<Outcome>,
 ) -> EndRule {
-    let rule = |register: Register, index: &Expr| {
+    let rule = |register: Register, index: &Int| {
         cx.with(&[(register, index)], |cx| match cx.lower(&outcome) {
             Outcome::Of(role, result) => cx.lower(&condition).then(apply(cx, role, result)),
             Outcome::Ranking(_) => {
                 cx.diagnostics.refuse("a ranking");
-                Expr::unit()
+                Statement::nothing()
             }
         })
     };
@@ -106,35 +104,35 @@ fn for_each(
         }));
     }
     let left_out = if among == Some(Either::Right(Role::NonMover)) { cx.scope.mover } else { 0 };
-    let players = (1..=cx.equipment.players).filter(|&player| player != left_out).map(Expr::from);
-    EndRule(Expr::seq(players.map(|player| cx.standings.is_active(&player).then(rule(Register::Player, &player)))))
+    let players = (1..=cx.equipment.players).filter(|&player| player != left_out).map(Int::from);
+    EndRule(seq(players.map(|player| cx.standings.is_active(&player).then(rule(Register::Player, &player)))))
 }
 
-fn apply(cx: &Lowering, role: Role, result: ResultType) -> Expr {
+fn apply(cx: &Lowering, role: Role, result: ResultType) -> Statement {
     let applied = cx.code.bind("player", cx.scope.player(role), |player| match (role, result) {
         (_, ResultType::Tie | ResultType::Abandon | ResultType::Crash) => cx.standings.end_game(),
         (Role::Team(_) | Role::TeamMover, ResultType::Win) if cx.features.teams => cx.standings.team_win(player),
         // Ludii does nothing when a team loses or draws, or wins in a game that has none.
-        (Role::Team(_) | Role::TeamMover, _) => Expr::unit(),
+        (Role::Team(_) | Role::TeamMover, _) => Statement::nothing(),
         (Role::All | Role::Each | Role::Shared, ResultType::Win) => cx.standings.rank_the_rest(2.into()),
         (Role::All, ResultType::Loss) => cx.standings.rank_the_rest((2 * cx.equipment.players).into()),
         (_, ResultType::Win) => cx.standings.win(player),
         (_, ResultType::Loss) => cx.standings.is_active(player).choose(cx.standings.loss(player), cx.standings.draw()),
         (_, ResultType::Draw) => cx.standings.draw(),
     });
-    Expr::seq([cx.standings.note_ending(), applied])
+    seq([cx.standings.note_ending(), applied])
 }
 
 /// A win, a loss or a draw. With more than two players, the others play on after one has won or lost.
 #[ludeme("result")]
-fn result(_: &Lowering, role: Role, result: ResultType) -> Outcome {
+fn result(role: Role, result: ResultType) -> Outcome {
     Outcome::Of(role, result)
 }
 
 /// A player's final score.
 #[ludeme("score", uses(scores))]
-fn final_score(cx: &Lowering, role: Role, score: Int) -> Score {
-    Score(cx.scope.player(role), score)
+fn final_score(scope: &Scope, role: Role, score: Int) -> Score {
+    Score(scope.player(role), score)
 }
 
 /// 1, 0 or -1, as `a` is above, at or below `b`.
@@ -145,17 +143,19 @@ fn compared(a: &Int, b: &Int) -> Int {
 /// Ranks the players by their scores, the highest first.
 #[ludeme("byScore", uses(scores))]
 fn by_score(
-    cx: &Lowering,
+    code: &Builder,
+    state: &State,
+    standings: &Standings,
     /// Scores to set first.
     scores: Option<Vec<Score>>,
     /// Ranks the lowest first.
     #[named]
     misere: Option<Bool>,
 ) -> Outcome {
-    let table = cx.state.scores;
-    Outcome::Ranking(cx.code.bind("sign", misere.unwrap_or(false.into()).choose(-1, 1), |sign| {
+    let table = state.scores;
+    Outcome::Ranking(code.bind("sign", misere.unwrap_or(false.into()).choose(-1, 1), |sign| {
         let set = scores.into_iter().flatten().map(|Score(player, score)| table.store(player, score));
-        Expr::seq([Expr::seq(set), cx.standings.rank_by(|a, b| compared(&table.load(a), &table.load(b)).times(sign))])
+        seq([seq(set), standings.rank_by(|a, b| compared(&table.load(a), &table.load(b)).times(sign))])
     }))
 }
 
@@ -173,20 +173,18 @@ fn by_cascade(
 ) -> Outcome {
     let lists: Vec<_> =
         (1..=cx.equipment.players).map(|player| cx.given(&[(Register::Player, &player.into())], &list)).collect();
-    Outcome::Ranking(
-        cx.standings.rank_by(|a, b| Expr::intrinsic(Intrinsic::Cascade, [lists[a - 1].clone(), lists[b - 1].clone()])),
-    )
+    Outcome::Ranking(cx.standings.rank_by(|a, b| lists[a - 1].cascade(&lists[b - 1])))
 }
 
 /// What the game is worth to a player.
 #[ludeme("payoff")]
-fn payoff(cx: &Lowering, role: Role, worth: Worth) -> Payoff {
-    Payoff(cx.scope.player(role), worth.0)
+fn payoff(scope: &Scope, role: Role, worth: Worth) -> Payoff {
+    Payoff(scope.player(role), worth.0)
 }
 
 /// A whole number, or a condition as 1 or 0, as a payoff.
 #[ludeme("toFloat")]
-fn whole_worth(_: &Lowering, value: Either<Int, Bool>) -> Worth {
+fn whole_worth(value: Either<Int, Bool>) -> Worth {
     Worth(match value {
         Either::Left(number) => number.times(1_000),
         Either::Right(condition) => condition.choose(1_000, 0),
@@ -194,24 +192,24 @@ fn whole_worth(_: &Lowering, value: Either<Int, Bool>) -> Worth {
 }
 
 #[ludeme(coercion)]
-fn fixed_worth(_: &Lowering, worth: Float) -> Worth {
+fn fixed_worth(worth: Float) -> Worth {
     Worth(((worth * 1_000.0).round() as i32).into())
 }
 
 /// Ranks the players by their payoffs, the highest first.
 #[ludeme("payoffs")]
-fn payoffs(cx: &Lowering, payoffs: Vec<Payoff>) -> Outcome {
+fn payoffs(state: &State, standings: &Standings, equipment: &Equipment, payoffs: Vec<Payoff>) -> Outcome {
     let of = |player: usize| {
-        payoffs.iter().fold(0.into(), |earlier: Expr, Payoff(who, worth)| who.equals(player).choose(worth, earlier))
+        payoffs.iter().fold(0.into(), |earlier: Int, Payoff(who, worth)| who.equals(player).choose(worth, earlier))
     };
-    Outcome::Ranking(match cx.equipment.players {
-        1 => Expr::seq([cx.state.ranks.store(1, of(1).greater(0).choose(2, 0)), cx.standings.end_game()]),
-        _ => cx.standings.rank_by(|a, b| compared(&of(a), &of(b))),
+    Outcome::Ranking(match equipment.players {
+        1 => seq([state.ranks.store(1, of(1).greater(0).choose(2, 0)), standings.end_game()]),
+        _ => standings.rank_by(|a, b| compared(&of(a), &of(b))),
     })
 }
 
 impl StandIn for Outcome {
     fn stand_in() -> Self {
-        Self::Ranking(Expr::unit())
+        Self::Ranking(Statement::nothing())
     }
 }

@@ -59,13 +59,13 @@ fn game(
 /// Where moves are `Simultaneous`, each player chooses in turn and the moves are then played together. A move that
 /// names no player is offered to each. In a `Simulation`, all the moves that the rules give are played as one.
 #[ludeme("mode")]
-fn mode(_: &Lowering, _mode: Mode) -> ModeClause {
+fn mode(_mode: Mode) -> ModeClause {
     ModeClause
 }
 
 /// The rules of a game that has one phase.
 #[ludeme("rules")]
-fn rules(_: &Lowering, meta: Option<Meta>, start: Option<Lazy<Start>>, play: Play, end: Lazy<End>) -> Rulebook {
+fn rules(meta: Option<Meta>, start: Option<Lazy<Start>>, play: Play, end: Lazy<End>) -> Rulebook {
     let phase =
         Phase { name: "Default Phase".to_owned(), role: Role::Shared, play: Some(play), end: None, exits: Vec::new() };
     Rulebook { meta: meta.unwrap_or_default().0, start, play: None, phases: vec![phase], end: Some(end) }
@@ -76,7 +76,8 @@ const MAX_PHASES: usize = 500;
 /// The rules of a game that has phases.
 #[ludeme("rules")]
 fn phased_rules(
-    cx: &Lowering,
+    diagnostics: &Diagnostics,
+    limits: &Limits,
     meta: Option<Meta>,
     start: Option<Lazy<Start>>,
     /// Moves that are legal in every phase.
@@ -85,24 +86,23 @@ fn phased_rules(
     end: Option<Lazy<End>>,
 ) -> Rulebook {
     if phases.is_empty() {
-        cx.diagnostics.invalid("a game needs at least one phase");
+        diagnostics.invalid("a game needs at least one phase");
     }
     if phases.len() > MAX_PHASES {
-        cx.limits.exceed(format!("the game exceeds the limit of {MAX_PHASES} phases"));
+        limits.exceed(format!("the game exceeds the limit of {MAX_PHASES} phases"));
     }
     Rulebook { meta: meta.unwrap_or_default().0, start, play, phases, end }
 }
 
 /// The moves that a player chooses among.
 #[ludeme("play")]
-fn play(_: &Lowering, moves: Lazy<Moves>) -> Play {
+fn play(moves: Lazy<Moves>) -> Play {
     Play(moves)
 }
 
 /// A stage of the game, with its own moves. Each player is in one phase at a time.
 #[ludeme("phase")]
 fn phase(
-    _: &Lowering,
     name: String,
     /// Who starts in it. Each player starts in the first phase that is theirs or everybody's.
     role: Option<Role>,
@@ -152,20 +152,19 @@ kind!(Meta, "a `(meta …)` section");
 
 /// Rules that bear on every move.
 #[ludeme("meta")]
-fn meta(_: &Lowering, rules: OneOrMany<MetaRule>) -> Meta {
+fn meta(rules: OneOrMany<MetaRule>) -> Meta {
     Meta(rules.into())
 }
 
 /// The pie rule: in place of their first move, the last player may change seats with the one before.
 #[ludeme("swap", uses(swaps))]
-fn swap(_: &Lowering) -> MetaRule {
+fn swap() -> MetaRule {
     MetaRule::Swap
 }
 
 /// No move but a pass may bring back an earlier position.
 #[ludeme("no Repeat", uses(asks_about_repetition(call)))]
 fn no_repeat(
-    _: &Lowering,
     /// `Positional` if left out.
     repetition: Option<Repetition>,
 ) -> MetaRule {
@@ -174,30 +173,30 @@ fn no_repeat(
 
 /// No move may make the mover lose at once.
 #[ludeme("no Suicide")]
-fn no_suicide(_: &Lowering) -> MetaRule {
+fn no_suicide() -> MetaRule {
     MetaRule::NoSuicide
 }
 
 /// After each move, any move that is the only one to its site is played too.
 #[ludeme("automove")]
-fn automove(_: &Lowering) -> MetaRule {
+fn automove() -> MetaRule {
     MetaRule::Automove
 }
 
 /// After each move, the balls of a pyramid fall into the gaps below them.
 #[ludeme("gravity")]
-fn gravity(_: &Lowering, _kind: Option<GravityType>) -> MetaRule {
+fn gravity(_kind: Option<GravityType>) -> MetaRule {
     MetaRule::Gravity
 }
 
 /// A ball that holds up more than one other cannot be removed.
 #[ludeme("pin SupportMultiple")]
-fn pin(_: &Lowering) -> MetaRule {
+fn pin() -> MetaRule {
     MetaRule::Pin
 }
 
 /// Whether a round of passes draws the game, as it does without this rule.
 #[ludeme("passEnd", uses(passes_go_on if call.word("effect") == Some("NoEnd")))]
-fn pass_end(_: &Lowering, _effect: PassEnd) -> MetaRule {
+fn pass_end(_effect: PassEnd) -> MetaRule {
     MetaRule::PassEnd
 }

@@ -14,7 +14,6 @@ kind!(Games, "a `(games …)` clause");
 /// Several games, played one after the other for points until the end rules, tested after each, give a result.
 #[ludeme("match")]
 fn series(
-    _: &Lowering,
     name: String,
     /// Two if left out.
     players: Option<Players>,
@@ -26,9 +25,9 @@ fn series(
 
 /// The games of a match.
 #[ludeme("games")]
-fn games(cx: &Lowering, games: OneOrMany<Subgame>) -> Games {
+fn games(diagnostics: &Diagnostics, games: OneOrMany<Subgame>) -> Games {
     if !(1..=MAX_SUBGAMES).contains(&games.len()) {
-        cx.diagnostics.invalid(format!("a match has from 1 to {MAX_SUBGAMES} games"));
+        diagnostics.invalid(format!("a match has from 1 to {MAX_SUBGAMES} games"));
     }
     Games(games.into_iter().take(MAX_SUBGAMES).collect())
 }
@@ -36,7 +35,7 @@ fn games(cx: &Lowering, games: OneOrMany<Subgame>) -> Games {
 /// One game of a match. It is looked for among the `.lud` files beside the match's own.
 #[ludeme("subgame")]
 fn subgame(
-    cx: &Lowering,
+    calls: &Calls,
     /// The name that the game gives itself.
     name: String,
     /// An item of one of its options, such as `"Players/3"`.
@@ -48,7 +47,7 @@ fn subgame(
     #[named]
     result: Option<Lazy<Int>>,
 ) -> Subgame {
-    Subgame { name, option, next, worth: result, origin: cx.calls.origin() }
+    Subgame { name, option, next, worth: result, origin: calls.origin() }
 }
 
 /// A player's points in the match, or -1 outside a match.

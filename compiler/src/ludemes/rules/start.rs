@@ -17,20 +17,20 @@ kind!(Batch, "a `(count …)` of a piece");
 
 /// The rules that set the game up, in order.
 #[ludeme("start")]
-fn start(_: &Lowering, rules: OneOrMany<StartRule>) -> Start {
-    Start(Expr::seq(rules.into_iter().map(Expr::from)))
+fn start(rules: OneOrMany<StartRule>) -> Start {
+    Start(seq(rules.into_iter().map(|rule| rule.0)))
 }
 
-fn put(cx: &Lowering, kind: Option<SiteType>, site: &Expr, added: &Added) -> Expr {
+fn put(cx: &Lowering, kind: Option<SiteType>, site: &Int, added: &Added) -> Statement {
     cx.code.bind("site", site, |site| {
         let action = cx.actions().add(&Place::new(kind, site), added);
-        Expr::seq([cx.code.settle(&action), count_as_last_move(cx, site)])
+        seq([cx.code.settle(&action), count_as_last_move(cx, site)])
     })
 }
 
 /// Before the first move, Ludii's `(last To)` and `(last From)` are the site of the last step of the set-up.
-fn count_as_last_move(cx: &Lowering, site: &Expr) -> Expr {
-    Expr::seq([cx.state.last_from.set(site), cx.state.last_to.set(site)])
+fn count_as_last_move(cx: &Lowering, site: &Int) -> Statement {
+    seq([cx.state.last_from.set(site), cx.state.last_to.set(site)])
 }
 
 /// The site with a coordinate. If there is none, that is an error at a parameter.
@@ -56,13 +56,18 @@ fn container_named(cx: &Lowering, name: &str) -> Option<(usize, std::ops::Range<
 }
 
 /// Runs `body` for each site of whichever list was given.
-fn each_listed(cx: &Lowering, kind: Option<SiteType>, listed: Listed, body: impl FnOnce(&Expr) -> Expr) -> Expr {
+fn each_listed(
+    cx: &Lowering,
+    kind: Option<SiteType>,
+    listed: Listed,
+    body: impl FnOnce(&Int) -> Statement,
+) -> Statement {
     let sites = match listed {
         (_, _, Some(labels)) => {
-            Expr::ints(labels.iter().filter_map(|label| Some(site_at(cx, kind, label, "coordinates")? as i32)))
+            Ints::of(labels.iter().filter_map(|label| Some(site_at(cx, kind, label, "coordinates")? as i32)))
         }
-        (_, Some(region), _) => region,
-        (sites, ..) => sites.into_iter().flatten().fold(Expr::ints([]), |list, site| list.push(site)),
+        (_, Some(region), _) => return cx.code.each("site", region, body),
+        (sites, ..) => sites.into_iter().flatten().fold(Ints::empty(), |list, site| list.push(site)),
     };
     cx.code.each("site", sites, body)
 }
@@ -70,7 +75,7 @@ fn each_listed(cx: &Lowering, kind: Option<SiteType>, listed: Listed, body: impl
 /// Plays effects as a start rule.
 fn at_start(cx: &Lowering, effects: &Moves) -> StartRule {
     StartRule(consume(effects, &mut |offer| {
-        Expr::seq([cx.code.settle(&offer.actions), count_as_last_move(cx, &(-1).into())])
+        seq([cx.code.settle(&offer.actions), count_as_last_move(cx, &(-1).into())])
     }))
 }
 
@@ -107,15 +112,15 @@ fn place(
     #[named] rotation: Option<Int>,
     #[named] value: Option<Int>,
 ) -> StartRule {
-    let (count, marks) = (count.unwrap_or(1.into()), Marks([state, rotation, value]));
+    let (count, marks) = (count.unwrap_or(1.into()), Marks { state, rotation, value });
     let added = |piece: usize| Added { piece: piece.into(), count: count.clone(), marks: marks.clone() };
     let is_shared =
         cx.equipment.piece_named(&piece).is_some_and(|piece| cx.equipment.pieces[piece].owner == cx.equipment.shared());
     if container.as_deref() == Some("Hand") && !is_shared && !piece.contains(|letter: char| letter.is_ascii_digit()) {
-        return StartRule(Expr::seq((1..=cx.equipment.players).map(|player| {
+        return StartRule(seq((1..=cx.equipment.players).map(|player| {
             let own = added(named_piece(cx, &format!("{piece}{player}"), "piece"));
             let hand = container_named(cx, &format!("Hand{player}")).map_or(0..0, |(_, sites)| sites);
-            let free = Expr::from(hand.collect::<SiteSet>()).without(cx.pieces.occupied(None)).nth(0);
+            let free = Sites::from(hand.collect::<SiteSet>()).without(cx.pieces.occupied(None)).nth(0);
             put(cx, None, &free, &own)
         })));
     }
@@ -130,7 +135,7 @@ fn place(
         }
         None => coord
             .and_then(|label| site_at(cx, kind, &label, "coord"))
-            .map(Expr::from)
+            .map(Int::from)
             .or(site)
             .map(|site| put(cx, kind, &site, &added(piece))),
     }))
@@ -163,7 +168,8 @@ fn fill(
     #[named] value: Option<Int>,
 ) -> StartRule {
     let count = counts.into_iter().flatten().next().unwrap_or(1.into());
-    let added = Added { piece: named_piece(cx, &piece, "piece").into(), count, marks: Marks([state, rotation, value]) };
+    let added =
+        Added { piece: named_piece(cx, &piece, "piece").into(), count, marks: Marks { state, rotation, value } };
     StartRule(each_listed(cx, kind, (sites, region, coordinates), |site| put(cx, kind, site, &added)))
 }
 
@@ -196,12 +202,12 @@ fn place_stack(
 ) -> StartRule {
     let names = piece.iter().map(|name| (name, "piece")).chain(items.iter().flatten().map(|name| (name, "items")));
     let pieces: Vec<_> = names.map(|(name, parameter)| named_piece(cx, name, parameter)).collect();
-    let site = coord.and_then(|label| site_at(cx, kind, &label, "coord")).map(Expr::from).or(site);
+    let site = coord.and_then(|label| site_at(cx, kind, &label, "coord")).map(Int::from).or(site);
     let (listed, count) = match container.and_then(|name| container_named(cx, &name)) {
         // In a container, Ludii puts down one of each whatever the count.
         Some((_, all)) => (
             (
-                Some(site.map_or_else(|| all.clone().map(Expr::from).collect(), |site| vec![site.plus(all.start)])),
+                Some(site.map_or_else(|| all.clone().map(Int::from).collect(), |site| vec![site.plus(all.start)])),
                 None,
                 None,
             ),
@@ -209,7 +215,7 @@ fn place_stack(
         ),
         None => ((site.map(|site| vec![site]).or(sites), region, coordinates), count),
     };
-    let marks = Marks([state, rotation, value]);
+    let marks = Marks { state, rotation, value };
     StartRule(cx.code.local("index", 0, |index| {
         each_listed(cx, kind, listed, |site| {
             let count = counts.map(|counts| counts.item(index)).or(count).unwrap_or(1.into());
@@ -217,7 +223,7 @@ fn place_stack(
                 let added = Added { marks: marks.clone(), ..Added::one(&piece.into()) };
                 cx.code.counting(1.into(), count.clone(), |_| put(cx, kind, site, &added))
             });
-            Expr::seq(stacked.chain([index.increase(1)]))
+            seq(stacked.chain([index.increase(1)]))
         })
     }))
 }
@@ -245,16 +251,16 @@ fn scatter(
     #[named] value: Option<Int>,
     kind: Option<SiteType>,
 ) -> StartRule {
-    StartRule(Expr::seq(pieces.iter().map(|name| {
+    StartRule(seq(pieces.iter().map(|name| {
         let added = Added {
-            marks: Marks([state.clone(), None, value.clone()]),
+            marks: Marks { state: state.clone(), rotation: None, value: value.clone() },
             ..Added::one(&named_piece(cx, name, "pieces").into())
         };
         let free = cx.lower_or(&region, cx.equipment.whole_board(kind)).without(cx.pieces.filled(kind));
         cx.code.local("free", free, |free| {
             cx.code.range("placed", 0, count.clone().unwrap_or(1.into()).min(free.get().count()), |placed| {
                 let chosen = free.get().nth(chance::random(cx, &free.get().count(), placed));
-                cx.code.bind("site", chosen, |site| Expr::seq([delete(free, site), put(cx, kind, site, &added)]))
+                cx.code.bind("site", chosen, |site| seq([delete(free, site), put(cx, kind, site, &added)]))
             })
         })
     })))
@@ -282,7 +288,7 @@ fn shuffle(
     let counts = count.into_iter().flatten().chain(std::iter::repeat(1.into()));
     let batches =
         pieces.iter().zip(counts).map(|(name, count)| Batch(named_piece(cx, name, "pieces"), count)).collect();
-    shuffled(cx, batches, Marks([state, None, value]), &site, kind)
+    shuffled(cx, batches, Marks { state, rotation: None, value }, &site, kind)
 }
 
 /// Builds a shuffled stack from so many of each piece.
@@ -298,22 +304,20 @@ fn batch(cx: &Lowering, piece: String, count: Int) -> Batch {
 }
 
 fn shuffled(cx: &Lowering, batches: Vec<Batch>, marks: Marks, site: &Int, kind: Option<SiteType>) -> StartRule {
-    StartRule(cx.code.local("pile", Expr::ints([]), |pile| {
-        let gathered = Expr::seq(
-            batches
-                .into_iter()
-                .map(|Batch(piece, count)| cx.code.counting(1.into(), count, |_| pile.set(pile.get().push(piece)))),
-        );
+    StartRule(cx.code.local("pile", Ints::empty(), |pile| {
+        let gathered = seq(batches
+            .into_iter()
+            .map(|Batch(piece, count)| cx.code.counting(1.into(), count, |_| pile.set(pile.get().push(piece)))));
         let dealt = cx.code.range("dealt", 0, pile.get().length(), |dealt| {
             let chosen = chance::random(cx, &pile.get().length(), dealt);
             cx.code.bind("chosen", chosen, |chosen| {
-                Expr::seq([
+                seq([
                     put(cx, kind, site, &Added { marks, ..Added::one(&pile.get().item(chosen)) }),
                     pile.set(pile.get().remove_item(chosen)),
                 ])
             })
         });
-        Expr::seq([gathered, dealt])
+        seq([gathered, dealt])
     }))
 }
 
@@ -352,7 +356,7 @@ fn claim_site(
     site: Option<Int>,
     #[named] coord: Option<String>,
 ) -> StartRule {
-    let site = coord.and_then(|label| site_at(cx, kind, &label, "coord")).map(Expr::from).or(site);
+    let site = coord.and_then(|label| site_at(cx, kind, &label, "coord")).map(Int::from).or(site);
     claim_sites(cx, role, kind, site.map(|site| vec![site]), None, None)
 }
 
@@ -365,7 +369,7 @@ fn set_count(
     #[named] at: Option<Int>,
     #[named] to: Option<Sites>,
 ) -> StartRule {
-    let piece = Expr::from(cx.equipment.pieces.len() - 1);
+    let piece = Int::from(cx.equipment.pieces.len() - 1);
     StartRule(each_listed(cx, kind, (at.map(|site| vec![site]), to, None), |site| {
         let action = cx.actions().set_count(&Place::new(kind, site), &piece, &count);
         cx.code.settle(&action)
@@ -392,18 +396,18 @@ fn set_figure(cx: &Lowering, role: Option<Role>, figure: Int) -> StartRule {
     let table = if cx.calls.spelling() == "set Score" { cx.state.scores } else { cx.state.amounts };
     let set = match role {
         None | Some(Role::Each | Role::All) => {
-            Expr::seq((1..=cx.equipment.players).map(|player| table.store(player, &figure)))
+            seq((1..=cx.equipment.players).map(|player| table.store(player, &figure)))
         }
         Some(role) => table.store(cx.scope.player(role), figure),
     };
-    StartRule(Expr::seq([set, count_as_last_move(cx, &(-1).into())]))
+    StartRule(seq([set, count_as_last_move(cx, &(-1).into())]))
 }
 
 /// Says who moves first, in place of P1.
 #[ludeme("set Mover", extension)]
 fn set_mover(cx: &Lowering, first: Role) -> StartRule {
     let first = cx.scope.player(first).max(1).min(cx.equipment.players);
-    StartRule(Expr::seq([cx.state.next.set(cx.standings.successor(&first)), cx.state.mover.set(first)]))
+    StartRule(seq([cx.state.next.set(cx.standings.successor(&first)), cx.state.mover.set(first)]))
 }
 
 /// Puts players in a team.
@@ -437,7 +441,7 @@ fn set_remembered(
     values: Either<Int, Sites>,
     #[named] unique: Option<Bool>,
 ) -> StartRule {
-    let remember = |value: &Expr| set::remember_value(cx, name, value.clone(), unique, None);
+    let remember = |value: &Int| set::remember_value(cx, name, value.clone(), unique, None);
     let effects = match values {
         Either::Left(value) => remember(&value),
         Either::Right(sites) => cx.code.each("value", sites, remember),
@@ -448,15 +452,13 @@ fn set_remembered(
 /// A start rule for each player, with `(player)` as that player.
 #[ludeme("forEach Player")]
 fn for_each_player(cx: &Lowering, rule: Lazy<StartRule>) -> StartRule {
-    StartRule(Expr::seq(
-        (1..=cx.equipment.players).map(|player| cx.given(&[(Register::Player, &player.into())], &rule).0),
-    ))
+    StartRule(seq((1..=cx.equipment.players).map(|player| cx.given(&[(Register::Player, &player.into())], &rule).0)))
 }
 
 /// A start rule for each player of a list, with `(player)` as that player.
 #[ludeme("forEach")]
 fn for_each_listed_player(cx: &Lowering, players: Ints, rule: Lazy<StartRule>) -> StartRule {
-    StartRule(each_listed_player(cx, players, &rule))
+    StartRule(each_listed_player(cx, players, |cx| cx.lower(&rule).0))
 }
 
 /// A start rule for each team, with `(team)` as its players.

@@ -11,8 +11,8 @@ use crate::ludemes::prelude::*;
 
 /// The region that the enclosing loop has reached, such as one group of `(forEach Group …)`.
 #[ludeme("sites")]
-fn current(cx: &Lowering) -> Sites {
-    cx.scope.get(Register::Region)
+fn current(scope: &Scope) -> Sites {
+    scope.region.clone().unwrap_or_else(Sites::none)
 }
 
 /// The sites with these numbers.
@@ -21,28 +21,28 @@ fn current(cx: &Lowering) -> Sites {
 /// (sites {0 4 8})
 /// ```
 #[ludeme("sites")]
-fn numbered(cx: &Lowering, numbers: Ints) -> Sites {
+fn numbered(code: &Builder, numbers: Ints) -> Sites {
     if let Some(sites) = listed_set(&numbers) {
-        return sites.clone();
+        return sites;
     }
     let Some(items) = written_items(&numbers) else {
-        return cx.code.fold(&numbers, Expr::no_sites(), |sites, site| sites.union(site.single()));
+        return code.fold(&numbers, Sites::none(), |sites, site| sites.union(site.single()));
     };
-    let (known, others): (Vec<Expr>, Vec<Expr>) = items.iter().map(Expr::single).partition(Expr::is_constant);
-    let known: SiteSet = known.iter().filter_map(Expr::as_sites).flat_map(SiteSet::iter).collect();
-    Expr::union_of(others).union(known)
+    let (known, others): (Vec<Sites>, Vec<Sites>) = items.iter().map(Int::single).partition(Sites::is_constant);
+    let known: SiteSet = known.iter().filter_map(Sites::as_sites).flat_map(SiteSet::iter).collect();
+    Sites::union_of(others).union(known)
 }
 
 /// The sites that are in either region.
 #[ludeme("union")]
-fn union(_: &Lowering, left: Sites, right: Sites) -> Sites {
+fn union(left: Sites, right: Sites) -> Sites {
     left.union(right)
 }
 
 /// The sites that are in any region of a list.
 #[ludeme("union")]
-fn union_of(_: &Lowering, regions: Vec<Sites>) -> Sites {
-    Expr::union_of(regions)
+fn union_of(regions: Vec<Sites>) -> Sites {
+    Sites::union_of(regions)
 }
 
 /// The sites that are in both regions.
@@ -51,20 +51,20 @@ fn union_of(_: &Lowering, regions: Vec<Sites>) -> Sites {
 /// (intersection (sites Top) (sites Empty))
 /// ```
 #[ludeme("intersection")]
-fn intersection(_: &Lowering, left: Sites, right: Sites) -> Sites {
+fn intersection(left: Sites, right: Sites) -> Sites {
     left.intersect(right)
 }
 
 /// The sites that are in every region of a list; none if the list is empty.
 #[ludeme("intersection")]
-fn intersection_of(_: &Lowering, mut regions: Vec<Sites>) -> Sites {
+fn intersection_of(mut regions: Vec<Sites>) -> Sites {
     while regions.len() > 1 {
         regions = regions
             .chunks(2)
             .map(|pair| pair[1..].iter().fold(pair[0].clone(), |left, right| left.intersect(right)))
             .collect();
     }
-    regions.pop().unwrap_or_else(Expr::no_sites)
+    regions.pop().unwrap_or_else(Sites::none)
 }
 
 /// A region without one site, or without the sites of another region.
@@ -73,14 +73,14 @@ fn intersection_of(_: &Lowering, mut regions: Vec<Sites>) -> Sites {
 /// (difference (sites Empty) (centrePoint))
 /// ```
 #[ludeme("difference")]
-fn difference(_: &Lowering, region: Sites, left_out: Locus) -> Sites {
+fn difference(region: Sites, left_out: Locus) -> Sites {
     region.without(left_out.0)
 }
 
 /// The first region if the condition holds; else the second, or no sites.
 #[ludeme("if")]
 fn chosen(cx: &Lowering, condition: Bool, then: Lazy<Sites>, otherwise: Option<Lazy<Sites>>) -> Sites {
-    cx.code.branch(&condition, || cx.lower(&then), || cx.lower_or(&otherwise, Expr::no_sites()))
+    cx.code.branch(&condition, || cx.lower(&then), || cx.lower_or(&otherwise, Sites::none()))
 }
 
 /// The sites of a region that pass a test, each as `(site)`.
@@ -102,12 +102,12 @@ fn over_sites(cx: &Lowering, #[named] of: Sites, region: Lazy<Sites>) -> Sites {
 /// The union of a region over each `(player)` of a list.
 #[ludeme("forEach")]
 fn over_players(cx: &Lowering, players: Ints, region: Lazy<Sites>) -> Sites {
-    let part = |player: &Expr| {
+    let part = |player: &Int| {
         let exists = player.at_least(0).and(player.at_most(cx.equipment.shared()));
-        cx.code.branch(&exists, || cx.given(&[(Register::Player, player)], &region), Expr::no_sites)
+        cx.code.branch(&exists, || cx.given(&[(Register::Player, player)], &region), Sites::none)
     };
     match players.as_ints() {
-        Some(players) => Expr::union_of(players.iter().map(|&player| part(&player.into()))),
+        Some(players) => Sites::union_of(players.iter().map(|&player| part(&player.into()))),
         None => cx.code.union_over("player", players, part),
     }
 }
@@ -115,7 +115,7 @@ fn over_players(cx: &Lowering, players: Ints, region: Lazy<Sites>) -> Sites {
 /// The union of a region over each `(team)` that has players.
 #[ludeme("forEach Team")]
 fn over_teams(cx: &Lowering, region: Lazy<Sites>) -> Sites {
-    cx.code.accumulate("all", Expr::no_sites(), |all| each_team(cx, |cx| all.set(cx.lower(&region).union(all))))
+    cx.code.accumulate("all", Sites::none(), |all| each_team(cx, |cx| all.set(cx.lower(&region).union(all))))
 }
 
 /// The levels of a stack that pass a test, each as `(level)`, as if they were sites.
@@ -135,7 +135,7 @@ fn levels(
     let possible = SiteSet::first(cx.pieces.plane(kind).stack.map_or(1, |stack| stack.capacity));
     cx.code.bind_all("stack", [at, start_at.unwrap_or((-1).into())], |[site, start]| {
         let height = cx.pieces.height(kind, site);
-        cx.code.accumulate("levels", Expr::no_sites(), |levels| {
+        cx.code.accumulate("levels", Sites::none(), |levels| {
             let collect = cx.code.range("level", 0, height, |level| {
                 let is_reached = if direction == StackDirection::FromTop {
                     start.less(0).or(level.at_most(start))
@@ -145,7 +145,7 @@ fn levels(
                 is_reached.and(cx.holds(&[(Register::Level, level)], &condition)).then(insert(levels, level))
             });
             // The mask makes the game's sets wide enough for a stack that is higher than the board has sites.
-            Expr::seq([collect, levels.set(levels.get().intersect(possible))])
+            seq([collect, levels.set(levels.get().intersect(possible))])
         })
     })
 }

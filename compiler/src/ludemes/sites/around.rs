@@ -1,7 +1,5 @@
 //! The sites near others.
 
-use ludc_ir::Op;
-
 use crate::ludemes::int::container_named;
 use crate::ludemes::locus::{Locus, at_or_in};
 use crate::ludemes::prelude::*;
@@ -12,7 +10,7 @@ choice! {
 }
 
 impl Occupancy {
-    fn sites(self, cx: &Lowering, kind: Option<SiteType>) -> Expr {
+    fn sites(self, cx: &Lowering, kind: Option<SiteType>) -> Sites {
         let of = |owner: usize| cx.pieces.owned_on_top(kind, &owner.into());
         let enemies = || cx.scope.of_owners(&cx.scope.whom(Role::Enemy), |owner| cx.pieces.owned_on_top(kind, owner));
         let own = || of(cx.scope.mover).union(of(cx.equipment.shared()));
@@ -58,17 +56,17 @@ fn around(
         None => (0..sites.len()).flat_map(|site| sites.radials(site, direction)).map(Vec::len).max().unwrap_or(0),
     };
     let fitting = occupancy.map(|occupancy| occupancy.sites(cx, kind));
-    let near = |sites: &Expr| {
-        let near = cx.code.cases(&distance, longest, Expr::no_sites(), |distance| {
+    let near = |sites: &Sites| {
+        let near = cx.code.cases(&distance, longest, Sites::none(), |distance| {
             cx.tables.ring(kind, direction, distance).around(sites)
         });
         fitting.iter().fold(near, |near, fitting| near.intersect(fitting))
     };
-    let passing = |from: &Expr, sites: Expr| {
+    let passing = |from: &Int, sites: Sites| {
         cx.code.filter("to", sites, |to| cx.holds(&[(Register::From, from), (Register::To, to)], &condition))
     };
     let include_self = include_self.unwrap_or(false.into());
-    if let (Op::Single, [site]) = centre.0.parts() {
+    if let Some(site) = centre.0.as_single() {
         return cx.code.bind("from", site, |from| {
             let found = near(&from.single());
             let found = passing(from, found);
@@ -77,7 +75,7 @@ fn around(
             } else {
                 found.without(from.single())
             };
-            found.union(include_self.choose(from.single(), Expr::no_sites()))
+            found.union(include_self.choose(from.single(), Sites::none()))
         });
     }
     cx.code.share("centre", &centre.0, |centre| {
@@ -91,7 +89,7 @@ fn around(
                 passing(from, found)
             });
         }
-        found.union(include_self.choose(centre, Expr::no_sites()))
+        found.union(include_self.choose(centre, Sites::none()))
     })
 }
 
@@ -120,11 +118,11 @@ fn expand(
     let (seeds, steps) = (at_or_in(cx, origin, region, "a region or `origin:`"), steps.unwrap_or(1.into()));
     let direction = direction.filter(|_| cx.equipment.kind(kind) != SiteType::Edge).unwrap_or(Direction::Adjacent);
     let (neighbours, most) = (cx.tables.neighbours_in(direction, kind), cx.equipment.whole_board(kind).len());
-    let grown = |sites: &Expr| sites.union(neighbours.around(sites));
+    let grown = |sites: &Sites| sites.union(neighbours.around(sites));
     match steps.as_int() {
         Some(steps) if seeds.is_constant() => {
             let rings = std::iter::successors(Some(seeds), |sites| Some(grown(sites)).filter(|more| more != sites));
-            rings.take(steps.max(0) as usize + 1).last().unwrap_or_else(Expr::no_sites)
+            rings.take(steps.max(0) as usize + 1).last().unwrap_or_else(Sites::none)
         }
         Some(1) => cx.code.share("seeds", &seeds, |seeds| grown(seeds)),
         _ => cx.code.accumulate("grown", seeds, |sites| {

@@ -11,15 +11,15 @@ pub fn set_of(sites: &[usize]) -> SiteSet {
 }
 
 /// The part of the board that the running ludeme names with its last word.
-fn named_part(cx: &Lowering, kind: SiteType) -> Expr {
+fn named_part(cx: &Lowering, kind: SiteType) -> Sites {
     let region = cx.calls.spelling().rsplit(' ').next().and_then(Region::from_name);
     region.map_or_else(SiteSet::default, |region| set_of(cx.equipment.board.sites(kind).region(region))).into()
 }
 
 /// Every site of the board.
 #[ludeme("sites Board")]
-fn whole_board(cx: &Lowering, kind: Option<SiteType>) -> Sites {
-    cx.equipment.whole_board(kind).into()
+fn whole_board(equipment: &Equipment, kind: Option<SiteType>) -> Sites {
+    equipment.whole_board(kind).into()
 }
 
 /// The sites that lie furthest up, down, left or right.
@@ -68,30 +68,30 @@ fn by_slope(cx: &Lowering) -> Sites {
 /// (place "Disc1" (sites Row 1))
 /// ```
 #[ludeme("sites Row", "sites Column", "sites Layer")]
-fn rank(cx: &Lowering, kind: Option<SiteType>, index: Option<Int>) -> Sites {
-    let sites = cx.equipment.sites(kind);
-    let (name, ranks) = match cx.calls.spelling() {
+fn rank(equipment: &Equipment, calls: &Calls, kind: Option<SiteType>, index: Option<Int>) -> Sites {
+    let sites = equipment.sites(kind);
+    let (name, ranks) = match calls.spelling() {
         "sites Row" => ("rows", sites.rows()),
         "sites Column" => ("columns", sites.columns()),
         _ => ("layers", sites.layers()),
     };
-    index.map_or_else(Expr::no_sites, |index| Table::of_sets(name, ranks.iter().map(|rank| set_of(rank))).at(index))
+    index.map_or_else(Sites::none, |index| Table::of_sets(name, ranks.iter().map(|rank| set_of(rank))).at(index))
 }
 
 /// The sites of one colour, in a colouring of the board where neighbours differ.
 #[ludeme("sites Phase")]
-fn phase(cx: &Lowering, kind: Option<SiteType>, colour: Option<Int>) -> Sites {
-    let sites = cx.equipment.sites(kind);
+fn phase(equipment: &Equipment, kind: Option<SiteType>, colour: Option<Int>) -> Sites {
+    let sites = equipment.sites(kind);
     let colours = (0..sites.len()).map(|site| sites.phase(site) + 1).max().unwrap_or(0);
     let sets = (0..colours).map(|colour| (0..sites.len()).filter(|&site| sites.phase(site) == colour).collect());
-    colour.map_or_else(Expr::no_sites, |colour| Table::of_sets("phases", sets).at(colour))
+    colour.map_or_else(Sites::none, |colour| Table::of_sets("phases", sets).at(colour))
 }
 
 /// The vertices of a cell, or the two ends of an edge.
 #[ludeme("sites Cell", "sites Edge")]
-fn vertices_of(cx: &Lowering, _kind: Option<SiteType>, site: Option<Int>) -> Sites {
-    let of = if cx.calls.spelling() == "sites Cell" { SiteType::Cell } else { SiteType::Edge };
-    site.map_or_else(Expr::no_sites, |site| cx.tables.incidence(of, SiteType::Vertex).at(site))
+fn vertices_of(tables: &Tables, calls: &Calls, _kind: Option<SiteType>, site: Option<Int>) -> Sites {
+    let of = if calls.spelling() == "sites Cell" { SiteType::Cell } else { SiteType::Edge };
+    site.map_or_else(Sites::none, |site| tables.incidence(of, SiteType::Vertex).at(site))
 }
 
 /// The sites along one side of the board: that in a compass direction, or that which a player faces.
@@ -110,7 +110,7 @@ fn side(cx: &Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRef, D
     let towards =
         |heading: Option<Direction>| heading.map_or_else(SiteSet::default, |heading| set_of(sites.side(heading)));
     match which {
-        None => Expr::no_sites(),
+        None => Sites::none(),
         Some(Either::Left(player)) if player.role == Some(Role::Shared) => set_of(sites.region(Region::Outer)).into(),
         Some(Either::Left(player)) => {
             Table::of_sets("sides", cx.equipment.facings.iter().copied().map(towards)).at(&player.index)
@@ -119,7 +119,7 @@ fn side(cx: &Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRef, D
         Some(Either::Right(other)) => {
             cx.diagnostics
                 .invalid(format!("a side lies in a compass direction, such as `N`, and `{}` is not one", other.name()));
-            Expr::no_sites()
+            Sites::none()
         }
     }
 }
@@ -131,7 +131,7 @@ fn side(cx: &Lowering, kind: Option<SiteType>, which: Option<Either<PlayerRef, D
 /// ```
 #[ludeme("sites")]
 pub fn labelled(cx: &Lowering, kind: Option<SiteType>, labels: Vec<String>) -> Sites {
-    Expr::union_of(labels.into_iter().map(|label| crate::ludemes::int::labelled(cx, kind, label).single()))
+    Sites::union_of(labels.into_iter().map(|label| crate::ludemes::int::labelled(cx, kind, label).single()))
 }
 
 /// The sites of one kind that touch a site of any kind.
@@ -156,10 +156,10 @@ fn incident(
         return touching;
     };
     let owned =
-        Expr::union_of((1..=cx.equipment.shared()).map(|owner| cx.pieces.owned_on_top(Some(kind), &owner.into())));
+        Sites::union_of((1..=cx.equipment.shared()).map(|owner| cx.pieces.owned_on_top(Some(kind), &owner.into())));
     cx.code.share("owner", &owner, |owner| {
         let of_one = owner.equals(0).choose(
-            Expr::from(cx.equipment.whole_board(Some(kind))).without(&owned),
+            Sites::from(cx.equipment.whole_board(Some(kind))).without(&owned),
             cx.pieces.owned_on_top(Some(kind), owner),
         );
         touching.intersect(owner.equals(cx.equipment.shared()).choose(&owned, of_one))

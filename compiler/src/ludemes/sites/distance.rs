@@ -1,6 +1,6 @@
 //! Distances, in steps between neighbours or in the steps that a piece may take.
 
-use ludc_ir::{Op, Table, Var};
+use ludc_ir::Table;
 
 use crate::code::Range;
 use crate::lower::{Stance, directions};
@@ -13,7 +13,7 @@ use crate::position::Mark;
 /// A `(step …)` that measures distances and is never played.
 struct Stride {
     directions: Dirs,
-    condition: Option<Lazy<Expr>>,
+    condition: Option<Lazy<Bool>>,
 }
 
 kind!(Stride, "a `(step …)`");
@@ -21,7 +21,6 @@ kind!(Stride, "a `(step …)`");
 /// The steps that a distance is measured in. Only their directions and the condition on `(to)` matter.
 #[ludeme("step")]
 fn stride(
-    _: &Lowering,
     _from: Option<FromClause>,
     directions: Option<Dirs>,
     to: ToClause,
@@ -38,13 +37,13 @@ impl Stride {
         &self,
         cx: &Lowering,
         kind: Option<SiteType>,
-        origin: &Expr,
-        new_rotation: &Option<Lazy<Expr>>,
-        body: impl FnOnce(&Expr, &Expr, Var) -> Expr,
-    ) -> Expr {
+        origin: &Int,
+        new_rotation: &Option<Lazy<Int>>,
+        body: impl FnOnce(&Int, &Sites, Exit<Statement>) -> Statement,
+    ) -> Statement {
         let rotation = cx.pieces.mark(Mark::Rotation, kind, origin);
         let most = 2 * cx.equipment.whole_board(kind).len() + 2;
-        let walk = |rotation: Expr, turn: &dyn Fn(&Lowering, &Expr) -> Expr| {
+        let walk = |rotation: Int, turn: &dyn Fn(&Lowering, &Int) -> Statement| {
             let stance = Stance { facing: None, piece_at: Some(origin.clone()), rotation: Some(rotation) };
             cx.code.local("ring", origin.single(), |ring| {
                 cx.code.local("seen", origin.single(), |seen| {
@@ -53,12 +52,12 @@ impl Stride {
                             let turn = turn(cx, steps);
                             let onward = self.onward(cx, kind, &ring.get(), &stance, turn).without(seen);
                             let advance = cx.code.bind("onward", onward, |onward| {
-                                Expr::seq([
+                                seq([
                                     seen.set(seen.get().union(steps.equals(1).choose(onward, ring))),
                                     ring.set(onward),
                                 ])
                             });
-                            Expr::seq([
+                            seq([
                                 advance,
                                 ring.get().any().negated().then(done.leave()),
                                 body(steps, &ring.get(), done),
@@ -69,7 +68,7 @@ impl Stride {
             })
         };
         match new_rotation {
-            None => walk(rotation, &|_, _| Expr::unit()),
+            None => walk(rotation, &|_, _| Statement::nothing()),
             // Ludii turns the piece once for each site that it steps from, after the first.
             Some(new) => cx.code.local("rotation", rotation, |rotation| {
                 walk(rotation.get(), &|cx, steps| {
@@ -82,21 +81,21 @@ impl Stride {
     }
 
     /// The sites a step from any of these. `turn` runs before each.
-    fn onward(&self, cx: &Lowering, kind: Option<SiteType>, sites: &Expr, stance: &Stance, turn: Expr) -> Expr {
-        let (from, _) = cx.code.with_unknown("from", |from| from.clone());
+    fn onward(&self, cx: &Lowering, kind: Option<SiteType>, sites: &Sites, stance: &Stance, turn: Statement) -> Sites {
+        let from = cx.code.unknown("from");
         let (to, passes) = cx
             .code
             .with_unknown("to", |to| cx.holds(&[(Register::From, &from.get()), (Register::To, to)], &self.condition));
         let headings = directions::headings_in_stance(cx, &self.directions, kind, &from.get(), stance);
-        let stepped = |sites: &Expr| {
+        let stepped = |sites: &Sites| {
             to.filter(headings.by_compass(|compass| cx.tables.neighbours(compass, kind).around(sites)), &passes)
         };
         let (all_at_once, of_one) = (stepped(sites), stepped(&from.get().single()));
-        if turn.is_unit() && !all_at_once.uses(from) {
+        if turn.is_empty() && !all_at_once.uses(from) {
             return all_at_once;
         }
-        cx.code.accumulate("onward", Expr::no_sites(), |all| {
-            from.for_each(sites, Expr::seq([turn, all.set(all.get().union(of_one))]))
+        cx.code.accumulate("onward", Sites::none(), |all| {
+            from.for_each(sites, seq([turn, all.set(all.get().union(of_one))]))
         })
     }
 }
@@ -109,16 +108,16 @@ const MOST_SITES_TABULATED: usize = 2_048;
 fn each_plain_ring(
     cx: &Lowering,
     kind: Option<SiteType>,
-    from: &Expr,
-    body: impl FnOnce(&Expr, &Expr, Var) -> Expr,
-) -> Expr {
+    from: &Int,
+    body: impl FnOnce(&Int, &Sites, Exit<Statement>) -> Statement,
+) -> Statement {
     let board = cx.equipment.whole_board(kind);
     let neighbours = cx.tables.measured_steps(kind);
     cx.code.local("ring", from.single().intersect(board.clone()), |ring| {
         cx.code.local("reached", ring, |reached| {
             cx.code.block(|done| {
                 cx.code.range("steps", 0, board.len(), |steps| {
-                    Expr::seq([
+                    seq([
                         ring.get().any().negated().then(done.leave()),
                         body(steps, &ring.get(), done),
                         ring.set(neighbours.around(ring).without(reached)),
@@ -130,7 +129,7 @@ fn each_plain_ring(
     })
 }
 
-fn distance(cx: &Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -> Expr {
+fn distance(cx: &Lowering, kind: Option<SiteType>, from: &Int, to: &Int) -> Int {
     let count = cx.equipment.whole_board(kind).len();
     let row = |from| cx.tables.distances_from(kind, from).iter().map(|&steps| steps as i32).collect::<Vec<_>>();
     if let Some(from) = from.as_int() {
@@ -142,7 +141,7 @@ fn distance(cx: &Lowering, kind: Option<SiteType>, from: &Expr, to: &Expr) -> Ex
             cx.code.block(|arrived| {
                 let search =
                     each_plain_ring(cx, kind, from, |steps, ring, _| ring.contains(to).then(arrived.break_with(steps)));
-                Expr::seq([search, 0.into()])
+                search.giving(0)
             })
         });
     }
@@ -170,7 +169,7 @@ fn count_steps(
     to: Locus,
 ) -> Int {
     cx.code.bind("from", from, |from| {
-        if let (None, (Op::Single, [to])) = (&step, to.0.parts()) {
+        if let (None, Some(to)) = (&step, &to.0.as_single()) {
             return distance(cx, kind, from, to);
         }
         cx.code.bind("goal", to.0, |goal| {
@@ -182,7 +181,7 @@ fn count_steps(
                     let search = step.each_ring(cx, kind, from, &new_rotation, |steps, ring, _| {
                         ring.intersect(goal).any().then(arrived.break_with(steps))
                     });
-                    Expr::seq([goal.contains(from).then(arrived.break_with(0)), search, INFINITY.into()])
+                    seq([goal.contains(from).then(arrived.break_with(0)), search]).giving(INFINITY)
                 }),
             };
             from.at_least(0).and(goal.any()).choose(fewest, 0)
@@ -191,11 +190,11 @@ fn count_steps(
 }
 
 /// [`band`] for a site and a range that are known only in play, on a board that is too large for a table of them all.
-fn band_in_play(cx: &Lowering, kind: Option<SiteType>, from: &Expr, min: &Expr, max: &Expr) -> Expr {
+fn band_in_play(cx: &Lowering, kind: Option<SiteType>, from: &Int, min: &Int, max: &Int) -> Sites {
     let reach = cx.tables.greatest_distances(kind);
-    cx.code.accumulate("found", Expr::no_sites(), |found| {
+    cx.code.accumulate("found", Sites::none(), |found| {
         each_plain_ring(cx, kind, from, |steps, ring, done| {
-            Expr::seq([
+            seq([
                 steps.greater(max.min(reach.at(from))).then(done.leave()),
                 steps.at_least(min).then(found.set(found.get().union(ring))),
             ])
@@ -222,9 +221,9 @@ fn at_distance(
     let board = cx.equipment.whole_board(kind);
     cx.code.bind_all("distance", [from, range.min, range.max], |[from, min, max]| {
         let sites = match (step, from.as_int().filter(|&from| board.contains(from)), min.as_int().zip(max.as_int())) {
-            (Some(step), ..) => cx.code.accumulate("found", Expr::no_sites(), |found| {
+            (Some(step), ..) => cx.code.accumulate("found", Sites::none(), |found| {
                 step.each_ring(cx, kind, from, &new_rotation, |steps, ring, done| {
-                    Expr::seq([
+                    seq([
                         steps.at_least(min).then(found.set(found.get().union(ring))),
                         steps.at_least(max).then(done.leave()),
                     ])
@@ -235,10 +234,10 @@ fn at_distance(
             (None, ..) if board.len() > MOST_SITES_TABULATED / 2 => band_in_play(cx, kind, from, min, max),
             (None, ..) => {
                 let (balls, radii) = cx.tables.balls(kind);
-                let ball = |radius: Expr| balls.at(radius.max(-1).min(radii - 1).times(board.len()).plus(from));
+                let ball = |radius: Int| balls.at(radius.max(-1).min(radii - 1).times(board.len()).plus(from));
                 ball(max.clone()).without(ball(min.minus(1)))
             }
         };
-        Expr::from(board.clone()).contains(from).and(min.at_least(0)).choose(sites, Expr::no_sites())
+        Sites::from(board.clone()).contains(from).and(min.at_least(0)).choose(sites, Sites::none())
     })
 }

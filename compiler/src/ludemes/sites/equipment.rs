@@ -10,9 +10,9 @@ use crate::ludemes::int::{on_track, once_round};
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
 
-fn union_of_regions(cx: &Lowering, wanted: impl Fn(&Region) -> bool) -> Expr {
+fn union_of_regions(cx: &Lowering, wanted: impl Fn(&Region) -> bool) -> Sites {
     let equipment = cx.equipment;
-    Expr::union_of(
+    Sites::union_of(
         equipment.regions.iter().filter(|region| wanted(region)).flat_map(|region| regions::parts_of(cx, region)),
     )
 }
@@ -36,7 +36,7 @@ fn declared(
         None => union_of_regions(cx, |region| region.name == name),
         Some(owner) => {
             let of = |owner| union_of_regions(cx, |region| region.owner == owner && region.name.contains(&name));
-            cx.code.cases(&owner.index, cx.equipment.region_owners(), Expr::no_sites(), of)
+            cx.code.cases(&owner.index, cx.equipment.region_owners(), Sites::none(), of)
         }
     }
 }
@@ -48,7 +48,7 @@ fn declared(
 /// ```
 #[ludeme("sites Hand")]
 fn hand(cx: &Lowering, _kind: Option<SiteType>, owner: Option<PlayerRef>) -> Sites {
-    let Some(owner) = owner else { return Expr::no_sites() };
+    let Some(owner) = owner else { return Sites::none() };
     let of = |index: usize| {
         let mut hands = cx.equipment.containers.iter().filter(|hand| hand.kind != ContainerKind::Board && index > 0);
         let hand = hands.find(|hand| owner.role == Some(Role::Shared) || hand.owner == index);
@@ -83,19 +83,15 @@ fn track(
                 let sites = cx.equipment.tracks[track].steps.iter().filter_map(|step| usize::try_from(step.site).ok());
                 return sites.filter(|&site| site < cx.equipment.total_sites).collect::<SiteSet>().into();
             }
-            cx.code.accumulate("stretch", Expr::no_sites(), |sites| {
+            cx.code.accumulate("stretch", Sites::none(), |sites| {
                 cx.code.block(|done| {
-                    once_round(cx, track, from, |site| {
-                        Expr::seq([insert(sites, site), site.equals(to).then(done.leave())])
-                    })
+                    once_round(cx, track, from, |site| seq([insert(sites, site), site.equals(to).then(done.leave())]))
                 })
             })
         };
         match cx.scope.bound(Register::Track).cloned() {
-            Some(track) => cx.code.cases(&track, cx.equipment.tracks.len(), Expr::no_sites(), stretch),
-            None => {
-                on_track(cx, &owner.map_or(0.into(), |owner| owner.index.clone()), &Expr::no_sites(), choose, stretch)
-            }
+            Some(track) => cx.code.cases(&track, cx.equipment.tracks.len(), Sites::none(), stretch),
+            None => on_track(cx, &owner.map_or(0.into(), |owner| owner.index.clone()), &Sites::none(), choose, stretch),
         }
     })
 }

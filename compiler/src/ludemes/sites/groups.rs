@@ -9,7 +9,7 @@ use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
 
 /// The seeds, and all that joins them through sites that pass the condition as `(to)`.
-fn grown(cx: &Lowering, steps: &Adjacency, seeds: &Expr, from: &Expr, condition: &Lazy<Expr>) -> Expr {
+fn grown(cx: &Lowering, steps: &Adjacency, seeds: &Sites, from: &Int, condition: &Lazy<Bool>) -> Sites {
     let (to, passes) =
         cx.code.with_unknown("to", |to| cx.given(&[(Register::From, from), (Register::To, to)], condition));
     steps.spread(cx, seeds, to, &passes)
@@ -35,16 +35,16 @@ fn group(
     let (seeds, steps) = (at_or_in(cx, at, from, "`at:` or `from:`"), Adjacency::new(cx, kind, directions));
     let Some(condition) = condition else {
         let of_seed =
-            |seed: &Expr| owners::among_like_pieces(cx, kind, seed, |alike| steps.flood(cx, &seed.single(), alike));
-        if *seeds.op() == Op::Single {
+            |seed: &Int| owners::among_like_pieces(cx, kind, seed, |alike| steps.flood(cx, &seed.single(), alike));
+        if seeds.as_single().is_some() {
             return cx.code.union_of_parts(&seeds, of_seed);
         }
-        return cx.code.accumulate("groups", Expr::no_sites(), |all| {
+        return cx.code.accumulate("groups", Sites::none(), |all| {
             cx.code.each_group_from(&seeds, of_seed, |group| all.set(all.get().union(group)))
         });
     };
-    let members = match seeds.parts() {
-        (Op::Single, [seed]) => {
+    let members = match seeds.as_single() {
+        Some(seed) => {
             cx.code.bind("seed", seed, |seed| cx.given(&[(Register::To, seed)], &condition).choose(seed, -1)).single()
         }
         _ => cx.code.filter("to", seeds, |to| cx.given(&[(Register::To, to)], &condition)),
@@ -96,7 +96,7 @@ fn liberties(
             } else {
                 steps.flood(cx, &seed.single(), alike)
             };
-            let is_of_pieces = matches!(alike.op(), Op::Load(_));
+            let is_of_pieces = matches!(alike.ir().op(), Op::Load(_));
             match is_of_pieces {
                 true => steps.around(cx, &group).intersect(&vacant),
                 false => {
@@ -104,13 +104,13 @@ fn liberties(
                 }
             }
         });
-        cx.holds(&[(Register::To, seed)], &condition).choose(of_group, Expr::no_sites())
+        cx.holds(&[(Register::To, seed)], &condition).choose(of_group, Sites::none())
     });
     liberties.count()
 }
 
 /// The sizes that are at least `min`.
-fn at_least(cx: &Lowering, sizes: Expr, min: Option<Expr>) -> Expr {
+fn at_least(cx: &Lowering, sizes: Ints, min: Option<Int>) -> Ints {
     match min.filter(|min| min.as_int().is_none_or(|min| min > 1)) {
         Some(min) => cx.code.collect(|large| {
             cx.code.bind("least", min, |min| {
@@ -179,15 +179,15 @@ fn sizes(
         steps.group_sizes(cx, &members)
     } else {
         let seeds = if is_of_all {
-            Expr::union_of((1..=cx.equipment.players).map(|player| cx.pieces.owned(kind, &player.into())))
+            Sites::union_of((1..=cx.equipment.players).map(|player| cx.pieces.owned(kind, &player.into())))
                 .intersect(board)
         } else {
             members.clone()
         };
-        let grow = |seed: &Expr| match condition.as_ref().filter(|_| !is_of_all) {
+        let grow = |seed: &Int| match condition.as_ref().filter(|_| !is_of_all) {
             Some(condition) => cx
                 .given(&[(Register::From, seed)], condition)
-                .choose(grown(cx, &steps, &seed.single(), seed, condition), Expr::no_sites()),
+                .choose(grown(cx, &steps, &seed.single(), seed, condition), Sites::none()),
             None => steps.flood(cx, &seed.single(), &members),
         };
         cx.code.collect(|sizes| cx.code.each_group_from(&seeds, grow, |group| append(sizes, group.count())))
@@ -209,26 +209,31 @@ fn all_groups(
     let (steps, own) = (Adjacency::new(cx, kind, directions), cx.pieces.owned_on_top(kind, &cx.scope.mover()));
     let seeds =
         if of.is_some() { cx.pieces.filled(kind) } else { own.clone() }.intersect(cx.equipment.whole_board(kind));
-    let grow = |seed: &Expr| match &of {
+    let grow = |seed: &Int| match &of {
         Some(of) => cx
             .given(&[(Register::From, seed), (Register::To, seed)], of)
-            .choose(grown(cx, &steps, &seed.single(), seed, of), Expr::no_sites()),
+            .choose(grown(cx, &steps, &seed.single(), seed, of), Sites::none()),
         None => steps.flood(cx, &seed.single(), &own),
     };
     cx.code.block(|failed| {
         let check = cx.code.each_group_from(&seeds, grow, |group| {
-            cx.given(&[(Register::Region, group)], &condition).negated().then(failed.break_with(false))
+            cx.in_region(group).lower(&condition).negated().then(failed.break_with(false))
         });
-        Expr::seq([check, true.into()])
+        check.giving(true)
     })
 }
 
 /// How many empty sites are walled in by one player's pieces alone, as in Go. An empty board is everybody's.
 #[ludeme("size Territory")]
-fn territory(cx: &Lowering, kind: Option<SiteType>, owner: PlayerRef, direction: Option<Direction>) -> Int {
-    let (steps, empty) =
-        (cx.tables.neighbours_in(direction.unwrap_or(Direction::Adjacent), kind), cx.pieces.empty(kind));
-    let foreign =
-        cx.pieces.occupied(kind).without(cx.scope.of_owners(&owner, |owner| cx.pieces.owned_on_top(kind, owner)));
+fn territory(
+    scope: &Scope,
+    pieces: &Pieces,
+    tables: &Tables,
+    kind: Option<SiteType>,
+    owner: PlayerRef,
+    direction: Option<Direction>,
+) -> Int {
+    let (steps, empty) = (tables.neighbours_in(direction.unwrap_or(Direction::Adjacent), kind), pieces.empty(kind));
+    let foreign = pieces.occupied(kind).without(scope.of_owners(&owner, |owner| pieces.owned_on_top(kind, owner)));
     empty.without(steps.flood(foreign, &empty)).count()
 }

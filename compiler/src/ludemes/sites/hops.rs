@@ -43,8 +43,8 @@ fn hops(
             cx.code.local("latest", start, |latest| {
                 cx.code.repeat(|done| {
                     let landings = steps.iter().map(|step| step.around(step.around(latest.get()).intersect(over)));
-                    Expr::seq([
-                        latest.set(Expr::union_of(landings).intersect(onto).without(reached)),
+                    seq([
+                        latest.set(Sites::union_of(landings).intersect(onto).without(reached)),
                         latest.get().any().negated().then(done.leave()),
                         reached.set(reached.get().union(latest)),
                     ])

@@ -14,7 +14,7 @@ use crate::position::{HiddenData, Mark};
 use crate::scope::Whom;
 
 /// The sites of the container with this number, the board's being of the given kind.
-pub fn container_sites(cx: &Lowering, kind: Option<SiteType>, container: &Expr) -> Expr {
+pub fn container_sites(cx: &Lowering, kind: Option<SiteType>, container: &Int) -> Sites {
     let hands = cx.equipment.containers[1..].iter().map(|hand| hand.range().collect());
     Table::of_sets("containers", std::iter::once(cx.equipment.whole_board(kind)).chain(hands)).at(container)
 }
@@ -64,7 +64,7 @@ fn occupied(
     let kind = if is_hand { None } else { on };
     let mut sites = match (component, components) {
         (Some(Either::Left(piece)), _) => cx.code.share("piece", &piece, |piece| {
-            cx.scope.is_meant(&by, &cx.pieces.owner_of(piece)).choose(cx.pieces.sites_of(kind, piece), Expr::no_sites())
+            cx.scope.is_meant(&by, &cx.pieces.owner_of(piece)).choose(cx.pieces.sites_of(kind, piece), Sites::none())
         }),
         (_, Some(names)) => held_by_name(cx, kind, &by, &names),
         (Some(Either::Right(name)), _) => held_by_name(cx, kind, &by, &[name]),
@@ -85,7 +85,7 @@ fn occupied(
     sites
 }
 
-fn container_of(cx: &Lowering, name: &str, whom: &Whom) -> Expr {
+fn container_of(cx: &Lowering, name: &str, whom: &Whom) -> Int {
     if !name.contains("Hand") || whom.role.is_none() {
         return container_named(cx, name).into();
     }
@@ -101,19 +101,19 @@ fn container_of(cx: &Lowering, name: &str, whom: &Whom) -> Expr {
 
 /// Given names, Ludii reads most roles as their one number too: a team as the player of that number, and `Friend` as
 /// nobody.
-fn held_by_name(cx: &Lowering, kind: Option<SiteType>, whom: &Whom, names: &[String]) -> Expr {
+fn held_by_name(cx: &Lowering, kind: Option<SiteType>, whom: &Whom, names: &[String]) -> Sites {
     let named = cx.equipment.pieces.iter().enumerate().skip(1).filter(|(_, piece)| names.contains(&piece.base_name));
     let is_plural = matches!(whom.role, Some(Role::All | Role::Enemy | Role::NonMover));
-    Expr::union_of(named.map(|(index, piece)| {
+    Sites::union_of(named.map(|(index, piece)| {
         let is_owner = if is_plural { true.into() } else { whom.index.equals(piece.owner) };
-        is_owner.choose(owners::held_by(cx, kind, whom, Some(&[index])), Expr::no_sites())
+        is_owner.choose(owners::held_by(cx, kind, whom, Some(&[index])), Sites::none())
     }))
 }
 
 /// The sites of the board that are in a state.
 #[ludeme("sites State")]
-fn in_state(cx: &Lowering, kind: Option<SiteType>, state: Int) -> Sites {
-    cx.pieces.sites_marked(Mark::State, kind, &state)
+fn in_state(pieces: &Pieces, kind: Option<SiteType>, state: Int) -> Sites {
+    pieces.sites_marked(Mark::State, kind, &state)
 }
 
 /// The sites that the piece on a site covers.
@@ -133,7 +133,7 @@ fn large_piece(cx: &Lowering, kind: Option<SiteType>, #[named] at: Int) -> Sites
 /// ```
 #[ludeme("sites Start")]
 fn start(cx: &Lowering, piece: PieceClause) -> Sites {
-    let [piece] = &piece.pieces[..] else { return Expr::no_sites() };
+    let [piece] = &piece.pieces[..] else { return Sites::none() };
     cx.state.started.load(piece_number(cx, piece))
 }
 
@@ -144,10 +144,10 @@ fn hidden(cx: &Lowering, data: Option<HiddenData>, kind: Option<SiteType>, #[nam
         Some(role) => {
             (1..=cx.equipment.players).map(|player| (player.into(), cx.scope.includes(role, player))).collect()
         }
-        None => vec![(to.index.clone(), Expr::from(true))],
+        None => vec![(to.index.clone(), Bool::from(true))],
     };
     cx.code.filter("site", cx.equipment.whole_board(kind), |site| {
-        Expr::any_of(
+        Bool::any_of(
             players.iter().map(|(player, meant)| meant.and(cx.pieces.is_hidden(data, kind, site, &0.into(), player))),
         )
     })
@@ -165,20 +165,20 @@ fn playable(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
 
 /// The sites that the last move left pending.
 #[ludeme("sites Pending")]
-fn pending(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
-    cx.state.pending.get()
+fn pending(state: &State, _kind: Option<SiteType>) -> Sites {
+    state.pending.get()
 }
 
 /// The sites whose pieces will be removed when this turn ends.
 #[ludeme("sites ToClear", uses(late_removals))]
-fn to_clear(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
-    cx.state.to_clear.get()
+fn to_clear(state: &State, _kind: Option<SiteType>) -> Sites {
+    state.to_clear.get()
 }
 
 /// The sites that the last move passed over.
 #[ludeme("last Between", uses(between))]
-fn last_between(cx: &Lowering) -> Sites {
-    cx.state.last_between.get()
+fn last_between(state: &State) -> Sites {
+    state.last_between.get()
 }
 
 /// The sites that the last move, with all its effects, went to or left.

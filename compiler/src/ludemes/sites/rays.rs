@@ -1,7 +1,5 @@
 //! The sites along straight lines.
 
-use ludc_ir::Intrinsic;
-
 use crate::code::insert;
 use crate::lower::{Headings, directions, rays};
 use crate::ludemes::locus::Locus;
@@ -13,10 +11,15 @@ choice! {
 }
 
 /// Along each ray, the open sites up to the first that is not open, and that one too.
-fn slide(cx: &Lowering, headings: &Headings, kind: Option<SiteType>, site: &Expr, open: &Expr, longest: usize) -> Expr {
-    headings.by_compass(|compass| {
-        Expr::intrinsic(Intrinsic::Slide(cx.tables.rays(compass, kind, longest)), [site.clone(), open.clone()])
-    })
+fn slide(
+    cx: &Lowering,
+    headings: &Headings,
+    kind: Option<SiteType>,
+    site: &Int,
+    open: &Sites,
+    longest: usize,
+) -> Sites {
+    headings.by_compass(|compass| cx.tables.rays(compass, kind, longest).slide(site, open))
 }
 
 /// What can be seen from a site along straight lines: the first `Piece` of each, the `Empty` sites before it, or the
@@ -44,7 +47,7 @@ fn line_of_sight(
         match sighted.unwrap_or(Sighted::Piece) {
             Sighted::Piece => slide(cx, &headings, None, eye, &open, usize::MAX).without(&open),
             Sighted::Empty => slide(cx, &headings, None, eye, &open, usize::MAX).intersect(&open),
-            Sighted::Farthest => cx.code.accumulate("farthest", Expr::no_sites(), |farthest| {
+            Sighted::Farthest => cx.code.accumulate("farthest", Sites::none(), |farthest| {
                 rays::each_ray(cx, &headings, None, eye, |ray| {
                     let last = cx.code.accumulate("last", -1, |last| {
                         rays::along(cx, ray, &ray.length(), |_, site, stop| {
@@ -98,25 +101,23 @@ fn in_direction(
                     &headings,
                     kind,
                     origin,
-                    &Expr::from(cx.equipment.whole_board(kind)).without(ends),
+                    &Sites::from(cx.equipment.whole_board(kind)).without(ends),
                     longest,
                 )
                 .without(left_out),
-                _ => cx.code.accumulate("along", Expr::no_sites(), |along| {
+                _ => cx.code.accumulate("along", Sites::none(), |along| {
                     rays::each_ray(cx, &headings, kind, origin, |ray| {
                         rays::along(cx, ray, distance, |_, site, end| {
                             to.bind(
                                 site,
-                                stops.choose(
-                                    Expr::seq([is_kept.then(insert(along, site)), end.leave()]),
-                                    insert(along, site),
-                                ),
+                                stops
+                                    .choose(seq([is_kept.then(insert(along, site)), end.leave()]), insert(along, site)),
                             )
                         })
                     })
                 }),
             };
-            along.union(included.unwrap_or(false.into()).choose(origin.single(), Expr::no_sites()))
+            along.union(included.unwrap_or(false.into()).choose(origin.single(), Sites::none()))
         })
     })
 }
@@ -144,23 +145,23 @@ fn between(
         let headings = directions::headings(cx, &directions.unwrap_or_default(), kind, from);
         let passed = cx.code.block(|found| {
             let search = rays::each_ray(cx, &headings, kind, from, |ray| {
-                cx.code.local("passed", Expr::no_sites(), |passed| {
+                cx.code.local("passed", Sites::none(), |passed| {
                     rays::along(cx, ray, &ray.length(), |_, site, _| {
-                        Expr::seq([site.equals(to).then(found.break_with(passed)), insert(passed, site)])
+                        seq([site.equals(to).then(found.break_with(passed)), insert(passed, site)])
                     })
                 })
             });
-            Expr::seq([search, Expr::no_sites()])
+            search.giving(Sites::none())
         });
         let sites = cx.with(&[(Register::From, from), (Register::To, to)], |cx| {
             let ends = [(&from_included, from), (&to_included, to)]
-                .map(|(wanted, end)| cx.lower_or(wanted, false).choose(end.single(), Expr::no_sites()));
+                .map(|(wanted, end)| cx.lower_or(wanted, false).choose(end.single(), Sites::none()));
             cx.code
                 .filter("between", passed, |between| cx.holds(&[(Register::Between, between)], &cond))
-                .union(Expr::union_of(ends))
+                .union(Sites::union_of(ends))
         });
-        let board = Expr::from(cx.equipment.whole_board(kind));
-        board.contains(from).and(board.contains(to)).choose(sites, Expr::no_sites())
+        let board = Sites::from(cx.equipment.whole_board(kind));
+        board.contains(from).and(board.contains(to)).choose(sites, Sites::none())
     })
 }
 
@@ -181,7 +182,7 @@ fn ahead(
     direction: Option<Dirs>,
 ) -> Int {
     let forward = Dirs::Relative { turns: vec![RelativeDirection::Forward], among: Relation::Adjacent, by_site: false };
-    let end = |register, last: ludc_ir::Var| cx.scope.get(register).equals(-1).choose(last, cx.scope.get(register));
+    let end = |register, last: Variable<Int>| cx.scope.get(register).equals(-1).choose(last, cx.scope.get(register));
     let (from, to) = (end(Register::From, cx.state.last_from), end(Register::To, cx.state.last_to));
     let direction = match direction.unwrap_or(forward) {
         Dirs::Relative { turns, .. } if turns.first() == Some(&RelativeDirection::SameDirection) => {
@@ -204,7 +205,7 @@ fn ahead(
             let search = rays::each_ray(cx, &headings, kind, site, |ray| {
                 steps.greater(0).and(steps.at_most(ray.length())).then(found.break_with(ray.site(steps)))
             });
-            Expr::seq([search, site.max(-1)])
+            search.giving(site.max(-1))
         })
     })
 }

@@ -12,7 +12,8 @@ use crate::ludemes::prelude::*;
 /// ```
 #[ludeme("sites")]
 fn walked(
-    cx: &Lowering,
+    scope: &Scope,
+    tables: &Tables,
     kind: Option<SiteType>,
     /// `(from)` if left out.
     from: Option<Int>,
@@ -21,7 +22,7 @@ fn walked(
     #[named]
     rotations: Option<Bool>,
 ) -> Sites {
-    cx.tables.walk_ends(kind, &walks, &rotations.unwrap_or(true.into()), &from.unwrap_or(cx.scope.get(Register::From)))
+    tables.walk_ends(kind, &walks, &rotations.unwrap_or(true.into()), &from.unwrap_or(scope.get(Register::From)))
 }
 
 /// For each way of setting out from a site, whether the pieces along a walk are as listed, and its sites.
@@ -29,15 +30,15 @@ fn fittings(
     cx: &Lowering,
     kind: Option<SiteType>,
     walk: &[StepType],
-    from: &Expr,
-    pieces: Option<Vec<Expr>>,
-) -> Vec<(Expr, Expr)> {
+    from: &Int,
+    pieces: Option<Vec<Int>>,
+) -> Vec<(Bool, Sites)> {
     let pieces = pieces.filter(|pieces| !pieces.is_empty()).unwrap_or_else(|| vec![cx.pieces.what(kind, from)]);
     let length = walk.iter().filter(|&&step| step == StepType::F).count() + 1;
     let headings = cx.equipment.sites(kind).supported_directions(Relation::Orthogonal).to_vec();
     let fitting = |heading| {
         if cx.limits.count_work(cx.equipment.whole_board(kind).len() * walk.len() / 4).is_err() {
-            return (false.into(), Expr::no_sites());
+            return (false.into(), Sites::none());
         }
         let paths: Vec<_> = cx
             .equipment
@@ -56,7 +57,7 @@ fn fittings(
             .at(from);
             cx.pieces.what(kind, &site).equals(piece)
         });
-        (sites.any().and(Expr::all_of(matches)), sites)
+        (sites.any().and(Bool::all_of(matches)), sites)
     };
     headings.into_iter().map(fitting).collect()
 }
@@ -83,8 +84,8 @@ fn is_pattern(
 ) -> Bool {
     let pieces = whats.or(what.map(|piece| vec![piece]));
     cx.code.bind("from", from.unwrap_or(cx.state.last_to.get()), |from| {
-        let has_piece = Expr::from(pieces.is_some()).or(cx.pieces.filled(kind).contains(from));
-        has_piece.and(Expr::any_of(fittings(cx, kind, &walk, from, pieces).into_iter().map(|(fits, _)| fits)))
+        let has_piece = Bool::from(pieces.is_some()).or(cx.pieces.filled(kind).contains(from));
+        has_piece.and(Bool::any_of(fittings(cx, kind, &walk, from, pieces).into_iter().map(|(fits, _)| fits)))
     })
 }
 
@@ -100,6 +101,6 @@ fn pattern(
 ) -> Sites {
     cx.code.bind("from", from.unwrap_or(cx.state.last_to.get()), |from| {
         let fittings = fittings(cx, kind, &walk, from, whats.or(what.map(|piece| vec![piece])));
-        Expr::union_of(fittings.into_iter().map(|(fits, sites)| fits.choose(sites, Expr::no_sites())))
+        Sites::union_of(fittings.into_iter().map(|(fits, sites)| fits.choose(sites, Sites::none())))
     })
 }

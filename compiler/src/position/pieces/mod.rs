@@ -13,13 +13,16 @@ mod stack;
 mod tests_as_sets;
 
 use ludc_board::SiteType;
-use ludc_ir::{Class, IntTable, Table, Type, Var, Vars};
+use ludc_ir::typed::*;
+use ludc_ir::{Class, IntTable, Table, Type};
 
+use super::ByMark;
 use crate::code::Builder;
 use crate::equipment::Equipment;
-use crate::position::{Features, Mark, TrackTallies};
+use crate::position::{Features, TrackTallies};
 use crate::signature::choice;
 use crate::tables::Tables;
+use secrets::Hidden;
 
 /// The most pieces in one stack. It is Ludii's limit too.
 const MAX_STACK: usize = 32;
@@ -36,21 +39,20 @@ pub struct Plane {
     /// How many sites it has.
     pub len: usize,
     /// By site, the piece on top.
-    pub what: Var,
+    pub what: Array<Int>,
     /// By site, the owner, in a game where that need not be the piece's.
-    pub who: Option<Var>,
+    pub who: Option<Array<Int>>,
     /// The sites that are not empty. A large piece covers some that hold no piece.
-    pub occupied: Var,
+    pub occupied: Variable<Sites>,
     /// The sites where each owner, and each piece, is on top.
-    pub by_owner: Var,
-    pub by_piece: Var,
-    pub count: Option<Var>,
+    pub by_owner: Array<Sites>,
+    pub by_piece: Array<Sites>,
+    pub count: Option<Array<Int>>,
     /// The sites whose count is above one.
-    pub piled: Var,
-    /// By slot, for each [`Mark`]. A slot is `level * len + site`.
-    pub marks: [Option<Var>; 3],
-    /// By slot, a bit for each player who cannot see: for each [`HiddenData`], and then for the whole site.
-    pub hidden: Option<[Var; 7]>,
+    pub piled: Variable<Sites>,
+    /// By slot. A slot is `level * len + site`.
+    pub marks: ByMark<Option<Array<Int>>>,
+    pub hidden: Option<Hidden>,
     pub stack: Option<Stack>,
 }
 
@@ -58,17 +60,17 @@ pub struct Plane {
 pub struct Stack {
     pub capacity: usize,
     /// By site.
-    pub height: Var,
+    pub height: Array<Int>,
     /// By slot.
-    pub pieces: Var,
+    pub pieces: Array<Int>,
     /// The sites where each owner, and each piece, is at any level.
-    pub within_by_owner: Var,
-    pub within_by_piece: Var,
+    pub within_by_owner: Array<Sites>,
+    pub within_by_piece: Array<Sites>,
 }
 
 impl Plane {
     pub(in crate::position) fn declare(
-        vars: &mut Vars,
+        code: &Builder,
         equipment: &Equipment,
         features: &Features,
         kind: SiteType,
@@ -76,35 +78,41 @@ impl Plane {
         let is_default = kind == equipment.board.default_type();
         let len = if is_default { equipment.total_sites } else { equipment.board.sites(kind).len() };
         let prefix = if is_default { String::new() } else { format!("{}_", kind.name().to_lowercase()) };
-        let mut add = |name: &str, ty: Type, len: usize, width: usize| {
+        let add = |name: &str, ty: Type, len: usize, width: usize| {
+            let mut vars = code.vars_mut();
             let var = vars.add(format!("{prefix}{name}"), ty, Class::State);
             (vars[var].len, vars[var].width) = (len, width);
             var
         };
+        let ints = |name: &str, len: usize, width: usize| Array::new(add(name, Type::Array, len, width));
+        let sets = |name: &str, len: usize| Array::new(add(name, Type::SitesArray, len, 4));
+        let set = |name: &str| Variable::new(add(name, Type::Sites, 0, 4));
         let (owners, pieces) = (equipment.players + 2, equipment.pieces.len());
         let piece_width = if pieces <= i8::MAX as usize { 1 } else { 2 };
         let capacity = if equipment.large_stack { MAX_LARGE_STACK } else { MAX_STACK };
         let slots = if features.stacks { len * capacity } else { len };
-        let mut mark = |mark: Mark, name: &str| features.marks[mark].then(|| add(name, Type::Array, slots, 2));
+        let names = ByMark { state: "state", rotation: "rotation", value: "value" };
+        let mask_width = if owners <= 8 { 1 } else { 4 };
         Self {
             len,
-            marks: [mark(Mark::State, "state"), mark(Mark::Rotation, "rotation"), mark(Mark::Value, "value")],
-            what: add("what", Type::Array, len, piece_width),
-            who: (features.sets_counts && !features.stacks).then(|| add("who", Type::Array, len, 1)),
-            occupied: add("occupied", Type::Sites, 0, 4),
-            by_owner: add("owned", Type::SitesArray, owners, 4),
-            by_piece: add("pieces", Type::SitesArray, pieces, 4),
-            count: features.counts.then(|| add("count", Type::Array, len, 2)),
-            piled: add("piled", Type::Sites, 0, 4),
-            hidden: features
-                .hidden
-                .then(|| std::array::from_fn(|_| add("hidden", Type::Array, slots, if owners <= 8 { 1 } else { 4 }))),
+            marks: ByMark::from_fn(|mark| features.marks[mark].then(|| ints(names[mark], slots, 2))),
+            what: ints("what", len, piece_width),
+            who: (features.sets_counts && !features.stacks).then(|| ints("who", len, 1)),
+            occupied: set("occupied"),
+            by_owner: sets("owned", owners),
+            by_piece: sets("pieces", pieces),
+            count: features.counts.then(|| ints("count", len, 2)),
+            piled: set("piled"),
+            hidden: features.hidden.then(|| Hidden {
+                parts: std::array::from_fn(|_| ints("hidden", slots, mask_width)),
+                whole: ints("hidden", slots, mask_width),
+            }),
             stack: features.stacks.then(|| Stack {
                 capacity,
-                height: add("height", Type::Array, len, 2),
-                pieces: add("stacked", Type::Array, slots, piece_width),
-                within_by_owner: add("owned_within", Type::SitesArray, owners, 4),
-                within_by_piece: add("pieces_within", Type::SitesArray, pieces, 4),
+                height: ints("height", len, 2),
+                pieces: ints("stacked", slots, piece_width),
+                within_by_owner: sets("owned_within", owners),
+                within_by_piece: sets("pieces_within", pieces),
             }),
         }
     }
@@ -130,7 +138,7 @@ impl<'a> Pieces<'a> {
         features: &'a Features,
         tables: &'a Tables<'a>,
     ) -> Self {
-        let plane = |kind| Plane::declare(&mut code.vars_mut(), equipment, features, SiteType::VALUES[kind]);
+        let plane = |kind| Plane::declare(code, equipment, features, SiteType::VALUES[kind]);
         let owners = tables.piece_table("owner", 0, |piece| piece.owner as i32);
         let tracks = TrackTallies::new(code, equipment, tables);
         Self { code, equipment, features, tables, planes: std::array::from_fn(plane), owners, tracks }

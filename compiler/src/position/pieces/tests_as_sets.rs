@@ -3,7 +3,8 @@
 //! Rules are written site by site, and only a test of a set can be answered for all the sites at once.
 
 use ludc_board::SiteType;
-use ludc_ir::{Binary, Class, Expr, Op, Type, Var};
+use ludc_ir::typed::*;
+use ludc_ir::{Binary, Expr, Op, Var};
 use rustc_hash::FxHashMap;
 
 use crate::position::{Pieces, Plane};
@@ -13,8 +14,9 @@ pub(super) const FEW_PIECES: usize = 2;
 
 impl Pieces<'_> {
     /// The sites for which a condition on `site` holds, if that can be said in set algebra.
-    pub fn as_set(&self, site: Var, condition: &Expr, kind: Option<SiteType>) -> Option<Expr> {
-        lifted(site, &self.tests_as_sets(condition), &self.equipment.whole_board(kind).into())
+    pub fn as_set(&self, site: Unknown, condition: &Bool, kind: Option<SiteType>) -> Option<Sites> {
+        lifted(site.0, &self.tests_as_sets(condition.ir()), &self.equipment.whole_board(kind).into())
+            .map(Sites::from_ir)
     }
 
     pub fn tests_as_sets(&self, expr: &Expr) -> Expr {
@@ -23,7 +25,7 @@ impl Pieces<'_> {
 
     /// One consequence may stand in hundreds of moves, so large code is rewritten once and stays shared.
     pub fn as_sets_once(&self, expr: &Expr, done: &mut FxHashMap<Expr, Expr>) -> Expr {
-        if !self.planes.iter().any(|plane| expr.uses(plane.what)) {
+        if !self.planes.iter().any(|plane| expr.uses(plane.what.var())) {
             return expr.clone();
         }
         if let Some(known) = done.get(expr) {
@@ -38,16 +40,18 @@ impl Pieces<'_> {
         if let (Op::Binary(test @ (Binary::Eq | Binary::Ne)), [asked, answer]) = expr.parts()
             && let Some(same) = self.comparison(asked, answer).or_else(|| self.comparison(answer, asked))
         {
-            return if *test == Binary::Eq { same } else { same.negated() };
+            return if *test == Binary::Eq { same } else { same.negated() }.into_ir();
         }
         let expr = expr.map(|arg| self.as_sets_once(arg, done));
         match self.piece_read(&expr) {
             Some((plane, site))
                 if self.equipment.pieces.len() <= FEW_PIECES + 1 && site.size() <= 3 && site.is_pure() =>
             {
-                (1..self.equipment.pieces.len()).rev().fold(0.into(), |other: Expr, piece| {
-                    self.piece_set(plane.by_owner, plane.by_piece, &piece.into()).contains(site).choose(piece, other)
-                })
+                let (site, pieces) = (Int::from_ir(site.clone()), (1..self.equipment.pieces.len()).rev());
+                let found = pieces.map(Int::from).fold(Int::from(0), |other, piece| {
+                    self.piece_set(plane.by_owner, plane.by_piece, &piece).contains(&site).choose(piece, other)
+                });
+                found.into_ir()
             }
             _ => expr,
         }
@@ -56,21 +60,21 @@ impl Pieces<'_> {
     /// The plane and the site, if this reads the piece on a site.
     fn piece_read<'a>(&self, expr: &'a Expr) -> Option<(Plane, &'a Expr)> {
         let (&Op::Load(array), [site]) = expr.parts() else { return None };
-        Some((*self.planes.iter().find(|plane| plane.what == array)?, site))
+        Some((*self.planes.iter().find(|plane| plane.what.var() == array)?, site))
     }
 
-    fn comparison(&self, asked: &Expr, answer: &Expr) -> Option<Expr> {
+    fn comparison(&self, asked: &Expr, answer: &Expr) -> Option<Bool> {
         let answer = answer.as_int()?;
         let (is_owner, piece) = match asked.parts() {
             (Op::Lookup(table), [piece]) if *table == self.owners => (true, piece),
             _ => (false, asked),
         };
         let (plane, site) = self.piece_read(piece)?;
-        let site = self.tests_as_sets(site);
+        let site = Int::from_ir(self.tests_as_sets(site));
         let owners = self.equipment.piece_owners();
         Some(match (is_owner, answer) {
             (true, 0) if owners.contains(&0) => {
-                Expr::union_of(owners[1..].iter().map(|&owner| plane.by_owner.load(owner))).contains(site).negated()
+                Sites::union_of(owners[1..].iter().map(|&owner| plane.by_owner.load(owner))).contains(site).negated()
             }
             (_, 0) => self.filled_on(plane).contains(site).negated(),
             (true, _) if owners.contains(&(answer as usize)) => plane.by_owner.load(answer).contains(site),
@@ -80,9 +84,8 @@ impl Pieces<'_> {
     }
 
     /// A condition on one site as the set of sites that pass it, if that needs no loop.
-    pub fn passing(&self, kind: Option<SiteType>, condition: impl FnOnce(&Expr) -> Expr) -> Option<Expr> {
-        let site = self.code.fresh("site", Type::Int, Class::Bound);
-        let condition = condition(&site.get());
+    pub fn passing(&self, kind: Option<SiteType>, condition: impl FnOnce(&Int) -> Bool) -> Option<Sites> {
+        let (site, condition) = self.code.with_unknown("site", condition);
         self.as_set(site, &condition, kind)
     }
 }
