@@ -9,6 +9,7 @@ use ludc_ir::with_stack;
 
 use crate::check::{Checked, check};
 use crate::lower::{self, Rules, Subgame, Watcher};
+use crate::position::Style;
 
 /// The built-in defines.
 pub const PRELUDE: &str = include_str!("../prelude.lud");
@@ -26,20 +27,25 @@ pub struct Compilation {
 
 /// Compiles the variant of the game in `text` that `selection` asks for.
 pub fn compile(text: &str, selection: &Selection) -> Compilation {
-    with_stack(|| run(text, selection, None))
+    with_stack(|| run(text, selection, Style::Sets, None))
+}
+
+/// Like [`compile`], but every ludeme goes site by site. The game plays the same, slowly, so tests compare the two.
+pub fn compile_plainly(text: &str, selection: &Selection) -> Compilation {
+    with_stack(|| run(text, selection, Style::Plain, None))
 }
 
 /// Like [`compile`], with a watcher on the lowering. It comes back if there are rules.
 pub fn compile_watched<W: Watcher>(text: &str, selection: &Selection, watcher: W) -> (Compilation, Option<W>) {
     with_stack(|| {
         let watcher: RefCell<Box<dyn Watcher>> = RefCell::new(Box::new(watcher));
-        let compilation = run(text, selection, Some(&watcher));
+        let compilation = run(text, selection, Style::Sets, Some(&watcher));
         let watcher = (watcher.into_inner() as Box<dyn Any>).downcast().ok().filter(|_| compilation.rules.is_some());
         (compilation, watcher.map(|watcher| *watcher))
     })
 }
 
-fn run(text: &str, selection: &Selection, watcher: Option<&RefCell<Box<dyn Watcher>>>) -> Compilation {
+fn run(text: &str, selection: &Selection, style: Style, watcher: Option<&RefCell<Box<dyn Watcher>>>) -> Compilation {
     if ludc_grammar::rulesheet::is_rulesheet(text) {
         return rulesheet(text, selection);
     }
@@ -50,8 +56,9 @@ fn run(text: &str, selection: &Selection, watcher: Option<&RefCell<Box<dyn Watch
         checked.map_err(|errors| diagnostics.extend(errors)).ok()
     });
     let rules = checked.as_ref().and_then(|checked| {
-        let (rules, found) = guarded(|| lower::game(checked, &parsed.map, &|game| subgame(game, selection), watcher))
-            .unwrap_or_else(|error| (None, vec![*error]));
+        let (rules, found) =
+            guarded(|| lower::game(checked, &parsed.map, &|game| subgame(game, selection), style, watcher))
+                .unwrap_or_else(|error| (None, vec![*error]));
         diagnostics.extend(found);
         rules
     });

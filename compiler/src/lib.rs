@@ -20,5 +20,5 @@ pub mod signature;
 mod tables;
 pub mod trace;
 
-pub use compile::{Compilation, PRELUDE, bug, compile, compile_watched, guarded, title};
+pub use compile::{Compilation, PRELUDE, bug, compile, compile_plainly, compile_watched, guarded, title};
 pub use lower::Rules;

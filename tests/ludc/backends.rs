@@ -7,7 +7,7 @@ use ludc_grammar::Selection;
 use ludc_ir::{Bounds, Class, Entry, Expr, Function, Op, Program, Table, Type, Var};
 use ludc_runtime::{Backend, Executable, MAX_WORK, Machine, Position};
 
-use crate::lockstep::{Coverage, Lockstep, machines};
+use crate::lockstep::{Coverage, Lockstep, compare_styles, machines};
 use crate::support::{Folder, assert_has, examples, game, read};
 
 const STEPS: &str = r#"
@@ -100,6 +100,20 @@ fn all_agree_on_the_example_of_every_ludeme() {
     assert!(all.positions > 3000 && all.playouts > 200, "{all:?}");
 }
 
+#[test]
+fn ludemes_play_alike_on_whole_sets_and_site_by_site() {
+    let own = [SLIDES, FLIPS, CHECKS, SURROUND].map(game);
+    for text in &own {
+        assert_eq!(compare_styles(text, &Selection::default(), 150), Ok(150), "{text}");
+    }
+    let mut positions = 0;
+    for example in crate::reference_examples::playable_examples() {
+        let outcome = compare_styles(&example.text, &example.selection(), 6);
+        positions += outcome.unwrap_or_else(|difference| panic!("{difference}\n{}", example.text));
+    }
+    assert!(positions > 30, "{positions}");
+}
+
 /// `LUDC_LOCKSTEP=1` takes every game of the library, in place of every twentieth.
 #[test]
 #[ignore = "needs ../shared"]
@@ -109,7 +123,9 @@ fn all_agree_on_the_library() {
     for file in crate::support::library().into_iter().step_by(step) {
         let text = ludc_grammar::decode(&std::fs::read(&file).unwrap()).unwrap();
         let Some(rules) = ludc_compiler::compile(&text, &Selection::default()).rules else { continue };
-        match Lockstep::of_rules(&rules, MAX_WORK).run(17) {
+        match compare_styles(&text, &Selection::default(), 60)
+            .and_then(|_| Lockstep::of_rules(&rules, MAX_WORK).run(17))
+        {
             Ok(coverage) => all += coverage,
             Err(difference) => failures.push(format!("{}: {difference:.400}", file.display())),
         }

@@ -253,6 +253,7 @@ pub fn random_program(seed: i64) -> Program {
         ranks: vec![state[2].get().any().choose(2, 0)],
         invariants: Vec::new(),
         laws: Vec::new(),
+        indexes: Vec::new(),
         turns: vec![Turn { mover: Some(1), moves: generator, effects, finish }],
         functions: writer.functions.into_iter().chain(entries).collect(),
         vars: writer.vars,

@@ -1,7 +1,7 @@
 //! Reads the declarations and the sections of a program.
 
-use ludc_ir::{Bounds, Callee, Class, Effect, Entry, Expr, Function, FunctionId, Label, Law, MoveKind, Program};
-use ludc_ir::{Source, Turn, Type, Var};
+use ludc_ir::{Bounds, Callee, Class, Effect, Entry, Expr, Function, FunctionId, Index, Label, Law, MoveKind, Program};
+use ludc_ir::{Op, Source, Turn, Type, Var};
 
 use crate::code::Reader;
 use crate::syntax::{Node, Outcome, Rule, child, children, error, number, numbers, string, type_of};
@@ -27,6 +27,7 @@ pub fn program(items: Vec<Node>) -> Outcome<Program> {
         ranks: Vec::new(),
         invariants: Vec::new(),
         laws: Vec::new(),
+        indexes: Vec::new(),
         turns: Vec::new(),
         functions: Vec::new(),
     };
@@ -87,6 +88,7 @@ fn define(reader: &mut Reader, program: &mut Program, item: &Node) -> Outcome<()
         Rule::over => program.over = reader.expr(&parts[0])?,
         Rule::ranks => program.ranks = reader.all(&parts)?,
         Rule::law => program.laws.push(law(reader, &parts)?),
+        Rule::by_value => program.indexes.push(index(reader, &parts)?),
         Rule::invariant => {
             program.invariants.resize(program.players, Vec::new());
             let known = player.and_then(|player| program.invariants.get_mut(player.checked_sub(1)?));
@@ -174,4 +176,14 @@ fn law(reader: &mut Reader, parts: &[Node]) -> Outcome<Law> {
     }
     let (sites, is_member) = sets.remove(0);
     Ok(Law { sites, is_member, sets, element })
+}
+
+fn index(reader: &mut Reader, parts: &[Node]) -> Outcome<Index> {
+    let value = reader.expr(&parts[0])?;
+    let (table, element) = match value.parts() {
+        (Op::Lookup(table), [element]) => (Some(table.clone()), element),
+        _ => (None, &value),
+    };
+    let &Op::Load(array) = element.op() else { return Err(error(&parts[0], "an index is of an array's element")) };
+    Ok(Index { array, table, nonzero: reader.expr(&parts[1])?, sets: reader.all(&parts[2..])? })
 }

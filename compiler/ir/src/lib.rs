@@ -32,7 +32,7 @@ pub use expr::Expr;
 pub use label::{Label, MoveKind};
 pub use masks::add_missing_masks;
 pub use op::{Binary, Callee, Fault, Intrinsic, LineRule, MoveField, Op};
-pub use program::{Effect, Entry, Function, FunctionId, Law, MAX_ARGUMENTS, Program, Tally, Turn};
+pub use program::{Effect, Entry, Function, FunctionId, Index, Law, MAX_ARGUMENTS, Program, Tally, Turn};
 pub use site_set::SiteSet;
 pub use stack::{with_stack, with_stack_bytes, with_stack_for_levels};
 pub use table::{Connection, IntTable, Line, Lines, Ray, Rays, Relation, Shift, Table};

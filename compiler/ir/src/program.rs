@@ -1,6 +1,6 @@
 //! A whole game in the IR.
 
-use crate::{Callee, Expr, Intrinsic, Label, Op, Source, Var, Vars};
+use crate::{Callee, Expr, IntTable, Intrinsic, Label, Op, Source, Table, Var, Vars};
 
 /// The most integers that a move can carry from its generator to its effect.
 pub const MAX_ARGUMENTS: usize = 12;
@@ -28,6 +28,7 @@ pub struct Program {
     /// What else is known to hold at the start of each player's moves.
     pub invariants: Vec<Vec<(Var, i64)>>,
     pub laws: Vec<Law>,
+    pub indexes: Vec<Index>,
     pub turns: Vec<Turn>,
     pub functions: Vec<Function>,
 }
@@ -42,6 +43,27 @@ pub struct Law {
     pub sets: Vec<(Expr, bool)>,
     /// An array, and what it then holds for the site.
     pub element: Option<(Var, i64)>,
+}
+
+/// For each value of an array by site, the set of the sites that hold it. It is a promise to the optimiser, and holds
+/// wherever the array is read.
+#[derive(Clone, Debug)]
+pub struct Index {
+    pub array: Var,
+    /// If there is one, the values are those that this table gives for the array's.
+    pub table: Option<Table<IntTable>>,
+    /// The sites whose value is not zero.
+    pub nonzero: Expr,
+    /// The sites of each value from 1. There is no other value.
+    pub sets: Vec<Expr>,
+}
+
+impl Index {
+    /// The code that reads the value of a site.
+    pub fn value_at(&self, site: impl Into<Expr>) -> Expr {
+        let element = self.array.load(site);
+        self.table.as_ref().map_or(element.clone(), |table| element.unary(Op::Lookup(table.clone())))
+    }
 }
 
 /// The rules for one move of the game.

@@ -30,6 +30,7 @@ pub fn evaluate(vars: &Vars, sites: usize, expr: &Expr) -> Option<Expr> {
         ranks: Vec::new(),
         invariants: Vec::new(),
         laws: Vec::new(),
+        indexes: Vec::new(),
         turns: Vec::new(),
         functions: vec![start],
     };

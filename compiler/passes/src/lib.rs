@@ -30,6 +30,7 @@ mod searches;
 mod shortcuts;
 mod sink;
 mod split_arrays;
+mod tests_as_sets;
 mod tidy;
 mod tries;
 mod truth;
@@ -42,6 +43,7 @@ pub use dead::leftovers;
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
 pub use pipeline::{optimise_addition, pass_names, run_passes};
+pub use tests_as_sets::tests_as_sets;
 
 /// How hard to work on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,4 +71,9 @@ pub fn optimise(program: &mut Program, level: Level) {
 /// Optimises in full, and shows `watch` the program after each pass, with the name of the pass.
 pub fn optimise_watched(program: &mut Program, mut watch: impl FnMut(&'static str, &Program)) {
     with_stack_for_levels(program.depth(), || pipeline::optimise(program, &mut watch));
+}
+
+/// Runs `tests_as_sets` alone, which leaves the rules as easy to follow as they were.
+pub fn run_first_pass(program: &mut Program) {
+    with_stack_for_levels(program.depth(), || tests_as_sets::run(&mut optimiser::Optimiser::new(program)));
 }

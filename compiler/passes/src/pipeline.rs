@@ -9,13 +9,14 @@ use crate::context::{Context, Snapshot};
 use crate::optimiser::Optimiser;
 use crate::{
     common_subexpressions, constants, dead, hoist, inline, invariants, lift, merge_effects, outline, planes,
-    preconditions, propagate, rename, searches, sink, split_arrays, tidy, unroll,
+    preconditions, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
 };
 
 /// A name, and what it does to the program.
 type Pass = (&'static str, fn(&mut Optimiser));
 
 const PIPELINE: &[Pass] = &[
+    ("tests_as_sets", tests_as_sets::run),
     ("merge_effects", merge_effects::run),
     ("evaluate_start", constants::evaluate_start),
     ("outline", outline::run),

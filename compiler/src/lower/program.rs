@@ -7,7 +7,7 @@ use ludc_board::SiteType;
 use ludc_grammar::{Diagnostic, SourceMap};
 use ludc_ir::typed::*;
 use ludc_ir::{Entry, Expr, Function, Intrinsic, Op, Program, SiteSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::meaning::{Argument, features_of};
 use super::series::{self, Loader, Match};
@@ -17,7 +17,7 @@ use crate::code::{Builder, Draft};
 use crate::diagnostics::{Calls, Diagnostics, Limited, Limits};
 use crate::equipment::Equipment;
 use crate::memo::Memo;
-use crate::position::{Features, Names, Pieces, Standings, State};
+use crate::position::{Features, Names, Pieces, Standings, State, Style};
 use crate::scope::{Purpose, Scope};
 use crate::signature::kind;
 use crate::tables::Tables;
@@ -36,12 +36,13 @@ pub(crate) fn game(
     checked: &Checked,
     map: &SourceMap,
     load: Loader,
+    style: Style,
     watcher: Option<&RefCell<Box<dyn Watcher>>>,
 ) -> (Option<Rules>, Vec<Diagnostic>) {
     let (calls, draft) = (Calls::default(), Draft::default());
     let (diagnostics, limits) = (Diagnostics::new(&calls, map), Limits::new(&calls, map));
     let code = Builder::new(&draft, &calls, &diagnostics);
-    let text = Text::new(checked, &code, &limits, watcher, None);
+    let text = Text::new(checked, &code, &limits, style, watcher, None);
     let rules = if checked.spelling() == Some("match") { whole_match(&text, load) } else { whole_game(&text) };
     match limits.error() {
         Some(error) => (None, vec![error]),
@@ -111,10 +112,12 @@ impl<'a> Text<'a> {
         tree: &'a Arg,
         code: &'a Builder<'a>,
         limits: &'a Limits<'a>,
+        style: Style,
         watcher: Option<&'a RefCell<Box<dyn Watcher>>>,
         outer_match: Option<&'a State>,
     ) -> Self {
-        Self { tree, features: features_of(tree), code, limits, names: Names::new(code, limits), watcher, outer_match }
+        let features = Features { style, ..features_of(tree) };
+        Self { tree, features, code, limits, names: Names::new(code, limits), watcher, outer_match }
     }
 
     /// Lowers the `(game …)` or `(match …)` itself. There is no board yet, so a single cell stands in for one.
@@ -191,11 +194,11 @@ pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
         ranks: (1..=players).map(|player| state.ranks.load(player).into_ir()).collect(),
         invariants: (1..=players).map(invariants).collect(),
         laws: cx.pieces.laws(),
+        indexes: cx.pieces.indexes().to_vec(),
         turns,
         functions: cx.code.functions().iter().cloned().chain([start, observe]).chain(advice).collect(),
     };
-    let mut done = FxHashMap::default();
-    program.rewrite(|_, body| cx.pieces.as_sets_once(body, &mut done));
+
     program.update_faults_of_calls();
     program.sites = sites_needed(cx, program.bodies());
     Ok(Rules { gauges, ..described(cx, program, game.equipment.clone()) })

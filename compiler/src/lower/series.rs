@@ -76,6 +76,7 @@ pub(super) fn rules(cx: &Lowering, series: &Match, load: Loader) -> Limited<Opti
         ranks: (1..=series.players).map(|player| cx.state.ranks.load(player).into_ir()).collect(),
         invariants: vec![Vec::new(); series.players],
         laws: Vec::new(),
+        indexes: legs.iter().flat_map(|leg| leg.rules.program.indexes.clone()).collect(),
         turns,
         functions: cx.code.functions().iter().cloned().chain([start]).chain(entries).collect(),
         ..legs[0].rules.program.clone()
@@ -106,7 +107,12 @@ fn leg(cx: &Lowering, game: &Subgame, selected: Expr, load: Loader) -> Option<Le
     let lowered = load(game).and_then(|(checked, map)| {
         let (diagnostics, limits) = (Diagnostics::new(cx.calls, &map), Limits::new(cx.calls, &map));
         let code = Builder::new(cx.code.draft, cx.calls, &diagnostics);
-        let leg = lowered_leg(cx, &Text::new(&checked, &code, &limits, None, cx.outer_match), game, selected);
+        let leg = lowered_leg(
+            cx,
+            &Text::new(&checked, &code, &limits, cx.features.style, None, cx.outer_match),
+            game,
+            selected,
+        );
         let mistake = diagnostics.found().into_iter().find(Diagnostic::is_error).or(limits.error());
         mistake.map_or(Ok(leg), |error| Err(Box::new(error)))
     });

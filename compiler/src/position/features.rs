@@ -13,6 +13,8 @@ use crate::signature::choice;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Features {
+    /// No ludeme says this: it is the choice of whoever compiles the game.
+    pub style: super::Style,
     /// Pieces pile up, each at its own level.
     pub stacks: bool,
     /// A site holds a number of like pieces.

@@ -15,7 +15,7 @@ pub use actions::{Actions, Added, Place, Transfer};
 pub use features::{Features, Repetition, kinds_in_use};
 pub use marks::{ByMark, Mark, Marks};
 pub use names::{Names, SiteNumber};
-pub use pieces::{HiddenData, Pieces, Plane};
+pub use pieces::{HiddenData, Pieces, Plane, Style};
 pub use standings::Standings;
 pub use state::State;
 pub use tracks::TrackTallies;

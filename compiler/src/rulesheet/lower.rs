@@ -187,6 +187,7 @@ impl Lowerer<'_, '_> {
             ranks: (1..=players).map(|player| self.ranks.load(player)).collect(),
             invariants: vec![Vec::new(); players],
             laws: Vec::new(),
+            indexes: Vec::new(),
             turns,
             functions: std::mem::take(&mut self.formulas.functions).into_iter().chain(entries).collect(),
         };

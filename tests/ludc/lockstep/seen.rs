@@ -39,6 +39,14 @@ pub struct Seen {
 }
 
 impl Seen {
+    /// Takes the moves out, in the order of their labels, and leaves only those labels.
+    pub fn take_moves(&mut self) -> Vec<(Move, Label)> {
+        let mut moves = self.moves.take().unwrap_or_default();
+        moves.sort_by_key(|(_, label)| label.parts().map(|part| *part));
+        self.moves = Some(moves.iter().map(|&(_, label)| (Move::default(), label)).collect());
+        moves
+    }
+
     pub fn move_at(&self, random: usize) -> Option<Move> {
         let moves = self.moves.as_ref()?;
         Some(moves[random.checked_rem(moves.len())?].0)

@@ -94,6 +94,10 @@ impl Program {
             }
         }
         self.laws.iter().for_each(|law| text += &law_text(printer, law));
+        for index in &self.indexes {
+            let (value, sets) = (printer.value(&index.value_at(0)), printer.list(&index.sets));
+            text += &format!("index {value} nonzero in {} by value in ({sets})\n", printer.value(&index.nonzero));
+        }
         text
     }
 }
@@ -137,7 +141,9 @@ fn mentioned<'a>(code: impl Iterator<Item = &'a Expr>) -> VarSet {
 /// The variables of the position and the ports that any part of the program names.
 fn globals(program: &Program) -> Vec<Var> {
     let laws = program.laws.iter().flat_map(|law| law.sets.iter().map(|set| &set.0).chain([&law.sites]));
-    let mut named = mentioned(program.ranks.iter().chain([&program.over]).chain(laws));
+    let indexed = program.indexes.iter().flat_map(|index| index.sets.iter().chain([&index.nonzero]));
+    let mut named = mentioned(program.ranks.iter().chain([&program.over]).chain(laws).chain(indexed));
+    program.indexes.iter().for_each(|index| named.insert(index.array));
     // A `try` hides what it writes, so every node is asked.
     program
         .bodies()

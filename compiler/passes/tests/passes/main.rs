@@ -50,6 +50,7 @@ fn noughts_and_crosses() -> Program {
         ranks: vec![rank(1), rank(2)],
         invariants: Vec::new(),
         laws: Vec::new(),
+        indexes: Vec::new(),
         turns: vec![turn(1), turn(2)],
         functions: vec![Function::entry(Entry::Start, vec![], mover.set(1))],
         vars,

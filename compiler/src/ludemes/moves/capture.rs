@@ -55,7 +55,8 @@ fn custodial(
         let (closes, rays) = (is_ally(cx, &to, &end.get()), cx.tables.rays(&headings.compasses[0], kind, usize::MAX));
         let longest = rays.0.iter().flatten().map(Vec::len).max().unwrap_or(0) as i64;
         let is_unlimited = max.as_int().is_some_and(|max| max >= longest) && min.as_int().is_some_and(|min| min <= 1);
-        let edge_closes = cx.pieces.tests_as_sets(closes.ir()).substitute(end.0, &(-1).into()).as_bool() != Some(false);
+        let edge_closes =
+            cx.pieces.tests_as_sets(&closes).ir().substitute(end.0, &(-1).into()).as_bool() != Some(false);
         let minds_end = to.condition.as_ref().is_some_and(|rule| rule.mentions("between"));
         let site = cx.code.unknown("between");
         let each = take(&end.get(), &site.get());

@@ -3,9 +3,11 @@
 use ludc_board::SiteType;
 use ludc_ir::typed::*;
 
-use super::tests_as_sets::FEW_PIECES;
 use crate::code::{delete, delete_at, insert, insert_at, maybe};
 use crate::position::{Mark, Marks, Pieces, Plane};
+
+/// With so few owners or pieces, a site is taken out of all their sets, which needs no look-up.
+const FEW_PIECES: usize = 2;
 
 impl Plane {
     /// Sets a site's count, which also decides whether it is empty.

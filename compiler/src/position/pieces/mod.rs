@@ -9,8 +9,8 @@ mod large;
 mod laws;
 mod read;
 mod secrets;
+mod shortcuts;
 mod stack;
-mod tests_as_sets;
 
 use ludc_board::SiteType;
 use ludc_ir::typed::*;
@@ -23,6 +23,8 @@ use crate::position::{Features, TrackTallies};
 use crate::signature::choice;
 use crate::tables::Tables;
 use secrets::Hidden;
+pub use shortcuts::Style;
+use std::cell::OnceCell;
 
 /// The most pieces in one stack. It is Ludii's limit too.
 const MAX_STACK: usize = 32;
@@ -128,6 +130,7 @@ pub struct Pieces<'a> {
     planes: [Plane; 3],
     /// By piece.
     owners: Table<IntTable>,
+    indexes: OnceCell<Vec<ludc_ir::Index>>,
     pub tracks: TrackTallies<'a>,
 }
 
@@ -141,6 +144,15 @@ impl<'a> Pieces<'a> {
         let plane = |kind| Plane::declare(code, equipment, features, SiteType::VALUES[kind]);
         let owners = tables.piece_table("owner", 0, |piece| piece.owner as i32);
         let tracks = TrackTallies::new(code, equipment, tables);
-        Self { code, equipment, features, tables, planes: std::array::from_fn(plane), owners, tracks }
+        Self {
+            code,
+            equipment,
+            features,
+            tables,
+            planes: std::array::from_fn(plane),
+            owners,
+            indexes: OnceCell::new(),
+            tracks,
+        }
     }
 }

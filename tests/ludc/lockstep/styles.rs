@@ -1,0 +1,42 @@
+//! Plays a game as it is usually lowered, beside the same game lowered site by site.
+//!
+//! A slide, a capture or a flood is lowered to an operation on whole sets where its conditions allow. The two programs
+//! number their moves differently, so moves are matched by their labels.
+
+use ludc_compiler::{compile, compile_plainly};
+use ludc_grammar::Selection;
+use ludc_ir::Binary;
+use ludc_passes::{Level, assemble};
+use ludc_runtime::{Backend, MAX_WORK};
+
+use super::{Questions, is_limit, machine, seen, step};
+
+/// How many positions were compared, which is none if the game is lowered alike both ways.
+pub fn compare_styles(text: &str, selection: &Selection, plies: u64) -> Result<usize, String> {
+    let Some(usual) = compile(text, selection).rules else { return Ok(0) };
+    let plain = compile_plainly(text, selection).rules.ok_or("it cannot be lowered site by site")?;
+    // Chance among the legal moves is seeded with the number of its rule, which the two need not share.
+    if usual.features.luck || usual.program.text(&|_| None) == plain.program.text(&|_| None) {
+        return Ok(0);
+    }
+    let questions = Questions::about(&usual);
+    let mut machines =
+        [plain, usual].map(|rules| machine(&assemble(rules.program, Level::None), Backend::Vm, MAX_WORK));
+    let mut next = [None; 2];
+    for ply in 0..plies {
+        let mut seen = [0, 1].map(|side| step(&mut machines[side], ply, next[side], &questions));
+        if seen.iter().any(|seen| seen.as_ref().is_err_and(is_limit)) {
+            return Ok(ply as usize);
+        }
+        let moves = seen.each_mut().map(|seen| seen.as_mut().map(|seen| seen.take_moves()).unwrap_or_default());
+        if let Some(difference) = seen::difference(&seen[0], &seen[1]) {
+            return Err(format!("sets and single sites differ at ply {ply}: {difference}"));
+        }
+        let labels = || moves[0].iter().map(|(_, label)| label);
+        let unique: Vec<usize> =
+            (0..moves[0].len()).filter(|&at| labels().filter(|&label| *label == moves[0][at].1).count() == 1).collect();
+        let chosen = (Binary::Mix.apply(ply as i64, 1) as usize).checked_rem(unique.len()).map(|at| unique[at]);
+        next = moves.each_ref().map(|moves| chosen.map(|at| moves[at].0));
+    }
+    Ok(plies as usize)
+}
