@@ -16,6 +16,7 @@ mod fuzz;
 mod go;
 mod halma;
 mod ir_text;
+mod layers;
 mod limits;
 mod lints;
 mod lockstep;

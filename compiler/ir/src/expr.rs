@@ -89,38 +89,46 @@ impl Expr {
         }))
     }
 
+    #[inline]
     pub fn op(&self) -> &Op {
         &self.0.op
     }
 
+    #[inline]
     pub fn args(&self) -> &[Expr] {
         &self.0.args
     }
 
     /// The operation and its operands, to match on.
+    #[inline]
     pub fn parts(&self) -> (&Op, &[Expr]) {
         (self.op(), self.args())
     }
 
+    #[inline]
     pub fn ty(&self) -> Type {
         self.0.ty
     }
 
     /// The variables from outside that it may read.
+    #[inline]
     pub fn reads(&self) -> &VarSet {
         &self.0.reads
     }
 
     /// The variables from outside that it may write, and the labels that it may break to.
+    #[inline]
     pub fn writes(&self) -> &VarSet {
         &self.0.writes
     }
 
+    #[inline]
     pub fn uses(&self, var: Var) -> bool {
         self.reads().contains(var)
     }
 
     /// Whether it has no effect: it writes nothing, and cannot fault.
+    #[inline]
     pub fn is_pure(&self) -> bool {
         self.writes().is_empty()
     }
@@ -135,6 +143,7 @@ impl Expr {
     }
 
     /// Whether it is [inert](Self::is_inert), and holds no loop, call or `try`.
+    #[inline]
     pub fn is_quick(&self) -> bool {
         self.is_inert() && !self.0.is_slow
     }
@@ -145,6 +154,7 @@ impl Expr {
     }
 
     /// Whether leaving it out changes nothing but the value.
+    #[inline]
     pub fn is_inert(&self) -> bool {
         self.is_pure() && !self.0.is_pinned
     }
@@ -252,6 +262,7 @@ impl Expr {
 }
 
 impl PartialEq for Expr {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
             || (self.0.hash == other.0.hash && self.with_stack_for(|| self.parts() == other.parts()))

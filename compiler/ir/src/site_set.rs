@@ -14,12 +14,15 @@ impl SiteSet {
     }
 
     pub fn union_of<'a>(sets: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut all = Self::default();
+        let mut words: Vec<u64> = Vec::new();
         for set in sets {
-            all.0.resize(all.0.len().max(set.0.len()), 0);
-            all.0.iter_mut().zip(&set.0).for_each(|(word, more)| *word |= more);
+            let more = set.words();
+            if words.len() < more.len() {
+                words.resize(more.len(), 0);
+            }
+            words.iter_mut().zip(more).for_each(|(word, more)| *word |= more);
         }
-        all
+        Self(SmallVec::from_slice(&words))
     }
 
     pub fn words(&self) -> &[u64] {

@@ -10,22 +10,29 @@ use crate::SiteSet;
 
 /// Shared constant data with a name for the IR's text. Tables are equal when their contents are.
 #[derive(Debug)]
-pub struct Table<T>(Arc<(String, u64, T)>);
+pub struct Table<T>(Arc<Named<T>>);
+
+#[derive(Debug)]
+struct Named<T> {
+    name: String,
+    fingerprint: u64,
+    contents: T,
+}
 
 impl<T: Hash> Table<T> {
     pub fn new(name: impl Into<String>, contents: T) -> Self {
-        Self(Arc::new((name.into(), FxBuildHasher.hash_one(&contents), contents)))
+        Self(Arc::new(Named { name: name.into(), fingerprint: FxBuildHasher.hash_one(&contents), contents }))
     }
 }
 
 impl<T> Table<T> {
     pub fn name(&self) -> &str {
-        &self.0.0
+        &self.0.name
     }
 
     /// A hash of the contents.
     pub fn fingerprint(&self) -> u64 {
-        self.0.1
+        self.0.fingerprint
     }
 }
 
@@ -39,7 +46,7 @@ impl<T> std::ops::Deref for Table<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.0.2
+        &self.0.contents
     }
 }
 

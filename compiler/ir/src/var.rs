@@ -149,14 +149,17 @@ impl VarSet {
         self.0.retain(|known| *known != var);
     }
 
+    #[inline]
     pub fn contains(&self, var: Var) -> bool {
         self.0.binary_search_by_key(&var.id, |known| known.id).is_ok()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Var> + '_ {
         self.0.iter().copied()
     }

@@ -122,7 +122,10 @@ impl<'a> Text<'a> {
 
     /// Lowers the `(game …)` or `(match …)` itself. There is no board yet, so a single cell stands in for one.
     pub fn root<T: Argument>(&self) -> Limited<T> {
-        self.lowering(&Equipment::default(), self.features, &Rulebook::default(), |cx| T::lower(cx, self.tree))
+        let equipment = Equipment::default();
+        // A snapshot's local names avoid those of all the variables declared, so the stand-in's must stay as they are.
+        let features = if self.outer_match.is_some() { self.features.with(&equipment) } else { self.features };
+        self.lowering(&equipment, features, &Rulebook::default(), |cx| T::lower(cx, self.tree))
     }
 
     /// The `(game …)`, unless its equipment has a mistake.
