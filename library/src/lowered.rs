@@ -72,13 +72,9 @@ impl Lowered {
         self.rules.origins.get(source.0 as usize).copied().filter(|&origin| origin != Origin::default())
     }
 
+    /// The IR as text, with the start of the rule that each part came from.
     pub fn ir(&self, level: Level) -> String {
-        self.text_of(&self.optimised(level))
-    }
-
-    /// A form of this game's IR as text, with the start of the rule that each part came from.
-    pub(crate) fn text_of(&self, program: &Program) -> String {
-        program.text(&|source| Some(self.source.excerpt(self.map.in_game(self.origin(source)?), 60)))
+        self.optimised(level).text(&|source| Some(self.source.excerpt(self.map.in_game(self.origin(source)?), 60)))
     }
 
     pub fn error(&self, diagnostic: Diagnostic) -> Error {

@@ -1,7 +1,7 @@
 //! What a game compiles to, as text that is stored beside it to notice a change.
 
 use ludc_grammar::Selection;
-
+use ludc_passes::Level;
 use ludc_runtime::Machine;
 
 use crate::internals::GameInternals;
@@ -27,8 +27,5 @@ pub fn of(source: Source, selection: &Selection) -> Result<String, Error> {
         }
     }
     // The IR before the passes follows the author's text, and does not change when only the optimiser does.
-    // Version 1 of the format has had the first pass.
-    let mut program = game.lowered.rules.program.clone();
-    ludc_passes::run_first_pass(&mut program);
-    Ok(text + "\n" + &game.lowered.text_of(&program))
+    Ok(text + "\n" + &game.lowered.ir(Level::None))
 }

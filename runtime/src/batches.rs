@@ -5,8 +5,8 @@
 use ludc_ir::MAX_ARGUMENTS;
 
 use crate::Move;
-use crate::bytecode::Layout;
-use crate::vm::moves::{ARGUMENTS, HEADER, moves_with_site};
+use crate::memory::Layout;
+use crate::memory::moves::{ARGUMENTS, HEADER, moves_with_site};
 
 /// The legal moves of one position.
 #[derive(Clone, Debug, Default)]

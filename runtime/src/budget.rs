@@ -15,7 +15,7 @@
 use ludc_ir::{Bounds, Entry, Expr, Function, FunctionId, Intrinsic, Op, Program, SiteSet, Source, Type};
 use rustc_hash::FxHashMap;
 
-use crate::bytecode::Layout;
+use crate::memory::Layout;
 
 /// The work that goes uncounted is at most the budget divided by this.
 const UNCOUNTED_SHARE: u64 = 4;

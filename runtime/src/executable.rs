@@ -12,9 +12,10 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use ludc_ir::{Class, Entry, Fault, Program, Source, Var, ranges, with_stack_for_levels};
 
 use crate::Position;
-use crate::bytecode::{Layout, Linker, Target, Unit};
+use crate::bytecode::{Linker, Target, Unit};
 use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
+use crate::memory::Layout;
 use crate::position::Identity;
 
 pub(crate) const ENTRIES: usize = Entry::ALL.len();

@@ -21,6 +21,8 @@ mod intrinsics;
 #[allow(unsafe_code)]
 mod jit;
 mod machine;
+#[allow(unsafe_code)]
+mod memory;
 mod position;
 #[allow(unsafe_code)]
 mod vm;

@@ -111,7 +111,7 @@ fn ludemes_play_alike_on_whole_sets_and_site_by_site() {
         let outcome = compare_styles(&example.text, &example.selection(), 6);
         positions += outcome.unwrap_or_else(|difference| panic!("{difference}\n{}", example.text));
     }
-    assert!(positions > 30, "{positions}");
+    assert!(positions > 2000, "{positions}");
 }
 
 /// `LUDC_LOCKSTEP=1` takes every game of the library, in place of every twentieth.

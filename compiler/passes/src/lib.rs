@@ -38,6 +38,8 @@ mod unroll;
 
 use ludc_ir::{Program, with_stack_for_levels};
 
+use optimiser::Optimiser;
+
 pub use assemble::{MoveLog, assemble, assemble_with_log};
 pub use dead::leftovers;
 pub use evaluate::evaluate;
@@ -48,7 +50,7 @@ pub use tests_as_sets::tests_as_sets;
 /// How hard to work on a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Level {
-    /// The rules as the front end wrote them: the oracle for the passes.
+    /// The rules as the front end wrote them, with only `tests_as_sets` applied: the oracle for the other passes.
     None,
     Full,
 }
@@ -63,17 +65,13 @@ impl Level {
 
 /// Rewrites the turns and the functions, which stay in place.
 pub fn optimise(program: &mut Program, level: Level) {
-    if level.affordable_for(program) == Level::Full {
-        optimise_watched(program, |_, _| {});
+    match level.affordable_for(program) {
+        Level::Full => optimise_watched(program, |_, _| {}),
+        Level::None => with_stack_for_levels(program.depth(), || tests_as_sets::run(&mut Optimiser::new(program))),
     }
 }
 
 /// Optimises in full, and shows `watch` the program after each pass, with the name of the pass.
 pub fn optimise_watched(program: &mut Program, mut watch: impl FnMut(&'static str, &Program)) {
     with_stack_for_levels(program.depth(), || pipeline::optimise(program, &mut watch));
-}
-
-/// Runs `tests_as_sets` alone, which leaves the rules as easy to follow as they were.
-pub fn run_first_pass(program: &mut Program) {
-    with_stack_for_levels(program.depth(), || tests_as_sets::run(&mut optimiser::Optimiser::new(program)));
 }

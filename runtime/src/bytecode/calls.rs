@@ -7,10 +7,11 @@ use ludc_ir::{Expr, FunctionId, Op, SiteSet, Source, Table, Type, Var};
 
 use super::frame::Shape;
 use super::lower::{Lowering, NOWHERE};
-use super::{Function, Instr, Layout, Slot, Storage, Unit};
+use super::{Function, Instr, Unit};
 use crate::budget;
 use crate::error::{MAX_DEPTH, fault};
 use crate::intrinsics::stack;
+use crate::memory::{Layout, Slot, Storage};
 
 impl Lowering<'_> {
     pub fn unit(mut self, root: FunctionId) -> Unit {

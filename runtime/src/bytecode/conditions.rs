@@ -2,8 +2,9 @@
 
 use ludc_ir::{Binary, Expr, Op, Type};
 
+use super::Instr;
 use super::lower::{Label, Lowering};
-use super::{Instr, Slot};
+use crate::memory::Slot;
 
 impl Lowering<'_> {
     /// Jumps if the test comes out as `when`, and else goes on.

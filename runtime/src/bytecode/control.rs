@@ -2,9 +2,10 @@
 
 use ludc_ir::{Binary, Expr, Op, Type, Var};
 
+use super::Instr;
 use super::lower::{Lowering, NOWHERE};
-use super::{Instr, Slot};
 use crate::Backend;
+use crate::memory::Slot;
 
 impl Lowering<'_> {
     /// Runs `lower` on the body of a `let`.

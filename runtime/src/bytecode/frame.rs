@@ -6,7 +6,7 @@
 use ludc_ir::SiteSet;
 use rustc_hash::FxHashMap;
 
-use super::{Slot, Storage};
+use crate::memory::{Slot, Storage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Shape {

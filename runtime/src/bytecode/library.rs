@@ -2,12 +2,12 @@
 
 use ludc_ir::{Expr, Intrinsic, Source, Type, Var};
 
+use super::Instr;
 use super::frame::Shape;
 use super::lower::{Lowering, NOWHERE};
-use super::{Instr, Slot, Storage};
 use crate::error::fault;
-use crate::intrinsics::{self, CallSite, arrays, history, lists};
-use crate::vm::Routine;
+use crate::intrinsics::{self, CallSite, Routine, arrays, history, lists};
+use crate::memory::{Slot, Storage};
 
 impl Lowering<'_> {
     /// Calls a routine, and leaves the integer that it returns in `dst`.

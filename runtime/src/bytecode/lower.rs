@@ -7,11 +7,11 @@ use ludc_ir::{Binary, Expr, Fault, FunctionId, IntTable, Op, Program, Relation, 
 use rustc_hash::FxHashMap;
 
 use super::frame::{Frame, Shape};
-use super::layout::pack;
-use super::{Array, Batch, Instr, Layout, Slot, Storage, Target, Unit};
+use super::{Instr, Target, Unit};
 use crate::Backend;
 use crate::error::{MAX_BATCHES, fault};
 use crate::intrinsics::{Tables, lists};
+use crate::memory::{Array, Batch, Layout, Slot, Storage, pack};
 
 /// A place in the code that may not be known yet.
 pub(super) type Label = u32;

@@ -14,7 +14,7 @@ mod conditions;
 mod control;
 mod frame;
 mod instr;
-mod layout;
+
 mod library;
 mod lower;
 mod proofs;
@@ -24,12 +24,11 @@ use std::ops::Range;
 
 use ludc_ir::{Fault, FunctionId, Program};
 
-pub(crate) use instr::{Array, Instr, Slot};
-pub(crate) use layout::{Layout, Storage};
+pub(crate) use instr::Instr;
 
 use crate::Backend;
-use crate::intrinsics::Tables;
-use crate::vm::Routine;
+use crate::intrinsics::{Routine, Tables};
+use crate::memory::{Array, Batch, Layout, Slot, Storage};
 
 /// The code of one entry and of all that it calls.
 #[derive(Default)]
@@ -72,16 +71,6 @@ pub(crate) struct Function {
     /// Where the caller leaves the arguments.
     pub params: Vec<Slot>,
     pub result: Slot,
-}
-
-/// What the moves of one [`Instr::Emit`] have in common.
-pub(crate) struct Batch {
-    /// The effect in the low half; in the high half, a bit for each argument that has the site added to it.
-    pub header: u64,
-    /// As many as [`Layout::arguments`].
-    pub arguments: Vec<Slot>,
-    /// The fault if the buffer of moves is full.
-    pub overflow: u32,
 }
 
 /// What a unit is made for.

@@ -5,10 +5,11 @@
 
 use ludc_ir::{Binary, Bounds, Expr, Op, Type};
 
+use super::Instr;
 use super::lower::Lowering;
-use super::{Instr, Slot};
 use crate::Backend;
 use crate::error::fault;
+use crate::memory::Slot;
 
 impl Lowering<'_> {
     fn lies_in(&self, expr: &Expr, bounds: Bounds) -> bool {

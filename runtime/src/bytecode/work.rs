@@ -2,9 +2,10 @@
 
 use ludc_ir::{Source, Type};
 
+use super::Instr;
 use super::lower::Lowering;
-use super::{Instr, Layout};
 use crate::error::fault;
+use crate::memory::Layout;
 
 /// If no move can take more steps than this, even the longest playout is over in a moment.
 const LIGHT_MOVE: u64 = 20_000;

@@ -2,8 +2,8 @@
 
 use ludc_ir::Binary;
 
-use crate::bytecode::{Array, Layout, Slot};
-use crate::vm::Routine;
+use super::Routine;
+use crate::memory::{Array, Layout, Slot};
 
 /// The indexes at which an array holds a value.
 pub(crate) fn sites_with(dst: Slot, array: Array, width: usize, value: Slot, layout: &Layout) -> Routine {

@@ -2,8 +2,8 @@
 
 use ludc_ir::Relation;
 
-use super::{Bits, CallSite, Recipe};
-use crate::vm::Routine;
+use super::{CallSite, Recipe, Routine};
+use crate::memory::Bits;
 
 pub(super) struct Graph<const W: usize> {
     /// A row for every number that a set can hold.

@@ -6,9 +6,8 @@
 use ludc_ir::{Connection, Relation, Table};
 
 use super::graph::Graph;
-use super::{Bits, CallSite};
-use crate::bytecode::Slot;
-use crate::vm::{Memory, Routine};
+use super::{CallSite, Routine};
+use crate::memory::{Bits, Memory, Slot};
 
 pub(super) fn sizes<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
     let (graph, [sites], dst) = (call.prepared(|| Graph::<W>::of(relation)), call.operands(), call.dst);

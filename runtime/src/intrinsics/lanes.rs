@@ -4,8 +4,7 @@ use std::array::from_fn;
 
 use ludc_ir::Rays;
 
-use super::CallSite;
-use crate::vm::Routine;
+use super::{CallSite, Routine};
 
 /// A word for each direction. The compiler makes one vector of it.
 type Four = [u64; 4];

@@ -2,8 +2,8 @@
 
 use ludc_ir::{Line, LineRule, Lines, Ray, Table};
 
-use super::{Bits, CallSite, MaskTable, Recipe};
-use crate::vm::Routine;
+use super::{CallSite, MaskTable, Recipe, Routine};
+use crate::memory::Bits;
 
 fn is_long_enough(rule: LineRule, count: i64, length: i64) -> bool {
     count == length || (!rule.exact && length >= 2 && count >= length)

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use ludc_ir::Binary;
 
-use crate::bytecode::Slot;
-use crate::vm::{Memory, Routine};
+use super::Routine;
+use crate::memory::{Memory, Slot};
 
 /// Makes `dst` a copy of `list`, and gives its length. Only a constant can be longer than `capacity`; it is cut.
 #[inline(always)]

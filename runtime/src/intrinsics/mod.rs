@@ -5,7 +5,7 @@
 //! checks itself against its operands on every call, so it can change the speed but not the answer.
 
 pub(crate) mod arrays;
-mod bits;
+
 mod graph;
 mod groups;
 pub(crate) mod history;
@@ -13,6 +13,8 @@ mod lanes;
 mod lines;
 pub(crate) mod lists;
 mod rays;
+#[allow(unsafe_code)]
+mod routine;
 pub(crate) mod stack;
 
 use std::any::Any;
@@ -21,10 +23,9 @@ use std::sync::Arc;
 use ludc_ir::{Expr, Intrinsic, Relation, Shift, Table};
 use rustc_hash::FxHashMap;
 
-pub(crate) use bits::{Bits, SET_WIDTHS, for_width};
+pub(crate) use routine::Routine;
 
-use crate::bytecode::{Layout, Slot};
-use crate::vm::Routine;
+use crate::memory::{Layout, Slot, for_width};
 
 /// The prepared form of each intrinsic's table, shared by all of its call sites.
 #[derive(Default)]

@@ -6,8 +6,8 @@
 use ludc_ir::{Ray, Rays};
 
 use super::lanes::Lanes;
-use super::{Bits, CallSite, MaskTable, Recipe};
-use crate::vm::Routine;
+use super::{CallSite, MaskTable, Recipe, Routine};
+use crate::memory::Bits;
 
 /// Wider sets cost more to mask than a ray costs to walk.
 const WIDEST_MASKED: usize = 6;

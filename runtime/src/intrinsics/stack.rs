@@ -2,8 +2,8 @@
 //!
 //! The routines declare no operands: what the JIT holds in registers is safe already.
 
-use crate::bytecode::Slot;
-use crate::vm::Routine;
+use super::Routine;
+use crate::memory::Slot;
 
 /// Takes each slot with its number of words.
 pub(crate) fn set_aside(slots: Vec<(Slot, usize)>) -> Routine {

@@ -1,7 +1,7 @@
 //! Stands in for the JIT in a build that leaves it out.
 
-use crate::bytecode::{Layout, Unit};
-use crate::vm::Memory;
+use crate::bytecode::Unit;
+use crate::memory::{Layout, Memory};
 
 pub(crate) const WIDEST_SET: usize = 0;
 pub(crate) const LONGEST_UNIT: usize = 0;

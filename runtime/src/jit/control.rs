@@ -7,7 +7,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value, types};
 use cranelift_codegen::isa::TargetFrontendConfig;
 
 use super::translator::{MEMORY, Translator};
-use crate::bytecode::{Function, Instr, Layout, Slot};
+use crate::bytecode::{Function, Instr};
+use crate::memory::{Layout, Slot};
 
 /// An instruction that something jumps to.
 struct Target {

@@ -11,7 +11,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Function, Inst, InstBuilder, Opcode, SourceLoc, Value, types};
 
 use super::translator::Translator;
-use crate::bytecode::Layout;
+use crate::memory::Layout;
 
 const STAND_IN: u32 = 1;
 

@@ -5,8 +5,8 @@ use cranelift_codegen::ir::{InstBuilder, Value, types};
 use ludc_ir::Binary;
 
 use super::translator::{MEMORY, Translator, offset};
-use crate::bytecode::{Instr, Layout, Slot};
-use crate::vm::random;
+use crate::bytecode::Instr;
+use crate::memory::{Layout, Slot, random};
 
 extern "C" fn power(base: i64, exponent: i64) -> i64 {
     Binary::Pow.apply(base, exponent)

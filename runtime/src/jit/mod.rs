@@ -20,9 +20,9 @@ use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleReloc, default_libcall_names};
 
-use crate::bytecode::{Layout, Unit};
+use crate::bytecode::Unit;
 use crate::error::MAX_DEPTH;
-use crate::vm::{Memory, has_quick_deposit};
+use crate::memory::{Layout, Memory, has_quick_deposit};
 use translator::Translator;
 
 /// The most words of a set that are worth unrolling. On a wider board the VM, with its vector loops, does as well.

@@ -4,9 +4,9 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, types};
 
 use super::translator::{MEMORY, Translator};
-use crate::bytecode::{Layout, Slot};
 use crate::error::MAX_BATCHES;
-use crate::vm::moves::{self, ARGUMENTS, HEADER, MOVES_BEFORE};
+use crate::memory::moves::{self, ARGUMENTS, HEADER, MOVES_BEFORE};
+use crate::memory::{Layout, Slot};
 
 impl Translator<'_> {
     pub fn emit(&mut self, sites: Slot, batch: u32) {

@@ -5,8 +5,8 @@ use cranelift_codegen::ir::{Endianness, InstBuilder, MemFlagsData, Value, types}
 use ludc_ir::Shift;
 
 use super::translator::{MEMORY, Translator, Words};
-use crate::bytecode::Slot;
 use crate::intrinsics::{MaskTable, Recipe};
+use crate::memory::Slot;
 
 const TABLE: MemFlagsData = MEMORY.with_readonly().with_can_move();
 

@@ -4,7 +4,8 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, Value, types};
 
 use super::translator::{MEMORY, Translator, WIDEST_IN_REGISTERS, Words, offset};
-use crate::bytecode::{Array, Instr, Slot};
+use crate::bytecode::Instr;
+use crate::memory::{Array, Slot};
 
 impl Translator<'_> {
     pub fn set_instruction(&mut self, instr: Instr) {

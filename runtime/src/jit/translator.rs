@@ -7,7 +7,8 @@ use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContex
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::bytecode::{Array, Instr, Layout, Slot, Storage, Unit};
+use crate::bytecode::{Instr, Unit};
+use crate::memory::{Array, Layout, Slot, Storage};
 
 /// The words of a set, the lowest first.
 pub(super) type Words = SmallVec<[Value; 6]>;

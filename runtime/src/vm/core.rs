@@ -6,25 +6,13 @@ use std::sync::atomic::AtomicBool;
 use ludc_ir::{Entry, Fault, Source};
 
 use super::interpret::{Interpreter, interpreter};
-use super::moves::MoveBuffer;
-use super::{Memory, random};
-use crate::bytecode::{Layout, Unit};
+
+use crate::bytecode::Unit;
 use crate::error::{MAX_MOVES, fault};
 use crate::executable::ENTRIES;
-use crate::intrinsics::history::History;
-use crate::{Executable, Port, Position};
+use crate::memory::{Layout, Memory, MoveBuffer, Scratch, random};
 
-/// All that running code needs and that has no fixed size.
-pub(crate) struct Scratch {
-    pub moves: MoveBuffer,
-    pub history: History,
-    /// The frames of the recursive calls under way.
-    pub stack: Vec<u64>,
-    /// Where the VM goes on after each call under way.
-    pub(super) returns: Vec<u32>,
-    /// For an intrinsic's own use, while it runs.
-    pub items: Vec<i32>,
-}
+use crate::{Executable, Port, Position};
 
 pub(crate) struct Core {
     executable: Arc<Executable>,
@@ -38,13 +26,7 @@ pub(crate) struct Core {
 impl Core {
     pub fn new(executable: Arc<Executable>) -> Self {
         let layout = &executable.layout;
-        let scratch = Scratch {
-            moves: MoveBuffer::new(layout),
-            history: History::default(),
-            stack: Vec::new(),
-            returns: Vec::new(),
-            items: Vec::new(),
-        };
+        let scratch = Scratch::new(layout);
         let (interpreter, words) = (interpreter(layout.set_words), layout.image.clone());
         let mut core = Self { executable, interpreter, words, scratch, installed: [false; ENTRIES] };
         core.seed(0);

@@ -5,11 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ludc_ir::Binary;
 
-use super::cpu::with_wide_features;
-use super::moves::MoveBuffer;
-use super::{Cpu, Memory, Scratch, random};
-use crate::bytecode::{Array, Instr, Layout, Slot, Unit};
-use crate::intrinsics::{Bits, for_width};
+use crate::bytecode::{Instr, Unit};
+use crate::memory::{
+    Array, Bits, Cpu, Layout, Memory, MoveBuffer, Scratch, Slot, for_width, random, with_wide_features,
+};
 
 /// Runs the first function of a unit, given the number of sites. An error is the index of one of the unit's faults.
 ///

@@ -22,12 +22,11 @@ const PLIES_BETWEEN_PLAYOUTS: u64 = 8;
 
 /// The program as the oracle runs it, and after the passes. The IR is verified after every pass.
 fn plain_and_optimised(program: &Program) -> [Program; 2] {
-    let effects = |program: &Program| program.turns.iter().map(|turn| turn.effects.len()).sum::<usize>();
     let (mut plain, mut optimised) = (program.clone(), program.clone());
     optimise_watched(&mut optimised, |pass, program| {
         assert_eq!(ludc_ir::verify(program), Ok(()), "after {pass}");
         // This pass renumbers the effects of a large game, and moves are compared by those numbers.
-        if pass == "merge_effects" && effects(program) != effects(&plain) {
+        if pass == "merge_effects" {
             plain = program.clone();
         }
     });

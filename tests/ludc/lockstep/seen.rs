@@ -39,6 +39,15 @@ pub struct Seen {
 }
 
 impl Seen {
+    pub fn highest_piece(&self) -> i64 {
+        self.answers
+            .iter()
+            .filter(|(question, ..)| *question == Question::Piece)
+            .map(|&(.., piece)| piece)
+            .max()
+            .unwrap_or(0)
+    }
+
     /// Takes the moves out, in the order of their labels, and leaves only those labels.
     pub fn take_moves(&mut self) -> Vec<(Move, Label)> {
         let mut moves = self.moves.take().unwrap_or_default();

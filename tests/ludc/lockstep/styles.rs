@@ -1,31 +1,35 @@
-//! Plays a game as it is usually lowered, beside the same game lowered site by site.
+//! Plays the oracle beside the same game with no shortcut at all.
 //!
-//! A slide, a capture or a flood is lowered to an operation on whole sets where its conditions allow. The two programs
-//! number their moves differently, so moves are matched by their labels.
+//! The oracle has had `tests_as_sets`, and in it a slide, a capture or a flood works on whole sets where its conditions
+//! allow. The two programs number their moves differently, so moves are matched by their labels.
 
 use ludc_compiler::{compile, compile_plainly};
 use ludc_grammar::Selection;
 use ludc_ir::Binary;
-use ludc_passes::{Level, assemble};
+use ludc_passes::{Level, assemble, optimise};
 use ludc_runtime::{Backend, MAX_WORK};
 
 use super::{Questions, is_limit, machine, seen, step};
 
 /// How many positions were compared, which is none if the game is lowered alike both ways.
 pub fn compare_styles(text: &str, selection: &Selection, plies: u64) -> Result<usize, String> {
-    let Some(usual) = compile(text, selection).rules else { return Ok(0) };
+    let Some(mut usual) = compile(text, selection).rules else { return Ok(0) };
     let plain = compile_plainly(text, selection).rules.ok_or("it cannot be lowered site by site")?;
+    optimise(&mut usual.program, Level::None);
     // Chance among the legal moves is seeded with the number of its rule, which the two need not share.
     if usual.features.luck || usual.program.text(&|_| None) == plain.program.text(&|_| None) {
         return Ok(0);
     }
     let questions = Questions::about(&usual);
+    let pieces = usual.subgames.iter().chain([&usual]).map(|rules| rules.equipment.pieces.len()).min().unwrap();
     let mut machines =
         [plain, usual].map(|rules| machine(&assemble(rules.program, Level::None), Backend::Vm, MAX_WORK));
     let mut next = [None; 2];
     for ply in 0..plies {
         let mut seen = [0, 1].map(|side| step(&mut machines[side], ply, next[side], &questions));
-        if seen.iter().any(|seen| seen.as_ref().is_err_and(is_limit)) {
+        // Ludii stops with an exception at a piece that the game does not have. No set holds such a piece.
+        let is_undefined = seen[0].as_ref().is_ok_and(|seen| seen.highest_piece() >= pieces as i64);
+        if is_undefined || seen.iter().any(|seen| seen.as_ref().is_err_and(is_limit)) {
             return Ok(ply as usize);
         }
         let moves = seen.each_mut().map(|seen| seen.as_mut().map(|seen| seen.take_moves()).unwrap_or_default());

@@ -53,7 +53,7 @@ fn union(left: Ints, right: Ints) -> Ints {
 /// The first list, and then each number of the others that is new.
 #[ludeme("union")]
 fn union_of(lists: Vec<Ints>) -> Ints {
-    lists.into_iter().reduce(union).unwrap_or_else(|| Ints::empty())
+    lists.into_iter().reduce(union).unwrap_or_else(Ints::empty)
 }
 
 /// The items of `list` that `other` holds.
@@ -72,7 +72,7 @@ fn intersection(cx: &Lowering, left: Ints, right: Ints) -> Ints {
 /// The items of the first list that all the others hold.
 #[ludeme("intersection")]
 fn intersection_of(cx: &Lowering, lists: Vec<Ints>) -> Ints {
-    lists.into_iter().reduce(|left, right| sifted(cx, &left, &right)).unwrap_or_else(|| Ints::empty())
+    lists.into_iter().reduce(|left, right| sifted(cx, &left, &right)).unwrap_or_else(Ints::empty)
 }
 
 /// A list without the first copy of a number, or of each number of another list in turn.

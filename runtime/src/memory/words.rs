@@ -3,8 +3,7 @@
 use std::marker::PhantomData;
 use std::slice;
 
-use crate::bytecode::{Array, Slot};
-use crate::intrinsics::Bits;
+use super::{Array, Bits, Slot};
 
 /// A machine's memory during one call. It is a bare pointer, so that machine code can pass it too.
 #[repr(transparent)]

@@ -8,9 +8,8 @@ use std::ops::Range;
 use ludc_ir::{Class, Expr, MAX_ARGUMENTS, Op, Program, SiteSet, Type, Var, VarInfo};
 use rustc_hash::FxHashMap;
 
-use super::Slot;
+use super::{SET_WIDTHS, Slot};
 use crate::error::{Error, MAX_SITES};
-use crate::intrinsics::SET_WIDTHS;
 
 /// What a word of memory is used for, which tells the JIT whether it may live elsewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -206,7 +205,7 @@ impl Storage {
 }
 
 /// Integers of `width` bytes each, as words.
-pub(super) fn pack(items: impl Iterator<Item = i32>, width: usize) -> Vec<u64> {
+pub(crate) fn pack(items: impl Iterator<Item = i32>, width: usize) -> Vec<u64> {
     const { assert!(cfg!(target_endian = "little"), "arrays are laid out for little-endian processors") };
     let mut bytes: Vec<u8> = items.flat_map(|item| item.to_le_bytes().into_iter().take(width)).collect();
     bytes.resize(bytes.len().next_multiple_of(8), 0);

@@ -18,12 +18,12 @@ macro_rules! with_wide_features {
         $function
     };
 }
-pub(super) use with_wide_features;
+pub(crate) use with_wide_features;
 
 impl Cpu {
     pub const BASIC: Self = Self { wide: false };
     /// Only for code that runs after `detect` has given the same.
-    pub(super) const WIDE: Self = Self { wide: true };
+    pub const WIDE: Self = Self { wide: true };
 
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]

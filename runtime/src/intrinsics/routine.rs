@@ -1,9 +1,7 @@
 //! A Rust closure that both back ends can call, so that a new intrinsic needs no change to either.
 
-use super::cpu::with_wide_features;
-use super::{Cpu, Memory, Scratch};
-use crate::bytecode::Slot;
-use crate::intrinsics::Recipe;
+use super::Recipe;
+use crate::memory::{Cpu, Memory, Scratch, Slot, with_wide_features};
 
 /// Takes the address of the closure.
 pub(crate) type Entrance = unsafe extern "C" fn(*const (), Memory, &mut Scratch) -> i64;
@@ -50,7 +48,7 @@ impl Routine {
     }
 
     #[inline(always)]
-    pub(super) fn call(&self, memory: Memory, scratch: &mut Scratch) -> i64 {
+    pub fn call(&self, memory: Memory, scratch: &mut Scratch) -> i64 {
         // SAFETY: the entrance was chosen for the type of this closure, and for this processor.
         unsafe { (self.entrance)(self.closure(), memory, scratch) }
     }

@@ -7,15 +7,23 @@ use std::mem::MaybeUninit;
 
 use ludc_ir::Binary;
 
-use super::{Cpu, Memory, random};
-use crate::bytecode::{Batch, Layout};
+use super::{Bits, Cpu, Layout, Memory, Slot, random};
 use crate::error::MAX_BATCHES;
-use crate::intrinsics::Bits;
 
 /// The words of a batch that come before its sites.
 pub(crate) const MOVES_BEFORE: usize = 0;
 pub(crate) const HEADER: usize = 1;
 pub(crate) const ARGUMENTS: usize = 2;
+
+/// What the moves of one `Emit` instruction have in common.
+pub(crate) struct Batch {
+    /// The effect in the low half; in the high half, a bit for each argument that has the site added to it.
+    pub header: u64,
+    /// As many as [`Layout::arguments`].
+    pub arguments: Vec<Slot>,
+    /// The fault if the buffer of moves is full.
+    pub overflow: u32,
+}
 
 pub(crate) struct MoveBuffer {
     /// Never cleared, so only the pages that a game reaches are ever touched.
@@ -43,13 +51,13 @@ impl MoveBuffer {
     }
 
     #[inline(always)]
-    pub(super) fn clear(memory: &mut Memory) {
+    pub fn clear(memory: &mut Memory) {
         [Layout::BATCHES, Layout::MOVES, Layout::DRAWN_BATCH].into_iter().for_each(|slot| memory.put(slot, 0));
     }
 
     /// Tells whether there was room.
     #[inline(always)]
-    pub(super) fn emit<const W: usize>(&mut self, memory: &mut Memory, batch: &Batch, sites: Bits<W>) -> bool {
+    pub fn emit<const W: usize>(&mut self, memory: &mut Memory, batch: &Batch, sites: Bits<W>) -> bool {
         let (index, before, count) = (memory.int(Layout::BATCHES) as usize, memory.int(Layout::MOVES), sites.count());
         if index > MAX_BATCHES {
             return false;
@@ -72,7 +80,7 @@ impl MoveBuffer {
 
     /// Gives the effect of a random move, or -1.
     #[inline(always)]
-    pub(super) fn draw<const W: usize>(&mut self, memory: &mut Memory, cpu: Cpu) -> i64 {
+    pub fn draw<const W: usize>(&mut self, memory: &mut Memory, cpu: Cpu) -> i64 {
         let batches = memory.int(Layout::BATCHES) as usize;
         if let Some(drawn) = (memory.int(Layout::DRAWN_BATCH) as usize).checked_sub(1) {
             self.remove(drawn, memory.int(Layout::DRAWN_SITE) as usize, batches);
@@ -110,7 +118,7 @@ impl MoveBuffer {
 
     /// The words of the first `batches`, which is at most [`Layout::BATCHES`].
     #[inline]
-    pub(super) fn first(&self, batches: usize) -> &[u64] {
+    pub fn first(&self, batches: usize) -> &[u64] {
         // SAFETY: every batch that has been counted was written in full.
         unsafe { self.words[..batches * self.stride].assume_init_ref() }
     }
@@ -125,7 +133,7 @@ pub(crate) fn moves_with_site(header: u64, argument: usize) -> i64 {
 /// Draws a move for machine code. It is safe to call wherever the VM could draw one.
 #[cfg(feature = "jit")]
 pub(crate) fn drawer(set_words: usize) -> unsafe extern "C" fn(Memory, &mut super::Scratch) -> i64 {
-    use crate::intrinsics::for_width;
+    use super::for_width;
 
     unsafe extern "C" fn basic<const W: usize>(mut memory: Memory, scratch: &mut super::Scratch) -> i64 {
         scratch.moves.draw::<W>(&mut memory, Cpu::BASIC)

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Sub};
 
 use ludc_ir::SiteSet;
 
-use crate::vm::Cpu;
+use super::Cpu;
 
 /// The words that a set can have. Each width is another copy of the VM, so there are few: they fit 8x8, 11x11, 16x16,
 /// 19x19, 32x32 and 64x64 sites.
