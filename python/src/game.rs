@@ -82,7 +82,7 @@ impl Game {
     /// The text that it was compiled from.
     #[getter]
     fn text(&self) -> &str {
-        &self.0.recipe.1
+        &self.0.recipe.text
     }
 
     /// Each option by name, with its items and the one in force.

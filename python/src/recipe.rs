@@ -16,13 +16,40 @@ use ludc_library::parts::Selection;
 use ludc_library::{Backend, Settings, Source, fastest_backend, loading};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::errors::{diagnostics, in_compiling};
 use crate::game::Game;
 
-/// All that decides a compiled game. In Python it is a tuple.
-#[derive(Clone, PartialEq, Eq, Hash, FromPyObject, IntoPyObject)]
-pub struct Recipe(pub String, pub String, Vec<String>, Option<String>, Vec<String>, Option<String>);
+/// All that decides a compiled game. In Python it is a tuple of these fields, and pickles hold that.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Recipe {
+    name: String,
+    pub text: String,
+    options: Vec<String>,
+    ruleset: Option<String>,
+    subgames: Vec<String>,
+    backend: Option<String>,
+}
+
+impl<'py> FromPyObject<'_, 'py> for Recipe {
+    type Error = PyErr;
+
+    fn extract(tuple: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        let (name, text, options, ruleset, subgames, backend) = tuple.extract()?;
+        Ok(Self { name, text, options, ruleset, subgames, backend })
+    }
+}
+
+impl<'py> IntoPyObject<'py> for Recipe {
+    type Target = PyTuple;
+    type Output = Bound<'py, PyTuple>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
+        (self.name, self.text, self.options, self.ruleset, self.subgames, self.backend).into_pyobject(py)
+    }
+}
 
 pub struct Compiled {
     pub recipe: Recipe,
@@ -33,11 +60,11 @@ static IN_USE: LazyLock<Mutex<HashMap<Recipe, Weak<Compiled>>>> = LazyLock::new(
 
 impl Recipe {
     fn source(&self) -> Source {
-        Source::new(&self.0, &self.1)
+        Source::new(&self.name, &self.text)
     }
 
     fn settings(&self) -> PyResult<Settings> {
-        let Self(_name, _text, options, ruleset, subgames, backend) = self;
+        let Self { options, ruleset, subgames, backend, .. } = self;
         let backend = match backend.as_deref() {
             Some("vm") => Backend::Vm,
             Some("jit") => Backend::Jit,

@@ -103,9 +103,10 @@ impl<'a> Printer<'a> {
 
     fn label(&mut self, label: &[Expr]) -> String {
         // The short forms leave out the parts that nobody reads.
-        match label[0].as_int().map(MoveKind::from_index).filter(|_| self.detail == Detail::Rules) {
-            Some(MoveKind::Sites) => format!("sites({})", self.list(&label[1..3])),
-            Some(MoveKind::Piece) => format!("piece({})", self.list(&label[2..4])),
+        let (kind, sites, site_and_piece) = (&label[0], &label[1..3], &label[2..4]);
+        match kind.as_int().map(MoveKind::from_index).filter(|_| self.detail == Detail::Rules) {
+            Some(MoveKind::Sites) => format!("sites({})", self.list(sites)),
+            Some(MoveKind::Piece) => format!("piece({})", self.list(site_and_piece)),
             Some(MoveKind::Pass) => "pass".into(),
             Some(MoveKind::Swap) => "swap".into(),
             _ => format!("label({})", self.list(&label[..4])),
