@@ -31,11 +31,17 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     guess_encoding(bytes).decode(bytes).0
 }
 
+/// Whether [`text_of`] loses nothing. It can only lose a byte that contradicts the file's byte-order mark, or UTF-16.
+pub fn is_readable_in_full(bytes: &[u8]) -> bool {
+    !guess_encoding(bytes).decode(bytes).2
+}
+
 /// The bytes of an edited text, in the encoding and with the line endings of the file that it was read from.
 pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
     let (encoding, mark_length) = Encoding::for_bom(original).unwrap_or_else(|| (guess_encoding(original), 0));
-    let has_crlf = text_of(original).contains("\r\n");
-    let text = if has_crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let original_text = text_of(original);
+    let line_end = ["\r\n", "\n", "\r"].into_iter().find(|&line_end| original_text.contains(line_end));
+    let text = text.replace('\n', line_end.unwrap_or("\n"));
     let mut bytes = original[..mark_length].to_vec();
     if encoding == UTF_16LE || encoding == UTF_16BE {
         bytes.extend(text.encode_utf16().flat_map(if encoding == UTF_16LE {

@@ -41,7 +41,7 @@ mod tree;
 pub mod written;
 
 pub use code::Code;
-pub use decode::{decode, encode_like, text_of};
+pub use decode::{decode, encode_like, is_readable_in_full, text_of};
 pub use diagnostic::{Diagnostic, Severity, Suggestion, nearest};
 pub use format::{format, one_line};
 pub use node::{Label, Node, NodeKind};

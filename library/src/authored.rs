@@ -20,17 +20,27 @@ const RULESHEET: &str = "a rulesheet";
 
 /// What someone wrote at `path`, such as "a game", if that is what is there.
 pub fn kind_of(path: &Path) -> io::Result<Option<&'static str>> {
+    let Some(text) = text_at(path)?.filter(|text| !is_made_by_ludc(text)) else { return Ok(None) };
+    Ok(by_name(path).or(by_name(&path.canonicalize()?)).or_else(|| by_contents(&text)))
+}
+
+/// What ludc made at `path` that it could not make again, such as "a snapshot", unless `replacement` is another such.
+pub fn irreplaceable(path: &Path, replacement: &[u8]) -> io::Result<Option<&'static str>> {
+    let kind = |text: &str| match text.starts_with("ludc snapshot ") {
+        true => Some("a snapshot"),
+        false => Record::parse(text).is_ok().then_some("a saved game"),
+    };
+    Ok(text_at(path)?.and_then(|text| kind(&text)).filter(|&old| kind(&text_of(replacement)) != Some(old)))
+}
+
+fn text_at(path: &Path) -> io::Result<Option<String>> {
     // Reading a pipe would take what is in it, or wait for ever.
     if !path.is_file() {
         return Ok(None);
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_FILE_BYTES as u64).read_to_end(&mut bytes)?;
-    let text = text_of(&bytes).replace('\r', "\n");
-    if is_made_by_ludc(&text) {
-        return Ok(None);
-    }
-    Ok(by_name(path).or(by_name(&path.canonicalize()?)).or_else(|| by_contents(&text)))
+    Ok(Some(text_of(&bytes).replace('\r', "\n")))
 }
 
 /// A snapshot or a report may quote a game, and a saved game may have been given any name.

@@ -104,7 +104,7 @@ impl Player {
     /// # Errors
     /// If the game is over, the state is one of another game, or the rules fail.
     pub fn choose(&mut self, state: &State) -> Result<Move, Error> {
-        Ok(self.think(state)?.0)
+        self.choose_unless(state, &AtomicBool::new(false))
     }
 
     /// The same, but another thread can end the search by setting `cancelled`. The player can be used again afterwards.
@@ -117,11 +117,7 @@ impl Player {
         Ok(self.think_unless(state, cancelled)?.0)
     }
 
-    pub(crate) fn think(&mut self, state: &State) -> Result<(Move, Choice), Error> {
-        self.think_unless(state, &AtomicBool::new(false))
-    }
-
-    fn think_unless(&mut self, state: &State, cancelled: &AtomicBool) -> Result<(Move, Choice), Error> {
+    pub(crate) fn think_unless(&mut self, state: &State, cancelled: &AtomicBool) -> Result<(Move, Choice), Error> {
         if !std::sync::Arc::ptr_eq(&self.game.executable, &state.game.executable) {
             return Err(Error::Move("the player was made for another game".to_owned()));
         }

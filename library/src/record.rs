@@ -23,6 +23,9 @@ pub struct Record {
     pub options: Vec<String>,
     #[serde(default)]
     pub ruleset: Option<String>,
+    /// The item of every option that was in force, because the author may choose other defaults later.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    in_force: Vec<String>,
     /// As text, because JavaScript cannot hold every such number.
     seed: String,
     /// By the seat that each started in.
@@ -56,6 +59,7 @@ impl Record {
             game: state.game.name().to_owned(),
             options: selection.options.clone(),
             ruleset: selection.ruleset.clone(),
+            in_force: items_in_force(&state.game),
             seed: state.seed.to_string(),
             people: Vec::new(),
             moves: state.moves_played(),
@@ -92,10 +96,18 @@ impl Record {
     /// Plays the moves again, in the game that `compile` makes with the saved options.
     ///
     /// A game of another name may be a renamed variant, so it is refused only if the options or the moves do not fit.
-    pub fn resume(&self, compile: impl FnOnce(Selection) -> Result<Game, Error>) -> Result<Resumed, Error> {
+    pub fn resume(&self, compile: impl Fn(Selection) -> Result<Game, Error>) -> Result<Resumed, Error> {
         let game = compile(self.selection()).map_err(|error| self.explain_missing_option(error))?;
-        let mismatch = (game.name() != self.game)
-            .then(|| format!("this was saved from \"{}\", not from \"{}\"", self.game, game.name()));
+        let changed = self.items_not_in_force(&game);
+        let as_saved = Selection { options: [&self.options[..], &changed].concat(), ..self.selection() };
+        let game =
+            if changed.is_empty() || game.name() != self.game { game } else { compile(as_saved).unwrap_or(game) };
+        let mismatch = match self.items_not_in_force(&game).first() {
+            _ if game.name() != self.game => {
+                Some(format!("this was saved from \"{}\", not from \"{}\"", self.game, game.name()))
+            }
+            lost => lost.map(|item| format!("this was saved with \"{item}\", which the game no longer offers")),
+        };
         match (self.replay(&game), mismatch) {
             (Ok(state), mismatch) => {
                 Ok(Resumed { state, warning: mismatch.map(|mismatch| mismatch + ", though its moves are legal here") })
@@ -103,6 +115,11 @@ impl Record {
             (Err(Error::Move(misfit)), Some(mismatch)) => Err(Error::Move(format!("{mismatch}, and {misfit}"))),
             (Err(error), _) => Err(error),
         }
+    }
+
+    fn items_not_in_force(&self, game: &Game) -> Vec<String> {
+        let now = items_in_force(game);
+        self.in_force.iter().filter(|item| !now.contains(item)).cloned().collect()
     }
 
     /// An option that the rules lack is no mistake in them, and the user did not ask for it.
@@ -128,4 +145,9 @@ impl Record {
         }
         Ok(state)
     }
+}
+
+fn items_in_force(game: &Game) -> Vec<String> {
+    let groups = game.lowered.options.iter();
+    groups.filter_map(|group| Some(format!("{}/{}", group.category, group.items.get(group.chosen)?))).collect()
 }

@@ -100,8 +100,13 @@ fn numbers<T: std::str::FromStr>(words: &[&str]) -> Result<Vec<T>, String> {
 }
 
 impl Case<'_> {
-    /// The line of the first step that does not hold, and why.
-    pub fn run(&self, source: &Source, outer: &Selection) -> Result<Option<(usize, String)>, Error> {
+    /// The line of the first step that does not hold, and why. `doubts` gets the steps that could never fail.
+    pub fn run(
+        &self,
+        source: &Source,
+        outer: &Selection,
+        doubts: &mut Vec<(usize, String)>,
+    ) -> Result<Option<(usize, String)>, Error> {
         let selection = Selection {
             options: [&outer.options[..], &self.selection.options].concat(),
             ruleset: self.selection.ruleset.clone().or(outer.ruleset.clone()),
@@ -118,6 +123,13 @@ impl Case<'_> {
         let faces = if let Some((_, Step::Dice(faces))) = self.steps.first() { Some(&faces[..]) } else { None };
         let mut state = game.start_with_faces(self.seed, faces)?;
         for (line, step) in &self.steps {
+            if let Step::Legal(false, moves) = step {
+                let nonsense = moves.iter().filter(|text| !could_be_a_move(&state, text));
+                doubts.extend(
+                    nonsense
+                        .map(|text| (*line, format!("`{text}` names no site of this game, so it can never be legal"))),
+                );
+            }
             if let Some(reason) = step.run(&mut state)? {
                 return Ok(Some((*line, reason)));
             }
@@ -178,4 +190,14 @@ impl Step<'_> {
             }
         })
     }
+}
+
+/// Whether some position of the game might have a move that is written so. A rulesheet's moves may be any word.
+fn could_be_a_move(state: &State, text: &str) -> bool {
+    const WORDS: [&str; 7] = ["pass", "swap", "other", "vote", "propose", "bet", "next"];
+    let is_site =
+        |name: &str| state.has_site(name) || name.trim_start_matches(['c', 'v', 'e']).parse::<usize>().is_ok();
+    let sites = text.split(['=', '@', '#']).next().unwrap_or_default();
+    let is_word = WORDS.iter().any(|word| sites.to_lowercase().split(' ').next() == Some(word));
+    is_word || !state.game.lowered.rules.facts.is_empty() || sites.split('-').all(is_site)
 }

@@ -18,6 +18,7 @@ __all__ = [
     "State",
     "check",
     "compile",
+    "evaluate",
     "examples",
     "read",
     "run_command",

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use ludc_library::checking::{self, Extras};
 use ludc_library::internals::ProblemInternals;
-use ludc_library::parts::encode_like;
+
 use ludc_library::text::counted;
 use ludc_library::{Problem, fix, loading};
 use serde_json::json;
@@ -106,7 +106,7 @@ impl Check {
         if self.fix {
             let fixed = fix::fixed(&source.text, &source.with_subgames(&selection));
             if fixed.changes > 0 {
-                output::write_source(file, &encode_like(&bytes, &fixed.text))?;
+                output::rewrite(file, &bytes, &fixed.text)?;
                 source = source.with_text(&fixed.text);
             }
             write!(stderr(), "{}", fixed.summary(&source))?;

@@ -39,7 +39,7 @@ impl Format {
                 finish(1)
             }
             (false, _) if files::is_standard_input(file) => Ok(stdout().file(&encode_like(&bytes, &text))?),
-            (false, true) => output::write_source(file, &encode_like(&bytes, &text)),
+            (false, true) => output::rewrite(file, &bytes, &text),
             (_, false) => Ok(()),
         }
     }

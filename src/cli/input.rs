@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use ludc_library::internals::GameInternals;
-use ludc_library::parts::{Level, Selection};
+use ludc_library::parts::{Level, Selection, text_of};
 use ludc_library::record::Record;
 use ludc_library::text::seconds;
 use ludc_library::{Backend, Budget, Error, Game, Lowered, Pool, Settings, Source, State};
@@ -53,10 +53,12 @@ impl Input {
                 "a saved game brings its own options, so --load takes no --option or --ruleset".to_owned(),
             ));
         }
-        let text = String::from_utf8_lossy(&files::read_bytes(path)?).into_owned();
+        let text = text_of(&files::read_bytes(path)?).into_owned();
         let refusal = |reason: String| Failure::Usage(format!("{}: {reason}", path.display()));
         let (record, source) = (Record::parse(&text).map_err(refusal)?, self.read()?);
-        let resumed = match record.resume(|selection| Game::from_source(source, &Settings { selection, ..settings })) {
+        let resumed = match record
+            .resume(|selection| Game::from_source(source.clone(), &Settings { selection, ..settings.clone() }))
+        {
             Err(Error::Move(reason)) => return Err(refusal(reason)),
             outcome => outcome?,
         };

@@ -12,7 +12,7 @@ use ludc_library::{Budget, Error, Player, State, Strategy, fastest_backend};
 
 use super::input::{Input, Running, Thinking, check_players};
 use super::terminal::stdout;
-use super::{Outcome, output};
+use super::{Failure, Outcome, finish, output};
 
 const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, save FILE, help, quit.";
 const MAX_LINE_BYTES: u64 = 4_096;
@@ -45,17 +45,29 @@ impl Play {
         let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
         let mut computer = Player::new(&game, self.player, budget, self.running.seed);
         writeln!(stdout(), "{}\n{HELP}", game.name())?;
+        let (has_person, mut status) = (self.human.iter().any(|&player| player > 0), 0);
         loop {
             while state.mover().is_some() && !self.is_typed(&state) {
-                play_for_mover(&mut state, &mut computer)?;
+                match play_for_mover(&mut state, &mut computer) {
+                    Err(failure @ Failure::Game(_)) if has_person => {
+                        status = report_fault(failure)?;
+                        break;
+                    }
+                    played => played?,
+                }
             }
             let viewer = state.mover();
             write!(stdout(), "\n{}", picture(&mut state, viewer)?)?;
-            if state.mover().is_none() && self.human.iter().all(|&player| player == 0) {
+            if state.mover().is_none() && !has_person {
                 return Ok(writeln!(stdout(), "{}", standing(&state))?);
             }
-            if !self.take_turn(&mut state, &mut computer)? {
-                return Ok(());
+            loop {
+                match self.take_turn(&mut state, &mut computer) {
+                    Ok(true) => break,
+                    Ok(false) => return finish(status),
+                    Err(failure @ Failure::Game(_)) => status = report_fault(failure)?,
+                    Err(failure) => return Err(failure),
+                }
             }
         }
     }
@@ -81,8 +93,10 @@ impl Play {
                     return Ok(true);
                 }
                 "undo" => "There is no move to undo.".to_owned(),
+                "save" => "Type a file's name too, as in: save game.json".to_owned(),
+                line if line.starts_with("load ") => "To go on from a saved game, quit and add --load FILE.".to_owned(),
                 line if line.starts_with("save ") => {
-                    let path = Path::new(line["save ".len()..].trim());
+                    let path = Path::new(line["save ".len()..].trim().trim_matches('"'));
                     output::write(path, Record::of(state).text().as_bytes())
                         .map_or_else(|failure| failure.summary().0, |()| "Saved.".to_owned())
                 }
@@ -105,4 +119,11 @@ fn play_for_mover(state: &mut State, computer: &mut Player) -> Outcome {
     let chosen = computer.choose(state)?;
     writeln!(stdout(), "P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen))?;
     Ok(state.play(chosen)?)
+}
+
+/// Shows a rule's failure, which must not cost the player their game. Gives the status to exit with later.
+fn report_fault(failure: Failure) -> Outcome<u8> {
+    let status = failure.report();
+    writeln!(stdout(), "The position is as it was: you can still save, undo or play another move.")?;
+    Ok(status)
 }

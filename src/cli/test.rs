@@ -47,7 +47,9 @@ impl Test {
         if script.exists() {
             let script = files::read(&script)?;
             for case in script::read(&script)? {
-                let failure = case.run(&source, &selection)?;
+                let mut doubts = Vec::new();
+                let failure = case.run(&source, &selection, &mut doubts)?;
+                doubts.iter().try_for_each(|(line, doubt)| super::warn(&format!("{}:{line}: {doubt}", script.name)))?;
                 passed &= failure.is_none();
                 let detail = failure.map(|(line, reason)| format!("{}:{line}: {reason}\n", script.name));
                 verdict(&format!("{}: {}", script.name, case.name), detail)?;
@@ -58,8 +60,8 @@ impl Test {
 
     fn compare(&self, stored: &Path, now: &str) -> Outcome<bool> {
         let name = stored.display().to_string();
-        let before = match std::fs::read_to_string(stored) {
-            Ok(text) => Some(text.replace("\r\n", "\n")),
+        let before = match std::fs::read(stored) {
+            Ok(bytes) => Some(ludc_library::parts::text_of(&bytes).replace("\r\n", "\n")),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound || self.update => None,
             Err(error) => return Err(Failure::Usage(format!("cannot read {name}: {error}"))),
         };

@@ -21,6 +21,7 @@ mod limits;
 mod lints;
 mod lockstep;
 mod lsp;
+mod mishaps;
 mod modes;
 mod moves;
 mod outputs;

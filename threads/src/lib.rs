@@ -7,7 +7,10 @@
 
 #![forbid(unsafe_code)]
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
@@ -20,6 +23,20 @@ pub fn cores() -> usize {
 pub fn fan_out<J: Send, T: Send>(jobs: impl IntoIterator<Item = J>, work: impl Fn(J) -> T + Sync) -> Vec<T> {
     let jobs = Vec::from_iter(jobs);
     Pool::new(jobs.len()).unwrap_or_default().run(jobs, work)
+}
+
+/// Runs `work` with a flag that is set once `time` has passed. If the system refuses a thread, it is never set.
+pub fn with_alarm<T>(time: Option<Duration>, work: impl FnOnce(&AtomicBool) -> T) -> T {
+    let has_rung = &AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        // Dropping the sender wakes the alarm, also when `work` panics.
+        let (_is_working, done) = mpsc::channel::<()>();
+        if let Some(time) = time {
+            let wait = move || has_rung.store(done.recv_timeout(time) == Err(RecvTimeoutError::Timeout), Relaxed);
+            _ = std::thread::Builder::new().spawn_scoped(scope, wait);
+        }
+        work(has_rung)
+    })
 }
 
 /// Threads that are kept from one run to the next. The default has only the caller's.

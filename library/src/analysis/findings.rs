@@ -18,6 +18,11 @@ fn seat(index: usize) -> String {
 
 pub(super) fn of(analysis: &Analysis) -> Vec<String> {
     let Analysis { random, skilled, .. } = analysis;
+    if random.games + skilled.games == 0 {
+        return vec![
+            "There was no time to finish any game, so nothing is known: allow more with --seconds.".to_owned(),
+        ];
+    }
     let mut findings = Vec::from_iter(balance(analysis));
     let drawn = analysis.examples.iter().any(|example| example.name == "first-draw");
     if analysis.players > 1 {
@@ -83,7 +88,7 @@ fn balance(Analysis { skilled, players, .. }: &Analysis) -> Option<String> {
         "With skilled play no seat has a large advantage.".to_owned()
     } else {
         format!(
-            "{} skilled games are too few to tell whether the seats are fair: allow more with --seconds.",
+            "{} skilled games are too few to tell whether the seats are fair: allow more with --seconds or --games.",
             skilled.games
         )
     })

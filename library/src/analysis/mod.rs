@@ -77,12 +77,19 @@ pub fn analyse(game: &Game, effort: Effort, progress: Progress) -> Result<Analys
 /// As many playouts a move as leave time for some hundreds of games, within what is worth having.
 fn affordable_iterations(game: &Game, random: &[Played], effort: Effort) -> Result<u64, Error> {
     const GAMES_WANTED: f64 = 200.0;
+    const FEWEST: u64 = 8;
     let mut player = Player::on_threads(game, Strategy::Mcts, Budget::Time(effort.time / 100), 1, effort.seed);
     let (state, began) = (game.start(effort.seed)?, Instant::now());
-    let done = if state.mover().is_some() { player.think(&state)?.1.iterations } else { 0 };
+    let mut think = || ludc_threads::with_alarm(Some(effort.time / 4), |is_late| player.think_unless(&state, is_late));
+    let done = match state.mover().map(|_| think()) {
+        // Not even one playout was finished.
+        Some(Err(Error::Cancelled)) => return Ok(FEWEST),
+        Some(thought) => thought?.1.iterations,
+        None => 0,
+    };
     let rate = (done as f64 / began.elapsed().as_secs_f64()).max(1e4 * f64::from(done == 0));
     let plies = random.iter().map(|played| played.length as f64).sum::<f64>() / random.len().max(1) as f64;
     // Playouts get shorter as a game goes on, which about doubles the rate.
     let affordable = rate * effort.time.as_secs_f64() * effort.threads as f64 / (GAMES_WANTED * plies.max(1.0));
-    Ok((affordable as u64).clamp(8, 16_384).next_power_of_two())
+    Ok((affordable as u64).clamp(FEWEST, 16_384).next_power_of_two())
 }

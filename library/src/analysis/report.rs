@@ -197,7 +197,10 @@ impl Analysis {
             random: Figures::of(game, random),
             skilled: Figures::of(game, skilled),
             thinking: (!uneven.is_empty()).then(|| Estimate::of_score(uneven, game.players())),
-            unused_rules: unused_rules(game, &all().flat_map(|played| &played.rules_used).copied().collect()),
+            unused_rules: match all().next() {
+                Some(_) => unused_rules(game, &all().flat_map(|played| &played.rules_used).copied().collect()),
+                None => Vec::new(),
+            },
             findings: Vec::new(),
             examples: examples.collect::<Result<_, _>>()?,
         })

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use ludc_ir::Source;
 use ludc_runtime::scrambled;
-use ludc_threads::fan_out;
+use ludc_threads::{fan_out, with_alarm};
 
 use crate::internals::StateInternals;
 use crate::{Budget, Error, Game, Player, State, Strategy};
@@ -90,7 +90,7 @@ pub fn play_series(
 ) -> Result<Vec<Played>, Error> {
     let (began, next) = (Instant::now(), AtomicU64::new(0));
     let time_used = || limit.time.map_or(0.0, |time| began.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-9));
-    let work = || {
+    let work = |is_late: &AtomicBool| {
         let (mut state, mut finished) = (game.start(seed)?, Vec::new());
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
@@ -98,12 +98,15 @@ pub fn play_series(
             if number >= limit.games || (number > 0 && time_used() >= 1.0) || is_called_off() {
                 return Ok(finished);
             }
-            let is_overdue = || time_used() >= 2.0 || (seating.first.0 != Strategy::Random && is_called_off());
-            let played = play_one(&mut state, seating, number, scrambled(seed, number), &is_overdue);
+            let is_overdue =
+                || is_late.load(Ordering::Relaxed) || (seating.first.0 != Strategy::Random && is_called_off());
+            let played = play_one(&mut state, seating, number, scrambled(seed, number), &is_overdue, is_late);
             finished.extend(played.inspect_err(|_| next.store(limit.games, Ordering::Relaxed))?);
         }
     };
-    let parts: Result<Vec<Vec<Played>>, Error> = fan_out(0..threads.max(1), |_| work()).into_iter().collect();
+    let parts: Result<Vec<Vec<Played>>, Error> = with_alarm(limit.time.map(|time| time.saturating_mul(2)), |is_late| {
+        fan_out(0..threads.max(1), |_| work(is_late)).into_iter().collect()
+    });
     let mut games = parts?.concat();
     games.sort_by_key(|played| played.number);
     Ok(games)
@@ -115,6 +118,7 @@ fn play_one(
     number: u64,
     seed: u64,
     is_overdue: &dyn Fn() -> bool,
+    is_late: &AtomicBool,
 ) -> Result<Option<Played>, Error> {
     let game = state.game.clone();
     let rules = &game.lowered.rules;
@@ -130,7 +134,10 @@ fn play_one(
             return Ok(None);
         }
         let (is_first, began) = (state.seat_of(mover)? == first_seat, Instant::now());
-        let (chosen, choice) = players[usize::from(!is_first)].think(state)?;
+        let (chosen, choice) = match players[usize::from(!is_first)].think_unless(state, is_late) {
+            Err(Error::Cancelled) => return Ok(None),
+            thought => thought?,
+        };
         if is_first && choice.iterations > 0 {
             played.effort = (played.effort.0 + choice.iterations, played.effort.1 + began.elapsed());
         }

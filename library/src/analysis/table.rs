@@ -27,6 +27,9 @@ pub fn lines(figures: &Figures) -> Vec<(String, String)> {
         ("board used", format!("{:.0}%", 100.0 * figures.board_used)),
     ];
     lines.extend(rest.map(|(name, value)| (name.to_owned(), value)));
+    if figures.games == 0 {
+        lines[1..].iter_mut().for_each(|(_, value)| "unknown".clone_into(value));
+    }
     lines
 }
 

@@ -45,6 +45,8 @@ pub struct Session {
     pub budget: Budget,
     seed: u64,
     pub state: Option<State>,
+    /// The whole game so far, while an edit of the rules has cut it short and nobody has moved since.
+    cut_short: Option<Vec<String>>,
     /// By the seat that each started in.
     pub seats: Vec<Seat>,
     pub host: &'static dyn Host,
@@ -77,6 +79,7 @@ impl Session {
             budget,
             seed,
             state: None,
+            cut_short: None,
             seats: Vec::new(),
             host,
             find_host,
@@ -122,9 +125,10 @@ impl Session {
         self.compiled_text.clone_from(&recipe.source.text);
         match start {
             Ok(mut state) => {
-                let moves = self.state.as_ref().map(State::moves_played).unwrap_or_default();
-                _ = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
+                let moves = self.cut_short.take().or(self.state.as_ref().map(State::moves_played)).unwrap_or_default();
+                let replayed = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
                 self.adopt(state);
+                self.cut_short = replayed.is_err().then_some(moves);
             }
             Err(error) => {
                 self.problems = if let Error::Game(problems) = error { problems } else { Vec::new() };
@@ -154,6 +158,7 @@ impl Session {
     }
 
     fn note_new_position(&mut self) {
+        self.cut_short = None;
         self.cancel_searches();
         self.revision += 1;
         self.listed_at = self.revision;

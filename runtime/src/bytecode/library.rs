@@ -33,16 +33,19 @@ impl Lowering<'_> {
             (Intrinsic::Largest, &[list]) => self.routine(dst, lists::largest(list)),
             (Intrinsic::Cascade, &[a, b]) => self.routine(dst, lists::cascade(a, b)),
             (Intrinsic::Push, &[list, value]) => {
-                self.grow(lists::push(dst, list, value, capacity), self.source);
+                let aside = "; the changes that a move makes in a loop may be queued in such a list";
+                self.grow(lists::push(dst, list, value, capacity), self.source, aside);
             }
-            (&Intrinsic::Append(source), &[list, value]) => self.grow(lists::push(dst, list, value, capacity), source),
+            (&Intrinsic::Append(source), &[list, value]) => {
+                self.grow(lists::push(dst, list, value, capacity), source, "")
+            }
             (Intrinsic::RemoveItem, &[list, index]) => self.routine(NOWHERE, lists::remove(dst, list, index, capacity)),
             (Intrinsic::ReplaceItem, &[list, index, value]) => {
                 self.routine(NOWHERE, lists::replace(dst, list, index, value, capacity));
             }
             (Intrinsic::Merge, &[a, b]) => {
                 let b = if b == dst { self.spare_copy(b) } else { b };
-                self.grow(lists::merge(dst, a, b, capacity), self.source);
+                self.grow(lists::merge(dst, a, b, capacity), self.source, "");
             }
             (Intrinsic::Hash, &[hash, list]) if args[1].ty() == Type::Ints => {
                 self.routine(dst, lists::hash(hash, list))
@@ -76,11 +79,11 @@ impl Lowering<'_> {
     }
 
     /// Calls a routine that adds to a list, and that returns whether there was room.
-    fn grow(&mut self, routine: Routine, source: Source) {
+    fn grow(&mut self, routine: Routine, source: Source, aside: &str) {
         let (fitted, zero, end) = (self.temporary(Type::Bool), self.frame.int(0), self.label());
         self.routine(fitted, routine);
         self.emit(Instr::JumpNe { a: fitted, b: zero, to: end });
-        self.fail(fault(format!("a list has more than {} items", self.layout.list_capacity), source));
+        self.fail(fault(format!("a list has more than {} items{aside}", self.layout.list_capacity), source));
         self.place(end);
     }
 }

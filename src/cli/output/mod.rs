@@ -1,6 +1,7 @@
 //! Writes the user's files. Every command writes through here, and so makes the same promises:
 //!
 //! - A game, a test script or a rulesheet is replaced only by a new version of itself ([`write_source`]).
+//! - A snapshot is replaced only by a snapshot, and a saved game only by a saved game.
 //! - A pipe or a device is written to, and stays what it is.
 //! - A file keeps its owner, its permissions and its links.
 //! - Ctrl-C leaves the old file or the new one, and no other.
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use ludc_library::authored;
 use ludc_library::loading::folder_of;
+use ludc_library::parts::{encode_like, is_readable_in_full};
 
 use super::terminal::stdout;
 use super::{Failure, Outcome};
@@ -25,6 +27,7 @@ const MAX_LINKS: usize = 40;
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
     let write = || {
         refuse_authored(path)?;
+        refuse(authored::irreplaceable(path, bytes)?)?;
         Destination::of(path)?.write(bytes)
     };
     write().map_err(|error| failure(path, &error))
@@ -33,6 +36,15 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
 /// Writes a game or a script, which may take the place of its earlier version.
 pub(super) fn write_source(path: &Path, bytes: &[u8]) -> Outcome {
     Destination::of(path).and_then(|destination| destination.write(bytes)).map_err(|error| failure(path, &error))
+}
+
+/// Writes the edited text of a game that was read from `original`, in that file's encoding.
+pub(super) fn rewrite(path: &Path, original: &[u8], text: &str) -> Outcome {
+    if !is_readable_in_full(original) {
+        let reason = "it mixes encodings, so some characters would be lost; save it again as UTF-8";
+        return Err(failure(path, &io::Error::other(reason)));
+    }
+    write_source(path, &encode_like(original, text))
 }
 
 /// Fails now if [`write`] would fail later, or would replace one of the command's inputs. It changes nothing.
@@ -71,7 +83,11 @@ fn failure(path: &Path, error: &io::Error) -> Failure {
 }
 
 fn refuse_authored(path: &Path) -> io::Result<()> {
-    match authored::kind_of(path)? {
+    refuse(authored::kind_of(path)?)
+}
+
+fn refuse(overwritten: Option<&str>) -> io::Result<()> {
+    match overwritten {
         Some(kind) => Err(io::Error::other(format!("that would overwrite {kind}; choose another name"))),
         None => Ok(()),
     }
