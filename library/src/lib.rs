@@ -36,6 +36,7 @@ pub mod script;
 pub mod session;
 mod settings;
 pub mod snapshot;
+pub mod solving;
 mod source;
 #[warn(missing_docs)]
 mod state;

@@ -90,9 +90,7 @@ impl Player {
             Strategy::AlphaBeta => (ludc_search::Strategy::AlphaBeta, &[Entry::Worth, Entry::Guess][..]),
         };
         entries.iter().for_each(|&entry| game.executable.prepare(entry));
-        let rules = &game.lowered.rules;
-        let nature =
-            Nature { has_chance: rules.has_chance(), has_secrets: game.has_secrets(), has_swaps: rules.features.swaps };
+        let nature = nature_of(game);
         Self {
             game: game.clone(),
             search: ludc_search::Player::new(&game.executable, nature, strategy, budget.for_search(), threads, seed),
@@ -143,4 +141,11 @@ impl fmt::Debug for Player {
 
 pub(crate) fn stop_if(cancelled: &AtomicBool) -> Result<(), Error> {
     if cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+}
+
+/// What a search must allow for. In a match, that is whatever any of its games has.
+pub(crate) fn nature_of(game: &Game) -> Nature {
+    let rules = &game.lowered.rules;
+    let has_swaps = rules.subgames.iter().chain([rules]).any(|rules| rules.features.swaps);
+    Nature { has_chance: rules.has_chance(), has_secrets: game.has_secrets(), has_swaps }
 }

@@ -11,12 +11,12 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use ludc_ir::{Class, Entry, Fault, Program, Source, Var, ranges, with_stack_for_levels};
 
-use crate::Position;
 use crate::bytecode::{Linker, Target, Unit};
 use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
 use crate::memory::Layout;
 use crate::position::Identity;
+use crate::{Fingerprinter, Position};
 
 pub(crate) const ENTRIES: usize = Entry::ALL.len();
 
@@ -113,12 +113,22 @@ impl Executable {
 
     /// A position with these variables left blank, for comparing it with others. It must not be loaded.
     pub fn without(&self, position: &Position, vars: &[Var]) -> Position {
-        let (mut position, fixed) = (position.clone(), &self.layout.position);
-        for words in vars.iter().map(|&var| self.words_of(var)).filter(|words| fixed.contains(&words.start)) {
-            position.words[words.start - fixed.start..words.end - fixed.start].fill(0);
-        }
+        let mut position = position.clone();
+        self.places_in_position(vars).for_each(|words| position.words[words].fill(0));
         position.saved_by = Identity::default();
         position
+    }
+
+    /// Hashes positions, but for these variables.
+    pub fn fingerprinter(&self, left_out: &[Var]) -> Fingerprinter {
+        Fingerprinter::new(self.places_in_position(left_out).collect())
+    }
+
+    /// Where those of the variables that have a fixed size lie in a saved position.
+    fn places_in_position(&self, vars: &[Var]) -> impl Iterator<Item = Range<usize>> {
+        let fixed = &self.layout.position;
+        let places = vars.iter().map(|&var| self.words_of(var)).filter(|words| fixed.contains(&words.start));
+        places.map(|words| words.start - fixed.start..words.end - fixed.start)
     }
 
     /// # Panics

@@ -16,6 +16,7 @@ mod budget;
 mod bytecode;
 mod error;
 mod executable;
+mod fingerprint;
 mod intrinsics;
 #[cfg_attr(not(feature = "jit"), path = "jit/absent.rs")]
 #[allow(unsafe_code)]
@@ -30,6 +31,7 @@ mod vm;
 pub use batches::{Batch, Batches};
 pub use error::{Error, MAX_WORK};
 pub use executable::{Backend, Executable, Port};
+pub use fingerprint::Fingerprinter;
 pub use ludc_ir::Fault;
 pub use machine::{Machine, Totals, scrambled};
 pub use position::{Move, Position};

@@ -9,6 +9,7 @@ mod alpha_beta;
 mod budget;
 mod open_loop;
 mod outcome;
+pub mod solve;
 mod uct;
 
 use std::sync::Arc;
@@ -69,6 +70,12 @@ struct Root<'a> {
 }
 
 impl Bench {
+    fn new(executable: &Arc<Executable>, nature: Nature, random: &mut Xoshiro256PlusPlus) -> Self {
+        let mut machine = Machine::new(executable);
+        machine.seed(random.random());
+        Self { machine, nature, players: executable.program().players, random: Xoshiro256PlusPlus::from_rng(random) }
+    }
+
     /// Goes to the root, as its mover might imagine it.
     fn imagine(&mut self, root: &Root) -> Result<(), Fault> {
         self.machine.load(root.position);
@@ -112,14 +119,7 @@ impl Player {
             Strategy::Mcts | Strategy::Grave => threads.max(1),
         };
         let thread = |_| {
-            let mut machine = Machine::new(executable);
-            machine.seed(random.random());
-            let bench = Bench {
-                machine,
-                nature,
-                players: executable.program().players,
-                random: Xoshiro256PlusPlus::from_rng(&mut random),
-            };
+            let bench = Bench::new(executable, nature, &mut random);
             let searcher = match strategy {
                 Strategy::AlphaBeta => Searcher::AlphaBeta(alpha_beta::Search::default()),
                 Strategy::Mcts if !nature.has_chance && !nature.has_secrets => Searcher::Uct(uct::Tree::default()),

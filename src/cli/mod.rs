@@ -24,6 +24,7 @@ mod play;
 mod render;
 #[cfg(feature = "serve")]
 mod serve;
+mod solve;
 mod terminal;
 mod test;
 mod trace;
@@ -75,6 +76,9 @@ enum Command {
     /// Play a game many times, to see whether it is fair and whether thinking pays
     #[command(after_help = "Example: ludc analyze MyGame.lud --html report.html")]
     Analyze(analyze::Analyze),
+    /// Prove who wins with perfect play
+    #[command(after_help = "Example: ludc solve MyGame.lud B2 --seconds 10")]
+    Solve(solve::Solve),
     /// Find a short line of play after which two games differ
     #[command(after_help = "Example: ludc diff Old.lud New.lud")]
     Diff(diff::Diff),
@@ -218,6 +222,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Serve(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Analyze(command) => command.run(),
+        Command::Solve(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Match(command) => command.run(),
         Command::Expand(command) => command.run(),

@@ -30,6 +30,7 @@ mod random_ir;
 mod reference_examples;
 mod rulesheets;
 mod seeds;
+mod solve;
 mod support;
 mod terminal;
 mod trace;
