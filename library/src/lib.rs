@@ -9,6 +9,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod adviser;
 pub mod analysis;
 pub mod authored;
 pub mod checking;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use ludc_library::adviser::Adviser;
 use ludc_library::internals::{GameInternals, ProblemInternals, StateInternals};
 use ludc_library::notation::{self, Notation};
 use ludc_library::parts::{Equipment, Pile, Relation, Selection, guarded};
@@ -15,6 +16,7 @@ use super::terminal::stdout;
 use super::{Failure, Outcome, files};
 
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
+const MAX_THREADS: usize = 1_024;
 
 #[derive(Args)]
 pub(super) struct Engine {
@@ -32,12 +34,14 @@ enum Request {
     Play { r#move: usize, dice: Option<Vec<u32>> },
     Undo,
     Board,
+    Think { seconds: f64, threads: Option<usize> },
 }
 
 #[derive(Default)]
 struct Session {
     game: Option<Game>,
     state: Option<State>,
+    adviser: Option<Adviser>,
 }
 
 impl Engine {
@@ -106,6 +110,18 @@ impl Engine {
                 state.force_dice(dice.as_deref());
                 state.play(chosen)?;
                 view(state)
+            }
+            Request::Think { seconds, threads } => {
+                let state = session.state.as_ref().ok_or_else(|| lacking("reset"))?;
+                let time = ludc_library::text::seconds(&seconds.to_string()).map_err(Failure::Usage)?;
+                let threads = threads.unwrap_or(1);
+                if !(1..=MAX_THREADS).contains(&threads) {
+                    return Err(Failure::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));
+                }
+                session.adviser.take_if(|adviser| adviser.threads != threads);
+                let adviser =
+                    session.adviser.get_or_insert_with(|| Adviser::new(state.game(), threads, self.running.seed));
+                Ok(json!({ "move": adviser.advise(state, time)? }))
             }
             Request::Undo => {
                 let state = session.state.as_mut().ok_or_else(|| lacking("reset"))?;

@@ -129,3 +129,21 @@ fn a_drawing_has_each_site_and_keeps_names_as_text() {
     assert_eq!(svg.matches("class=\"site\"").count(), 9);
     assert!(svg.contains("&lt;/title&gt;") && !svg.contains("<b>"));
 }
+
+#[test]
+fn the_engine_thinks_without_moving() {
+    let requests = [
+        json!({"op": "load", "file": "Demo.lud"}),
+        json!({"op": "think", "seconds": 0.01}),
+        json!({"op": "reset"}),
+        json!({"op": "think", "seconds": -1}),
+        json!({"op": "think", "seconds": 0.01, "threads": 0}),
+        json!({"op": "think", "seconds": 5, "threads": 2}),
+        json!({"op": "play", "move": 7}),
+    ];
+    let folder = Folder::with(game("(end {(if (= 7 (last To)) (result Mover Win)) (if True (result Mover Loss))})"));
+    let run = folder.feed("engine", &requests.map(|request| format!("{request}\n")).concat());
+    let replies: Vec<Value> = run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!([1, 3, 4].iter().all(|&at| replies[at]["error"].is_string()), "{replies:?}");
+    assert_eq!((&replies[5], &replies[6]["ranks"]), (&json!({"move": 7}), &json!([1.0, 2.0])));
+}
