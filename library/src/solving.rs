@@ -38,7 +38,7 @@ pub fn solve(state: &State, limits: &Limits, progress: &mut dyn FnMut(f64)) -> R
     let problem = Problem {
         executable: &game.executable,
         nature: nature_of(game),
-        fingerprinter: game.executable.fingerprinter(game.leftovers()),
+        fingerprinter: game.executable.fingerprinter(&ludc_passes::irrelevant_to_play(game.executable.program())),
         position: state.position(),
         table_bytes: limits.megabytes.saturating_mul(1 << 20),
     };

@@ -28,8 +28,7 @@ fn tic_tac_toe_is_drawn_and_an_edge_loses_to_the_centre() {
 /// Whoever opens well is swapped, and whoever opens badly is not.
 #[test]
 fn the_swap_rule_gives_hex_to_the_second_player() {
-    let hex = r#"(equipment {(board (hex Diamond 3)) (piece "Disc" Each)
-(regions P1 {(sites Side NE) (sites Side SW)}) (regions P2 {(sites Side NW) (sites Side SE)})})
+    let hex = r#"(equipment {(board (hex Diamond 3)) (piece "Disc" Each) (regions P1 {(sites Side NE) (sites Side SW)}) (regions P2 {(sites Side NW) (sites Side SE)})})
 (end (if (is Connected Mover) (result Mover Win)))"#;
     assert_eq!(solved(&game(hex), "")["result"], "win");
     let with_swap = game(hex).replace("(rules", "(rules (meta (swap))");

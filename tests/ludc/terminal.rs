@@ -53,6 +53,7 @@ fn no_command_prints_a_control_character() {
         ("diff Demo.lud Other.lud --seconds 0.05 --json", ""),
         ("match Bad.lud random random", ""),
         ("trace Demo.lud B2 A1", ""),
+        ("solve Demo.lud B2", ""),
         ("board Demo.lud", ""),
         ("expand Demo.lud", ""),
         ("ir Demo.lud", ""),

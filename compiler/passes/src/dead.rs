@@ -107,22 +107,30 @@ pub(crate) fn drop_stores_unless_read(cx: &mut Context, expr: &Expr, live: VarSe
 /// The variables that an assembled program sets afresh in each move before it reads them. Two positions that differ
 /// only in these play alike.
 pub fn leftovers(program: &Program) -> Vec<Var> {
-    program.with_stack_for(|| find_leftovers(program))
+    let is_question = |entry| !matches!(entry, Some(Entry::Start | Entry::Apply | Entry::Playouts));
+    program.with_stack_for(|| unread_by(program, &is_question))
 }
 
-fn find_leftovers(program: &Program) -> Vec<Var> {
+/// The variables that have no bearing on the legal moves or the result from now on, though they may be shown.
+pub fn irrelevant_to_play(program: &Program) -> Vec<Var> {
+    let decides_play =
+        |entry| matches!(entry, None | Some(Entry::Moves | Entry::Allowed | Entry::Standing | Entry::Agent));
+    program.with_stack_for(|| unread_by(program, &decides_play))
+}
+
+/// The variables that a move writes, and whose values never reach the functions that are picked by their entries.
+fn unread_by(program: &Program, is_reader: &dyn Fn(Option<Entry>) -> bool) -> Vec<Var> {
     let (mut vars, start, mut live) = (program.vars.clone(), Snapshot::default(), VarSet::default());
     let mut cx = Context::new(&mut vars, program.sites, &start);
-    let is_playing = |entry| matches!(entry, Some(Entry::Start | Entry::Apply | Entry::Playouts));
-    let questions = program.functions.iter().filter(|function| !is_playing(function.entry));
-    questions.for_each(|function| live.add_all(function.body.reads()));
+    let readers = program.functions.iter().filter(|function| is_reader(function.entry));
+    readers.for_each(|function| live.add_all(function.body.reads()));
     let Some(apply) = program.entry(Entry::Apply).map(|id| &program.functions[id.0].body) else { return Vec::new() };
     loop {
         let mut liveness = Liveness { cx: &mut cx, live: live.clone(), ports: VarSet::default(), exits: Vec::new() };
         liveness.expr(apply);
         let found: VarSet = liveness.live.iter().filter(|&var| !live.contains(var)).collect();
         if found.is_empty() {
-            // What a call reads is among the questions already, so `ANY_STATE` says nothing more.
+            // What a call reads is among the readers already, so `ANY_STATE` says nothing more.
             return apply.writes().iter().filter(|&var| var.class == Class::State && !live.contains(var)).collect();
         }
         live.add_all(&found);

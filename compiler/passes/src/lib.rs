@@ -41,7 +41,7 @@ use ludc_ir::{Program, with_stack_for_levels};
 use optimiser::Optimiser;
 
 pub use assemble::{MoveLog, assemble, assemble_with_log};
-pub use dead::leftovers;
+pub use dead::{irrelevant_to_play, leftovers};
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
 pub use pipeline::{optimise_addition, pass_names, run_passes};

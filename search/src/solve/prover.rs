@@ -97,20 +97,19 @@ impl<'a> Prover<'a> {
     /// Whether the side can force `goal` or better from the machine's position, within so many plies.
     pub fn can_force(&mut self, goal: Value, plies: u16) -> Result<Answer, Stop> {
         self.goal = goal;
-        match self.glance(plies)? {
+        match self.glance()? {
             ControlFlow::Break(answer) => Ok(answer),
-            ControlFlow::Continue(key) => self.search(key, plies, u64::MAX),
+            ControlFlow::Continue(key) => self.recall(key, plies).map_or_else(|| self.search(key, plies, u64::MAX), Ok),
         }
     }
 
-    /// The answer for the machine's position if that needs no search, and else its key.
-    fn glance(&mut self, plies: u16) -> Result<ControlFlow<Answer, u128>, Fault> {
+    /// The answer for the machine's position if the game is over, and else its key.
+    fn glance(&mut self) -> Result<ControlFlow<Answer, u128>, Fault> {
         if self.bench.machine.mover()?.is_none() {
             return Ok(ControlFlow::Break((self.final_value()? >= self.goal).into()));
         }
         self.bench.machine.save_into(&mut self.reached);
-        let key = self.fingerprinter.of(&self.reached);
-        Ok(self.recall(key, plies).map_or(ControlFlow::Continue(key), ControlFlow::Break))
+        Ok(ControlFlow::Continue(self.fingerprinter.of(&self.reached)))
     }
 
     fn final_value(&mut self) -> Result<Value, Fault> {
@@ -182,13 +181,21 @@ impl<'a> Prover<'a> {
         node.is_open = false;
         for &played in &node.moves {
             self.play(&node.position, played)?;
-            match self.glance(plies - 1)? {
+            match self.glance()? {
                 ControlFlow::Break(answer) if answer == wanted => return Ok(true),
-                ControlFlow::Break(answer) => node.is_open |= answer == Answer::Open,
+                ControlFlow::Break(_) => {}
                 ControlFlow::Continue(key) => node.candidates.push(Candidate { played, key, promise: 0 }),
             }
         }
-        Ok(false)
+        // With the look-ups side by side, the processor waits for several at once.
+        let mut is_wanted = false;
+        node.candidates.retain(|candidate| {
+            let known = self.recall(candidate.key, plies - 1);
+            is_wanted |= known == Some(wanted);
+            node.is_open |= known == Some(Answer::Open);
+            known.is_none()
+        });
+        Ok(is_wanted)
     }
 
     /// Puts the most promising candidate last. With no playouts, the history heuristic decides.

@@ -1,5 +1,7 @@
 //! The transposition table: what has been proved of each position, in a fixed amount of memory.
 
+use memmap2::MmapMut;
+
 use super::Value;
 
 /// The entries that a position may go in. They share a cache line.
@@ -31,30 +33,39 @@ impl Facts {
 }
 
 /// An entry is a fingerprint, with packed [`Facts`] in place of the low 32 bits, which choose its bucket.
-pub(super) struct Table(Vec<u128>);
+pub(super) struct Table(MmapMut);
 
 impl Table {
     /// There is none if the system refuses the memory. Pages are not touched until they are needed.
     pub fn new(bytes: usize) -> Option<Self> {
         let buckets = (bytes / size_of::<[u128; BUCKET]>()).clamp(1, u32::MAX as usize);
-        bytemuck::allocation::try_zeroed_vec(buckets * BUCKET).ok().map(Self)
+        let memory = MmapMut::map_anon(buckets * size_of::<[u128; BUCKET]>()).ok()?;
+        // Every look-up lands on another page, so with small pages the table would take over half of the time.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
+        Some(Self(memory))
+    }
+
+    fn entries(&self) -> &[u128] {
+        bytemuck::cast_slice(&self.0)
     }
 
     fn bucket(&self, key: u128) -> std::ops::Range<usize> {
-        let buckets = (self.0.len() / BUCKET) as u64;
+        let buckets = (self.entries().len() / BUCKET) as u64;
         let first = ((u64::from(key as u32) * buckets) >> 32) as usize * BUCKET;
         first..first + BUCKET
     }
 
     pub fn get(&self, key: u128) -> Facts {
-        let found = self.0[self.bucket(key)].iter().find(|&&entry| entry >> 32 == key >> 32);
+        let found = self.entries()[self.bucket(key)].iter().find(|&&entry| entry >> 32 == key >> 32);
         found.map_or(Facts::NONE, |&entry| Facts::unpacked(entry as u32))
     }
 
     pub fn put(&mut self, key: u128, facts: Facts) {
         let bucket = self.bucket(key);
         let worth_keeping = |entry: u128| (entry >> 32 != key >> 32, entry != 0, Facts::unpacked(entry as u32).cost);
-        if let Some(place) = self.0[bucket].iter_mut().min_by_key(|entry| worth_keeping(**entry)) {
+        let entries: &mut [u128] = bytemuck::cast_slice_mut(&mut self.0);
+        if let Some(place) = entries[bucket].iter_mut().min_by_key(|entry| worth_keeping(**entry)) {
             *place = key >> 32 << 32 | u128::from(facts.packed());
         }
     }
