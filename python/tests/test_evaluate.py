@@ -26,7 +26,8 @@ SLOW_TEST = "(= 0 (count Sites in:(forEach (sites Board) if:(< (count Steps (sit
 SLOW = demo(
     f"(move Add (to (sites Empty) if:{SLOW_TEST}))", board="(square 24)", end="(end (if (is Full) (result P1 Win)))"
 )
-HUNGRY = demo(ADD, board="(square 64)", players=4)
+# It needs a table of the distance between every two of its 2,025 sites.
+HUNGRY = demo("(move Add (to (sites Empty) if:(< 1 (count Steps (to) (last To)))))", board="(square 45)")
 
 
 def test_each_bad_game_costs_only_its_own_row(tmp_path):
