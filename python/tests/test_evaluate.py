@@ -150,7 +150,7 @@ def mutants():
         for _ in range(0 if text else chance.randint(1, 3)):
             text = mutate(text or ludc.example(names[number % len(names)]), chance)[0]
         games.append(SLOW if number % 200 == 199 else text)
-    settings = {**QUICK, "memory_mb": 128, "seconds": 10}
+    settings = {**QUICK, "memory_mb": 100, "seconds": 10}
     rows = list(ludc.evaluate(games, **settings))
     print(Counter(row["status"] for row in rows))
     return games, settings, rows
