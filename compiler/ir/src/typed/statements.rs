@@ -1,5 +1,6 @@
 //! Code that is run for what it does.
 
+use super::values::gathered;
 use super::{Moves, Operand, Statement, Typed};
 use crate::{Expr, Op};
 
@@ -16,7 +17,7 @@ impl Runnable for Moves {}
 
 /// The steps, one after the other.
 pub fn seq<S: Runnable>(steps: impl IntoIterator<Item = S>) -> S {
-    S::from_ir(Expr::seq(steps.into_iter().map(S::into_ir)))
+    S::from_ir(Expr::seq(gathered(&mut steps.into_iter())))
 }
 
 impl Statement {

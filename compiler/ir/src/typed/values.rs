@@ -51,7 +51,7 @@ impl Int {
     }
 
     pub fn sum_of(terms: impl IntoIterator<Item = Self>) -> Self {
-        Self(Expr::sum_of(terms.into_iter().map(Self::into_ir)))
+        Self(Expr::sum_of(gathered(&mut terms.into_iter())))
     }
 
     /// The number, if it is known before play.
@@ -71,7 +71,7 @@ impl Int {
 
     /// The case with this index; the last case if there is none.
     pub fn switch<T: Typed>(&self, cases: impl IntoIterator<Item = T>) -> T {
-        T::from_ir(self.0.switch(cases.into_iter().map(T::into_ir)))
+        T::from_ir(self.0.switch(gathered(&mut cases.into_iter())))
     }
 }
 
@@ -88,11 +88,11 @@ impl Bool {
     }
 
     pub fn all_of(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Self(Expr::all_of(conditions.into_iter().map(Self::into_ir)))
+        Self(Expr::all_of(gathered(&mut conditions.into_iter())))
     }
 
     pub fn any_of(conditions: impl IntoIterator<Item = Self>) -> Self {
-        Self(Expr::any_of(conditions.into_iter().map(Self::into_ir)))
+        Self(Expr::any_of(gathered(&mut conditions.into_iter())))
     }
 
     /// Whether it holds, if that is known before play.
@@ -133,7 +133,7 @@ impl Sites {
     }
 
     pub fn union_of(sets: impl IntoIterator<Item = Self>) -> Self {
-        Self(Expr::union_of(sets.into_iter().map(Self::into_ir)))
+        Self(Expr::union_of(gathered(&mut sets.into_iter())))
     }
 
     /// The sites, if they are known before play.
@@ -187,4 +187,9 @@ impl Ints {
     pub fn cascade(&self, other: &Self) -> Int {
         Int(Expr::intrinsic(Intrinsic::Cascade, [self.0.clone(), other.0.clone()]))
     }
+}
+
+/// This is compiled once for each type of code, where `collect` would be compiled for each kind of iterator.
+pub(super) fn gathered<T: Typed>(items: &mut dyn Iterator<Item = T>) -> Vec<Expr> {
+    items.map(T::into_ir).collect()
 }
