@@ -18,19 +18,19 @@ const GAME: &str = "a game";
 const SCRIPT: &str = "a test script";
 const RULESHEET: &str = "a rulesheet";
 
-/// What someone wrote at `path`, such as "a game", if that is what is there.
-pub fn kind_of(path: &Path) -> io::Result<Option<&'static str>> {
-    let Some(text) = text_at(path)?.filter(|text| !is_made_by_ludc(text)) else { return Ok(None) };
+/// What must not be lost at `path`, such as "a game", if that is what is there.
+///
+/// Given the `replacement`, that includes a snapshot or a saved game, unless the replacement is another such.
+pub fn kind_of(path: &Path, replacement: Option<&[u8]>) -> io::Result<Option<&'static str>> {
+    let Some(text) = text_at(path)? else { return Ok(None) };
+    // These may quote a game, and may have been given any name.
+    if let Some(kind) = irreplaceable(&text) {
+        return Ok(replacement.is_some_and(|bytes| irreplaceable(&text_of(bytes)) != Some(kind)).then_some(kind));
+    }
+    if is_drawing_or_report(&text) {
+        return Ok(None);
+    }
     Ok(by_name(path).or(by_name(&path.canonicalize()?)).or_else(|| by_contents(&text)))
-}
-
-/// What ludc made at `path` that it could not make again, such as "a snapshot", unless `replacement` is another such.
-pub fn irreplaceable(path: &Path, replacement: &[u8]) -> io::Result<Option<&'static str>> {
-    let kind = |text: &str| match text.starts_with("ludc snapshot ") {
-        true => Some("a snapshot"),
-        false => Record::parse(text).is_ok().then_some("a saved game"),
-    };
-    Ok(text_at(path)?.and_then(|text| kind(&text)).filter(|&old| kind(&text_of(replacement)) != Some(old)))
 }
 
 fn text_at(path: &Path) -> io::Result<Option<String>> {
@@ -43,10 +43,17 @@ fn text_at(path: &Path) -> io::Result<Option<String>> {
     Ok(Some(text_of(&bytes).replace('\r', "\n")))
 }
 
-/// A snapshot or a report may quote a game, and a saved game may have been given any name.
-fn is_made_by_ludc(text: &str) -> bool {
-    ["ludc snapshot ", "<svg ", "<!doctype html>"].iter().any(|start| text.starts_with(start))
-        || Record::parse(text).is_ok()
+/// What the text is, if ludc made it but could not make it again.
+fn irreplaceable(text: &str) -> Option<&'static str> {
+    if text.starts_with("ludc snapshot ") {
+        Some("a snapshot")
+    } else {
+        Record::parse(text).is_ok().then_some("a saved game")
+    }
+}
+
+fn is_drawing_or_report(text: &str) -> bool {
+    ["<svg ", "<!doctype html>"].iter().any(|start| text.starts_with(start))
 }
 
 fn by_name(path: &Path) -> Option<&'static str> {

@@ -7,7 +7,6 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use ludc_library::checking::{self, Extras};
 use ludc_library::internals::ProblemInternals;
-
 use ludc_library::text::counted;
 use ludc_library::{Problem, fix, loading};
 use serde_json::json;

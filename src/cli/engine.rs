@@ -11,12 +11,11 @@ use ludc_library::{Backend, Game, Problem, Settings, State};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::input::{Running, Variant};
+use super::input::{MAX_THREADS, Running, Variant};
 use super::terminal::stdout;
 use super::{Failure, Outcome, files};
 
 const MAX_REQUEST_BYTES: u64 = 1 << 20;
-const MAX_THREADS: usize = 1_024;
 
 #[derive(Args)]
 pub(super) struct Engine {

@@ -12,6 +12,8 @@ use ludc_library::{Backend, Budget, Error, Game, Lowered, Pool, Settings, Source
 
 use super::{Failure, Outcome, files, warn};
 
+pub(super) const MAX_THREADS: usize = 1_024;
+
 #[derive(Args, Clone, Default)]
 pub(super) struct Variant {
     /// Choose an item of one of the game's options, such as "Board Size/7x7"; may be repeated
@@ -132,7 +134,7 @@ impl Thinking {
 #[derive(Args)]
 pub(super) struct Threads {
     /// How many threads share the work
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1_024))]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
     threads: u16,
 }
 

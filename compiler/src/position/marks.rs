@@ -53,6 +53,11 @@ impl Marks {
         Self { state, ..Self::default() }
     }
 
+    /// All three, in the order of [`Mark::ALL`].
+    pub fn all([state, rotation, value]: [Int; 3]) -> Self {
+        Self { state: Some(state), rotation: Some(rotation), value: Some(value) }
+    }
+
     pub(super) fn has_none(&self) -> bool {
         Mark::ALL.iter().all(|&mark| self[mark].is_none())
     }

@@ -98,8 +98,7 @@ pub fn play_series(
             if number >= limit.games || (number > 0 && time_used() >= 1.0) || is_called_off() {
                 return Ok(finished);
             }
-            let is_overdue =
-                || is_late.load(Ordering::Relaxed) || (seating.first.0 != Strategy::Random && is_called_off());
+            let is_overdue = || time_used() >= 2.0 || (seating.first.0 != Strategy::Random && is_called_off());
             let played = play_one(&mut state, seating, number, scrambled(seed, number), &is_overdue, is_late);
             finished.extend(played.inspect_err(|_| next.store(limit.games, Ordering::Relaxed))?);
         }

@@ -1,8 +1,7 @@
 //! The board with the numbers and names that rules call its parts by.
 
 use ludc_compiler::equipment::{Contents, Equipment, Track};
-use ludc_compiler::lower::Lowering;
-use ludc_compiler::lower::Watcher;
+use ludc_compiler::lower::{Lowering, Watcher};
 use ludc_grammar::Selection;
 
 use super::grid::{beside, draw};

@@ -125,7 +125,8 @@ impl Session {
         self.compiled_text.clone_from(&recipe.source.text);
         match start {
             Ok(mut state) => {
-                let moves = self.cut_short.take().or(self.state.as_ref().map(State::moves_played)).unwrap_or_default();
+                let moves =
+                    self.cut_short.take().or_else(|| self.state.as_ref().map(State::moves_played)).unwrap_or_default();
                 let replayed = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
                 self.adopt(state);
                 self.cut_short = replayed.is_err().then_some(moves);

@@ -26,8 +26,7 @@ const MAX_LINKS: usize = 40;
 /// Writes something that ludc made: a saved game, a drawing, a report or a snapshot.
 pub(super) fn write(path: &Path, bytes: &[u8]) -> Outcome {
     let write = || {
-        refuse_authored(path)?;
-        refuse(authored::irreplaceable(path, bytes)?)?;
+        refuse_loss(path, Some(bytes))?;
         Destination::of(path)?.write(bytes)
     };
     write().map_err(|error| failure(path, &error))
@@ -54,7 +53,7 @@ pub(super) fn check<'p>(path: &Path, inputs: impl IntoIterator<Item = &'p PathBu
         return Err(Failure::Usage(format!("{} is an input, and would be overwritten", path.display())));
     }
     let check = || {
-        refuse_authored(path)?;
+        refuse_loss(path, None)?;
         match Destination::of(path)? {
             Destination::File(file) => replace::check_writable(&file),
             Destination::StandardOutput | Destination::Stream(_) => Ok(()),
@@ -66,7 +65,7 @@ pub(super) fn check<'p>(path: &Path, inputs: impl IntoIterator<Item = &'p PathBu
 /// Takes away what an earlier run wrote. A file with links is emptied instead, so that the links last.
 pub(super) fn discard(path: &Path) -> Outcome {
     let discard = || {
-        refuse_authored(path)?;
+        refuse_loss(path, None)?;
         match Destination::of(path)? {
             Destination::File(file) if file.exists() => {
                 let is_linked = path.is_symlink() || (cfg!(unix) && replace::has_hard_links(&file.metadata()?));
@@ -82,12 +81,8 @@ fn failure(path: &Path, error: &io::Error) -> Failure {
     Failure::Usage(format!("cannot write {}: {error}", path.display()))
 }
 
-fn refuse_authored(path: &Path) -> io::Result<()> {
-    refuse(authored::kind_of(path)?)
-}
-
-fn refuse(overwritten: Option<&str>) -> io::Result<()> {
-    match overwritten {
+fn refuse_loss(path: &Path, replacement: Option<&[u8]>) -> io::Result<()> {
+    match authored::kind_of(path, replacement)? {
         Some(kind) => Err(io::Error::other(format!("that would overwrite {kind}; choose another name"))),
         None => Ok(()),
     }

@@ -233,10 +233,7 @@ fn flip(
             );
             cx.actions().add(
                 &place,
-                &Added {
-                    marks: Marks { state: Some(flipped(&piece, &state)), rotation: Some(rotation), value: Some(value) },
-                    ..Added::one(&piece)
-                },
+                &Added { marks: Marks::all([flipped(&piece, &state), rotation, value]), ..Added::one(&piece) },
             )
         });
         height.greater(1).choose(cx.offer(seq([emptied, refilled])).done(), single)

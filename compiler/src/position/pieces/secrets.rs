@@ -79,7 +79,7 @@ impl Pieces<'_> {
             [plane.stack.map_or(plane.what, |stack| stack.pieces).load(slot), count, state, rotation, value]
         };
         let put = |slot: &Int, [piece, count, marks @ ..]: &[Int; 5]| {
-            let marks = Marks::from_fn(|mark| Some(marks[mark as usize].clone()));
+            let marks = Marks::all(marks.clone());
             match plane.stack {
                 None => {
                     seq([self.relist(plane, slot, piece), plane.set_count(slot, count), plane.set_marks(slot, &marks)])

@@ -127,14 +127,7 @@ impl Pieces<'_> {
                     .map(|marks| marks.filter(|_| level.is_none()).map_or(0.into(), |marks| marks.load(&slot)));
                 self.code.bind("piece", below.pieces.load(&slot), |piece| {
                     self.code.bind_all("mark", marks, |marks| {
-                        self.push(
-                            target,
-                            onto,
-                            to,
-                            level,
-                            piece,
-                            &Marks::from_fn(|mark| Some(marks[mark as usize].clone())),
-                        )
+                        self.push(target, onto, to, level, piece, &Marks::all(marks.clone()))
                     })
                 })
             });
