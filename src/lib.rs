@@ -33,4 +33,7 @@
 pub mod cli;
 
 // Whatever is listed here is promised for ever, with its inherent methods.
-pub use ludc_library::{Backend, Budget, Error, Game, Move, Options, Piece, Player, Problem, State, Strategy};
+pub use ludc_library::{
+    Agent, Appraisal, Backend, Budget, Error, Forfeit, Game, Match, Move, Options, Outcome, Piece, Player, Problem,
+    State, Strategy, Tally,
+};

@@ -19,13 +19,15 @@ pub enum Error {
     Backend(String),
     /// The caller cancelled the search.
     Cancelled,
+    /// An [`Agent`](crate::Agent) failed to give a legal move in time, for this reason.
+    Forfeit(String),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Game(problems) => problems.iter().try_for_each(|problem| problem.fmt(formatter)),
-            Self::Move(reason) | Self::Backend(reason) => formatter.write_str(reason),
+            Self::Move(reason) | Self::Backend(reason) | Self::Forfeit(reason) => formatter.write_str(reason),
             Self::Cancelled => formatter.write_str("the search was cancelled"),
         }
     }

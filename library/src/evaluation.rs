@@ -7,7 +7,7 @@ use crate::analysis::{Analysis, Effort, analyse};
 use crate::checking::{self, Extras};
 use crate::internals::GameInternals;
 use crate::playouts::{Amount, Playouts};
-use crate::{Error, Game, Pool, Problem, Settings, Source};
+use crate::{Error, Game, Pool, Problem, Settings, Source, Strategy};
 
 /// Enough to tell an endless game, and few enough that one costs little.
 const TRIAL_GAMES: u64 = 10;
@@ -48,7 +48,8 @@ fn play(game: &Game, effort: Effort, max_length: u64) -> Result<Verdict, Error> 
     if length > max_length as f64 {
         return Ok(Verdict::TooLong(format!("random games last {length:.0} moves, and the limit is {max_length}")));
     }
-    Ok(Verdict::Analysed(Box::new(analyse(game, effort, &|_| ControlFlow::Continue(()))?)))
+    // Any player with an evaluation would take longer to learn the game than most evaluations have in all.
+    Ok(Verdict::Analysed(Box::new(analyse(game, &Strategy::Mcts.into(), effort, &|_| ControlFlow::Continue(()))?)))
 }
 
 /// Adds an error's problems to those known, and gives the first one's message.

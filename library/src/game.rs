@@ -5,10 +5,11 @@ use std::sync::{Arc, Once, OnceLock};
 
 use ludc_compiler::guarded;
 use ludc_grammar::{Code, Diagnostic, Selection};
-use ludc_ir::{Entry, Var};
+use ludc_ir::{Entry, Function, Op, Var};
 use ludc_runtime::Executable;
 
 use crate::internals::StateInternals;
+use crate::study::Studies;
 use crate::{Error, Lowered, Options, Problem, Settings, Source, State};
 
 /// The rules of one game, ready to play. A clone shares them.
@@ -18,8 +19,8 @@ pub struct Game {
     pub(crate) executable: Arc<Executable>,
     pub(crate) selection: Selection,
     /// The optimised rules that the executable was assembled from.
-    #[cfg(feature = "learning")]
     pub(crate) turns: Arc<[ludc_ir::Turn]>,
+    pub(crate) studies: Arc<Studies>,
     prepared: Arc<Once>,
     leftovers: Arc<OnceLock<Vec<Var>>>,
 }
@@ -49,9 +50,9 @@ impl Game {
                 .map(|made| (made, turns))
         };
         match guarded(build).map_err(|bug| lowered.error(*bug))? {
-            Ok((executable, _turns)) => Ok(Self {
-                #[cfg(feature = "learning")]
-                turns: _turns.into(),
+            Ok((executable, turns)) => Ok(Self {
+                turns: turns.into(),
+                studies: Arc::default(),
                 lowered: Arc::new(lowered),
                 executable,
                 selection: settings.selection.clone(),
@@ -111,6 +112,7 @@ pub trait GameInternals {
     fn selection(&self) -> &Selection;
     /// Whether the rules keep anything from a player.
     fn has_secrets(&self) -> bool;
+    fn has_chance_besides_dice(&self) -> bool;
     /// The first position, after [`StateInternals::force_dice`].
     fn start_with_faces(&self, seed: u64, faces: Option<&[u32]>) -> Result<State, Error>;
 }
@@ -131,6 +133,13 @@ impl GameInternals for Game {
     fn has_secrets(&self) -> bool {
         let features = &self.lowered.rules.features;
         features.hidden || features.simultaneous
+    }
+
+    fn has_chance_besides_dice(&self) -> bool {
+        let program = self.executable.program();
+        let plays = |function: &&Function| matches!(function.entry, None | Some(Entry::Start | Entry::Apply));
+        let is_random = |function: &Function| function.body.mentions(&|part| *part.op() == Op::Random);
+        program.with_stack_for(|| program.functions.iter().filter(plays).any(is_random))
     }
 
     fn start_with_faces(&self, seed: u64, faces: Option<&[u32]>) -> Result<State, Error> {

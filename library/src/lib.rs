@@ -9,10 +9,13 @@
 
 #![forbid(unsafe_code)]
 
-pub mod adviser;
+#[warn(missing_docs)]
+pub mod agent;
 pub mod analysis;
 pub mod authored;
 pub mod checking;
+#[warn(missing_docs)]
+mod contest;
 pub mod diagram;
 pub mod diff;
 pub mod editing;
@@ -41,26 +44,30 @@ pub mod solving;
 mod source;
 #[warn(missing_docs)]
 mod state;
+pub mod study;
 pub mod svg;
 mod tasks;
 pub mod text;
 pub mod trace;
 
+pub use agent::Agent;
+pub use contest::{Forfeit, Match, Outcome, Tally};
 pub use error::{Error, Problem};
 pub use game::Game;
 pub use lowered::Lowered;
 pub use ludc_examples as examples;
 pub use ludc_threads::{Pool, cores};
-pub use player::{Budget, Player, STRATEGY_NAMES, Strategy};
+pub use player::{Appraisal, Budget, Player, STRATEGY_NAMES, Strategy, threads_for};
 pub use refusal::Refusal;
 pub use settings::{Backend, Options, Settings, fastest_backend};
 pub use source::Source;
-pub use state::{Luck, Move, Piece, Speller, State};
+pub use state::{Luck, Move, Piece, Speller, State, throw_behind};
 
 /// The methods of the public types that only ludc's own front ends may call.
 pub mod internals {
     pub use crate::error::ProblemInternals;
     pub use crate::game::GameInternals;
+    pub use crate::player::PlayerInternals;
     pub use crate::state::{MoveInternals, StateInternals};
 }
 

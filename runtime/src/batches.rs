@@ -5,11 +5,11 @@
 use ludc_ir::MAX_ARGUMENTS;
 
 use crate::Move;
-use crate::memory::Layout;
 use crate::memory::moves::{ARGUMENTS, HEADER, moves_with_site};
+use crate::memory::{Cpu, Layout};
 
 /// The legal moves of one position.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Batches {
     /// In the format of the buffer of moves.
     pub(crate) words: Vec<u64>,
@@ -25,7 +25,37 @@ pub struct Batch<'a> {
     pub sites: &'a [u64],
 }
 
+/// Stands for one move of some [`Batches`], in far less room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Handle {
+    /// [`Move::key`]
+    pub key: u32,
+    /// Where its batch starts.
+    start: u32,
+    pub site: u32,
+}
+
+/// Odd numbers with no pattern: one for the effect, and one for each argument.
+const KEY_FACTORS: [u32; 1 + MAX_ARGUMENTS] = {
+    let (mut factors, mut at) = ([0x9e37_79b9_u32; 1 + MAX_ARGUMENTS], 1);
+    while at < factors.len() {
+        factors[at] = (factors[at - 1] ^ factors[at - 1] >> 15).wrapping_mul(0x85eb_ca6b) | 1;
+        at += 1;
+    }
+    factors
+};
+
+impl Move {
+    /// A hash, whose high bits are the best. It is linear, so the keys of a batch rise evenly with the site.
+    #[inline]
+    pub fn key(&self) -> u32 {
+        let terms = self.as_call().zip(KEY_FACTORS).map(|(number, factor)| (number as u32).wrapping_mul(factor));
+        terms.fold(0, u32::wrapping_add)
+    }
+}
+
 impl Batches {
+    #[inline]
     pub(crate) fn clear_for(&mut self, layout: &Layout) {
         self.words.clear();
         (self.arguments, self.stride) = (layout.arguments, layout.batch_words());
@@ -57,6 +87,64 @@ impl Batches {
         let mut rest = &self.words[..];
         std::iter::from_fn(move || Some(Batch::new(rest.split_off(..self.stride.max(1))?, self.arguments)))
     }
+
+    #[inline]
+    fn with_starts(&self) -> impl Iterator<Item = (u32, Batch<'_>)> {
+        (0..).step_by(self.stride.max(1)).zip(self.iter())
+    }
+
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(Batch, Handle)) {
+        for (start, batch) in self.with_starts() {
+            let keys = batch.keys();
+            batch.for_each_site(|site| visit(batch, Handle::new(keys, start, site as u32)));
+        }
+    }
+
+    /// The move that a handle from these batches stands for.
+    #[inline]
+    pub fn get(&self, handle: Handle) -> Move {
+        Batch::new(&self.words[handle.start as usize..][..self.stride], self.arguments).at(handle.site as usize)
+    }
+
+    /// The move with so many before it.
+    #[inline]
+    pub fn nth(&self, index: usize) -> Option<Handle> {
+        let mut left = index as u32;
+        for (start, batch) in self.with_starts() {
+            for (first, &word) in (0..).step_by(64).zip(batch.sites) {
+                if left < word.count_ones() {
+                    return Some(Handle::new(
+                        batch.keys(),
+                        start,
+                        first + Cpu::detect().nth_bit(word, left.into()) as u32,
+                    ));
+                }
+                left -= word.count_ones();
+            }
+        }
+        None
+    }
+
+    /// The same move as one of other batches, if it is among these.
+    #[inline]
+    pub fn find(&self, like: Handle) -> Option<Handle> {
+        let with_site = self.with_starts().filter(|(_, batch)| batch.contains(like.site as usize));
+        with_site.map(|(start, batch)| Handle::new(batch.keys(), start, like.site)).find(|found| found.key == like.key)
+    }
+
+    #[inline]
+    pub fn remove(&mut self, handle: Handle) {
+        let word = handle.start as usize + ARGUMENTS + self.arguments + handle.site as usize / 64;
+        self.words[word] &= !(1 << (handle.site % 64));
+    }
+}
+
+impl Handle {
+    #[inline]
+    fn new((first_key, step): (u32, u32), start: u32, site: u32) -> Self {
+        Self { key: first_key.wrapping_add(step.wrapping_mul(site)), start, site }
+    }
 }
 
 #[inline]
@@ -84,6 +172,17 @@ impl<'a> Batch<'a> {
     #[inline]
     pub fn argument(self, at: usize) -> (i64, i64) {
         (self.head.get(ARGUMENTS + at).map_or(0, |&base| base as i64), moves_with_site(self.head[HEADER], at))
+    }
+
+    /// The key of the move for site zero, and what each further site adds to it.
+    #[inline]
+    fn keys(self) -> (u32, u32) {
+        let (mut first, mut step) = (self.effect().wrapping_mul(KEY_FACTORS[0]), 0_u32);
+        for (at, (&base, factor)) in self.head[ARGUMENTS..].iter().zip(&KEY_FACTORS[1..]).enumerate() {
+            first = first.wrapping_add(factor.wrapping_mul(base as u32));
+            step = step.wrapping_add(factor * moves_with_site(self.head[HEADER], at) as u32);
+        }
+        (first, step)
     }
 
     #[inline]

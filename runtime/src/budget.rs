@@ -21,16 +21,35 @@ use crate::memory::Layout;
 const UNCOUNTED_SHARE: u64 = 4;
 const UNBOUNDED: u64 = u64::MAX;
 
+/// How closely the work is counted.
+#[derive(Clone, Copy)]
+pub(crate) struct Thoroughness {
+    /// The most work that may go uncounted.
+    uncounted: u64,
+    /// A branch of fewer nodes than this is paid for even if it does not run.
+    least_branch: usize,
+}
+
+impl Thoroughness {
+    /// For measuring.
+    pub const FULL: Self = Self { uncounted: 0, least_branch: 8 };
+
+    /// Enough to keep a move within a budget.
+    pub fn for_budget(budget: u64) -> Self {
+        Self { uncounted: budget / UNCOUNTED_SHARE, least_branch: 100 }
+    }
+}
+
 /// Adds an [`Op::Spend`] wherever one is needed to `bodies`, which are those of `members`. The first is an entry, and
 /// the others are all that it calls. Gives the most work that one move could be, if there were no budget.
 pub(crate) fn charge(
     program: &Program,
     layout: &Layout,
-    budget: u64,
+    thoroughness: Thoroughness,
     members: &[FunctionId],
     bodies: &mut [Expr],
 ) -> u64 {
-    let costs = Costs { program, layout };
+    let costs = Costs { program, layout, thoroughness };
     let functions: Vec<&Function> = members.iter().map(|id| &program.functions[id.0]).collect();
     let surveys: Vec<Survey> = bodies.iter().map(|body| Survey::of(&costs, body)).collect();
     // The guards of all a position's moves share the budget of listing them.
@@ -40,12 +59,12 @@ pub(crate) fn charge(
     let worst_cases = surveys.iter().zip(&calls).flat_map(|(survey, &calls)| survey.worst_cases(calls));
     let worst_cases: Vec<u64> = worst_cases.collect();
     let worst_case = worst_cases.iter().copied().fold(0, u64::saturating_add);
-    let least_counted = least_counted(worst_cases, budget / UNCOUNTED_SHARE);
+    let least_counted = least_counted(worst_cases, thoroughness.uncounted);
     for (at, body) in bodies.iter_mut().enumerate() {
         let is_counted: Vec<bool> = surveys[at].worst_cases(calls[at]).map(|work| work >= least_counted).collect();
         if is_counted.contains(&true) {
             let mut steps = surveys[at].parts.iter().zip(is_counted).map(|(part, counts)| counts.then_some(part.steps));
-            *body = with_charges(program, body, functions[at].source, &mut steps);
+            *body = with_charges(&costs, body, functions[at].source, &mut steps);
         }
     }
     worst_case
@@ -83,33 +102,34 @@ fn most_calls(members: &[FunctionId], surveys: &[Survey], entry_calls: u64) -> V
 
 /// Whether an operand pays for itself each time that it runs: the body of a loop, or a large branch. Any other is paid
 /// for by what holds it, even if it does not run.
-fn is_part(expr: &Expr, operand: usize) -> bool {
-    const LARGE: usize = 100;
+fn is_part(costs: &Costs, expr: &Expr, operand: usize) -> bool {
     let code = &expr.args()[operand];
     match expr.op() {
-        Op::If | Op::Switch | Op::And | Op::Or => operand > 0 && code.size() >= LARGE && !code.is_quick(),
+        Op::If | Op::Switch | Op::And | Op::Or => {
+            operand > 0 && code.size() >= costs.thoroughness.least_branch && !code.is_quick()
+        }
         op => op.is_loop() && operand + 1 == expr.args().len(),
     }
 }
 
 /// `steps` has an item for the body, and then one for each part inside it, in the order in which they are entered.
-fn with_charges(program: &Program, body: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
-    fn inside(program: &Program, expr: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
+fn with_charges(costs: &Costs, body: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
+    fn inside(costs: &Costs, expr: &Expr, source: Source, steps: &mut dyn Iterator<Item = Option<u64>>) -> Expr {
         if expr.is_quick() {
             return expr.clone();
         }
-        let own = expr.op().binder().map(|var| program.vars[var].source).filter(|&own| own != Source::default());
+        let own = expr.op().binder().map(|var| costs.program.vars[var].source).filter(|&own| own != Source::default());
         let source = own.unwrap_or(source);
         expr.with_args(expr.args().iter().enumerate().map(|(at, arg)| {
-            if is_part(expr, at) {
-                with_charges(program, arg, source, steps)
+            if is_part(costs, expr, at) {
+                with_charges(costs, arg, source, steps)
             } else {
-                inside(program, arg, source, steps)
+                inside(costs, arg, source, steps)
             }
         }))
     }
     let spend = steps.next().flatten().map(|steps| Op::Spend(steps.try_into().unwrap_or(u32::MAX), source));
-    let body = inside(program, body, source, steps);
+    let body = inside(costs, body, source, steps);
     spend.map_or(body.clone(), |spend| Expr::seq([Expr::new(spend, []), body]))
 }
 
@@ -158,7 +178,7 @@ impl Survey {
         };
         let (mut certain, mut longest_case) = (costs.own_steps(expr), 0);
         for (at, arg) in expr.args().iter().enumerate() {
-            if is_part(expr, at) {
+            if is_part(costs, expr, at) {
                 self.add_part(costs, arg, times_inside);
                 continue;
             }
@@ -179,6 +199,7 @@ impl Survey {
 struct Costs<'a> {
     program: &'a Program,
     layout: &'a Layout,
+    thoroughness: Thoroughness,
 }
 
 impl Costs<'_> {

@@ -9,7 +9,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use ludc_ir::{Class, Entry, Fault, Program, Source, Var, ranges, with_stack_for_levels};
+use ludc_ir::{Bounds, Class, Entry, Fault, Program, Source, Type, Var, ranges, with_stack_for_levels};
 
 use crate::bytecode::{Linker, Target, Unit};
 use crate::error::{Error, MAX_WORK, fault};
@@ -53,6 +53,8 @@ pub struct Executable {
 pub struct Port {
     pub(crate) owner: Identity,
     pub(crate) words: Range<usize>,
+    /// How many integers the host may write to it: none, unless it is an array of which the code assumes nothing.
+    pub(crate) room: usize,
 }
 
 /// One entry with its callees.
@@ -70,6 +72,15 @@ impl Executable {
 
     /// Like [`new`](Self::new), with so many steps of work for each move.
     pub fn with_budget(program: &Program, backend: Backend, budget: u64) -> Result<Arc<Self>, Error> {
+        Self::build(program, backend, budget, false)
+    }
+
+    /// One on the VM that counts all of its [work](crate::Machine::work_done). Unlike a time, that is the same in every run.
+    pub fn metered(program: &Program) -> Result<Arc<Self>, Error> {
+        Self::build(program, Backend::Vm, MAX_WORK, true)
+    }
+
+    fn build(program: &Program, backend: Backend, budget: u64, counts_all: bool) -> Result<Arc<Self>, Error> {
         static CHECKS_PROOFS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("LUDC_CHECK_PROOFS").is_some());
         if backend == Backend::Jit && !jit::is_available() {
             return Err(Error::NoJit);
@@ -79,7 +90,7 @@ impl Executable {
         let layout = Layout::of(&program)?;
         let guard = program.entry(Entry::Allowed).map(|id| &program.functions[id.0].body);
         Ok(Arc::new(Self {
-            target: Target { backend, budget: budget.min(MAX_WORK), checks_proofs: *CHECKS_PROOFS },
+            target: Target { backend, budget: budget.min(MAX_WORK), counts_all, checks_proofs: *CHECKS_PROOFS },
             identity: Identity::new(),
             has_guards: guard.is_some_and(|guard| guard.as_bool() != Some(true)),
             linker: Mutex::new(Linker::after(&layout)),
@@ -136,7 +147,9 @@ impl Executable {
     /// If the variable is no port.
     pub fn port(&self, var: Var) -> Port {
         assert_eq!(var.class, Class::Port);
-        Port { owner: self.identity, words: self.words_of(var) }
+        let (info, words) = (&self.program.vars[var], self.words_of(var));
+        let takes_anything = var.ty == Type::Array && info.width == 4 && Bounds::INT.is_within(info.bounds);
+        Port { owner: self.identity, room: if takes_anything && !words.is_empty() { info.len } else { 0 }, words }
     }
 
     /// Where a variable of the position or a port lies in memory. It has no words if the program never mentions it.
@@ -169,7 +182,10 @@ impl Executable {
                 | Entry::Allowed
                 | Entry::Apply
                 | Entry::Standing
-                | Entry::Worth
+                | Entry::Evaluate
+                | Entry::Features
+                | Entry::Agent
+                | Entry::Guess
                 | Entry::Survey
                 | Entry::Playouts
         );

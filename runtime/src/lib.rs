@@ -21,6 +21,7 @@ mod intrinsics;
 #[cfg_attr(not(feature = "jit"), path = "jit/absent.rs")]
 #[allow(unsafe_code)]
 mod jit;
+mod lookahead;
 mod machine;
 #[allow(unsafe_code)]
 mod memory;
@@ -28,10 +29,11 @@ mod position;
 #[allow(unsafe_code)]
 mod vm;
 
-pub use batches::{Batch, Batches};
+pub use batches::{Batch, Batches, Handle};
 pub use error::{Error, MAX_WORK};
 pub use executable::{Backend, Executable, Port};
 pub use fingerprint::Fingerprinter;
+pub use lookahead::Mark;
 pub use ludc_ir::Fault;
 pub use machine::{Machine, Totals, scrambled};
 pub use position::{Move, Position};

@@ -39,7 +39,7 @@ impl Totals {
 
 /// Plays one game at a time. After a [`Fault`] the position means nothing until the next `start` or `load`.
 pub struct Machine {
-    core: Core,
+    pub(crate) core: Core,
 }
 
 /// What `perft` keeps for one level of the tree.
@@ -234,11 +234,6 @@ impl Machine {
         };
         (0..self.executable().program().players)
             .try_fold(0, |winners, index| Ok(winners | (self.tally(Tally::wins(index + 1))? as u32) << index))
-    }
-
-    /// A rough measure of how well a player stands.
-    pub fn worth(&mut self, player: usize) -> Result<i64, Fault> {
-        self.core.call(Entry::Worth, [player as i64])
     }
 
     /// The seat that whoever now plays as this player started in.

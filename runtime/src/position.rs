@@ -62,6 +62,7 @@ impl Move {
     pub const FORCED_PASS: Self = Self { effect: 0, arguments: [0; MAX_ARGUMENTS] };
 
     /// The move as an entry takes it: its effect, and then its arguments.
+    #[inline]
     pub(crate) fn as_call(&self) -> impl Iterator<Item = i64> + '_ {
         std::iter::once(self.effect.into()).chain(self.arguments.iter().map(|&argument| argument.into()))
     }

@@ -2,13 +2,19 @@
 
 use ludc_runtime::Fault;
 
-use crate::Bench;
+use crate::bench::Bench;
+use crate::budget::Meter;
 
 /// A bit for each agent who ranked first. With none, the game was drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Outcome(u32);
 
 impl Outcome {
+    /// From 1.
+    pub fn winners(self) -> impl Iterator<Item = usize> {
+        (0..u32::BITS - self.0.leading_zeros()).filter(move |bit| self.0 >> bit & 1 == 1).map(|bit| bit as usize + 1)
+    }
+
     /// From 0 to 1.
     pub fn worth(self, agent: usize, players: usize) -> f32 {
         match self.0 {
@@ -19,6 +25,7 @@ impl Outcome {
 }
 
 impl Bench {
+    #[inline]
     pub fn agent(&mut self, player: usize) -> Result<usize, Fault> {
         if self.nature.has_swaps { self.machine.agent(player) } else { Ok(player) }
     }
@@ -38,7 +45,7 @@ impl Bench {
     }
 
     /// The outcome of random play from here. The position is lost.
-    pub fn playout(&mut self, meter: &crate::Meter) -> Result<Outcome, Fault> {
+    pub fn playout(&mut self, meter: &Meter) -> Result<Outcome, Fault> {
         if !self.nature.has_swaps {
             return self.machine.playout_unless(meter.cancelled).map(Outcome);
         }

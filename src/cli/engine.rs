@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use ludc_library::adviser::Adviser;
-use ludc_library::internals::{GameInternals, ProblemInternals, StateInternals};
-use ludc_library::notation::{self, Notation};
-use ludc_library::parts::{Equipment, Pile, Relation, Selection, guarded};
-use ludc_library::{Backend, Game, Problem, Settings, State};
+use ludc_library::internals::{GameInternals, PlayerInternals, ProblemInternals, StateInternals};
+use ludc_library::notation::Notation;
+use ludc_library::parts::{Equipment, Relation, Selection, guarded};
+use ludc_library::{Appraisal, Backend, Budget, Game, Move, Player, Problem, Settings, State, Strategy};
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::input::{MAX_THREADS, Running, Variant};
+use super::seats::Learning;
 use super::terminal::stdout;
 use super::{Failure, Outcome, files};
 
@@ -21,6 +21,11 @@ const MAX_REQUEST_BYTES: u64 = 1 << 20;
 pub(super) struct Engine {
     #[command(flatten)]
     variant: Variant,
+    /// The player who answers `think`
+    #[arg(long, default_value = "auto")]
+    player: Strategy,
+    #[command(flatten)]
+    learning: Learning,
     #[command(flatten)]
     running: Running,
 }
@@ -33,14 +38,15 @@ enum Request {
     Play { r#move: usize, dice: Option<Vec<u32>> },
     Undo,
     Board,
-    Think { seconds: f64, threads: Option<usize> },
+    Think { seconds: f64, threads: Option<usize>, values: Option<bool> },
 }
 
 #[derive(Default)]
 struct Session {
     game: Option<Game>,
     state: Option<State>,
-    adviser: Option<Adviser>,
+    /// With the number of its threads.
+    player: Option<(Player, usize)>,
 }
 
 impl Engine {
@@ -65,6 +71,13 @@ impl Engine {
             let reply = reply.unwrap_or_else(|error| json!({ "error": error }));
             stdout().json(&reply)?;
         }
+    }
+
+    fn player(&self, game: &Game, threads: usize) -> Player {
+        let mut player = Player::on_threads(game, self.player, Budget::Iterations(1), threads, self.running.seed);
+        self.learning.course().into_iter().for_each(|course| player.set_course(course));
+        player.use_fastest_backend();
+        player
     }
 
     fn answer(&self, session: &mut Session, request: Request) -> Outcome<Value> {
@@ -110,17 +123,22 @@ impl Engine {
                 state.play(chosen)?;
                 view(state)
             }
-            Request::Think { seconds, threads } => {
+            Request::Think { seconds, threads, values } => {
                 let state = session.state.as_ref().ok_or_else(|| lacking("reset"))?;
                 let time = ludc_library::text::seconds(&seconds.to_string()).map_err(Failure::Usage)?;
                 let threads = threads.unwrap_or(1);
                 if !(1..=MAX_THREADS).contains(&threads) {
                     return Err(Failure::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));
                 }
-                session.adviser.take_if(|adviser| adviser.threads != threads);
-                let adviser =
-                    session.adviser.get_or_insert_with(|| Adviser::new(state.game(), threads, self.running.seed));
-                Ok(json!({ "move": adviser.advise(state, time)? }))
+                session.player.take_if(|(_, had)| *had != threads);
+                let (player, _) = session.player.get_or_insert_with(|| (self.player(state.game(), threads), threads));
+                player.set_budget(Budget::Time(time));
+                if values != Some(true) {
+                    let chosen = player.choose(state)?;
+                    return Ok(json!({ "move": index_of(state, chosen), "player": player.search_name() }));
+                }
+                let values = player.appraise(state)?.iter().map(|it| value(state, it)).collect::<Outcome<Vec<_>>>()?;
+                Ok(json!({ "move": values[0]["move"], "player": player.search_name(), "values": values }))
             }
             Request::Undo => {
                 let state = session.state.as_mut().ok_or_else(|| lacking("reset"))?;
@@ -150,21 +168,21 @@ fn explain(failure: Failure) -> String {
 }
 
 fn view(state: &mut State) -> Outcome<Value> {
-    let view = state.view()?;
-    let equipment = &state.rules().equipment;
-    let mut position = Map::new();
-    for (kind, site, levels) in &view.sites {
-        let is_die = |level: &&Pile| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());
-        let pile: Vec<String> =
-            levels.iter().filter(|level| !is_die(level)).map(|level| notation::pile(equipment, level)).collect();
-        if !pile.is_empty() {
-            position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
-        }
+    Ok(super::view::view(state, None)?)
+}
+
+/// `{"move": INDEX, "worth": …, "line": […]}`
+fn value(state: &State, appraisal: &Appraisal) -> Outcome<Value> {
+    let (mut later, mut line) = (state.clone(), Vec::new());
+    for (&before, &played) in std::iter::once(&appraisal.played).chain(&appraisal.line).zip(&appraisal.line) {
+        later.play(before)?;
+        line.push(later.write(played, Notation::Numbers));
     }
-    let legal: Vec<String> = state.legal_moves().iter().map(|&legal| state.write(legal, Notation::Numbers)).collect();
-    Ok(
-        json!({ "mover": state.mover(), "legal": legal, "position": position, "scores": view.scores, "ranks": state.ranks() }),
-    )
+    Ok(json!({ "move": index_of(state, appraisal.played), "worth": appraisal.worth, "line": line }))
+}
+
+fn index_of(state: &State, played: Move) -> Option<usize> {
+    state.legal_moves().iter().position(|&legal| legal == played)
 }
 
 fn board(equipment: &Equipment) -> Value {

@@ -5,6 +5,7 @@
 mod analyze;
 mod bench;
 mod board;
+pub mod cache;
 mod check;
 mod contest;
 mod diff;
@@ -16,18 +17,22 @@ mod gtp;
 mod halma;
 mod input;
 mod inspect;
+mod learn;
 mod lsp;
 mod new;
 mod output;
 mod perft;
 mod play;
+mod program;
 mod render;
+mod seats;
 #[cfg(feature = "serve")]
 mod serve;
 mod solve;
 mod terminal;
 mod test;
 mod trace;
+mod view;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -76,6 +81,9 @@ enum Command {
     /// Play a game many times, to see whether it is fair and whether thinking pays
     #[command(after_help = "Example: ludc analyze MyGame.lud --html report.html")]
     Analyze(analyze::Analyze),
+    /// Have the computer players learn a game now, and say what they found
+    #[command(after_help = "Example: ludc learn MyGame.lud --seconds 60")]
+    Learn(learn::Learn),
     /// Prove who wins with perfect play
     #[command(after_help = "Example: ludc solve MyGame.lud B2 --seconds 10")]
     Solve(solve::Solve),
@@ -83,7 +91,7 @@ enum Command {
     #[command(after_help = "Example: ludc diff Old.lud New.lud")]
     Diff(diff::Diff),
     /// Play two computer players against each other
-    #[command(after_help = "Example: ludc match MyGame.lud mcts random --games 20")]
+    #[command(after_help = "Example: ludc match MyGame.lud auto mcts --games 20")]
     Match(contest::Match),
     /// Show what moves do, rule by rule, or why one is not legal
     #[command(after_help = "Example: ludc trace MyGame.lud B2 C3")]
@@ -208,6 +216,7 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 /// Runs a command line, whose first word is the program's name, and gives the exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = Command::parse_from(arguments);
+    cache::open();
     let outcome = with_stack(|| match command {
         Command::Check(command) => command.run(),
         Command::New(command) => command.run(),
@@ -222,6 +231,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Serve(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Analyze(command) => command.run(),
+        Command::Learn(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Diff(command) => command.run(),
         Command::Match(command) => command.run(),

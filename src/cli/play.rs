@@ -2,22 +2,29 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::Args;
+use ludc_library::agent::{self, Entrant};
 use ludc_library::diagram::{legal_moves, picture, standing};
 use ludc_library::internals::StateInternals;
 use ludc_library::record::Record;
-use ludc_library::{Budget, Error, Player, State, Strategy, fastest_backend};
+use ludc_library::{Agent, Budget, Error, Player, State, Strategy, fastest_backend, threads_for};
 
 use super::input::{Input, Running, Thinking, check_players};
+use super::seats::{self, Learning, Named};
 use super::terminal::stdout;
 use super::{Failure, Outcome, finish, output};
 
 const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, save FILE, help, quit.";
 const MAX_LINE_BYTES: u64 = 4_096;
 
+/// `hint` shows so many moves.
+const HINTS: usize = 3;
+
 #[derive(Args)]
+#[command(before_help = seats::HELP)]
 pub(super) struct Play {
     #[command(flatten)]
     input: Input,
@@ -25,10 +32,12 @@ pub(super) struct Play {
     #[arg(long, value_name = "PLAYERS", value_delimiter = ',', default_value = "1")]
     human: Vec<usize>,
     /// How the computer plays
-    #[arg(long, default_value = "mcts")]
-    player: Strategy,
+    #[arg(long, default_value = "auto")]
+    player: Named,
     #[command(flatten)]
     thinking: Thinking,
+    #[command(flatten)]
+    learning: Learning,
     /// Go on from the end of a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -42,8 +51,13 @@ impl Play {
             self.input.open(self.running.settings(fastest_backend()), self.running.seed, self.load.as_ref())?;
         let game = state.game().clone();
         check_players(&game, self.human.iter().copied())?;
-        let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
-        let mut computer = Player::new(&game, self.player, budget, self.running.seed);
+        let budget = self.player.budget.unwrap_or(self.thinking.budget(Budget::Time(Duration::from_secs(1))));
+        let (course, threads, seed) = (self.learning.course(), threads_for(budget), self.running.seed);
+        let entrant = self.player.entrant(course, threads);
+        let adviser =
+            [&entrant, &Entrant::Own(Strategy::Auto, course)].map(|it| it.player(&game, budget, threads, seed));
+        let adviser = adviser.into_iter().flatten().next().expect("the second is one of ludc's own");
+        let mut computer = Computer { opponent: entrant.agent(&game, budget, threads, seed), adviser };
         writeln!(stdout(), "{}\n{HELP}", game.name())?;
         let (has_person, mut status) = (self.human.iter().any(|&player| player > 0), 0);
         loop {
@@ -53,7 +67,9 @@ impl Play {
                         status = report_fault(failure)?;
                         break;
                     }
-                    played => played?,
+                    Ok(false) if has_person => break,
+                    Ok(false) => return Ok(()),
+                    played => _ = played?,
                 }
             }
             let viewer = state.mover();
@@ -77,7 +93,7 @@ impl Play {
     }
 
     /// Reads lines until one changes the position. False if the player leaves.
-    fn take_turn(&self, state: &mut State, computer: &mut Player) -> Outcome<bool> {
+    fn take_turn(&self, state: &mut State, computer: &mut Computer) -> Outcome<bool> {
         loop {
             write!(stdout(), "{}> ", standing(state))?;
             stdout().flush()?;
@@ -102,8 +118,9 @@ impl Play {
                 }
                 _ if state.mover().is_none() => "The game is over: undo or quit.".to_owned(),
                 "moves" => legal_moves(state).join("  "),
-                "hint" => format!("Try {}.", state.spell(computer.choose(state)?)),
-                "auto" => return play_for_mover(state, computer).map(|()| true),
+                "hint" => hint(state, &mut computer.adviser)?,
+                "auto" if play_for_mover(state, computer)? => return Ok(true),
+                "auto" => continue,
                 text => match state.find_move(text).and_then(|chosen| state.play(chosen)) {
                     Ok(()) => return Ok(true),
                     Err(Error::Move(reason)) => format!("{reason}. Type `moves` for the list."),
@@ -115,10 +132,38 @@ impl Play {
     }
 }
 
-fn play_for_mover(state: &mut State, computer: &mut Player) -> Outcome {
-    let chosen = computer.choose(state)?;
-    writeln!(stdout(), "P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen))?;
-    Ok(state.play(chosen)?)
+struct Computer {
+    opponent: Box<dyn Agent + Send>,
+    adviser: Player,
+}
+
+/// False if it forfeits instead.
+fn play_for_mover(state: &mut State, computer: &mut Computer) -> Outcome<bool> {
+    let mover = state.mover().unwrap_or_default();
+    match agent::ask(&mut *computer.opponent, state, &AtomicBool::new(false)) {
+        Ok(chosen) => {
+            writeln!(stdout(), "P{mover} plays {}", state.describe(chosen))?;
+            state.play(chosen)?;
+            Ok(true)
+        }
+        Err(Error::Forfeit(reason)) => Ok(writeln!(stdout(), "P{mover} forfeits: {reason}.").map(|()| false)?),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The best few moves, each with the mover's chances after it and the line that is expected.
+fn hint(state: &State, adviser: &mut Player) -> Outcome<String> {
+    let appraisals = adviser.appraise(state)?;
+    let mut text = format!("Try {}.", state.spell(appraisals[0].played));
+    for (appraisal, worth) in appraisals.iter().filter_map(|it| Some((it, it.worth?))).take(HINTS) {
+        let (mut later, mut line) = (state.clone(), Vec::new());
+        for &played in std::iter::once(&appraisal.played).chain(&appraisal.line) {
+            line.push(later.spell(played));
+            later.play(played)?;
+        }
+        text += &format!("\n  {:3.0}%  {}", 100.0 * worth, line.join(" "));
+    }
+    Ok(text)
 }
 
 /// Shows a rule's failure, which must not cost the player their game. Gives the status to exit with later.

@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use ludc_library::session::Session;
-use ludc_library::{Budget, Settings, fastest_backend};
+use ludc_library::session::{Company, Session};
+use ludc_library::{Budget, Settings, fastest_backend, threads_for};
 use ludc_page::Document;
 
 use super::input::{Input, Running, Thinking};
+use super::seats::{HELP, Learning, Named};
 use super::terminal::stdout;
 use super::{Outcome, files, output};
 
 #[derive(Args)]
+#[command(before_help = HELP)]
 pub(super) struct Serve {
     #[command(flatten)]
     input: Input,
@@ -27,8 +29,13 @@ pub(super) struct Serve {
     /// Go on from the end of a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Who takes the computer's seats at first [default: auto]
+    #[arg(long)]
+    player: Option<Named>,
     #[command(flatten)]
     thinking: Thinking,
+    #[command(flatten)]
+    learning: Learning,
     #[command(flatten)]
     running: Running,
 }
@@ -39,9 +46,13 @@ impl Serve {
         let is_file = !files::is_standard_input(path) && path.is_file();
         let document = Document::open(path.clone(), files::read_bytes(path)?, is_file.then_some(save))?;
         let budget = self.thinking.budget(Budget::Time(Duration::from_secs(1)));
+        let (budget, course) =
+            (self.player.as_ref().and_then(|it| it.budget).unwrap_or(budget), self.learning.course());
+        let company = Company { usual: self.player.as_ref().map(|it| it.entrant(course, threads_for(budget))), course };
         let settings =
             Settings { selection: self.input.variant.selection(), ..self.running.settings(fastest_backend()) };
-        let mut session = Session::open(document.source(), settings.clone(), budget, seed, ludc_go::host_of)?;
+        let mut session =
+            Session::open(document.source(), settings.clone(), (company, budget), seed, ludc_go::host_of)?;
         if self.load.is_some() {
             session.adopt(self.input.open(settings, seed, self.load.as_ref())?);
         }

@@ -218,7 +218,7 @@ fn reading_at(index: i64, claimed: Bounds, read: impl Fn(Expr) -> Expr) -> (Prog
     let body = Table::of_ints("tens", (0..10).map(|at| 10 * at), -1).lookup(read(var.get()));
     program.turns.clear();
     program.functions =
-        vec![Function::entry(Entry::Start, vec![], var.set(index)), Function::entry(Entry::Worth, vec![result], body)];
+        vec![Function::entry(Entry::Start, vec![], var.set(index)), Function::entry(Entry::Agent, vec![result], body)];
     (program, var)
 }
 
@@ -232,18 +232,27 @@ fn started(program: &Program) -> Machine {
 fn machine_code_trusts_nothing_that_its_caller_claims() {
     const FAR: i64 = 1 << 30;
     let small = Bounds::below(10);
-    assert_eq!(started(&reading_at(FAR, small, |index| index).0).worth(1), Ok(-1));
+    assert_eq!(started(&reading_at(FAR, small, |index| index).0).agent(1).map(|found| found as i64), Ok(-1));
 
     let promised = |index: Expr| index.unary(Op::Within(small));
-    assert_eq!(started(&reading_at(7, Bounds::ANY, promised).0).worth(1), Ok(70));
-    assert_has(&started(&reading_at(FAR, Bounds::ANY, promised).0).worth(1).unwrap_err().message, "misjudged");
+    assert_eq!(started(&reading_at(7, Bounds::ANY, promised).0).agent(1).map(|found| found as i64), Ok(70));
+    assert_has(
+        &started(&reading_at(FAR, Bounds::ANY, promised).0).agent(1).map(|found| found as i64).unwrap_err().message,
+        "misjudged",
+    );
 
     let picked = |index: Expr| Expr::new(Op::Pick, [index.single(), 0.into()]);
-    assert_has(&started(&reading_at(FAR, Bounds::ANY, picked).0).worth(1).unwrap_err().message, "misjudged");
+    assert_has(
+        &started(&reading_at(FAR, Bounds::ANY, picked).0).agent(1).map(|found| found as i64).unwrap_err().message,
+        "misjudged",
+    );
 
     // The board has nine sites, so this shift leaves none.
     let shifted = |index: Expr| index.single().shifted(40).nth(0);
-    assert_eq!(started(&reading_at(3, small, |index| shifted(index).plus(1)).0).worth(1), Ok(0));
+    assert_eq!(
+        started(&reading_at(3, small, |index| shifted(index).plus(1)).0).agent(1).map(|found| found as i64),
+        Ok(0)
+    );
 
     let (mut ill_typed, var) = reading_at(0, small, |index| index);
     ill_typed.functions[0].body = var.set(Expr::no_sites());

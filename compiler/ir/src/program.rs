@@ -135,8 +135,14 @@ pub enum Entry {
     Observe,
     /// Takes a player, and writes all that they see to ports. Only a program that is run for learning has it.
     Survey,
-    /// Takes a player, and gives a rough measure of how well they stand.
-    Worth,
+    /// Takes a player, and gives the sites where they have the top piece; for player zero, all that are not empty. The
+    /// host never calls it: it is the code that an evaluation is built from.
+    Army,
+    /// Writes how well each player stands to ports, and gives what `Standing` gives for player zero. Only a program that
+    /// is run for a search has it.
+    Evaluate,
+    /// Writes the terms of that evaluation to ports, for learning their weights.
+    Features,
     /// Takes a player, and gives the seat that whoever now plays as them started in. Only a swap parts the two.
     Agent,
     /// Takes a player, and changes at random whatever that player cannot see.
@@ -150,7 +156,10 @@ pub enum Entry {
 impl Entry {
     pub const ALL: [Self; Self::Tally as usize + 1] = {
         use Entry::*;
-        [Start, Moves, Allowed, Apply, Label, Standing, Observe, Survey, Worth, Agent, Guess, Playouts, Tally]
+        [
+            Start, Moves, Allowed, Apply, Label, Standing, Observe, Survey, Army, Evaluate, Features, Agent, Guess,
+            Playouts, Tally,
+        ]
     };
 
     pub fn name(self) -> String {

@@ -17,6 +17,7 @@ mod explain;
 mod hoist;
 mod inline;
 mod invariants;
+mod lazy_filters;
 mod lift;
 mod merge_effects;
 mod optimiser;

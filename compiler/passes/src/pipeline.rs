@@ -8,8 +8,8 @@ use ludc_ir::{Expr, Program, ranges};
 use crate::context::{Context, Snapshot};
 use crate::optimiser::Optimiser;
 use crate::{
-    common_subexpressions, constants, dead, hoist, inline, invariants, lift, merge_effects, outline, planes,
-    preconditions, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
+    common_subexpressions, constants, dead, hoist, inline, invariants, lazy_filters, lift, merge_effects, outline,
+    planes, preconditions, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
 };
 
 /// A name, and what it does to the program.
@@ -39,6 +39,7 @@ const PIPELINE: &[Pass] = &[
     ("lift", lift::run),
     ("planes", planes::run),
     ("dead_state", dead::drop_state),
+    ("lazy_filters", lazy_filters::run),
     ("hoist", hoist::run),
 ];
 

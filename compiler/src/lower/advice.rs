@@ -1,44 +1,47 @@
-//! What a computer player needs from the rules besides the moves: a rough worth of a position, and a way to guess at
-//! what is hidden.
+//! What a computer player needs from the rules besides the moves: hints for an evaluation, and a way to guess at what is
+//! hidden.
 
-use ludc_board::Relation;
 use ludc_ir::typed::*;
-use ludc_ir::{Entry, Function, SiteSet, Table};
+use ludc_ir::{Entry, Function, SiteSet, Var};
 
 use super::{Lowering, legal};
 use crate::check::{Call, Lazy};
 use crate::scope::Purpose;
 
-/// What a piece, and a point of score, is worth against one step of a piece towards its goal.
-const PIECE: i32 = 400;
-const POINT: i32 = 400;
-const STEP: i32 = 16;
+/// What the text of the rules says more plainly than their IR.
+#[derive(Clone, Debug, Default)]
+pub struct Advice {
+    /// A player, and a fixed region that a rule by which they win asks about.
+    pub goals: Vec<(usize, SiteSet)>,
+    /// Whether the lowest score wins.
+    pub is_misere: bool,
+    /// The counts of moves and turns that only the limit on a game's length reads.
+    pub clocks: Vec<Var>,
+    /// The player who made the last move.
+    pub previous_mover: Option<Var>,
+}
+
+pub(crate) fn advice(cx: &Lowering) -> Advice {
+    let goal_of = |player| Some((player, goal(&cx.in_turn(player, Purpose::default()))?));
+    let is_misere = |call: &Call| call.arg("misere").and_then(|misere| misere.as_bool()) == Some(true);
+    let clocks = [("count Moves", cx.state.moves), ("count Turns", cx.state.turns)];
+    let is_unread = |name: &str| !cx.tree.any(|call| call.is(name));
+    Advice {
+        goals: (1..=cx.equipment.players).filter_map(goal_of).collect(),
+        is_misere: cx.tree.any(|call| call.is("byScore") && is_misere(call)),
+        clocks: clocks.into_iter().filter(|(name, _)| is_unread(name)).map(|(_, clock)| clock.var()).collect(),
+        previous_mover: Some(cx.state.prev.var()),
+    }
+}
 
 pub(crate) fn entries(cx: &Lowering) -> [Function; 3] {
     let player = cx.code.unknown("player");
     let entry = |entry: Entry, body| Function::entry(entry, vec![player.0], body);
-    let worth = cx.code.cases(&player.get().minus(1), cx.equipment.players, 0, |index| worth(cx, index + 1));
+    let armies = (1..=cx.equipment.players).map(|owner| cx.pieces.owned_on_top(None, &owner.into()));
+    let army = player.get().switch([cx.pieces.occupied(None)].into_iter().chain(armies));
     let agent = if cx.features.swaps { cx.state.seats.load(player.get()) } else { player.get() };
     let guess = seq([cx.pieces.shuffle_secrets(&player.get()), guess_choices(cx, &player.get())]);
-    [entry(Entry::Worth, worth.into_ir()), entry(Entry::Agent, agent.into_ir()), entry(Entry::Guess, guess.into_ir())]
-}
-
-fn worth(cx: &Lowering, player: usize) -> Int {
-    let cx = &cx.in_turn(player, Purpose::default());
-    let own = cx.pieces.owned(None, &player.into());
-    let material = cx.pieces.count_in(None, &own).times(PIECE);
-    let is_misere =
-        cx.tree.any(|call| call.is("byScore") && call.arg("misere").and_then(|misere| misere.as_bool()) == Some(true));
-    let score = if cx.features.scores {
-        cx.state.scores.load(player).times(if is_misere { -POINT } else { POINT })
-    } else {
-        0.into()
-    };
-    let remoteness = goal(cx).map_or(0.into(), |goal| {
-        let costs = Table::of_ints("remoteness", remoteness(cx, &goal), 0);
-        cx.code.sum_over("site", own, |site| costs.at(site))
-    });
-    material.plus(score).minus(remoteness)
+    [entry(Entry::Army, army.into_ir()), entry(Entry::Agent, agent.into_ir()), entry(Entry::Guess, guess.into_ir())]
 }
 
 /// The fixed region that a rule by which the mover wins asks about, if there is one.
@@ -67,23 +70,6 @@ fn goal(cx: &Lowering) -> Option<SiteSet> {
         Some(cx.lower(region).as_sites()?.intersect(&cx.equipment.whole_board(None)))
             .filter(|goal| (1..half).contains(&goal.len()))
     })
-}
-
-/// By site, the cost of being there. It grows faster than the distance, so that no piece is left behind.
-fn remoteness(cx: &Lowering, goal: &SiteSet) -> Vec<i32> {
-    let sites = cx.equipment.sites(None);
-    let mut totals = vec![0; sites.len()];
-    for target in goal.iter().take(32) {
-        totals
-            .iter_mut()
-            .zip(sites.distances(target, Relation::Adjacent))
-            .for_each(|(total, steps)| *total += steps as i32);
-    }
-    let cost = |(site, total): (usize, i32)| {
-        let mean = total * STEP / goal.len().min(32) as i32;
-        mean + mean * mean / (16 * STEP) + if goal.contains(site as i64) { 0 } else { 2 * STEP }
-    };
-    totals.into_iter().enumerate().map(cost).collect()
 }
 
 /// With simultaneous moves, replaces what the others have chosen with a choice at random.

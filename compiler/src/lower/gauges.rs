@@ -10,6 +10,7 @@ use super::{Lowering, phases};
 pub struct Gauge {
     pub name: String,
     pub is_site: bool,
+    pub is_die: bool,
 }
 
 /// Only those that the rules read, so showing them keeps no state that would otherwise be dropped.
@@ -66,7 +67,8 @@ pub(super) fn gauges_of(cx: &Lowering, turns: &[Turn]) -> Vec<(Gauge, Int)> {
         all.extend([number("last from", state.last_from), number("last to", state.last_to)]);
     }
     let gauge = |(name, var, value)| {
-        (Gauge { name, is_site: [state.last_from.var(), state.last_to.var()].contains(&var) }, value)
+        let is_site = [state.last_from.var(), state.last_to.var()].contains(&var);
+        (Gauge { name, is_site, is_die: [state.dice.var(), state.rolled.var()].contains(&var) }, value)
     };
     all.into_iter().filter(|(_, var, _)| read.contains(*var)).map(gauge).collect()
 }

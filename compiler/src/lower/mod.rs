@@ -32,6 +32,7 @@ pub(crate) mod simultaneous;
 mod split;
 pub(crate) mod turn;
 
+pub use advice::Advice;
 pub use answers::Question;
 pub(crate) use answers::answering;
 pub(crate) use context::StandIn;

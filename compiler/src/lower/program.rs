@@ -175,7 +175,7 @@ pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
     let turns = (1..=players).map(|mover| split::turn(cx, mover)).collect::<Limited<Vec<_>>>()?;
     let (gauges, readings) = gauges::gauges_of(cx, &turns).into_iter().unzip();
     let observe = answers::entry(cx, readings);
-    let advice = advice::entries(cx);
+    let (advice, for_players) = (advice::advice(cx), advice::entries(cx));
     cx.limits.check()?;
     let board = cx.equipment.sites(None);
     let everyone = (1 << players) - 1;
@@ -199,12 +199,12 @@ pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
         laws: cx.pieces.laws(),
         indexes: cx.pieces.indexes().to_vec(),
         turns,
-        functions: cx.code.functions().iter().cloned().chain([start, observe]).chain(advice).collect(),
+        functions: cx.code.functions().iter().cloned().chain([start, observe]).chain(for_players).collect(),
     };
 
     program.update_faults_of_calls();
     program.sites = sites_needed(cx, program.bodies());
-    Ok(Rules { gauges, ..described(cx, program, game.equipment.clone()) })
+    Ok(Rules { gauges, advice, ..described(cx, program, game.equipment.clone()) })
 }
 
 /// A program, with what lowering has learnt about it.
@@ -219,6 +219,7 @@ pub(super) fn described(cx: &Lowering, program: Program, equipment: Arc<Equipmen
         end_rules: cx.standings.end_rules(),
         homes: Vec::new(),
         gauges: Vec::new(),
+        advice: Default::default(),
         keeps_scores: cx.features.scores,
         features: *cx.features,
         subgames: Vec::new(),

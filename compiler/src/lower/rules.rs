@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ludc_grammar::Origin;
 use ludc_ir::{Program, SiteSet, Source};
 
-use super::Gauge;
+use super::{Advice, Gauge};
 use crate::equipment::Equipment;
 use crate::position::Features;
 
@@ -27,6 +27,7 @@ pub struct Rules {
     /// The regions that a player owns and that never change.
     pub homes: Vec<(usize, SiteSet)>,
     pub gauges: Vec<Gauge>,
+    pub advice: Advice,
     pub keeps_scores: bool,
     pub features: Features,
     /// In a match, the rules of each of its games. The equipment above is then the first one's.

@@ -89,6 +89,7 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
         end_rules: Vec::new(),
         homes: Vec::new(),
         gauges: Vec::new(),
+        advice: Default::default(),
         keeps_scores: true,
         features: Default::default(),
         subgames: Vec::new(),
@@ -166,7 +167,6 @@ impl Lowerer<'_, '_> {
         let entries = [
             (Entry::Start, vec![], start),
             (Entry::Observe, vec![question, index, site, level], answers),
-            (Entry::Worth, vec![player], score_of(player)),
             (Entry::Agent, vec![player], player.get()),
             (Entry::Guess, vec![player], Expr::unit()),
         ];

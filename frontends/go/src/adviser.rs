@@ -1,20 +1,36 @@
 //! Judges a position by play-outs, in which the game's own rules keep the players from filling their eyes.
 
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use ludc_library::internals::{GameInternals, MoveInternals, StateInternals};
-use ludc_library::{Budget, Error, Game, Move, Player, Settings, State, Strategy, fastest_backend, playouts};
+use ludc_library::{
+    Appraisal, Budget, Error, Game, Move, Player, Settings, State, Strategy, fastest_backend, playouts,
+};
 
-use crate::goban::{ACCEPT, BLACK, Point, WHITE, move_to, point_of, record, size, stones, stones_of};
+use crate::goban::{self, ACCEPT, BLACK, Point, WHITE, move_to, point_of, record, size, stones, stones_of};
 
 const PLAY_OUT: &str = "propose a play-out";
 const PLAY_OUTS: usize = 200;
 /// A point is settled if one colour holds it at the end of fewer play-outs than this.
-const FEW: usize = PLAY_OUTS / 10;
+const FEW: usize = PLAY_OUTS / 8;
+/// A stone on a settled point is played only if that wins so much more often than one that closes a border.
+const CLEARLY_BETTER: f64 = 0.05;
+/// With less chance than this, and the count against it too, the player gives up.
+const HOPELESS: f64 = 0.03;
+
+/// For each point, how many play-outs end with a stone of each colour on it.
+type Holdings = Vec<[usize; 3]>;
+
+pub struct Advice {
+    pub point: Point,
+    pub is_hopeless: bool,
+}
 
 pub struct Adviser {
     game: Game,
     player: Player,
+    budget: Budget,
     seed: u64,
 }
 
@@ -24,11 +40,13 @@ impl Adviser {
             Settings { selection: game.selection().clone(), backend: fastest_backend(), ..Settings::default() };
         settings.selection.options.push("Play-outs/On".to_owned());
         let game = Game::from_source((*game.lowered().source).clone(), &settings)?;
-        Ok(Self { player: Player::new(&game, strategy, budget, seed), game, seed })
+        // Self-play would mostly be of marking dead groups, so it cannot tell what suits the play-outs.
+        let strategy = if strategy == Strategy::Auto { Strategy::Grave } else { strategy };
+        Ok(Self { player: Player::new(&game, strategy, budget, seed), game, budget, seed })
     }
 
     pub fn set_budget(&mut self, budget: Budget) {
-        self.player.set_budget(budget);
+        self.budget = budget;
     }
 
     /// The same position, at the start of a play-out.
@@ -42,8 +60,7 @@ impl Adviser {
         Ok(rehearsal)
     }
 
-    /// For each point, how many play-outs end with a stone of each colour on it.
-    fn holdings(&self, rehearsal: &State, cancelled: &AtomicBool) -> Result<Vec<[usize; 3]>, Error> {
+    fn holdings(&self, rehearsal: &State, cancelled: &AtomicBool) -> Result<Holdings, Error> {
         let mut holdings = vec![[0; 3]; size(&self.game).pow(2)];
         for view in playouts::endings(rehearsal, self.seed, cancelled).take(PLAY_OUTS) {
             for stone in stones_of(&self.game, &view?) {
@@ -56,36 +73,73 @@ impl Adviser {
     /// The stones that most play-outs take.
     pub fn dead(&self, state: &mut State, cancelled: &AtomicBool) -> Result<Vec<usize>, Error> {
         let holdings = self.holdings(&self.rehearse(state)?, cancelled)?;
-        let is_lost = |site, colour: usize| {
-            holdings.get(site).is_some_and(|point: &[usize; 3]| 2 * point[colour.min(WHITE)] < PLAY_OUTS)
-        };
-        Ok(stones(state)?
-            .into_iter()
-            .filter(|stone| is_lost(stone.site, stone.colour))
-            .map(|stone| stone.site)
-            .collect())
+        dead_stones(state, &holdings)
     }
 
     /// While dead groups are being marked, it accepts them as they stand.
     pub fn choose(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Move, Error> {
         state.find_move(ACCEPT).or_else(|_| {
-            move_to(state, self.point(state, cancelled)?).ok_or_else(|| Error::Move("the game is over".to_owned()))
+            let point = self.advise(state, cancelled)?.point;
+            move_to(state, point).ok_or_else(|| Error::Move("the game is over".to_owned()))
         })
     }
 
-    /// A stone on a settled point only costs a point of territory, so it passes when no other is left, and when that
-    /// is the best that it can find after a pass.
-    fn point(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Point, Error> {
-        let rehearsal = self.rehearse(state)?;
+    /// A stone on a settled point only costs a point of territory. So it passes once its borders are closed and nothing
+    /// is in doubt, and also to end a game that it has won.
+    pub fn advise(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Advice, Error> {
+        let (began, rehearsal) = (Instant::now(), self.rehearse(state)?);
         let holdings = self.holdings(&rehearsal, cancelled)?;
-        let is_open = |point: Point| {
-            point.and_then(|site| holdings.get(site)).is_some_and(|held| held[BLACK].min(held[WHITE]) >= FEW)
+        let count = Count::of(state, &holdings)?;
+        let is_in_doubt = |site: usize| holdings.get(site).is_some_and(|held| held[BLACK].min(held[WHITE]) >= FEW);
+        let is_useful = |played: Move| {
+            point_of(played).flatten().is_some_and(|site| is_in_doubt(site) || !count.territory.contains(&site))
         };
-        if !rehearsal.legal_moves().iter().any(|&legal| is_open(point_of(legal).flatten())) {
-            return Ok(None);
-        }
-        let best = point_of(self.player.choose_unless(&rehearsal, cancelled)?).flatten();
         let follows_pass = matches!(record(state).last(), Some((_, None)));
-        Ok(best.filter(|_| !follows_pass || is_open(best)))
+        let is_won = follows_pass && count.lead > 0.0 && !count.stones.iter().any(|&site| is_in_doubt(site));
+        if is_won || !rehearsal.legal_moves().iter().any(|&legal| is_useful(legal)) {
+            return Ok(Advice { point: None, is_hopeless: false });
+        }
+
+        self.player.set_budget(match self.budget {
+            Budget::Time(time) => Budget::Time(time.saturating_sub(began.elapsed()).max(time / 2)),
+            other => other,
+        });
+        let appraisals = self.player.appraise_unless(&rehearsal, cancelled)?;
+        let worth = |appraisal: &Appraisal| appraisal.worth.unwrap_or(0.5);
+        let (best, useful) = (&appraisals[0], appraisals.iter().find(|appraisal| is_useful(appraisal.played)));
+        let chosen = useful.filter(|useful| worth(useful) + CLEARLY_BETTER >= worth(best)).unwrap_or(best);
+        Ok(Advice { point: point_of(chosen.played).flatten(), is_hopeless: worth(best) < HOPELESS && count.lead < 0.0 })
+    }
+}
+
+fn dead_stones(state: &mut State, holdings: &Holdings) -> Result<Vec<usize>, Error> {
+    let is_lost = |stone: &goban::Stone| {
+        holdings.get(stone.site).is_some_and(|held| 2 * held[stone.colour.min(WHITE)] < PLAY_OUTS)
+    };
+    Ok(stones(state)?.into_iter().filter(is_lost).map(|stone| stone.site).collect())
+}
+
+/// How the rules would count a position if both players passed now.
+struct Count {
+    /// That of the mover, in points.
+    lead: f64,
+    /// The empty points that are either player's.
+    territory: Vec<usize>,
+    stones: Vec<usize>,
+}
+
+impl Count {
+    fn of(state: &State, holdings: &Holdings) -> Result<Self, Error> {
+        let (mut ended, sign) = (state.clone(), if state.mover() == Some(BLACK) { 1.0 } else { -1.0 });
+        while let Some(pass) = move_to(&ended, None) {
+            ended.play(pass)?;
+        }
+        let dead = dead_stones(&mut ended, holdings)?;
+        goban::mark_dead(&mut ended, &dead)?;
+        Ok(Self {
+            lead: sign * goban::lead(&mut ended)?,
+            territory: ended.view()?.marks.into_iter().map(|(site, _)| site).collect(),
+            stones: stones(&mut ended)?.into_iter().map(|stone| stone.site).collect(),
+        })
     }
 }

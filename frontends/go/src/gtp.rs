@@ -49,13 +49,14 @@ pub struct Table {
     adviser: Option<Adviser>,
     budget: Budget,
     seed: u64,
+    may_resign: bool,
 }
 
 impl Table {
-    pub fn new(budget: Budget, seed: u64) -> Result<Self, Error> {
+    pub fn new(budget: Budget, seed: u64, may_resign: bool) -> Result<Self, Error> {
         let state = Game::compile(GO.text)?.start(0)?;
         let komi = goban::setting(state.game(), KOMI);
-        Ok(Self { state, komi, moves: Vec::new(), adviser: None, budget, seed })
+        Ok(Self { state, komi, moves: Vec::new(), adviser: None, budget, seed, may_resign })
     }
 
     /// The reply to a line, unless that is blank or a comment. `is_cut` says that it was over [`LONGEST_LINE`] bytes.
@@ -106,7 +107,9 @@ impl Table {
                     u8::from(self.trying(|table| Ok(goban::place(&mut table.state, who, at).is_ok()))?).to_string()
                 );
             }
-            ["genmove", who] => return Ok(goban::name(self.generate(colour(who)?)?, size)),
+            ["genmove", who] => {
+                return Ok(self.generate(colour(who)?)?.map_or("resign".to_owned(), |point| goban::name(point, size)));
+            }
             ["undo"] => {
                 let (_, earlier) = self.moves.split_last().ok_or_else(|| Refusal::new("cannot undo"))?;
                 self.set_up(size, handicap, earlier.to_vec())?;
@@ -148,17 +151,20 @@ impl Table {
         self.stones(|_| true)
     }
 
-    /// Chooses a move for either colour, and plays it.
-    fn generate(&mut self, colour: usize) -> Outcome<Point> {
-        let chosen = self.trying(|table| {
+    /// Chooses a move for either colour and plays it, unless it resigns.
+    fn generate(&mut self, colour: usize) -> Outcome<Option<Point>> {
+        let advice = self.trying(|table| {
             // A pass that is taken back leaves this colour to move.
             goban::place(&mut table.state, colour, None)?;
             table.state.undo();
             let (adviser, state) = table.advised()?;
-            Ok(goban::point_of(adviser.choose(state, &AtomicBool::new(false))?).flatten())
+            Ok(adviser.advise(state, &AtomicBool::new(false))?)
         })?;
-        self.play(colour, chosen)?;
-        Ok(chosen)
+        if advice.is_hopeless && self.may_resign {
+            return Ok(None);
+        }
+        self.play(colour, advice.point)?;
+        Ok(Some(advice.point))
     }
 
     fn captures(&mut self, colour: usize) -> Outcome<f64> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use ludc_library::parts::with_stack;
+use ludc_library::session::Computer;
 use ludc_library::session::{Search, Session};
 use ludc_library::{Error, Refusal, State, Strategy};
 use serde_json::{Value, json};
@@ -164,17 +165,17 @@ impl Server {
     }
 
     async fn think(&self, revision: u64, client: Client) -> Outcome<Value> {
-        let begin = move |session: &mut Session| -> Outcome<Option<(Search, Strategy)>> {
+        let begin = move |session: &mut Session| -> Outcome<Option<(Search, Computer)>> {
             if revision != session.revision || (session.is_computer_searching && client == Client::Polls) {
                 return Ok(None);
             }
-            let Some(strategy) = session.computer_to_move()? else { return Ok(None) };
+            let Some(computer) = session.computer_to_move()? else { return Ok(None) };
             session.is_computer_searching = true;
-            Ok(Some((session.search()?, strategy)))
+            Ok(Some((session.search()?, computer)))
         };
-        if let Some((search, strategy)) = self.with_session(begin).await? {
+        if let Some((search, computer)) = self.with_session(begin).await? {
             let play = move |mut search: Search| {
-                let chosen = search.choose(strategy)?;
+                let chosen = search.choose(computer)?;
                 search.state.play(chosen)?;
                 search.follow_up(chosen)
             };
@@ -206,7 +207,7 @@ impl Server {
     async fn hint(&self) -> Outcome<Value> {
         let search = self.with_session(Session::search).await?;
         let _turn = self.searching.lock().await;
-        let (chosen, search) = on_thread(|| (search.choose(Strategy::Mcts), search)).await;
+        let (chosen, search) = on_thread(|| (search.choose(Computer::Own(Strategy::Auto)), search)).await;
         let finish = move |desk: &mut Desk| {
             if search.cancelled.load(Relaxed) {
                 return Ok(desk.snapshot());

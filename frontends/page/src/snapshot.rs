@@ -57,7 +57,7 @@ fn game(session: &mut Session) -> Result<Value, Refusal> {
     let mut viewer = state.mover().filter(|_| !is_thinking);
     for (player, &score) in (1..).zip(&view.scores) {
         let seat = state.seat_of(player)?;
-        viewer = viewer.or(Some(player).filter(|_| to_move.is_some() && seats[seat - 1].strategy().is_none()));
+        viewer = viewer.or(Some(player).filter(|_| to_move.is_some() && seats[seat - 1].computer().is_none()));
         players[seat - 1] = json!({
             "seat": seats[seat - 1],
             "number": player,

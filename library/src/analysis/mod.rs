@@ -5,17 +5,22 @@
 
 mod findings;
 pub mod page;
+mod referee;
 mod report;
 mod series;
 pub mod table;
 
 use std::time::{Duration, Instant};
 
+pub use referee::Played;
+pub(crate) use referee::Referee;
 pub use report::{Analysis, Contest, Estimate, Figures};
-pub use series::{Limit, Played, Progress, Seating, play_series};
+pub use series::{Limit, Progress, Seating, play_series};
 
+use crate::agent::Entrant;
+use crate::internals::PlayerInternals;
 use crate::text::printable;
-use crate::{Budget, Error, Game, Player, Strategy};
+use crate::{Agent, Budget, Error, Game, Player, Strategy};
 
 /// How many times as long the stronger side thinks, to see whether that wins more.
 const HEAD_START: u64 = 8;
@@ -47,7 +52,8 @@ impl Row {
     }
 }
 
-pub fn analyse(game: &Game, effort: Effort, progress: Progress) -> Result<Analysis, Error> {
+/// `player` plays the skilled games.
+pub fn analyse(game: &Game, player: &Entrant, effort: Effort, progress: Progress) -> Result<Analysis, Error> {
     let mut begun = 0.0;
     let mut series = |share: f64, games: (u64, u64), seating: Seating| {
         let limit = match effort.games {
@@ -56,7 +62,13 @@ pub fn analyse(game: &Game, effort: Effort, progress: Progress) -> Result<Analys
         };
         let before = begun;
         begun += share;
-        play_series(game, seating, limit, effort.threads, effort.seed, &|done| progress(before + share * done))
+        let games =
+            play_series(game, seating, limit, effort.threads, effort.seed, &|done| progress(before + share * done))?;
+        // A forfeit says nothing about the game, and would pass for a win.
+        match games.iter().find_map(|played| played.forfeit.as_ref()) {
+            Some(forfeit) => Err(Error::Forfeit(format!("the {} forfeits: {}", player.name(), forfeit.reason))),
+            None => Ok(games),
+        }
     };
     let random = series(0.25, (20, 20_000), Seating::all(Strategy::Random, Budget::Iterations(1)))?;
     let iterations = match (effort.iterations, effort.games) {
@@ -64,12 +76,12 @@ pub fn analyse(game: &Game, effort: Effort, progress: Progress) -> Result<Analys
         (None, Some(_)) => 1_000,
         (None, None) => affordable_iterations(game, &random, effort)?,
     };
-    let thinker = |iterations: u64| (Strategy::Mcts, Budget::Iterations(iterations.max(1)));
-    let skilled = series(0.5, (1, 1_000), Seating::all(Strategy::Mcts, thinker(iterations).1))?;
-    let uneven =
-        Seating { first: thinker(iterations), others: thinker(iterations / HEAD_START), rotates: true, threads: 1 };
+    let thinker = |iterations: u64| (player.clone(), Budget::Iterations(iterations.max(1)));
+    let equal = Seating::all(player.clone(), thinker(iterations).1);
+    let skilled = series(0.5, (1, 1_000), equal.clone())?;
+    let uneven = Seating { others: thinker(iterations / HEAD_START), rotates: true, ..equal };
     let uneven = if game.players() > 1 { series(0.25, (1, 1_000), uneven)? } else { Vec::new() };
-    let mut analysis = Analysis::of(game, effort.seed, iterations, [&random, &skilled, &uneven])?;
+    let mut analysis = Analysis::of(game, effort.seed, (player.name(), iterations), [&random, &skilled, &uneven])?;
     analysis.findings = findings::of(&analysis);
     Ok(analysis)
 }
@@ -80,11 +92,11 @@ fn affordable_iterations(game: &Game, random: &[Played], effort: Effort) -> Resu
     const FEWEST: u64 = 8;
     let mut player = Player::on_threads(game, Strategy::Mcts, Budget::Time(effort.time / 100), 1, effort.seed);
     let (state, began) = (game.start(effort.seed)?, Instant::now());
-    let mut think = || ludc_threads::with_alarm(Some(effort.time / 4), |is_late| player.think_unless(&state, is_late));
+    let mut think = || ludc_threads::with_alarm(Some(effort.time / 4), |is_late| player.choose_unless(&state, is_late));
     let done = match state.mover().map(|_| think()) {
         // Not even one playout was finished.
         Some(Err(Error::Cancelled)) => return Ok(FEWEST),
-        Some(thought) => thought?.1.iterations,
+        Some(chosen) => chosen.map(|_| player.iterations())?,
         None => 0,
     };
     let rate = (done as f64 / began.elapsed().as_secs_f64()).max(1e4 * f64::from(done == 0));

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Played;
 use crate::record::Record;
-use crate::{Error, Game};
+use crate::{Error, Forfeit, Game, Outcome, Tally};
 
 const VERSION: u32 = 1;
 
@@ -44,28 +44,29 @@ impl std::fmt::Display for Estimate {
 }
 
 /// How the first player of a series did against the others.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Contest {
     pub games: usize,
-    pub wins: usize,
-    pub draws: usize,
-    pub losses: usize,
+    #[serde(flatten)]
+    pub total: Tally,
     pub score: Estimate,
+    /// By the seat that it started in.
+    pub by_seat: Vec<Tally>,
+    pub forfeits: Vec<Forfeit>,
     pub iterations_per_second: f64,
 }
 
 impl Contest {
     pub fn of(game: &Game, games: &[Played]) -> Self {
-        let wins = games.iter().filter(|played| played.winning_seats >> played.first_seat & 1 == 1).count();
-        let draws = games.iter().filter(|played| played.winning_seats == 0).count();
+        let Outcome { total, by_seat, forfeits } = Outcome::of(game.players(), games);
         let iterations: u64 = games.iter().map(|played| played.effort.0).sum();
         let time: Duration = games.iter().map(|played| played.effort.1).sum();
         Self {
             games: games.len(),
-            wins,
-            draws,
-            losses: games.len() - wins - draws,
+            total,
             score: Estimate::of_score(games, game.players()),
+            by_seat,
+            forfeits,
             iterations_per_second: iterations as f64 / time.as_secs_f64().max(1e-9),
         }
     }
@@ -152,7 +153,9 @@ pub struct Analysis {
     pub options: Vec<String>,
     pub players: usize,
     pub seed: String,
-    /// The playouts for each skilled move.
+    /// Who played the skilled games.
+    pub player: &'static str,
+    /// The playouts for each skilled move, or as much work as they would be.
     pub iterations: u64,
     pub random: Figures,
     pub skilled: Figures,
@@ -171,7 +174,7 @@ impl Analysis {
     pub(super) fn of(
         game: &Game,
         seed: u64,
-        iterations: u64,
+        (player, iterations): (&'static str, u64),
         [random, skilled, uneven]: [&[Played]; 3],
     ) -> Result<Self, Error> {
         let all = || random.iter().chain(skilled).chain(uneven);
@@ -193,6 +196,7 @@ impl Analysis {
             options: game.selection.options.clone(),
             players: game.players(),
             seed: seed.to_string(),
+            player,
             iterations,
             random: Figures::of(game, random),
             skilled: Figures::of(game, skilled),

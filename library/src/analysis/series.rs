@@ -1,31 +1,33 @@
 //! Plays a series of games on several threads.
 
-use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use ludc_ir::Source;
 use ludc_runtime::scrambled;
 use ludc_threads::{fan_out, with_alarm};
 
-use crate::internals::StateInternals;
-use crate::{Budget, Error, Game, Player, State, Strategy};
+use super::{Played, Referee};
+use crate::agent::Entrant;
+use crate::{Agent, Budget, Error, Game, Strategy};
 
 /// Who plays. One player takes one seat, and another takes all the rest.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone)]
 pub struct Seating {
-    pub first: (Strategy, Budget),
-    pub others: (Strategy, Budget),
+    pub first: (Entrant, Budget),
+    pub others: (Entrant, Budget),
     /// Whether the first player moves on by one seat with each game.
     pub rotates: bool,
     /// The threads of each player.
     pub threads: usize,
+    /// A game is drawn after so many moves.
+    pub most_moves: Option<usize>,
 }
 
 impl Seating {
-    pub fn all(strategy: Strategy, budget: Budget) -> Self {
-        Self { first: (strategy, budget), others: (strategy, budget), rotates: false, threads: 1 }
+    pub fn all(entrant: impl Into<Entrant>, budget: Budget) -> Self {
+        let seat = (entrant.into(), budget);
+        Self { first: seat.clone(), others: seat, rotates: false, threads: 1, most_moves: None }
     }
 }
 
@@ -34,46 +36,6 @@ pub struct Limit {
     pub games: u64,
     /// No game is begun after this, and one that takes twice as long is given up.
     pub time: Option<Duration>,
-}
-
-/// What happened in one game.
-#[derive(Clone, Debug, Default)]
-pub struct Played {
-    pub number: u64,
-    pub seed: u64,
-    /// The index of each move among the legal ones.
-    pub moves: Vec<u32>,
-    pub length: usize,
-    /// The sum of the numbers of legal moves.
-    pub choices: usize,
-    /// The seat of the first player of the [`Seating`], from 1.
-    pub first_seat: usize,
-    /// A bit for each winner, from bit 1: by the seat that they started in, and by the colour that they ended with.
-    pub winning_seats: u32,
-    pub winning_colours: u32,
-    pub reached_limit: bool,
-    pub rules_used: BTreeSet<Source>,
-    /// The sites of the board that moves went to.
-    pub arrivals: Vec<u16>,
-    /// The iterations of the first player, and the time that they took.
-    pub effort: (u64, Duration),
-}
-
-impl Played {
-    pub fn replay(&self, game: &Game) -> Result<State, Error> {
-        let mut state = game.start(self.seed)?;
-        self.moves.iter().try_for_each(|&index| state.play(state.legal_moves()[index as usize]))?;
-        Ok(state)
-    }
-
-    /// What the first player earned: 1 for a win, and an equal share of that for a draw.
-    pub fn score(&self, players: usize) -> f64 {
-        if self.winning_seats == 0 {
-            1.0 / players.max(2) as f64
-        } else {
-            f64::from(self.winning_seats >> self.first_seat & 1)
-        }
-    }
 }
 
 /// Hears the share of the work that is done, before each game and each skilled move. It may break to give up.
@@ -88,18 +50,36 @@ pub fn play_series(
     seed: u64,
     progress: Progress,
 ) -> Result<Vec<Played>, Error> {
+    let seats = [&seating.first, &seating.others];
+    seats.iter().try_for_each(|(entrant, budget)| entrant.prepare(game, *budget))?;
+    let is_random = matches!(seating.first.0, Entrant::Own(Strategy::Random, _));
     let (began, next) = (Instant::now(), AtomicU64::new(0));
     let time_used = || limit.time.map_or(0.0, |time| began.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-9));
     let work = |is_late: &AtomicBool| {
         let (mut state, mut finished) = (game.start(seed)?, Vec::new());
+        let mut agents: [Option<Box<dyn Agent + Send>>; 2] = [None, None];
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed);
             let is_called_off = || progress(time_used().max(number as f64 / limit.games as f64)).is_break();
             if number >= limit.games || (number > 0 && time_used() >= 1.0) || is_called_off() {
                 return Ok(finished);
             }
-            let is_overdue = || time_used() >= 2.0 || (seating.first.0 != Strategy::Random && is_called_off());
-            let played = play_one(&mut state, seating, number, scrambled(seed, number), &is_overdue, is_late);
+            let [mut first, mut others] = [0, 1].map(|at| {
+                // ludc's own players start afresh, so that a game does not depend on which thread plays it.
+                let ((entrant, budget), seed) = (seats[at], scrambled(!scrambled(seed, number), at as u64 + 1));
+                let kept = agents[at].take().filter(|_| matches!(entrant, Entrant::Guest(_)));
+                kept.unwrap_or_else(|| entrant.agent(game, *budget, seating.threads, seed))
+            });
+            let referee = Referee {
+                seed,
+                rotates: seating.rotates,
+                most_moves: seating.most_moves,
+                patience: None,
+                is_called_off: &|| time_used() >= 2.0 || (!is_random && is_called_off()),
+                cancelled: is_late,
+            };
+            let played = referee.play(&mut state, number, [&mut *first, &mut *others]);
+            agents = [Some(first), Some(others)];
             finished.extend(played.inspect_err(|_| next.store(limit.games, Ordering::Relaxed))?);
         }
     };
@@ -109,49 +89,4 @@ pub fn play_series(
     let mut games = parts?.concat();
     games.sort_by_key(|played| played.number);
     Ok(games)
-}
-
-fn play_one(
-    state: &mut State,
-    seating: Seating,
-    number: u64,
-    seed: u64,
-    is_overdue: &dyn Fn() -> bool,
-    is_late: &AtomicBool,
-) -> Result<Option<Played>, Error> {
-    let game = state.game.clone();
-    let rules = &game.lowered.rules;
-    let first_seat = if seating.rotates { number as usize % game.players() + 1 } else { 1 };
-    let mut played = Played { number, seed, first_seat, ..Played::default() };
-    let mut players = [(seating.first, 1), (seating.others, 2)].map(|((strategy, budget), salt)| {
-        Player::on_threads(&game, strategy, budget, seating.threads, scrambled(!seed, salt))
-    });
-    state.seed = seed;
-    state.restart()?;
-    while let Some(mover) = state.mover() {
-        if is_overdue() {
-            return Ok(None);
-        }
-        let (is_first, began) = (state.seat_of(mover)? == first_seat, Instant::now());
-        let (chosen, choice) = match players[usize::from(!is_first)].think_unless(state, is_late) {
-            Err(Error::Cancelled) => return Ok(None),
-            thought => thought?,
-        };
-        if is_first && choice.iterations > 0 {
-            played.effort = (played.effort.0 + choice.iterations, played.effort.1 + began.elapsed());
-        }
-        played.choices += state.legal_moves().len();
-        played.moves.extend(state.legal_moves().iter().position(|&legal| legal == chosen).map(|index| index as u32));
-        played.rules_used.extend(rules.move_rule(mover, chosen.raw.effect));
-        played.arrivals.extend(chosen.destination(rules).map(|site| site as u16));
-        state.play(chosen)?;
-    }
-    played.length = played.moves.len();
-    for (player, rank) in (1..).zip(state.ranks().unwrap_or_default().to_vec()) {
-        played.winning_colours |= u32::from(rank == 1.0) << player;
-        played.winning_seats |= u32::from(rank == 1.0) << state.seat_of(player)?;
-    }
-    let (endings, reached_limit) = rules.endings(&mut state.machine).map_err(|fault| game.lowered.fault(fault))?;
-    played.rules_used.extend(endings);
-    Ok(Some(Played { reached_limit, ..played }))
 }

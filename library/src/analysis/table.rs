@@ -45,7 +45,7 @@ pub fn side_by_side(headings: [String; 2], figures: [&Figures; 2]) -> Vec<Vec<St
 
 pub fn both_kinds(analysis: &Analysis) -> Vec<Vec<String>> {
     side_by_side(
-        ["random".to_owned(), format!("skilled ({} playouts a move)", analysis.iterations)],
+        ["random".to_owned(), format!("skilled ({}, {} playouts a move)", analysis.player, analysis.iterations)],
         [&analysis.random, &analysis.skilled],
     )
 }

@@ -25,7 +25,7 @@ pub trait Host: Sync {
 
     /// The name of the strategy that takes a new seat.
     fn default_strategy(&self) -> &'static str {
-        "mcts"
+        "auto"
     }
 
     /// Whether the thinker must make some moves on the players' behalf, after the one just played.

@@ -14,24 +14,26 @@ use std::time::Duration;
 pub use host::{Compile, FindHost, General, Host, Writer};
 pub use recipe::Recipe;
 use serde::{Deserialize, Serialize};
-pub use thinking::{Search, Thinker};
+pub use thinking::{Company, Computer, Search, Thinker};
 
+use crate::agent::Entrant;
 use crate::internals::{ProblemInternals, StateInternals};
 use crate::record::{Person, Record};
-use crate::{Budget, Error, Move, Problem, Refusal, STRATEGY_NAMES, Settings, Source, State, Strategy};
+use crate::{Agent, Budget, Error, Move, Problem, Refusal, STRATEGY_NAMES, Settings, Source, State};
 
 /// Who takes one seat.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Seat {
-    /// The name of a strategy; anything else means a person.
+    /// The name of a strategy, or `program`; anything else means a person.
     pub kind: String,
     #[serde(flatten)]
     pub person: Person,
 }
 
 impl Seat {
-    pub fn strategy(&self) -> Option<Strategy> {
-        STRATEGY_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.kind)).map(|&(_, strategy)| strategy)
+    pub fn computer(&self) -> Option<Computer> {
+        let own = STRATEGY_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.kind));
+        own.map(|&(_, strategy)| Computer::Own(strategy)).or((self.kind == "program").then_some(Computer::Guest))
     }
 }
 
@@ -43,6 +45,8 @@ pub struct Session {
     pub problems: Vec<Problem>,
     settings: Settings,
     pub budget: Budget,
+    pub company: Company,
+    guest: Arc<Mutex<Option<Box<dyn Agent + Send>>>>,
     seed: u64,
     pub state: Option<State>,
     /// The whole game so far, while an edit of the rules has cut it short and nobody has moved since.
@@ -66,7 +70,7 @@ impl Session {
     pub fn open(
         source: Source,
         settings: Settings,
-        budget: Budget,
+        (company, budget): (Company, Budget),
         seed: u64,
         find_host: FindHost,
     ) -> Result<Self, Refusal> {
@@ -77,6 +81,8 @@ impl Session {
             problems: Vec::new(),
             settings,
             budget,
+            company,
+            guest: Arc::default(),
             seed,
             state: None,
             cut_short: None,
@@ -144,7 +150,8 @@ impl Session {
         self.problems = state.game.warnings().to_vec();
         self.host = (self.find_host)(&state.game).unwrap_or(&General);
         self.thinker = self.host.thinker();
-        let kind = self.host.default_strategy();
+        self.guest = Arc::default();
+        let kind = self.company.usual.as_ref().map_or(self.host.default_strategy(), Entrant::name);
         let computer = || Seat { kind: kind.to_owned(), ..Seat::default() };
         self.seats.extend(self.seats.is_empty().then(|| Seat { kind: "person".to_owned(), ..Seat::default() }));
         self.seats.resize_with(state.game.players(), computer);
@@ -174,6 +181,8 @@ impl Session {
         Ok(Search {
             state: self.state()?.clone(),
             budget: self.budget,
+            company: self.company.clone(),
+            guest: Arc::clone(&self.guest),
             host: self.host,
             thinker: Arc::clone(&self.thinker),
             cancelled: Arc::clone(&self.cancelled),
@@ -190,8 +199,8 @@ impl Session {
         Ok(state.mover().map(|mover| state.seat_of(mover)).transpose()?)
     }
 
-    pub fn computer_to_move(&mut self) -> Result<Option<Strategy>, Refusal> {
-        Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.strategy()))
+    pub fn computer_to_move(&mut self) -> Result<Option<Computer>, Refusal> {
+        Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.computer()))
     }
 
     /// Plays the move that was listed at `index` in `revision`, unless the list has changed since.
@@ -214,7 +223,7 @@ impl Session {
 
     /// Goes back to a person's last decision, or by one move if no person is playing.
     pub fn undo(&mut self) -> Result<(), Refusal> {
-        let has_person = self.seats.iter().any(|seat| seat.strategy().is_none());
+        let has_person = self.seats.iter().any(|seat| seat.computer().is_none());
         let host = self.host;
         self.note_new_position();
         while self.state()?.undo() {

@@ -5,13 +5,39 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::host::Host;
+use crate::agent::{self, Entrant, Guest};
 use crate::player::stop_if;
-use crate::{Budget, Error, Move, Player, State, Strategy};
+use crate::study::Course;
+use crate::{Agent, Budget, Error, Move, State, Strategy, threads_for};
+
+/// What plays for a seat that no person has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Computer {
+    Own(Strategy),
+    Guest,
+}
+
+/// What the command that started a session has said about its computer players.
+#[derive(Clone, Default)]
+pub struct Company {
+    /// Who takes a new seat, if not the host's usual player. Only this can bring in a guest.
+    pub usual: Option<Entrant>,
+    pub course: Option<Course>,
+}
+
+impl Company {
+    pub fn guest(&self) -> Option<&Guest> {
+        if let Some(Entrant::Guest(guest)) = &self.usual { Some(guest) } else { None }
+    }
+}
 
 /// A position to think about.
 pub struct Search {
     pub state: State,
     pub budget: Budget,
+    pub company: Company,
+    /// The guest, once it has been asked for a move in this game.
+    pub(super) guest: Arc<Mutex<Option<Box<dyn Agent + Send>>>>,
     pub host: &'static dyn Host,
     pub thinker: Arc<Mutex<dyn Thinker>>,
     /// The session sets this when the answer is no longer wanted.
@@ -20,10 +46,19 @@ pub struct Search {
 
 impl Search {
     /// The move that a computer player would make.
-    pub fn choose(&self, strategy: Strategy) -> Result<Move, Error> {
+    pub fn choose(&self, computer: Computer) -> Result<Move, Error> {
         stop_if(&self.cancelled)?;
-        let mut thinker = self.thinker.lock().unwrap_or_else(PoisonError::into_inner);
-        thinker.choose(self, strategy)
+        if let Computer::Own(strategy) = computer {
+            return self.thinker.lock().unwrap_or_else(PoisonError::into_inner).choose(self, strategy);
+        }
+        let make = self.company.guest().ok_or_else(|| Error::Move("no program was given to play".to_owned()))?;
+        let mut guest = self.guest.lock().unwrap_or_else(PoisonError::into_inner);
+        let guest = guest.get_or_insert_with(|| make(&self.state.game));
+        guest.allow(self.budget);
+        agent::ask(&mut **guest, &self.state, &self.cancelled).map_err(|error| match error {
+            Error::Forfeit(reason) => Error::Forfeit(format!("the program forfeits: {reason}")),
+            other => other,
+        })
     }
 
     /// The position after a move that has been played on the copy, and after all that follows from it.
@@ -48,14 +83,16 @@ pub trait Thinker: Send {
 }
 
 #[derive(Default)]
-pub(super) struct Players(HashMap<Strategy, Player>);
+pub(super) struct Players(HashMap<Strategy, Box<dyn Agent + Send>>);
 
 impl Thinker for Players {
     fn choose(&mut self, search: &Search, strategy: Strategy) -> Result<Move, Error> {
         let Search { state, budget, cancelled, .. } = search;
-        let new = || Player::new(&state.game, strategy, *budget, state.seed);
+        let new = || {
+            Entrant::Own(strategy, search.company.course).agent(&state.game, *budget, threads_for(*budget), state.seed)
+        };
         let player = self.0.entry(strategy).or_insert_with(new);
-        player.set_budget(*budget);
-        player.choose_unless(state, cancelled)
+        player.allow(*budget);
+        player.choose_move(state, cancelled)
     }
 }

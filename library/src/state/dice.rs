@@ -51,3 +51,22 @@ impl State {
         outcome
     }
 }
+
+/// A throw that leads to this position from the one before it, or from nothing if it is the first. There may be none, if
+/// one move rolls a die twice.
+pub fn throw_behind(state: &State) -> Option<Vec<u32>> {
+    const MOST_TRIED: usize = 10_000;
+    let (mut earlier, last) = (state.clone(), state.history().last().map(|(_, played)| played));
+    earlier.undo();
+    state.game.throws().take(MOST_TRIED).find(|throw| {
+        let outcome = earlier.with_throw(throw, |it| match last {
+            Some(played) => it.play(played),
+            None => it.restart(),
+        });
+        let is_same = outcome.is_ok() && earlier.position() == state.position();
+        if outcome.is_ok() {
+            earlier.undo();
+        }
+        is_same
+    })
+}

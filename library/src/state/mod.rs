@@ -8,6 +8,7 @@ mod ply;
 use std::fmt;
 use std::sync::Arc;
 
+pub use dice::throw_behind;
 pub use history::Luck;
 use history::{History, Step};
 pub use internals::{MoveInternals, Speller, StateInternals};

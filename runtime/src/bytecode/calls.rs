@@ -29,7 +29,12 @@ impl Lowering<'_> {
             self.unit.singles = Some(self.row_table(&Table::of_sets("singles", singles)));
         }
         let mut bodies: Vec<Expr> = self.members.iter().map(|&id| self.body_for_backend(id)).collect();
-        self.worst_case = budget::charge(program, self.layout, self.target.budget, &self.members, &mut bodies);
+        let thoroughness = if self.target.counts_all {
+            budget::Thoroughness::FULL
+        } else {
+            budget::Thoroughness::for_budget(self.target.budget)
+        };
+        self.worst_case = budget::charge(program, self.layout, thoroughness, &self.members, &mut bodies);
         let is_charge = |expr: &Expr| matches!(expr.op(), Op::Spend(..));
         self.is_charged = bodies.iter().any(|body| body.mentions(&is_charge));
         bodies.iter().enumerate().for_each(|(index, body)| self.function(index, body));

@@ -80,6 +80,8 @@ pub(crate) struct Target {
     pub backend: Backend,
     /// The steps of work that one move may take.
     pub budget: u64,
+    /// Whether even the work that cannot use up the budget is counted.
+    pub counts_all: bool,
     /// Whether code for the JIT checks every bound that it relies on, to test the reasoning behind them.
     pub checks_proofs: bool,
 }

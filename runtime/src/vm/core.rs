@@ -57,6 +57,13 @@ impl Core {
     }
 
     pub fn save_into(&self, position: &mut Position) {
+        self.save_variables(position);
+        position.history.clear();
+        position.history.extend_from_slice(self.scratch.history.hashes());
+    }
+
+    #[inline]
+    pub fn save_variables(&self, position: &mut Position) {
         let layout = &self.executable.layout;
         position.words.clear();
         position.words.extend_from_slice(&self.words[layout.position.clone()]);
@@ -67,11 +74,15 @@ impl Core {
             position.words.extend((length % 2 == 1).then(|| self.words[list.index() + 1 + length / 2] & 0xffff_ffff));
         }
         position.saved_by = self.executable.identity;
-        position.history.clear();
-        position.history.extend_from_slice(self.scratch.history.hashes());
     }
 
     pub fn load(&mut self, position: &Position) {
+        self.load_variables(position);
+        self.scratch.history.load(&position.history);
+    }
+
+    #[inline]
+    pub fn load_variables(&mut self, position: &Position) {
         const FOREIGN: &str = "the position was saved from another game";
         let layout = &self.executable.layout;
         let (fixed, mut rest) = position.words.split_at_checked(layout.position.len()).expect(FOREIGN);
@@ -83,9 +94,9 @@ impl Core {
             self.words[list.index()..][..words.len()].copy_from_slice(words);
         }
         assert!(rest.is_empty(), "{FOREIGN}");
-        self.scratch.history.load(&position.history);
     }
 
+    #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words
     }
@@ -95,6 +106,12 @@ impl Core {
         let layout = &self.executable.layout;
         assert!(port.owner.is(self.executable.identity), "the port is one of another executable");
         self.words[port.words.clone()].copy_from_slice(&layout.image[port.words.clone()]);
+    }
+
+    pub fn write_port(&mut self, port: &Port, numbers: &[i32]) {
+        assert!(port.owner.is(self.executable.identity), "the port is one of another executable");
+        let elements: &mut [i32] = bytemuck::cast_slice_mut(&mut self.words[port.words.clone()]);
+        elements[..port.room].copy_from_slice(numbers);
     }
 
     /// The steps of work that have been counted since the last call that began a budget.

@@ -14,7 +14,7 @@ use ludc_runtime::{Executable, Fault, Fingerprinter, Move, Position};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::{Bench, Nature};
+use crate::bench::{Bench, Nature};
 use prover::{Answer, Prover, Stop};
 use table::Table;
 

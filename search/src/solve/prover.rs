@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Value;
 use super::table::{Facts, Table};
-use crate::Bench;
+use crate::bench::Bench;
 
 /// The playouts for each move, and then the most work, of each search of one position.
 const ATTEMPTS: [(u64, u64); 4] = [(0, 2_000), (24, 200_000), (400, 20_000_000), (4_000, u64::MAX)];

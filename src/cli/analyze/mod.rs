@@ -12,12 +12,14 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ludc_library::analysis::{Analysis, Effort, Row, analyse, page, table};
 use ludc_library::internals::GameInternals;
 use ludc_library::parts::Selection;
+use ludc_library::study::{Course, USUAL_TIME};
 use ludc_library::text::{printable, seconds};
 use ludc_library::{Game, Lowered, Settings, cores, fastest_backend};
 use serde_json::json;
 
 use self::examples::ExampleFolder;
 use super::input::{Running, Variant};
+use super::seats::{Learning, Named};
 use super::terminal::stdout;
 use super::{Failure, Outcome, files, finish, output};
 
@@ -40,6 +42,11 @@ pub(super) struct Analyze {
     /// The playouts for each skilled move [default: as many as there is time for]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     iterations: Option<u64>,
+    /// Who plays the skilled games: one of ludc's players, or "program:COMMAND"
+    #[arg(long, default_value = "auto", value_parser = without_budget)]
+    player: Named,
+    #[command(flatten)]
+    learning: Learning,
     /// Print one JSON object a line
     #[arg(long, conflicts_with = "csv")]
     json: bool,
@@ -110,15 +117,18 @@ impl Analyze {
         };
         let game =
             Game::from_source(files::read(file)?, &Settings { selection, ..self.running.settings(fastest_backend()) })?;
+        // Unless it is told how long to learn, that comes out of the time for the whole analysis.
+        let shared = Course { time: (self.seconds / 3).min(USUAL_TIME), ..Course::default() };
+        let course = self.learning.course().or(self.games.is_none().then_some(shared));
         let effort = Effort {
-            time: self.seconds,
+            time: self.seconds.mul_f64(if course == Some(shared) { 0.8 } else { 1.0 }),
             games: self.games,
             iterations: self.iterations,
             threads: cores(),
             seed: self.running.seed,
         };
         let bar = progress_bar(game.name());
-        let analysis = analyse(&game, effort, &|done| show_progress(&bar, done));
+        let analysis = analyse(&game, &self.player.entrant(course, 1), effort, &|done| show_progress(&bar, done));
         bar.finish_and_clear();
         Ok((game, analysis?))
     }
@@ -140,6 +150,11 @@ impl Analyze {
         }
         Ok(())
     }
+}
+
+fn without_budget(text: &str) -> Result<Named, String> {
+    let named: Named = text.parse()?;
+    if named.budget.is_some() { Err("an analysis takes its budget from --iterations".to_owned()) } else { Ok(named) }
 }
 
 pub(super) fn show_progress(bar: &ProgressBar, done: f64) -> ControlFlow<()> {

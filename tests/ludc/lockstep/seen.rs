@@ -68,7 +68,6 @@ pub fn look(machine: &mut Machine, questions: &Questions) -> Result<Seen, Fault>
     let mut seen = Seen { mover: machine.mover()?, answers: answers(machine, questions)?, ..Seen::default() };
     for player in 1..=program.players {
         let mut standing = vec![machine.doubled_rank(player)?];
-        standing.extend(has(Entry::Worth).then(|| machine.worth(player)).transpose()?);
         standing.extend(has(Entry::Agent).then(|| machine.agent(player)).transpose()?.map(|seat| seat as i64));
         seen.standings.push(standing);
     }

@@ -27,10 +27,7 @@ impl Program {
         text += &self.turns_text(&mut printer);
         // The host's questions about a position say nothing of the rules.
         let is_question = |entry: Entry| {
-            matches!(
-                entry,
-                Entry::Worth | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Standing | Entry::Tally
-            )
+            matches!(entry, Entry::Army | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Standing | Entry::Tally)
         };
         let is_shown = |function: &&Function| !function.entry.is_some_and(is_question) && !function.body.is_unit();
         for function in self.functions.iter().filter(is_shown) {

@@ -50,7 +50,7 @@ fn with_entries(mut program: Program, level: Level, log: Option<MoveLog>) -> Pro
         let is_hot = |function: &&mut Function| {
             !matches!(
                 function.entry,
-                Some(Entry::Start | Entry::Worth | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Label)
+                Some(Entry::Start | Entry::Army | Entry::Agent | Entry::Guess | Entry::Observe | Entry::Label)
             )
         };
         program

@@ -7,11 +7,13 @@
 use ludc_runtime::{Fault, Move, Position};
 use rand::seq::SliceRandom;
 
+use super::EXPLORATION;
+use crate::bench::Bench;
 use crate::budget::Meter;
 use crate::outcome::Outcome;
-use crate::{Bench, Root, Verdict};
+use crate::verdict::{LONGEST_LINE, Verdict};
+use crate::{Appraisal, Root};
 
-pub(crate) const EXPLORATION: f32 = 0.7;
 /// A move gets a node once it has had this many playouts.
 const VISITS_TO_EXPAND: u32 = 3;
 /// At about 80 bytes each.
@@ -67,6 +69,19 @@ impl Tree {
         let edges = &self.edges[node.edges.clone()];
         let of_move = |legal: &Move| edges.iter().find(|edge| edge.played == *legal).map_or(0.0, support);
         Ok(Verdict { support: root.legal.iter().map(of_move).collect(), depth: 0 })
+    }
+
+    pub fn appraise(&self, played: Move) -> Appraisal {
+        let tried = |node: usize| self.nodes[node].edges.clone().filter(|&index| self.edges[index].visits > 0);
+        let Some(first) = tried(self.root).find(|&index| self.edges[index].played == played) else {
+            return Appraisal::default();
+        };
+        let is_win = |index: usize| self.edges[index].certain.is_some() && self.means[index] == 1.0;
+        let reply = |&index: &usize| {
+            tried(self.edges[index].child? as usize).max_by_key(|&reply| (is_win(reply), self.edges[reply].visits))
+        };
+        let line = std::iter::successors(reply(&first), reply).take(LONGEST_LINE);
+        Appraisal { worth: Some(self.means[first]), line: line.map(|index| self.edges[index].played).collect() }
     }
 
     /// Finds the position in the tree, or else starts a new one.

@@ -1,0 +1,32 @@
+//! A position as the engine protocol writes it.
+
+use ludc_library::internals::StateInternals;
+use ludc_library::notation::{self, Notation};
+use ludc_library::parts::Pile;
+use ludc_library::{Error, State};
+use serde_json::{Map, Value, json};
+
+pub(super) fn legal(state: &State) -> Vec<String> {
+    state.legal_moves().iter().map(|&legal| state.write(legal, Notation::Numbers)).collect()
+}
+
+/// With a `viewer`, what the rules hide from that player is left out, and a piece that they cannot tell is `?`.
+pub(super) fn view(state: &mut State, viewer: Option<usize>) -> Result<Value, Error> {
+    let view = state.view()?;
+    let equipment = &state.rules().equipment;
+    let viewer = viewer.map_or(0, |player| 1 << player);
+    let written =
+        |level: &Pile| if level.hidden_from & viewer == 0 { notation::pile(equipment, level) } else { "?".to_owned() };
+    let mut position = Map::new();
+    for (kind, site, levels) in &view.sites {
+        let is_die = |level: &&Pile| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());
+        let pile: Vec<String> =
+            levels.iter().filter(|level| !is_die(level) && level.unseen_by & viewer == 0).map(written).collect();
+        if !pile.is_empty() {
+            position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
+        }
+    }
+    Ok(
+        json!({ "mover": state.mover(), "legal": legal(state), "position": position, "scores": view.scores, "ranks": state.ranks() }),
+    )
+}
