@@ -14,24 +14,28 @@ from . import _native
 from ._compiling import check, compile, example, load
 from ._errors import CompileError, Diagnostic, Error, MoveError, RuleError
 from ._native import Encoding, Game, Move, Player, State
-from ._records import Option, Piece, Totals
+from ._records import Appraisal, Option, Piece, Totals
 
 __version__ = _native.VERSION
 
 __all__ = [
+    "Appraisal",
     "CompileError",
     "Diagnostic",
     "Encoding",
     "Error",
+    "Forfeit",
     "Game",
     "Move",
     "MoveError",
     "Option",
+    "Outcome",
     "Piece",
     "Player",
     "RuleError",
     "State",
     "Step",
+    "Tally",
     "Totals",
     "VectorEnv",
     "check",
@@ -39,16 +43,23 @@ __all__ = [
     "evaluate",
     "example",
     "load",
+    "match",
 ]
 
 # These are imported on first use, so that the command and each process of `evaluate` start quickly.
 if _TYPE_CHECKING:
+    from ._contest import Forfeit, Outcome, Tally, match
     from ._evaluation import evaluate
     from ._vector import Step, VectorEnv
 else:
 
     def __getattr__(name: str) -> object:
-        module = {"evaluate": "._evaluation", "Step": "._vector", "VectorEnv": "._vector"}.get(name)
+        modules = {
+            "._contest": ("Forfeit", "Outcome", "Tally", "match"),
+            "._evaluation": ("evaluate",),
+            "._vector": ("Step", "VectorEnv"),
+        }
+        module = next((module for module, names in modules.items() if name in names), None)
         if module is None:
             raise AttributeError(f"module 'ludc' has no attribute {name!r}")
         return getattr(_import_module(module, __name__), name)

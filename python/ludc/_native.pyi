@@ -1,12 +1,12 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import Diagnostic
-from ._records import Option, Piece, Totals
+from ._records import Appraisal, Option, Piece, Totals
 
 __all__ = [
     "VERSION",
@@ -21,6 +21,7 @@ __all__ = [
     "evaluate",
     "examples",
     "read",
+    "play_match",
     "run_command",
 ]
 
@@ -37,6 +38,9 @@ def evaluate(
 ) -> tuple[str, str | None, list[Diagnostic], str | None]: ...
 def read(path: str | os.PathLike[str]) -> tuple[str, list[str]]: ...
 def examples() -> list[tuple[str, str]]: ...
+def play_match(
+    game: Game, agents: Sequence[Callable[[State], Move | str]], games: int, seed: int, most_moves: int | None
+) -> tuple[list[tuple[int, int, int]], list[tuple[int, bool, str]]]: ...
 def run_command(arguments: Sequence[str]) -> int: ...
 
 @final
@@ -115,13 +119,15 @@ class Player:
     def __new__(
         cls,
         game: Game,
-        strategy: Literal["mcts", "grave", "alpha-beta", "random"] = "mcts",
+        strategy: Literal["auto", "mcts", "grave", "alpha-beta", "best-first", "random"] = "auto",
         *,
         seconds: float | None = None,
         iterations: int | None = None,
         seed: int = 0,
     ) -> Player: ...
     def choose(self, state: State) -> Move: ...
+    def appraise(self, state: State) -> list[Appraisal]: ...
+    def learn(self, seconds: float = 5.0) -> None: ...
 
 @final
 class Encoding:

@@ -2,6 +2,18 @@
 
 from typing import NamedTuple
 
+from ._native import Move
+
+
+class Appraisal(NamedTuple):
+    """What a computer player makes of one legal move."""
+
+    move: Move
+    worth: float | None
+    """What the mover can expect after it, from 0 for a loss to 1 for a win. None if the search never came to it."""
+    line: list[Move]
+    """The moves that are expected to follow. With chance or secrets there are none."""
+
 
 class Option(NamedTuple):
     """One of a game's options."""

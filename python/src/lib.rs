@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod contest;
 mod encoding;
 mod errors;
 mod game;
@@ -24,6 +25,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
+        contest::play_match,
         encoding::{Encoding, Fleet},
         game::Game,
         player::Player,
@@ -33,6 +35,12 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn open_cache(_: &Bound<'_, PyModule>) -> PyResult<()> {
+        ludc::cli::cache::open();
+        Ok(())
+    }
 
     #[pyfunction]
     fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {

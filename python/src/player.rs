@@ -1,11 +1,16 @@
 //! `ludc.Player`
 
+use std::time::Duration;
+
+use ludc_library::internals::PlayerInternals;
+use ludc_library::study::Course;
 use ludc_library::{Budget, STRATEGY_NAMES};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::in_play;
 use crate::game::Game;
+use crate::imported;
 use crate::state::{Move, State};
 use crate::waiting::{cancellably, counted, duration};
 
@@ -13,12 +18,12 @@ use crate::waiting::{cancellably, counted, duration};
 ///
 /// It thinks for `seconds` on all cores, or else for `iterations` on one, which repeats exactly. The default is 1,000.
 #[pyclass(module = "ludc")]
-pub struct Player(ludc_library::Player);
+pub struct Player(pub ludc_library::Player);
 
 #[pymethods]
 impl Player {
     #[new]
-    #[pyo3(signature = (game, strategy = "mcts", *, seconds = None, iterations = None, seed = 0))]
+    #[pyo3(signature = (game, strategy = "auto", *, seconds = None, iterations = None, seed = 0))]
     fn new(
         py: Python<'_>,
         game: Game,
@@ -44,5 +49,28 @@ impl Player {
         let inner = &state.inner;
         let chosen = cancellably(py, |cancelled| self.0.choose_unless(inner, cancelled))?;
         Ok(state.offer(chosen.map_err(in_play)?))
+    }
+
+    /// An `Appraisal` of each legal move: first the one that it would play, and then the others from the best down.
+    fn appraise<'py>(&mut self, py: Python<'py>, state: PyRef<'_, State>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let (inner, class) = (&state.inner, imported(py, "ludc._records", "Appraisal")?);
+        let appraisals = cancellably(py, |cancelled| self.0.appraise_unless(inner, cancelled))?.map_err(in_play)?;
+        let made = appraisals.into_iter().map(|appraisal| {
+            let (mut later, mut line) = (State::clone(&state), Vec::new());
+            for (&before, &played) in std::iter::once(&appraisal.played).chain(&appraisal.line).zip(&appraisal.line) {
+                later.inner.play(before).map_err(in_play)?;
+                line.push(later.offer(played));
+            }
+            class.call1((state.offer(appraisal.played), appraisal.worth, line))
+        });
+        made.collect()
+    }
+
+    /// Learns the game now, by self-play on one core for at most about so long. Zero is no learning at all.
+    #[pyo3(signature = (seconds = 5.0))]
+    fn learn(&mut self, py: Python<'_>, seconds: f64) -> PyResult<()> {
+        let time = if seconds == 0.0 { Duration::ZERO } else { duration(seconds)? };
+        self.0.set_course(Course { time, ..Course::default() });
+        cancellably(py, |cancelled| self.0.prepare(cancelled))?.map_err(in_play)
     }
 }

@@ -61,6 +61,15 @@ impl State {
         Move { inner: chosen, speller: self.inner.speller() }
     }
 
+    /// The move that a `Move` or a text stands for.
+    pub fn move_of(&self, given: &Bound<'_, PyAny>) -> PyResult<ludc_library::Move> {
+        match (given.cast::<Move>(), given.extract::<&str>()) {
+            (Ok(given), _) => Ok(given.get().inner),
+            (_, Ok(text)) => self.inner.find_move(text).map_err(in_play),
+            _ => Err(PyTypeError::new_err("a move is a ludc.Move or a str; Encoding.move turns an action into one")),
+        }
+    }
+
     fn viewer(&self, viewer: Option<usize>) -> PyResult<Option<usize>> {
         viewer.map(|viewer| self.game.player(viewer)).transpose()
     }
@@ -118,15 +127,7 @@ impl State {
     /// Plays a legal move, or one written as text such as `"B2"`. Dice that are rolled show the faces in `throw`.
     #[pyo3(signature = (r#move, *, throw = None))]
     fn play(&mut self, r#move: &Bound<'_, PyAny>, throw: Option<Vec<u32>>) -> PyResult<()> {
-        let chosen = match (r#move.cast::<Move>(), r#move.extract::<&str>()) {
-            (Ok(given), _) => given.get().inner,
-            (_, Ok(text)) => self.inner.find_move(text).map_err(in_play)?,
-            _ => {
-                return Err(PyTypeError::new_err(
-                    "a move is a ludc.Move or a str; Encoding.move turns an action into one",
-                ));
-            }
-        };
+        let chosen = self.move_of(r#move)?;
         match &throw {
             Some(throw) => self.inner.play_with_throw(chosen, throw),
             None => self.inner.play(chosen),

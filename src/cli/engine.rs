@@ -135,7 +135,7 @@ impl Engine {
                 player.set_budget(Budget::Time(time));
                 if values != Some(true) {
                     let chosen = player.choose(state)?;
-                    return Ok(json!({ "move": index_of(state, chosen), "player": player.search_name() }));
+                    return Ok(json!({ "move": index_of(state, chosen) }));
                 }
                 let values = player.appraise(state)?.iter().map(|it| value(state, it)).collect::<Outcome<Vec<_>>>()?;
                 Ok(json!({ "move": values[0]["move"], "player": player.search_name(), "values": values }))

@@ -31,6 +31,8 @@ pub fn answer(task: &Task, spent: impl FnOnce() -> Duration) -> Result<String, R
     let allowed = if task.is_game { task.clock / SHARE_OF_GAME } else { (task.clock / 2).min(LONGEST_THOUGHT) };
     let state = position(task, "Moves/Whole", allowed)?;
     let mut player = Player::new(state.game(), Strategy::AlphaBeta, Budget::Iterations(1), 0);
+    // Each move is a process of its own, whose clock may be far too short to learn in.
+    player.learn(Duration::ZERO)?;
     // The search goes by the wall clock on one thread, so it never takes more of the processor than that.
     player.set_budget(Budget::Time(allowed.saturating_sub(spent())));
     Ok(match ends(player.choose(&state)?) {

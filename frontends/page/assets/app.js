@@ -16,6 +16,7 @@ import { Editor } from "./editor.js";
  * @property {string} svg
  * @property {boolean} isThinking
  * @property {boolean} hasSgf
+ * @property {boolean} hasProgram Whether the command named a program that may take a seat.
  * @property {number | null} seconds
  * @property {Player[]} players
  * @property {import("./board.js").Legal[]} legal
@@ -26,7 +27,16 @@ import { Editor } from "./editor.js";
 /** @typedef {import("./connection.js").Action} Action */
 /** @typedef {import("./connection.js").Reply} Reply */
 
-const KINDS = { person: "A person", mcts: "Tree search", grave: "GRAVE search", "alpha-beta": "Alpha-beta", random: "Random" };
+const KINDS = {
+  person: "A person",
+  auto: "The computer",
+  mcts: "Tree search",
+  grave: "GRAVE search",
+  "alpha-beta": "Alpha-beta",
+  "best-first": "Best-first search",
+  random: "Random",
+  program: "Your program",
+};
 const POLL_MILLISECONDS = 400;
 const COMPILING_POLL_MILLISECONDS = 50;
 
@@ -93,7 +103,7 @@ function show(snapshot) {
   const seconds = byId("seconds", HTMLInputElement);
   if (document.activeElement !== seconds) seconds.value = String(game.seconds ?? "");
   board.show(game.svg, game.legal, game.last);
-  showPlayers(game.players);
+  showPlayers(game);
   showOptions(game.options);
   const texts = new Set(game.legal.map((move) => move.text));
   byId("legal", HTMLDataListElement).replaceChildren(...[...texts].map((value) => make("option", { value })));
@@ -103,8 +113,8 @@ function show(snapshot) {
   if (game.isThinking) search({ do: "think", revision });
 }
 
-/** @param {Player[]} players @returns {void} */
-function showPlayers(players) {
+/** @param {Game} game @returns {void} */
+function showPlayers({ players, hasProgram }) {
   const holder = byId("players", HTMLDivElement);
   // The rows are kept, so that a move does not interrupt somebody who is typing a name.
   if (holder.children.length !== players.length) holder.replaceChildren(...players.map(playerRow));
@@ -116,6 +126,7 @@ function showPlayers(players) {
     swatch.style.background = player.colour;
     score.textContent = [player.rank === 1 ? "★" : "", player.score ?? ""].join(" ");
     name.placeholder = `P${player.number}`;
+    row.querySelector("option[value=program]")?.toggleAttribute("hidden", !hasProgram);
     if (row.contains(document.activeElement)) return;
     [name.value, rank.value, certain.checked] = [player.seat.name, player.seat.rank, player.seat.rank_is_certain];
     row.querySelectorAll("select")[0].value = player.seat.kind;

@@ -48,7 +48,7 @@ fn game(session: &mut Session) -> Result<Value, Refusal> {
     let (to_move, is_thinking, seats) =
         (session.seat_to_move()?, session.computer_to_move()?.is_some(), session.seats.clone());
     let seconds = if let Budget::Time(time) = session.budget { Some(time.as_secs_f64()) } else { None };
-    let host = session.host;
+    let (host, has_program) = (session.host, session.company.guest().is_some());
     let state = session.state()?;
     let game = state.game().clone();
     let lowered = game.lowered();
@@ -85,6 +85,7 @@ fn game(session: &mut Session) -> Result<Value, Refusal> {
         "standing": host.standing(state)?,
         "hasSgf": host.sgf_writer().is_some(),
         "notes": lowered.rules.notes(&view).join(" "),
+        "hasProgram": has_program,
         "isThinking": is_thinking,
         "seconds": seconds,
         "players": players,
