@@ -32,6 +32,13 @@ pub enum Strategy {
     BestFirst,
 }
 
+impl Strategy {
+    /// Whether it has an evaluation, for which it first plays the game against itself.
+    pub(crate) fn learns(self) -> bool {
+        matches!(self, Self::Auto | Self::AlphaBeta | Self::BestFirst)
+    }
+}
+
 /// What users call each strategy.
 pub const STRATEGY_NAMES: [(&str, Strategy); 6] = [
     ("auto", Strategy::Auto),
@@ -251,7 +258,7 @@ pub trait PlayerInternals {
 
 impl PlayerInternals for Player {
     fn on_threads(game: &Game, strategy: Strategy, budget: Budget, threads: usize, seed: u64) -> Self {
-        let time = if strategy == Strategy::Grave { Duration::ZERO } else { study::USUAL_TIME };
+        let time = if strategy.learns() { study::USUAL_TIME } else { Duration::ZERO };
         let (course, backend) = (Course { time, seed: 0 }, game.executable.backend());
         let entries = if strategy == Strategy::Mcts { &[Entry::Playouts, Entry::Tally, Entry::Guess][..] } else { &[] };
         entries.iter().for_each(|&entry| game.executable.prepare(entry));

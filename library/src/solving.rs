@@ -3,11 +3,16 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use ludc_passes::{Counter, Symmetries, counters, symmetries};
+use ludc_runtime::{Likeness, Machine};
 use ludc_search::solve::{self, Failure, Problem};
 pub use ludc_search::solve::{MOST_PLIES, Value};
 
 use crate::player::nature_of;
 use crate::{Move, Refusal, State};
+
+/// On a larger board, the tables that turn a set would not fit the processor's cache.
+const MOST_SYMMETRIC_SITES: usize = 256;
 
 pub struct Limits {
     pub time: Duration,
@@ -24,6 +29,8 @@ pub struct Solution {
     pub undecided: Vec<Move>,
     /// How many positions were looked at.
     pub positions: u64,
+    /// How many rotations and reflections were proved to keep the rules, the identity not counted.
+    pub symmetries: usize,
     /// If not, and something is undecided, it depends on lines of over [`MOST_PLIES`].
     pub ran_out_of_time: bool,
 }
@@ -34,11 +41,14 @@ pub fn solve(state: &State, limits: &Limits, progress: &mut dyn FnMut(f64)) -> R
     if let Some(reason) = obstacle(state) {
         return Err(Refusal::new(format!("cannot solve this position: {reason}")));
     }
-    let game = &state.game;
+    let (game, likeness) = (&state.game, likeness(state));
+    let symmetries = likeness.permutations.len();
     let problem = Problem {
         executable: &game.executable,
         nature: nature_of(game),
-        fingerprinter: game.executable.fingerprinter(&ludc_passes::irrelevant_to_play(game.executable.program())),
+        fingerprinter: game
+            .executable
+            .fingerprinter_up_to(&ludc_passes::irrelevant_to_play(game.executable.program()), likeness),
         position: state.position(),
         table_bytes: limits.megabytes.saturating_mul(1 << 20),
     };
@@ -64,8 +74,28 @@ pub fn solve(state: &State, limits: &Limits, progress: &mut dyn FnMut(f64)) -> R
         best: among(&found.best),
         undecided: among(&found.undecided),
         positions: found.positions,
+        symmetries,
         ran_out_of_time,
     })
+}
+
+fn likeness(state: &State) -> Likeness {
+    let (game, program) = (&state.game, state.game.executable.program());
+    let mut machine = Machine::new(&game.executable);
+    machine.load(state.position());
+    let ceiling = |counter: Counter| {
+        let now = machine.read(counter.var).first()?.as_int()?;
+        Some((counter.var, counter.ceiling(now, MOST_PLIES + 2)))
+    };
+    let board = &game.lowered.rules.equipment.board;
+    let is_small = program.sites <= MOST_SYMMETRIC_SITES;
+    let candidates = if is_small { board.sites(board.default_type()).symmetries() } else { Vec::new() };
+    let Symmetries { permutations, moving } = symmetries(program, &game.turns, candidates);
+    Likeness {
+        ceilings: counters(program, &game.turns).into_iter().filter_map(ceiling).collect(),
+        permutations,
+        moving,
+    }
 }
 
 fn obstacle(state: &State) -> Option<&'static str> {

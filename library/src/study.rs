@@ -19,7 +19,7 @@ use crate::{Error, Game};
 
 pub const USUAL_TIME: Duration = Duration::from_secs(5);
 /// The share of the time that the work is planned to take. The rest is for slower machines, and for errors of the estimate.
-const PLANNED_SHARE: f64 = 0.6;
+pub(crate) const PLANNED_SHARE: f64 = 0.6;
 /// The share of the time after which the clock ends the work.
 const LAST_SHARE: f64 = 0.94;
 /// The nanoseconds for the random games that the features are derived from, with no time to learn and with the usual.

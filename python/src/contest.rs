@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use ludc_library::internals::StateInternals;
 use ludc_library::{Agent, Error, Match, Tally};
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;

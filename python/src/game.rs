@@ -8,7 +8,7 @@ use ludc_library::analysis::{Effort, analyse};
 use ludc_library::internals::GameInternals;
 use ludc_library::learning::{self, Chance};
 use ludc_library::playouts::{Amount, Playouts};
-use ludc_library::{Pool, cores};
+use ludc_library::{Pool, Strategy, cores};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -157,7 +157,9 @@ impl Game {
             seed,
         };
         let analysis = cancellably(py, |cancelled| {
-            analyse(self, effort, &|_| if cancelled.load(Relaxed) { Break(()) } else { Continue(()) })
+            analyse(self, &Strategy::Auto.into(), effort, &|_| {
+                if cancelled.load(Relaxed) { Break(()) } else { Continue(()) }
+            })
         })?;
         imported(py, "json", "loads")?.call1((analysis.map_err(in_play)?.json(),))
     }

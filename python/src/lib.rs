@@ -37,7 +37,7 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
-    fn open_cache(_: &Bound<'_, PyModule>) -> PyResult<()> {
+    fn open_cache(_module: &Bound<'_, PyModule>) -> PyResult<()> {
         ludc::cli::cache::open();
         Ok(())
     }

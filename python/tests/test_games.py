@@ -169,10 +169,41 @@ def test_playouts_start_from_the_state():
     assert played(example("TicTacToe"), "A1 B1 C1 B2 A2 A3 B3 C2").playouts(50) == (50, 50, [0, 0], 50)
 
 
-@pytest.mark.parametrize("strategy", ["mcts", "grave", "alpha-beta"])
-def test_a_player_takes_a_win(strategy):
+@pytest.mark.parametrize("strategy", ["auto", "mcts", "grave", "alpha-beta", "best-first"])
+def test_a_player_takes_a_win_and_values_it(strategy):
     state = played(example("TicTacToe"), "A1 A2 B1 B2")
-    assert str(ludc.Player(state.game, strategy).choose(state)) == "C1=Cross1"
+    player = ludc.Player(state.game, strategy, iterations=2000)
+    player.learn(0.1)
+    assert str(player.choose(state)) == "C1=Cross1"
+    best, *others = player.appraise(state)
+    assert (str(best.move), len(others)) == ("C1=Cross1", 4)
+    assert best.worth > 0.95
+
+
+def first_legal(state):
+    return state.legal_moves()[0]
+
+
+def test_a_function_takes_a_seat_in_a_match():
+    game = example("TicTacToe")
+    outcome = ludc.match(game, first_legal, first_legal, games=6)
+    assert outcome == ((3, 0, 3), [(3, 0, 0), (0, 0, 3)], [])
+    assert ludc.match(game, first_legal, ludc.Player(game, "mcts", iterations=1000), games=4).total.losses == 4
+
+
+@pytest.mark.parametrize(
+    ("agent", "reason"),
+    [
+        (lambda state: 1 / 0, "ZeroDivisionError"),
+        (lambda state: "Z9", "Z9"),
+        (lambda state: None, "None"),
+        (lambda state: threading.Event().wait(), "it took over 0.5 s"),
+    ],
+)
+def test_a_function_that_misbehaves_forfeits(agent, reason):
+    outcome = ludc.match(example("TicTacToe"), agent, lambda state: "B2", games=1, patience=0.5)
+    assert outcome.total == (0, 0, 1)
+    assert reason in outcome.forfeits[0].reason
 
 
 @pytest.mark.parametrize(

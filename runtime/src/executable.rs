@@ -12,6 +12,7 @@ use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use ludc_ir::{Bounds, Class, Entry, Fault, Program, Source, Type, Var, ranges, with_stack_for_levels};
 
 use crate::bytecode::{Linker, Target, Unit};
+use crate::canonical::{Canoniser, Likeness};
 use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
 use crate::memory::Layout;
@@ -132,11 +133,17 @@ impl Executable {
 
     /// Hashes positions, but for these variables.
     pub fn fingerprinter(&self, left_out: &[Var]) -> Fingerprinter {
-        Fingerprinter::new(self.places_in_position(left_out).collect())
+        self.fingerprinter_up_to(left_out, Likeness::default())
+    }
+
+    /// The same, and positions that are alike get one hash.
+    pub fn fingerprinter_up_to(&self, left_out: &[Var], mut likeness: Likeness) -> Fingerprinter {
+        likeness.moving.retain(|var| !left_out.contains(var));
+        Fingerprinter::new(self.places_in_position(left_out).collect(), Canoniser::new(self, likeness))
     }
 
     /// Where those of the variables that have a fixed size lie in a saved position.
-    fn places_in_position(&self, vars: &[Var]) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn places_in_position(&self, vars: &[Var]) -> impl Iterator<Item = Range<usize>> {
         let fixed = &self.layout.position;
         let places = vars.iter().map(|&var| self.words_of(var)).filter(|words| fixed.contains(&words.start));
         places.map(|words| words.start - fixed.start..words.end - fixed.start)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ludc_ir::Binary;
 
+use crate::canonical::Canoniser;
 use crate::{Mark, Position};
 
 /// Hashes the positions of one executable, history included. [`Executable::fingerprinter`](crate::Executable) makes one.
@@ -12,17 +13,18 @@ pub struct Fingerprinter {
     blanks: Vec<Range<usize>>,
     /// For each word up to the last of those, all ones if it counts.
     masks: Vec<u64>,
+    canoniser: Canoniser,
     words: Vec<u64>,
 }
 
 impl Fingerprinter {
-    pub(crate) fn new(blanks: Vec<Range<usize>>) -> Self {
+    pub(crate) fn new(blanks: Vec<Range<usize>>, canoniser: Canoniser) -> Self {
         let mut masks = vec![u64::MAX; blanks.iter().map(|blank| blank.end).max().unwrap_or(0)];
         blanks.iter().for_each(|blank| masks[blank.clone()].fill(0));
-        Self { blanks, masks, words: Vec::new() }
+        Self { blanks, masks, canoniser, words: Vec::new() }
     }
 
-    /// A shorter and quicker hash, with no history. It is for searches that can bear to mistake one position for another.
+    /// A shorter and quicker hash, with no history and no likeness. It is for searches that can bear to mistake one position for another.
     #[inline]
     pub fn key(&self, mark: &Mark) -> u64 {
         let (masked, rest) = mark.0.words.split_at(self.masks.len());
@@ -39,6 +41,7 @@ impl Fingerprinter {
     pub fn of(&mut self, position: &Position) -> u128 {
         self.words.clone_from(&position.words);
         self.blanks.iter().for_each(|blank| self.words[blank.clone()].fill(0));
+        self.canoniser.apply(&mut self.words);
         self.words.extend(position.history.iter().map(|&hash| hash as u64));
         xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(&self.words))
     }

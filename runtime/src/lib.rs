@@ -14,6 +14,7 @@
 mod batches;
 mod budget;
 mod bytecode;
+mod canonical;
 mod error;
 mod executable;
 mod fingerprint;
@@ -30,6 +31,7 @@ mod position;
 mod vm;
 
 pub use batches::{Batch, Batches, Handle};
+pub use canonical::Likeness;
 pub use error::{Error, MAX_WORK};
 pub use executable::{Backend, Executable, Port};
 pub use fingerprint::Fingerprinter;

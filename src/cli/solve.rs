@@ -73,6 +73,7 @@ fn as_json(state: &State, solution: &Solution) -> serde_json::Value {
         "best": spelt(state, &solution.best),
         "undecided": spelt(state, &solution.undecided),
         "positions": solution.positions,
+        "symmetries": solution.symmetries + 1,
     })
 }
 

@@ -33,7 +33,7 @@ export const ENDLESS = 1e15;
 
 /** A server, which is stopped when the test ends. `input` is its standard input. */
 export async function start(test, file, { port = 0, iterations = 30, input = "" } = {}) {
-  const flags = ["--port", String(port), "--iterations", String(iterations)];
+  const flags = ["--port", String(port), "--iterations", String(iterations), "--learn", "0"];
   const child = spawn(LUDC, ["serve", file, ...flags], { stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.end(input);
   const ended = once(child, "exit");

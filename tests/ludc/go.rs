@@ -17,10 +17,14 @@ pub fn reading_order(point: &str) -> usize {
 }
 
 pub fn gtp(commands: &str) -> Vec<String> {
+    gtp_with("--iterations 20", commands)
+}
+
+fn gtp_with(flags: &str, commands: &str) -> Vec<String> {
     let folder = Folder::new();
     folder.write("commands", commands);
     let output = folder
-        .command("gtp --iterations 20")
+        .command(&format!("gtp {flags}"))
         .stdin(std::fs::File::open(folder.path("commands")).unwrap())
         .output()
         .unwrap();
@@ -80,4 +84,21 @@ fn a_hopeless_stone_is_dead_and_counts_as_taken() {
         gtp(&(String::from_iter(walls) + eyes + "play w D5\nkomi 100\nfinal_status_list dead\nfinal_score\ngenmove w"));
     assert_eq!(answers[26..28], ["= D5", "= W+90.0"]);
     assert!(answers[28].starts_with("= "));
+}
+
+/// Black's stones are the fewer, and White's borders are open. A pass would leave White with nothing but komi.
+#[test]
+fn the_player_closes_its_borders_before_it_passes() {
+    let black = "C5 C4 C6 C3 C7 C2 C8 C1 C9 B2 B8 B5".split(' ').chain(["pass"; 60]);
+    let game: String = black.map(|point| format!("play b {point}\ngenmove w\n")).collect();
+    let answers = gtp_with("--iterations 2000 --never-resign", &(game + "final_score"));
+    assert!(answers.last().unwrap().starts_with("= W+"), "{answers:?}");
+}
+
+#[test]
+fn a_lost_game_is_resigned_unless_that_is_forbidden() {
+    let walls = (1..=9).map(|row| format!("play b G{row}\nplay b D{row}\nplay b B{row}\n"));
+    let commands = String::from_iter(walls) + "genmove w";
+    assert_eq!(gtp_with("--iterations 500", &commands).last().unwrap(), "= resign");
+    assert_ne!(gtp_with("--iterations 500 --never-resign", &commands).last().unwrap(), "= resign");
 }

@@ -1,6 +1,7 @@
 //! Tests through the front doors: the library, the command and the language server. They share one binary, because
 //! linking is slow.
 
+mod agents;
 mod backends;
 mod catchup;
 mod checker;
@@ -17,6 +18,7 @@ mod go;
 mod halma;
 mod ir_text;
 mod layers;
+mod learning;
 mod limits;
 mod lints;
 mod lockstep;

@@ -72,8 +72,15 @@ fn moves_that_an_edit_cuts_off_come_back_when_it_is_undone() {
     use ludc_library::{Budget, Settings, Source};
 
     let source = |size: &str| Source::new("Demo.lud", SIZES.replace("(square <Size>)", size));
-    let mut session =
-        Session::open(source("(square 4)"), Settings::default(), Budget::Iterations(1), 0, |_| None).ok().unwrap();
+    let mut session = Session::open(
+        source("(square 4)"),
+        Settings::default(),
+        (Default::default(), Budget::Iterations(1)),
+        0,
+        |_| None,
+    )
+    .ok()
+    .unwrap();
     let state = session.state.as_mut().unwrap();
     ["A1", "D4", "B1"].iter().for_each(|written| state.play(state.find_move(written).unwrap()).unwrap());
     for (board, moves) in [("(square 2)", 1), ("(square 3)", 1), ("(square 4)", 3)] {

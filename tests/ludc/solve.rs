@@ -35,16 +35,47 @@ fn the_swap_rule_gives_hex_to_the_second_player() {
     assert_eq!(solved(&with_swap, "")["result"], "loss");
 }
 
-/// Each side can only shuffle to and fro, so the game is drawn by Ludii's limit, which lies beyond the longest line.
-#[test]
-fn a_result_that_was_not_proved_is_unknown() {
-    let shuffle = r#"(equipment {(board (rectangle 2 2)) (piece "Disc" Each (move Step (directions {E W}) (to if:(is Empty (to)))))})
+/// Each side can only go to and fro.
+const SHUFFLE: &str = r#"(equipment {(board (rectangle 2 2)) (piece "Disc" Each (move Step (directions {E W}) (to if:(is Empty (to)))))})
 (start {(place "Disc1" 0) (place "Disc2" 2)})
 (play (forEach Piece))"#;
-    assert_eq!(solved(&game(shuffle), "")["result"], "unknown");
-    assert_has(&Folder::with(game(shuffle)).run("solve Demo.lud").out, "over 500 moves long");
+
+/// The game is drawn by Ludii's limit, which lies beyond the longest line.
+#[test]
+fn a_result_that_was_not_proved_is_unknown() {
+    assert_eq!(solved(&game(SHUFFLE), "")["result"], "unknown");
+    assert_has(&Folder::with(game(SHUFFLE)).run("solve Demo.lud").out, "over 500 moves long");
     let out_of_time = solved(&example("Catchup"), "--seconds 0.05");
     assert_eq!((out_of_time["result"].as_str(), sites(&out_of_time["best"]).len()), (Some("unknown"), 0));
+}
+
+/// The count includes the identity.
+#[test]
+fn only_the_symmetries_that_the_rules_keep_are_used() {
+    let cases = [
+        ("", 8),
+        ("(start (place \"Disc2\" 0))", 8),
+        ("(equipment {(board (hex 2)) (piece \"Disc\" Each)})", 12),
+        ("(equipment {(board (rectangle 2 3)) (piece \"Disc\" Each)})", 4),
+        ("(play (move Add (to (difference (sites Empty) (sites {0})))))", 2),
+        ("(end (if (is Line 3 N) (result Mover Win)))", 4),
+        ("(end (if (= (last To) 1) (result Mover Win)))", 2),
+        ("(end (if (< (last To) 3) (result Mover Win)))", 2),
+        ("(end (if (< (last To) 2) (result Mover Win)))", 1),
+        ("(end (if (= (count Moves) (last To)) (result Mover Win)))", 1),
+    ];
+    for (parts, count) in cases {
+        assert_eq!(solved(&game(parts), "")["symmetries"], count, "{parts}");
+    }
+}
+
+/// The count of moves must tell positions apart.
+#[test]
+fn a_limit_within_reach_is_proved() {
+    for (limit, result) in [(300, "loss"), (301, "win")] {
+        let end = format!("(end (if (= (count Moves) {limit}) (result Mover Win)))");
+        assert_eq!(solved(&game(&format!("{SHUFFLE}\n{end}")), "")["result"], result);
+    }
 }
 
 #[test]
@@ -95,7 +126,17 @@ fn tiny_game(random: &mut SplitMix64) -> String {
             format!("(forEach Piece (move Step Orthogonal (to if:(is Empty (to))) {again}))"),
         ),
     };
-    let end = one_of(&["(is Line 2 Orthogonal)", "(is Line 3)", "(no Moves Next)", "(= (last To) 2)", "(is Repeat)"]);
+    let end = one_of(&[
+        "(is Line 2 Orthogonal)",
+        "(is Line 3)",
+        "(no Moves Next)",
+        "(= (last To) 2)",
+        "(is Repeat)",
+        "(is In (last To) (sites Corners))",
+        "(= 2 (count Groups if:(is Friend (who at:(to)))))",
+        "(is Line 2 E)",
+        "(> (last To) 3)",
+    ]);
     let at_limit = one_of(&["(result All Draw)", "(result P2 Win)", "(result Mover Win)"]);
     let limit = one_of(&["6", "7", "8"]);
     format!(
@@ -107,7 +148,7 @@ fn tiny_game(random: &mut SplitMix64) -> String {
 #[test]
 fn it_agrees_with_plain_minimax_on_tiny_games() {
     let mut results = std::collections::BTreeMap::<String, usize>::new();
-    for seed in 0..150 {
+    for seed in 0..250 {
         let text = tiny_game(&mut SplitMix64::seed_from_u64(seed));
         let mut state = Game::compile(&text).unwrap().start(0).unwrap();
         let (ranks, solution) = (ranks_by_move(&mut state), solved(&text, "--memory 1"));

@@ -144,6 +144,7 @@ impl Folder {
         command
             .args(words)
             .current_dir(self.0.path())
+            .env("LUDC_CACHE", "")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

@@ -38,6 +38,7 @@ mod polygon;
 mod radials;
 mod sites;
 mod steps;
+mod symmetry;
 mod trig;
 
 pub use board::Board;

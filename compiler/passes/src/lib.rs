@@ -10,6 +10,7 @@ mod assemble;
 mod common_subexpressions;
 mod constants;
 mod context;
+mod counters;
 mod dead;
 mod early_exits;
 mod evaluate;
@@ -24,6 +25,7 @@ mod optimiser;
 mod outline;
 mod pipeline;
 mod planes;
+mod play_rules;
 mod preconditions;
 mod propagate;
 mod rename;
@@ -31,6 +33,7 @@ mod searches;
 mod shortcuts;
 mod sink;
 mod split_arrays;
+mod symmetry;
 mod tests_as_sets;
 mod tidy;
 mod tries;
@@ -42,10 +45,12 @@ use ludc_ir::{Program, with_stack_for_levels};
 use optimiser::Optimiser;
 
 pub use assemble::{MoveLog, assemble, assemble_with_log};
+pub use counters::{Counter, counters};
 pub use dead::{irrelevant_to_play, leftovers};
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
 pub use pipeline::{optimise_addition, pass_names, run_passes};
+pub use symmetry::{Symmetries, symmetries};
 pub use tests_as_sets::tests_as_sets;
 
 /// How hard to work on a program.

@@ -19,6 +19,7 @@ pub use series::{Limit, Progress, Seating, play_series};
 
 use crate::agent::Entrant;
 use crate::internals::PlayerInternals;
+use crate::study::{Course, PLANNED_SHARE, USUAL_TIME};
 use crate::text::printable;
 use crate::{Agent, Budget, Error, Game, Player, Strategy};
 
@@ -54,6 +55,7 @@ impl Row {
 
 /// `player` plays the skilled games.
 pub fn analyse(game: &Game, player: &Entrant, effort: Effort, progress: Progress) -> Result<Analysis, Error> {
+    let (player, effort) = with_time_to_learn(player, effort);
     let mut begun = 0.0;
     let mut series = |share: f64, games: (u64, u64), seating: Seating| {
         let limit = match effort.games {
@@ -104,4 +106,16 @@ fn affordable_iterations(game: &Game, random: &[Played], effort: Effort) -> Resu
     // Playouts get shorter as a game goes on, which about doubles the rate.
     let affordable = rate * effort.time.as_secs_f64() * effort.threads as f64 / (GAMES_WANTED * plies.max(1.0));
     Ok((affordable as u64).clamp(FEWEST, 16_384).next_power_of_two())
+}
+
+/// Unless a player is told how long to learn, that comes out of the time for the whole analysis.
+fn with_time_to_learn(player: &Entrant, effort: Effort) -> (Entrant, Effort) {
+    match *player {
+        Entrant::Own(strategy, None) if effort.games.is_none() && strategy.learns() => {
+            let course = Course { time: (effort.time / 3).min(USUAL_TIME), ..Course::default() };
+            let time = effort.time - course.time.mul_f64(PLANNED_SHARE);
+            (Entrant::Own(strategy, Some(course)), Effort { time, ..effort })
+        }
+        _ => (player.clone(), effort),
+    }
 }

@@ -1,8 +1,8 @@
 //! Proves the result of perfect play in a game of two players with no chance and no secrets.
 //!
-//! A position's key covers all that the rules can still read, which includes the count of moves and any history that a
-//! rule on repetition needs. So a result never depends on the path that led to it, play cannot go round in a circle, and
-//! a draw by the limit on a game's length is proved like any other.
+//! A position's key covers all that the rules can tell within [`MOST_PLIES`] of the root, which includes any history that
+//! a rule on repetition needs. So a result never depends on the path that led to it. Mirror images share a key, as do
+//! positions whose counts of moves differ, unless some rule could tell them apart in that time.
 
 mod prover;
 mod table;

@@ -34,6 +34,13 @@ impl From<bool> for Answer {
     }
 }
 
+/// An answer, and the plies of the longest line that it rests on.
+#[derive(Clone, Copy)]
+struct Proof {
+    answer: Answer,
+    height: u16,
+}
+
 /// Why a search ends without an answer.
 pub(super) enum Stop {
     /// This attempt, or one round it, has used up its work.
@@ -64,6 +71,17 @@ struct Node {
     candidates: Vec<Candidate>,
     /// Whether some move has been found to be [open](Answer::Open).
     is_open: bool,
+    /// That of the proof so far.
+    height: u16,
+}
+
+impl Node {
+    /// Takes in what is known after one move, and tells whether that gives the mover what it wants.
+    fn is_settled_by(&mut self, Proof { answer, height }: Proof, wanted: Answer) -> bool {
+        self.is_open |= answer == Answer::Open;
+        self.height = if answer == wanted { height + 1 } else { self.height.max(height + 1) };
+        answer == wanted
+    }
 }
 
 pub(super) struct Prover<'a> {
@@ -99,7 +117,9 @@ impl<'a> Prover<'a> {
         self.goal = goal;
         match self.glance()? {
             ControlFlow::Break(answer) => Ok(answer),
-            ControlFlow::Continue(key) => self.recall(key, plies).map_or_else(|| self.search(key, plies, u64::MAX), Ok),
+            ControlFlow::Continue(key) => {
+                Ok(self.recall(key, plies).map_or_else(|| self.search(key, plies, u64::MAX), Ok)?.answer)
+            }
         }
     }
 
@@ -122,19 +142,23 @@ impl<'a> Prover<'a> {
         })
     }
 
-    fn recall(&self, key: u128, plies: u16) -> Option<Answer> {
-        let Facts { at_least, at_most, open: (open_goal, open_plies), .. } = self.table.get(key);
-        if at_least >= self.goal {
-            Some(Answer::Yes)
-        } else if at_most < self.goal {
-            Some(Answer::No)
-        } else {
-            (plies == 0 || (open_goal == self.goal && open_plies >= plies)).then_some(Answer::Open)
+    /// The position may have been met with another count of moves, so a proof is used only if it fits within the horizon.
+    fn recall(&self, key: u128, plies: u16) -> Option<Proof> {
+        let Facts { at_least, at_most, height, open: (open_goal, open_plies), .. } = self.table.get(key);
+        if (at_least >= self.goal || at_most < self.goal) && height <= plies {
+            return Some(Proof { answer: (at_least >= self.goal).into(), height });
         }
+        let is_open = plies == 0 || (open_goal == self.goal && open_plies >= plies);
+        is_open.then_some(Proof { answer: Answer::Open, height: 0 })
     }
 
-    fn remember(&mut self, key: u128, answer: Answer, plies: u16, work: u64) {
+    fn remember(&mut self, key: u128, Proof { answer, height }: Proof, plies: u16, work: u64) {
         let mut facts = self.table.get(key);
+        if answer != Answer::Open && height < facts.height {
+            // The shorter proof can be used in more places, but says nothing of the other bound.
+            (facts.at_least, facts.at_most) = (Value::Loss, Value::Win);
+        }
+        facts.height = if answer == Answer::Open { facts.height } else { height };
         match answer {
             Answer::Yes => facts.at_least = self.goal,
             Answer::No => facts.at_most = if self.goal == Value::Win { Value::Draw } else { Value::Loss },
@@ -145,14 +169,14 @@ impl<'a> Prover<'a> {
     }
 
     /// Searches the machine's position, unless [`work`](Self::work) passes `deadline` first.
-    fn search(&mut self, key: u128, plies: u16, deadline: u64) -> Result<Answer, Stop> {
+    fn search(&mut self, key: u128, plies: u16, deadline: u64) -> Result<Proof, Stop> {
         if self.work > deadline {
             return Err(Stop::TooCostly);
         }
         let (mut node, work_before) = (self.spare_nodes.pop().unwrap_or_default(), self.work);
-        let answer = self.search_node(&mut node, plies, deadline);
+        let proof = self.search_node(&mut node, plies, deadline).map(|answer| Proof { answer, height: node.height });
         self.spare_nodes.push(node);
-        answer.inspect(|&answer| self.remember(key, answer, plies, self.work - work_before))
+        proof.inspect(|&proof| self.remember(key, proof, plies, self.work - work_before))
     }
 
     fn search_node(&mut self, node: &mut Node, plies: u16, deadline: u64) -> Result<Answer, Stop> {
@@ -178,7 +202,7 @@ impl<'a> Prover<'a> {
     fn expand(&mut self, node: &mut Node, wanted: Answer, plies: u16) -> Result<bool, Stop> {
         self.bench.machine.legal_moves(&mut node.moves)?;
         node.candidates.clear();
-        node.is_open = false;
+        (node.is_open, node.height) = (false, 1);
         for &played in &node.moves {
             self.play(&node.position, played)?;
             match self.glance()? {
@@ -188,13 +212,13 @@ impl<'a> Prover<'a> {
             }
         }
         // With the look-ups side by side, the processor waits for several at once.
-        let mut is_wanted = false;
-        node.candidates.retain(|candidate| {
+        let (mut candidates, mut is_wanted) = (std::mem::take(&mut node.candidates), false);
+        candidates.retain(|candidate| {
             let known = self.recall(candidate.key, plies - 1);
-            is_wanted |= known == Some(wanted);
-            node.is_open |= known == Some(Answer::Open);
+            is_wanted = is_wanted || known.is_some_and(|proof| node.is_settled_by(proof, wanted));
             known.is_none()
         });
+        node.candidates = candidates;
         Ok(is_wanted)
     }
 
@@ -229,18 +253,17 @@ impl<'a> Prover<'a> {
     fn try_candidates(&mut self, node: &mut Node, wanted: Answer, plies: u16, deadline: u64) -> Result<bool, Stop> {
         while let Some(&Candidate { played, key, .. }) = node.candidates.last() {
             let work_before = self.work;
-            let answer = match self.recall(key, plies - 1) {
-                Some(answer) => answer,
+            let proof = match self.recall(key, plies - 1) {
+                Some(proof) => proof,
                 None => {
                     self.play(&node.position, played)?;
                     self.search(key, plies - 1, deadline)?
                 }
             };
-            if answer == wanted {
+            if node.is_settled_by(proof, wanted) {
                 self.history[history_index(node.agent, played)] += (self.work - work_before + 1).isqrt();
                 return Ok(true);
             }
-            node.is_open |= answer == Answer::Open;
             node.candidates.pop();
         }
         Ok(false)

@@ -12,6 +12,8 @@ const BUCKET: usize = 4;
 pub(super) struct Facts {
     pub at_least: Value,
     pub at_most: Value,
+    /// The plies of the longest line in the proofs of those two.
+    pub height: u16,
     /// A goal that was neither proved nor disproved, and how many plies ahead that search looked.
     pub open: (Value, u16),
     /// The logarithm of the work that these facts took. The cheapest are the first to be forgotten.
@@ -19,16 +21,19 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    const NONE: Self = Self { at_least: Value::Loss, at_most: Value::Win, open: (Value::Loss, 0), cost: 0 };
+    const NONE: Self = Self { at_least: Value::Loss, at_most: Value::Win, height: 0, open: (Value::Loss, 0), cost: 0 };
 
     fn packed(self) -> u32 {
+        const { assert!(super::MOST_PLIES < 512) };
         let values = self.at_least as u8 | (self.at_most as u8) << 2 | (self.open.0 as u8) << 4;
-        u32::from(self.open.1) << 16 | u32::from(values) << 8 | u32::from(self.cost)
+        u32::from(self.height) << 21 | u32::from(self.open.1) << 12 | u32::from(values) << 6 | u32::from(self.cost)
     }
 
     fn unpacked(bits: u32) -> Self {
         let value = |shift: u32| [Value::Loss, Value::Draw, Value::Win][(bits >> shift & 3) as usize];
-        Self { at_least: value(8), at_most: value(10), open: (value(12), (bits >> 16) as u16), cost: bits as u8 }
+        let plies = |shift: u32| (bits >> shift & 511) as u16;
+        let (open, cost) = ((value(10), plies(12)), bits as u8 & 63);
+        Self { at_least: value(6), at_most: value(8), height: plies(21), open, cost }
     }
 }
 

@@ -12,7 +12,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ludc_library::analysis::{Analysis, Effort, Row, analyse, page, table};
 use ludc_library::internals::GameInternals;
 use ludc_library::parts::Selection;
-use ludc_library::study::{Course, USUAL_TIME};
 use ludc_library::text::{printable, seconds};
 use ludc_library::{Game, Lowered, Settings, cores, fastest_backend};
 use serde_json::json;
@@ -117,18 +116,16 @@ impl Analyze {
         };
         let game =
             Game::from_source(files::read(file)?, &Settings { selection, ..self.running.settings(fastest_backend()) })?;
-        // Unless it is told how long to learn, that comes out of the time for the whole analysis.
-        let shared = Course { time: (self.seconds / 3).min(USUAL_TIME), ..Course::default() };
-        let course = self.learning.course().or(self.games.is_none().then_some(shared));
         let effort = Effort {
-            time: self.seconds.mul_f64(if course == Some(shared) { 0.8 } else { 1.0 }),
+            time: self.seconds,
             games: self.games,
             iterations: self.iterations,
             threads: cores(),
             seed: self.running.seed,
         };
         let bar = progress_bar(game.name());
-        let analysis = analyse(&game, &self.player.entrant(course, 1), effort, &|done| show_progress(&bar, done));
+        let analysis =
+            analyse(&game, &self.player.entrant(self.learning.course(), 1), effort, &|done| show_progress(&bar, done));
         bar.finish_and_clear();
         Ok((game, analysis?))
     }
