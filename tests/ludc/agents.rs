@@ -75,7 +75,7 @@ fn a_program_is_not_told_what_the_rules_hide() {
 #[test]
 fn a_missing_program_spoils_no_analysis() {
     let run = with_program(&Folder::with(game("")), "analyze Demo.lud --games 2 --player PLAYER", "./no-such-program");
-    assert_eq!(run.status, 1);
+    assert_eq!(run.status, 2);
     assert_has(&(run.out + &run.err), "cannot be started");
 }
 

@@ -97,8 +97,8 @@ fn the_player_closes_its_borders_before_it_passes() {
 
 #[test]
 fn a_lost_game_is_resigned_unless_that_is_forbidden() {
-    let walls = (1..=9).map(|row| format!("play b G{row}\nplay b D{row}\nplay b B{row}\n"));
-    let commands = String::from_iter(walls) + "genmove w";
+    let walls = (1..=9).map(|row| format!("play b B{row}\nplay b D{row}\nplay b F{row}\nplay w H{row}\n"));
+    let commands = String::from_iter(walls) + "play b pass\ngenmove w";
     assert_eq!(gtp_with("--iterations 500", &commands).last().unwrap(), "= resign");
     assert_ne!(gtp_with("--iterations 500 --never-resign", &commands).last().unwrap(), "= resign");
 }

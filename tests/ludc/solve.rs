@@ -58,7 +58,7 @@ fn only_the_symmetries_that_the_rules_keep_are_used() {
         ("(equipment {(board (hex 2)) (piece \"Disc\" Each)})", 12),
         ("(equipment {(board (rectangle 2 3)) (piece \"Disc\" Each)})", 4),
         ("(play (move Add (to (difference (sites Empty) (sites {0})))))", 2),
-        ("(end (if (is Line 3 N) (result Mover Win)))", 4),
+        ("(end (if (is Line 3 N) (result Mover Win)))", 2),
         ("(end (if (= (last To) 1) (result Mover Win)))", 2),
         ("(end (if (< (last To) 3) (result Mover Win)))", 2),
         ("(end (if (< (last To) 2) (result Mover Win)))", 1),

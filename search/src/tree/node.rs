@@ -23,6 +23,8 @@ pub(super) struct Node {
 #[derive(Default)]
 pub(super) struct Record {
     pub visits: u32,
+    /// The sum of the squares by which each visit's result differed from its edge's mean. Only luck is counted.
+    scatter: f32,
     pub edges: Vec<Edge>,
     /// By the index of an edge, and a hash of the legal moves that chance and secrets have left after it.
     pub children: FxHashMap<(usize, u64), Arc<Node>>,
@@ -83,7 +85,9 @@ impl Node {
 impl Record {
     /// Begins a visit to the most urgent edge. Gives its index, and the edge as it was.
     pub fn select(&mut self, side: usize, sides: usize, exploration: f32) -> (usize, Edge) {
-        let curiosity = exploration * libm::logf(self.visits as f32 + 2.0).sqrt();
+        // Where luck counts for much, a good move's first results may well be bad.
+        let luck = (self.scatter / (self.visits as f32 + 1.0)).sqrt();
+        let curiosity = exploration.max(luck) * libm::logf(self.visits as f32 + 2.0).sqrt();
         let mut best = (f32::MIN, 0);
         for (index, edge) in self.edges.iter().enumerate() {
             let urgency = match edge.proof {
@@ -98,6 +102,13 @@ impl Record {
         edge.visits += 1.0;
         edge.doubt = (edge.visits + 1.0).sqrt().recip();
         (best.1, before)
+    }
+
+    /// Takes in the result of a visit that has been counted, but not yet added to its edge's total.
+    pub fn note_luck(&mut self, taken: usize, share: f32) {
+        let Edge { visits, total, .. } = self.edges[taken];
+        let surprise = if visits > 1.0 { share - total / (visits - 1.0) } else { 0.0 };
+        self.scatter += surprise * surprise;
     }
 
     pub fn best_worth(&self, side: usize, sides: usize) -> f32 {
