@@ -252,6 +252,8 @@ pub trait PlayerInternals {
     fn use_fastest_backend(&mut self);
     /// Does now all that the first move would have to wait for.
     fn prepare(&mut self, cancelled: &AtomicBool) -> Result<(), Error>;
+    /// As [`ludc_search::Player::cue_playouts`]. It must have been prepared.
+    fn cue_playouts(&mut self, cues: &[Move]);
     /// The strategy that it has settled on, once it is prepared.
     fn search_name(&self) -> Option<&'static str>;
 }
@@ -278,6 +280,11 @@ impl PlayerInternals for Player {
             self.search = Some(self.make_search(cancelled)?);
         }
         Ok(())
+    }
+
+    fn cue_playouts(&mut self, cues: &[Move]) {
+        let cues: Vec<_> = cues.iter().map(|cue| cue.raw).collect();
+        self.search.iter_mut().for_each(|(search, _)| search.cue_playouts(&cues));
     }
 
     fn search_name(&self) -> Option<&'static str> {

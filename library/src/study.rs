@@ -25,7 +25,7 @@ const LAST_SHARE: f64 = 0.94;
 /// The nanoseconds for the random games that the features are derived from, with no time to learn and with the usual.
 const CENSUS_WORK: [u64; 2] = [2_000_000, 150_000_000];
 /// It is part of each key, and must change whenever the same rules, time and seed would give another lesson.
-const LESSON_VERSION: u32 = 1;
+const LESSON_VERSION: u32 = 2;
 
 /// How a game is to be learnt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,16 +138,6 @@ pub fn summary(game: &Game, course: Course) -> Result<Summary, Error> {
     let request = Request { course, backend: game.executable.backend(), must_repeat: false };
     let knowledge = knowledge(game, request, &AtomicBool::new(false))?;
     let Knowledge { profile, lesson, .. } = &*knowledge;
-    if std::env::var_os("LUDC_DEBUG").is_some() {
-        eprintln!(
-            "{:?} plies {} margin {} slots {} params {}",
-            profile.costs,
-            profile.plies,
-            lesson.margin,
-            profile.model.slots.len(),
-            lesson.parameters.len()
-        );
-    }
     let families = |wanted: bool| {
         profile
             .model

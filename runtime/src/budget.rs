@@ -219,7 +219,9 @@ impl Costs<'_> {
             (Op::Intrinsic(Intrinsic::Merge), _) => layout.list_capacity,
             (Op::Intrinsic(_), [list, ..]) if list.ty() == Type::Ints => layout.list_capacity / 16,
             (Op::Intrinsic(Intrinsic::Flood(_) | Intrinsic::Reaches(_) | Intrinsic::Connects(_)), _) => layout.sites,
-            (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_)), _) => layout.sites,
+            (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_) | Intrinsic::Touches(_)), _) => {
+                layout.sites
+            }
             (Op::SitesWith(_), _) => layout.sites / 4,
             (Op::Intrinsic(_), _) => 16 * set_steps,
             (Op::Emit(_) | Op::EmitAll { .. } | Op::Draw, _) => 4 + 2 * set_steps,

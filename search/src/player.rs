@@ -96,6 +96,15 @@ impl Player {
         Self { search: search(&mut random), machine: Machine::new(executable), random, playout_cost: 1 }
     }
 
+    /// Has each playout of [`Method::Grave`] begin with a move, by side, by which the rules switch to moves that suit a
+    /// playout. It must be legal in every position of the tree, beside some other.
+    pub fn cue_playouts(&mut self, cues: &[Move]) {
+        if let Search::Tree(tree, threads) = &mut self.search {
+            *tree = Tree::new(Leaves::Cued);
+            threads.iter_mut().for_each(|(_, descent)| descent.cues = cues.to_vec());
+        }
+    }
+
     /// The budget that is about as much work as so many playouts.
     pub fn work_of_playouts(&self, count: u64) -> Budget {
         Budget::Work(count.saturating_mul(self.playout_cost))

@@ -49,7 +49,7 @@ pub fn intrinsic(name: &str, table: Option<&AnyTable>) -> Option<Intrinsic> {
         None => vec![Cascade, Length, Item, Find, Largest, Push, RemoveItem, ReplaceItem, Merge, Hash, Remember, Seen],
         Some(AnyTable::Ints(_)) => Vec::new(),
         Some(AnyTable::Sets(table)) => {
-            [Neighbours, Flood, Reaches, GroupSizes, LargestGroup].map(|make| make(table.clone())).into()
+            [Neighbours, Flood, Reaches, Touches, GroupSizes, LargestGroup].map(|make| make(table.clone())).into()
         }
         Some(AnyTable::Rays(table)) => [Slide, Flank, Flankers].map(|make| make(table.clone())).into(),
         Some(AnyTable::Goal(table)) => vec![Connects(table)],

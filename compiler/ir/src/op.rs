@@ -254,6 +254,8 @@ pub enum Intrinsic {
     Flood(Table<Relation>),
     /// `[seeds, within, targets]`: the seeds for which a target is one step from what `Flood` finds from that seed.
     Reaches(Table<Relation>),
+    /// `[seeds, within, targets, most]`: how many targets are one step from what `Flood` finds, or `most` if that is less.
+    Touches(Table<Relation>),
     /// `[sites]`: the size of each connected group, in the order of their lowest sites.
     GroupSizes(Table<Relation>),
     /// `[sites]`: the size of the largest connected group, or zero.
@@ -308,6 +310,7 @@ impl Intrinsic {
             Self::Neighbours(_) => ("neighbours", &[Sites], Sites),
             Self::Flood(_) => ("flood", &[Sites, Sites], Sites),
             Self::Reaches(_) => ("reaches", &[Sites, Sites, Sites], Sites),
+            Self::Touches(_) => ("touches", &[Sites, Sites, Sites, Int], Int),
             Self::GroupSizes(_) => ("group_sizes", &[Sites], Ints),
             Self::LargestGroup(_) => ("largest_group", &[Sites], Int),
             Self::Cascade => ("cascade", &[Ints, Ints], Int),
@@ -337,6 +340,7 @@ impl Intrinsic {
         match self {
             Self::Neighbours(table)
             | Self::Reaches(table)
+            | Self::Touches(table)
             | Self::Flood(table)
             | Self::GroupSizes(table)
             | Self::LargestGroup(table) => Some((table.name(), table.fingerprint())),

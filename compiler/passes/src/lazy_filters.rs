@@ -45,7 +45,10 @@ fn defer_in(turn: &mut Turn) {
 /// Whether it searches the board.
 fn is_costly(code: &Expr) -> bool {
     code.mentions(&|part| {
-        use Intrinsic::{Connects, Flood, GroupSizes, LargestGroup, Reaches};
-        matches!(part.op(), Op::Intrinsic(Flood(_) | Reaches(_) | Connects(_) | GroupSizes(_) | LargestGroup(_)))
+        use Intrinsic::{Connects, Flood, GroupSizes, LargestGroup, Reaches, Touches};
+        matches!(
+            part.op(),
+            Op::Intrinsic(Flood(_) | Reaches(_) | Touches(_) | Connects(_) | GroupSizes(_) | LargestGroup(_))
+        )
     })
 }

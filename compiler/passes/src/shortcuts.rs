@@ -3,6 +3,9 @@
 //! ```text
 //! before:  any({to} & empty)      any(neighbours(flood(seed, stones)) & empty)
 //! after:   empty has to           any(reaches(seed, stones, empty)), which stops at the first liberty
+//!
+//! before:  count(neighbours(flood(seed, stones)) & empty) == 1
+//! after:   touches(seed, stones, empty, 2) == 1, which stops at the second
 //! ```
 //!
 //! Each rule is an identity of sets, and applies only to code that has no effect.
@@ -13,6 +16,8 @@ use crate::context::Context;
 
 /// A search from each of so few sites beats one fill of the whole board.
 const FEW_SITES: usize = 8;
+/// A count that must go on to more than this is no quicker site by site.
+const FEW_TOUCHES: i64 = 4;
 
 /// Looks at one operation, whose operands have had their turn.
 pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
@@ -42,6 +47,12 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
                     .mentions(&|part| filled_and_around(part).is_some())
                     .then(|| search(sites, &cx.all.clone().into()))?
             }),
+        (Op::Binary(test), [a, b]) if test.is_comparison() => {
+            let most = a.as_int().or(b.as_int()).filter(|limit| (0..FEW_TOUCHES).contains(limit))? + 1;
+            let (Op::Count, [sites]) = (if a.is_constant() { b } else { a }).parts() else { return None };
+            let count = count_up_to(most, sites, &cx.all.clone().into())?;
+            Some(expr.map(|operand| if operand.is_constant() { operand } else { &count }.clone()))
+        }
         (Op::Without, [near, around]) if cx.population(near) <= FEW_SITES => {
             let (steps, seeds, within) = filled_and_around(around)?;
             let back = Intrinsic::Reaches(Table::new(steps.name(), steps.inverse()));
@@ -108,17 +119,29 @@ fn first_steps(sites: &Expr) -> Option<Expr> {
 }
 
 /// Whether a group touches something is known at the first touch.
-fn search(sites: &Expr, targets: &Expr) -> Option<Expr> {
+fn search(sites: &Expr, all: &Expr) -> Option<Expr> {
+    let (steps, operands) = touched(sites, all)?;
+    Some(Expr::intrinsic(Intrinsic::Reaches(steps.clone()), operands).any())
+}
+
+/// A number that is the count of the sites if that is under `most`, and otherwise is at least `most`.
+fn count_up_to(most: i64, sites: &Expr, all: &Expr) -> Option<Expr> {
+    if let (Op::If, [test, a, b]) = sites.parts() {
+        let (first, second) = (count_up_to(most, a, all), count_up_to(most, b, all));
+        first.as_ref().or(second.as_ref())?;
+        return Some(test.choose(first.unwrap_or_else(|| a.count()), second.unwrap_or_else(|| b.count())));
+    }
+    sites.mentions(&|part| filled_and_around(part).is_some()).then_some(())?;
+    let (steps, operands) = touched(sites, all)?;
+    Some(Expr::intrinsic(Intrinsic::Touches(steps.clone()), operands.into_iter().chain([most.into()])))
+}
+
+/// The steps, and then the seeds, the bounds and the targets, if the set is the targets that a fill touches.
+fn touched<'a>(sites: &'a Expr, targets: &Expr) -> Option<(&'a Table<Relation>, [Expr; 3])> {
     match sites.parts() {
-        (Op::Intersect, [a, b]) => search(a, &targets.intersect(b)).or_else(|| search(b, &targets.intersect(a))),
-        (Op::Without, [a, b]) => search(a, &targets.without(b)),
-        _ => {
-            let (steps, seeds, within) = filled_and_around(sites)?;
-            Some(
-                Expr::intrinsic(Intrinsic::Reaches(steps.clone()), [seeds.clone(), within.clone(), targets.clone()])
-                    .any(),
-            )
-        }
+        (Op::Intersect, [a, b]) => touched(a, &targets.intersect(b)).or_else(|| touched(b, &targets.intersect(a))),
+        (Op::Without, [a, b]) => touched(a, &targets.without(b)),
+        _ => filled_and_around(sites).map(|(steps, seeds, within)| (steps, [seeds, within, targets].map(Expr::clone))),
     }
 }
 

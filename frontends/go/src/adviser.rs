@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use ludc_library::internals::{GameInternals, MoveInternals, StateInternals};
+use ludc_library::internals::{GameInternals, MoveInternals, PlayerInternals, StateInternals};
 use ludc_library::{
     Appraisal, Budget, Error, Game, Move, Player, Settings, State, Strategy, fastest_backend, playouts,
 };
@@ -11,6 +11,7 @@ use ludc_library::{
 use crate::goban::{self, ACCEPT, BLACK, Point, WHITE, move_to, point_of, record, size, stones, stones_of};
 
 const PLAY_OUT: &str = "propose a play-out";
+const HURRY: &str = "propose to hurry";
 const PLAY_OUTS: usize = 200;
 /// A point is settled if one colour holds it at the end of fewer play-outs than this.
 const FEW: usize = PLAY_OUTS / 8;
@@ -42,7 +43,12 @@ impl Adviser {
         let game = Game::from_source((*game.lowered().source).clone(), &settings)?;
         // Self-play would mostly be of marking dead groups, so it cannot tell what suits the play-outs.
         let strategy = if strategy == Strategy::Auto { Strategy::Grave } else { strategy };
-        Ok(Self { player: Player::new(&game, strategy, budget, seed), game, budget, seed })
+        let mut player = Player::new(&game, strategy, budget, seed);
+        if let (Strategy::Grave, Ok(cues)) = (strategy, cues(&game)) {
+            player.prepare(&AtomicBool::new(false))?;
+            player.cue_playouts(&cues);
+        }
+        Ok(Self { player, game, budget, seed })
     }
 
     pub fn set_budget(&mut self, budget: Budget) {
@@ -62,7 +68,9 @@ impl Adviser {
 
     fn holdings(&self, rehearsal: &State, cancelled: &AtomicBool) -> Result<Holdings, Error> {
         let mut holdings = vec![[0; 3]; size(&self.game).pow(2)];
-        for view in playouts::endings(rehearsal, self.seed, cancelled).take(PLAY_OUTS) {
+        let mut hurried = rehearsal.clone();
+        rehearsal.find_move(HURRY).map_or(Ok(()), |hurry| hurried.play(hurry))?;
+        for view in playouts::endings(&hurried, self.seed, cancelled).take(PLAY_OUTS) {
             for stone in stones_of(&self.game, &view?) {
                 holdings.get_mut(stone.site).into_iter().for_each(|point| point[stone.colour.min(WHITE)] += 1);
             }
@@ -110,6 +118,16 @@ impl Adviser {
         let chosen = useful.filter(|useful| worth(useful) + CLEARLY_BETTER >= worth(best)).unwrap_or(best);
         Ok(Advice { point: point_of(chosen.played).flatten(), is_hopeless: worth(best) < HOPELESS && count.lead < 0.0 })
     }
+}
+
+/// Black's and White's proposals to hurry, if the rules have them.
+fn cues(game: &Game) -> Result<Vec<Move>, Error> {
+    let mut state = game.start(0)?;
+    state.play(state.find_move(PLAY_OUT)?)?;
+    let first = state.find_move(HURRY)?;
+    state.play(state.legal_moves()[0])?;
+    let second = state.find_move(HURRY)?;
+    Ok(if state.mover() == Some(WHITE) { vec![first, second] } else { vec![second, first] })
 }
 
 fn dead_stones(state: &mut State, holdings: &Holdings) -> Result<Vec<usize>, Error> {

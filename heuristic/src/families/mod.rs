@@ -16,14 +16,16 @@ use crate::reader::Reader;
 type Family = fn(&Reader, &mut Design, usize) -> Expr;
 
 /// These are about a player's own pieces on the board.
-const OF_ARMIES: [(&str, Family); 7] = [
+const OF_ARMIES: [(&str, Family); 9] = [
     ("lines", lines::open_lines),
     ("contact", shapes::contact),
     ("groups", shapes::groups),
+    ("growth", shapes::growth),
     ("spread", shapes::spread),
     ("shelter", shapes::shelter),
     ("connection", reach::connection),
     ("territory", reach::territory),
+    ("range", reach::range),
 ];
 
 pub(crate) fn add_all(reader: &Reader, design: &mut Design) {

@@ -40,15 +40,31 @@ pub(super) fn contact(reader: &Reader, design: &mut Design, player: usize) -> Ex
     })
 }
 
-/// The sizes of the groups, if the rules ask about groups.
-pub(super) fn groups(reader: &Reader, design: &mut Design, player: usize) -> Expr {
-    let relation_of = |(intrinsic, _)| match intrinsic {
+/// What joins pieces into groups, if the rules ask about groups.
+fn group_steps(reader: &Reader, player: usize) -> Option<Table<ludc_ir::Relation>> {
+    reader.intrinsics(player).into_iter().find_map(|(intrinsic, _)| match intrinsic {
         Intrinsic::Flood(steps) | Intrinsic::Reaches(steps) => Some(steps),
         Intrinsic::GroupSizes(steps) | Intrinsic::LargestGroup(steps) => Some(steps),
         Intrinsic::Connects(goal) => Some(goal.neighbours.clone()),
         _ => None,
+    })
+}
+
+/// How large a group could become, with the empty sites beside the pieces, and with all the empty sites.
+pub(super) fn growth(reader: &Reader, design: &mut Design, player: usize) -> Expr {
+    let Some(steps) = group_steps(reader, player) else { return Expr::unit() };
+    let own = reader.on_board(player);
+    let rooms = [steps.lookup_all(&own).intersect(reader.empty()), reader.empty()];
+    let term = |(index, room): (usize, Expr)| {
+        let largest = Expr::intrinsic(Intrinsic::LargestGroup(steps.clone()), [own.union(room)]);
+        design.number(player, ("growth", index), belief(0.0, 0.15), largest)
     };
-    let Some(steps) = reader.intrinsics(player).into_iter().find_map(relation_of) else { return Expr::unit() };
+    Expr::seq(rooms.into_iter().enumerate().map(term))
+}
+
+/// The sizes of the groups.
+pub(super) fn groups(reader: &Reader, design: &mut Design, player: usize) -> Expr {
+    let Some(steps) = group_steps(reader, player) else { return Expr::unit() };
     let (largest, total) = (design.local("largest", Type::Int), design.local("total", Type::Int));
     let sizes = Expr::intrinsic(Intrinsic::GroupSizes(steps), [reader.on_board(player)]);
     let each = design.for_each(sizes, |design, size| {

@@ -79,6 +79,17 @@ impl<const W: usize> Graph<W> {
         Some(within - open)
     }
 
+    #[inline(always)]
+    fn touches(&self, seeds: Bits<W>, within: Bits<W>, targets: Bits<W>, most: i64) -> i64 {
+        let (mut waiting, mut open, mut met) = (seeds, within - seeds, Bits::EMPTY);
+        while let Some(site) = waiting.lowest().filter(|_| (met.count() as i64) < most) {
+            let row = self.rows[site];
+            (waiting, open) = ((waiting - Bits::single(site)) | (row & open), open - row);
+            met = met | (row & targets);
+        }
+        most.min(met.count() as i64)
+    }
+
     /// Shows the size of each group to `see`, in the order of their lowest sites.
     #[inline(always)]
     pub fn measure_groups(&self, mut sites: Bits<W>, mut see: impl FnMut(usize)) {
@@ -130,4 +141,15 @@ pub(super) fn reaches<const W: usize>(call: &mut CallSite, relation: &Relation) 
         },
     );
     routine.writing(dst)
+}
+
+pub(super) fn touches<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
+    let (graph, [seeds, within, targets, most]) = (call.prepared(|| Graph::<W>::of(relation)), call.operands());
+    Routine::new(
+        call.operands,
+        #[inline(always)]
+        move |memory, _, _| {
+            graph.touches(memory.operand(seeds), memory.operand(within), memory.operand(targets), memory.int(most))
+        },
+    )
 }

@@ -112,6 +112,7 @@ fn on_board_of_width<const W: usize>(call: &mut CallSite) -> Routine {
     match call.intrinsic {
         Intrinsic::Neighbours(relation) => graph::neighbours::<W>(call, relation),
         Intrinsic::Flood(relation) => graph::flood::<W>(call, relation),
+        Intrinsic::Touches(relation) => graph::touches::<W>(call, relation),
         Intrinsic::Reaches(relation) => graph::reaches::<W>(call, relation),
         Intrinsic::GroupSizes(relation) => groups::sizes::<W>(call, relation),
         Intrinsic::LargestGroup(relation) => groups::largest::<W>(call, relation),

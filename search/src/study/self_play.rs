@@ -18,8 +18,12 @@ use crate::explorer::{Explorer, Shares, Status};
 use crate::knowledge::lateness;
 use crate::{Budget, Knowledge, Root};
 
-/// How much of a position's target comes from later in the game.
-const LAMBDA: f32 = 0.8;
+/// A position's target draws on about this share of the game, after it. There is time for few games, so a result must
+/// reach far back in each.
+const HORIZON: f32 = 0.4;
+const LEAST_LAMBDA: f32 = 0.8;
+/// What follows a random move says a little less of the position before it.
+const LAMBDA_AFTER_STRAYING: f32 = 0.93;
 /// How often a move is made at random.
 const EXPLORATION: f64 = 0.06;
 /// A search goes deeper until it has done this much work, which is about what learning from its position takes.
@@ -37,7 +41,7 @@ struct Thought {
     shares: Shares,
     /// Whether the position is among the examples.
     is_kept: bool,
-    /// Whether another move than the best was played, so that what followed says nothing of the position.
+    /// Whether another move than the best was played.
     strayed: bool,
 }
 
@@ -129,8 +133,9 @@ impl SelfPlay {
         };
         self.plies += thoughts.len() as u64;
         let mut example = self.examples.len();
+        let usual_lambda = LEAST_LAMBDA.max(1.0 - 1.0 / (HORIZON * thoughts.len() as f32));
         for thought in thoughts.iter().rev() {
-            let lambda = if thought.strayed { 0.0 } else { LAMBDA };
+            let lambda = if thought.strayed { usual_lambda.min(LAMBDA_AFTER_STRAYING) } else { usual_lambda };
             target.0.iter_mut().zip(thought.shares.0).for_each(|(later, now)| *later = now + lambda * (*later - now));
             if thought.is_kept {
                 example -= 1;

@@ -13,7 +13,7 @@ use crate::{Knowledge, Profile};
 /// Each round's share of the work. The first is of random games.
 const ROUNDS: [f64; 10] = [0.05, 0.05, 0.06, 0.08, 0.09, 0.1, 0.12, 0.14, 0.15, 0.16];
 /// After this round, the families that do not repay their cost are switched off.
-const PRUNING_ROUND: usize = 3;
+const PRUNING_ROUND: usize = 5;
 /// The share of a round's work that goes into its games. Fitting takes the rest.
 const FOR_GAMES: f64 = 0.7;
 const FIT_STEPS: usize = 12;

@@ -25,18 +25,15 @@ pub(super) fn best_method(
 ) -> Method {
     let profile = &knowledge.profile;
     let is_duel = profile.nature.is_certain() && profile.side_count() == 2;
-    let (favourite, challenger) =
-        if is_duel { (Method::AlphaBeta, Method::Grave) } else { (Method::BestFirst, Method::Plain) };
+    // Playouts gain more from a longer time than alpha-beta does. With dice, a short match is mostly luck.
+    let (favourite, challenger, score_needed) =
+        if is_duel { (Method::AlphaBeta, Method::Grave, 0.42) } else { (Method::BestFirst, Method::Plain, 0.58) };
     let work = (allowance.left as f32 / (GAMES * plies.max(4.0))) as u64;
     if work < LEAST_PLAYOUTS * profile.playout_cost() {
         return favourite;
     }
     let mut trial = Match::new(knowledge, [challenger, favourite], work, (3.0 * plies) as usize + 20, random);
-    let score = trial.score(allowance);
-    if std::env::var_os("LUDC_DEBUG").is_some() {
-        eprintln!("trial {challenger:?} {score:.2} playouts {}", work / profile.playout_cost());
-    }
-    if score > 0.5 { challenger } else { favourite }
+    if trial.score(allowance) > score_needed { challenger } else { favourite }
 }
 
 /// One player on one side, against another on all the rest.

@@ -4,7 +4,7 @@ use std::hash::Hasher;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ludc_runtime::{Batches, Fault, Mark, scrambled};
+use ludc_runtime::{Batches, Fault, Handle, Mark, Move, scrambled};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rustc_hash::FxHasher;
@@ -16,19 +16,21 @@ use crate::Root;
 use crate::budget::Meter;
 use crate::explorer::{Ending, Explorer, Shares, Status};
 
-/// A move gets a node once it has had this many playouts.
-const VISITS_TO_EXPAND: f32 = 2.0;
 /// At about 60 bytes each.
 const MOST_EDGES: usize = 4_000_000;
 /// Freeing a tree recurses.
 const DEEPEST: usize = 200;
 /// A new node starts from at most so many of the games that its side's node above has seen for each move (GRAVE).
 const INHERITED_GAMES: f32 = 20.0;
+/// As a share of a win, which fades with the move's visits.
+const HEAD_START: f32 = 0.15;
 /// So many guesses at the secrets are made in search of one that allows the move.
 const MOST_GUESSES: usize = 4;
 
 /// What one thread keeps from one iteration to the next.
 pub(crate) struct Descent {
+    /// By side, a move that begins every playout, and is no choice in the tree. Most games have none.
+    pub cues: Vec<Move>,
     policy: Policy,
     /// The nodes of the iteration under way, each with the index of the edge that it took.
     path: Vec<(Arc<Node>, usize)>,
@@ -52,7 +54,7 @@ impl Descent {
     pub fn new(sides: usize) -> Self {
         let (path, line, mark, batches) = Default::default();
         let (played_by, inherited) = (vec![0; KEYS], vec![(0.0, 0.0); KEYS]);
-        Self { policy: Policy::new(sides), path, line, played_by, inherited, mark, batches }
+        Self { cues: Vec::new(), policy: Policy::new(sides), path, line, played_by, inherited, mark, batches }
     }
 
     /// Tells whether the root is now proved.
@@ -72,11 +74,11 @@ impl Descent {
 
     fn descend(&mut self, explorer: &mut Explorer, tree: &Tree, root: &Root, meter: &Meter) -> Result<Leaf, Fault> {
         let (is_certain, sides) = (explorer.bench.nature.is_certain(), explorer.sides);
-        let mut node = tree.top().clone();
+        let (mut node, tuning) = (tree.top().clone(), tree.leaves.tuning());
         loop {
             let (index, edge, known) = {
                 let mut record = node.record();
-                let (index, edge) = record.select(node.side, sides, tree.leaves.exploration());
+                let (index, edge) = record.select(node.side, sides, tuning);
                 explorer.spend(80 + 3 * record.edges.len());
                 (index, edge, record.children.get(&(index, 0)).cloned())
             };
@@ -99,7 +101,8 @@ impl Descent {
                 Status::Open(_, side) => side,
             };
             let has_room = tree.edges.load(Relaxed) < MOST_EDGES && self.path.len() < DEEPEST;
-            if tree.leaves == Leaves::PlayedOut && (edge.visits < VISITS_TO_EXPAND || !has_room) {
+            if tree.leaves != Leaves::Evaluated && (edge.visits < tuning.visits_to_expand || !has_room) {
+                self.cues.get(side).map(|&cue| explorer.play(cue)).transpose()?;
                 return self.policy.play_out(explorer, &mut self.line, meter).map(Leaf::Estimated);
             }
             explorer.list_legal(&mut self.batches)?;
@@ -165,11 +168,15 @@ impl Descent {
         for edge in &mut edges {
             match leaves {
                 Leaves::Evaluated => (edge.visits, edge.total, edge.handicap) = (1.0, -edge.handicap, 0.0),
-                Leaves::PlayedOut => edge.handicap += best.0[side],
+                Leaves::PlayedOut | Leaves::Cued => edge.handicap += best.0[side],
             }
         }
-        if leaves == Leaves::PlayedOut {
+        if leaves != Leaves::Evaluated {
             self.inherit(side, &mut edges);
+        }
+        if let Some(&cue) = self.cues.get(side) {
+            edges.retain(|edge| moves.get(edge.handle) != cue);
+            self.favour_cued(explorer, cue, &mut edges)?;
         }
         Ok((Node::new(side, explorer.key(&self.mark), moves, edges), best))
     }
@@ -189,6 +196,16 @@ impl Descent {
             edge.proof = Some(ending);
         }
         Ok(explorer.shares(status))
+    }
+
+    /// Gives a head start to the moves that a playout from the mark could begin with.
+    fn favour_cued(&mut self, explorer: &mut Explorer, cue: Move, edges: &mut [Edge]) -> Result<(), Fault> {
+        explorer.play(cue)?;
+        explorer.list_legal(&mut self.batches)?;
+        explorer.bench.machine.return_to(&self.mark);
+        let is_offered = |edge: &&mut Edge| self.batches.iter().any(|batch| batch.contains(edge.handle.site as usize));
+        edges.iter_mut().filter(is_offered).for_each(|edge| edge.handicap -= HEAD_START);
+        Ok(())
     }
 
     fn inherit(&mut self, side: usize, edges: &mut [Edge]) {
@@ -212,7 +229,9 @@ impl Descent {
             Leaf::Estimated(shares) => (shares, None),
             Leaf::Proved(ending) => (ending.shares(sides), Some(ending)),
         };
-        let mut noted = self.line.len();
+        let (mut noted, is_cued) = (self.line.len(), leaves == Leaves::Cued);
+        // After a cue, the same move is made by another effect, so it is known by its site if it has one.
+        let name = |handle: Handle| if is_cued && handle.site > 0 { handle.site as usize } else { index(handle) };
         for (ply, (node, taken)) in self.path.iter().enumerate().rev() {
             let (mut record, share) = (node.record(), shares.0[node.side]);
             explorer.spend(40 + 2 * record.edges.len());
@@ -233,16 +252,18 @@ impl Descent {
                 continue;
             }
             for step in self.line[ply..noted].iter().rev() {
-                self.played_by[index(step.handle)] = step.side as u8 + 1;
+                self.played_by[name(step.handle)] = step.side as u8 + 1;
             }
             noted = ply;
             for edge in &mut record.edges {
-                let games = f32::from(self.played_by[index(edge.handle)] == node.side as u8 + 1);
+                let games = f32::from(self.played_by[name(edge.handle)] == node.side as u8 + 1);
                 (edge.amaf_visits, edge.amaf_total) = (edge.amaf_visits + games, edge.amaf_total + games * share);
             }
         }
+        if leaves != Leaves::Evaluated {
+            self.line.iter().for_each(|step| self.played_by[name(step.handle)] = 0);
+        }
         if leaves == Leaves::PlayedOut {
-            self.line.iter().for_each(|step| self.played_by[index(step.handle)] = 0);
             self.policy.learn(&self.line, &shares, sides);
         }
         proof.is_some()

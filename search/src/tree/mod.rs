@@ -28,15 +28,29 @@ const MOST_TRIED: usize = 20_000;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Leaves {
     PlayedOut,
+    /// A playout whose moves the rules choose, after a [cue](Descent::cues).
+    Cued,
     /// The evaluation of its best move.
     Evaluated,
 }
 
+/// How a tree spreads its visits.
+#[derive(Clone, Copy)]
+struct Tuning {
+    exploration: f32,
+    /// The higher, the sooner a move's own results outweigh those of the games in which it was played later.
+    amaf_fade: f32,
+    /// A move gets a node once it has had this many playouts.
+    visits_to_expand: f32,
+}
+
 impl Leaves {
-    fn exploration(self) -> f32 {
+    fn tuning(self) -> Tuning {
         match self {
-            Self::PlayedOut => 0.25,
-            Self::Evaluated => 0.15,
+            Self::PlayedOut => Tuning { exploration: 0.12, amaf_fade: 0.01, visits_to_expand: 8.0 },
+            // Such playouts are few and dear, but say more of each move that they hold.
+            Self::Cued => Tuning { exploration: 0.02, amaf_fade: 0.001, visits_to_expand: 2.0 },
+            Self::Evaluated => Tuning { exploration: 0.15, amaf_fade: 0.0, visits_to_expand: 0.0 },
         }
     }
 }
@@ -109,7 +123,7 @@ impl Tree {
     fn support(&self, edge: &Edge, side: usize, sides: usize, is_proved: bool) -> f64 {
         let worth = f64::from(edge.worth(side, sides));
         let found = match self.leaves {
-            Leaves::PlayedOut => f64::from(edge.visits) + worth,
+            Leaves::PlayedOut | Leaves::Cued => f64::from(edge.visits) + worth,
             // A mean of few visits may be luck.
             Leaves::Evaluated => worth - 0.02 * f64::from(edge.doubt),
         };

@@ -5,10 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use ludc_runtime::{Batches, Handle};
 use rustc_hash::FxHashMap;
 
+use super::Tuning;
 use crate::explorer::Ending;
-
-/// The higher, the sooner a move's own results outweigh those of the games in which it was played later.
-const AMAF_FADE: f32 = 0.002;
 
 pub(super) struct Node {
     /// The side to move.
@@ -54,8 +52,8 @@ impl Edge {
     }
 
     #[inline]
-    fn urgency(&self, curiosity: f32) -> f32 {
-        let trust = 1.0 + AMAF_FADE * self.amaf_visits;
+    fn urgency(&self, curiosity: f32, amaf_fade: f32) -> f32 {
+        let trust = 1.0 + amaf_fade * self.amaf_visits;
         let blend = (self.total * trust + self.amaf_total) / (self.visits * trust + self.amaf_visits);
         blend + (curiosity - self.handicap) * self.doubt
     }
@@ -84,14 +82,14 @@ impl Node {
 
 impl Record {
     /// Begins a visit to the most urgent edge. Gives its index, and the edge as it was.
-    pub fn select(&mut self, side: usize, sides: usize, exploration: f32) -> (usize, Edge) {
+    pub fn select(&mut self, side: usize, sides: usize, tuning: Tuning) -> (usize, Edge) {
         // Where luck counts for much, a good move's first results may well be bad.
         let luck = (self.scatter / (self.visits as f32 + 1.0)).sqrt();
-        let curiosity = exploration.max(luck) * libm::logf(self.visits as f32 + 2.0).sqrt();
+        let curiosity = tuning.exploration.max(luck) * libm::logf(self.visits as f32 + 2.0).sqrt();
         let mut best = (f32::MIN, 0);
         for (index, edge) in self.edges.iter().enumerate() {
             let urgency = match edge.proof {
-                None => edge.urgency(curiosity),
+                None => edge.urgency(curiosity, tuning.amaf_fade),
                 Some(ending) if ending.is_draw() => ending.share(side, sides),
                 Some(ending) => 200.0 * ending.share(side, sides) - 1.0,
             };

@@ -20,6 +20,7 @@ pub(super) fn of_intrinsic(printer: &Printer, intrinsic: &Intrinsic) -> String {
         Intrinsic::Neighbours(table)
         | Intrinsic::Flood(table)
         | Intrinsic::Reaches(table)
+        | Intrinsic::Touches(table)
         | Intrinsic::GroupSizes(table)
         | Intrinsic::LargestGroup(table) => sets(printer, &table.0),
         Intrinsic::Slide(rays) | Intrinsic::Flank(rays) | Intrinsic::Flankers(rays) => format!("rays {:?}", rays.0),

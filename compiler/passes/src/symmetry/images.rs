@@ -79,6 +79,7 @@ impl Permutation {
         match intrinsic {
             Neighbours(steps) => Neighbours(self.relation(steps, true)),
             Flood(steps) => Flood(self.relation(steps, true)),
+            Touches(steps) => Touches(self.relation(steps, true)),
             Reaches(steps) => Reaches(self.relation(steps, true)),
             GroupSizes(steps) => GroupSizes(self.relation(steps, true)),
             LargestGroup(steps) => LargestGroup(self.relation(steps, true)),

@@ -285,6 +285,7 @@ impl<'a> Sorter<'a> {
         match (intrinsic, args) {
             (GroupSizes(_), _) => Some(Sort::UNORDERED),
             (Neighbours(_) | Flood(_) | Reaches(_) | LargestGroup(_) | Flankers(_), _) => Some(Sort::PLAIN),
+            (Touches(_), _) => self.classes.unify_all(Sort::PLAIN, args),
             (Cascade | Length | Largest, _) => Some(Sort::PLAIN),
             (Connects(_) | Slide(_) | Flank(_) | Line(..), [site, others @ ..]) => {
                 self.classes.unify(site.sort, Sort::SITE)?;
