@@ -1,7 +1,7 @@
 //! Judges a position by play-outs, in which the game's own rules keep the players from filling their eyes.
 
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use ludc_library::internals::{GameInternals, MoveInternals, PlayerInternals, StateInternals};
 use ludc_library::{
@@ -17,6 +17,8 @@ const PLAY_OUTS: usize = 200;
 const FEW: usize = PLAY_OUTS / 8;
 /// A stone on a settled point is played only if that wins so much more often than one that closes a border.
 const CLEARLY_BETTER: f64 = 0.05;
+/// The share of the budget for making sure of that.
+const FOR_SECOND_LOOK: f64 = 0.12;
 /// With less chance than this, and the count against it too, the player gives up.
 const HOPELESS: f64 = 0.03;
 
@@ -108,15 +110,41 @@ impl Adviser {
             return Ok(Advice { point: None, is_hopeless: false });
         }
 
+        let appraisals = self.appraise(&rehearsal, began.elapsed(), 1.0 - FOR_SECOND_LOOK, cancelled)?;
+        let (best, chances) = (appraisals[0].played, appraisals[0].worth.unwrap_or(0.5));
+        let chosen = match appraisals.iter().map(|appraisal| appraisal.played).find(|&played| is_useful(played)) {
+            Some(useful)
+                if useful != best && self.chances_after(&rehearsal, useful, cancelled)? + CLEARLY_BETTER >= chances =>
+            {
+                useful
+            }
+            _ => best,
+        };
+        Ok(Advice { point: point_of(chosen).flatten(), is_hopeless: chances < HOPELESS && count.lead < 0.0 })
+    }
+
+    /// Searches with a share of the budget, of which some time has gone already.
+    fn appraise(
+        &mut self,
+        state: &State,
+        gone: Duration,
+        share: f64,
+        cancelled: &AtomicBool,
+    ) -> Result<Vec<Appraisal>, Error> {
         self.player.set_budget(match self.budget {
-            Budget::Time(time) => Budget::Time(time.saturating_sub(began.elapsed()).max(time / 2)),
+            Budget::Time(time) => Budget::Time(time.saturating_sub(gone).max(time / 2).mul_f64(share)),
+            Budget::Iterations(count) => Budget::Iterations((count as f64 * share).ceil() as u64),
             other => other,
         });
-        let appraisals = self.player.appraise_unless(&rehearsal, cancelled)?;
-        let worth = |appraisal: &Appraisal| appraisal.worth.unwrap_or(0.5);
-        let (best, useful) = (&appraisals[0], appraisals.iter().find(|appraisal| is_useful(appraisal.played)));
-        let chosen = useful.filter(|useful| worth(useful) + CLEARLY_BETTER >= worth(best)).unwrap_or(best);
-        Ok(Advice { point: point_of(chosen.played).flatten(), is_hopeless: worth(best) < HOPELESS && count.lead < 0.0 })
+        self.player.appraise_unless(state, cancelled)
+    }
+
+    /// The first search may hardly have looked at a move, so it gets one of its own.
+    fn chances_after(&mut self, rehearsal: &State, played: Move, cancelled: &AtomicBool) -> Result<f64, Error> {
+        let mut after = rehearsal.clone();
+        after.play(played)?;
+        let replies = self.appraise(&after, Duration::ZERO, FOR_SECOND_LOOK, cancelled)?;
+        Ok(1.0 - replies[0].worth.unwrap_or(0.5))
     }
 }
 

@@ -151,8 +151,13 @@ impl Tree {
     }
 
     pub fn appraisals(&self, root: &Root, sides: usize) -> Vec<Appraisal> {
+        let least_doubt = self.top().record().edges.iter().map(|edge| edge.doubt).fold(1.0, f32::min);
+        // A move that was dropped after a few lucky playouts is marked down by about their standard error.
+        let is_sampled = |edge: Edge| self.leaves != Leaves::Evaluated && edge.proof.is_none();
+        let discount = |edge: Edge| if is_sampled(edge) { 0.5 * (edge.doubt - least_doubt) } else { 0.0 };
+        let worth = |edge: Edge| (edge.worth(self.top().side, sides) - discount(edge)).max(0.0);
         let appraise = |(index, edge): (usize, Edge)| Appraisal {
-            worth: (edge.visits > 0.0 || edge.proof.is_some()).then(|| edge.worth(self.top().side, sides)),
+            worth: (edge.visits > 0.0 || edge.proof.is_some()).then(|| worth(edge)),
             line: self.line_after(index, sides),
         };
         self.edges_of(root).into_iter().map(|found| found.map(appraise).unwrap_or_default()).collect()
