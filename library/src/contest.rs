@@ -111,7 +111,7 @@ impl Outcome {
     pub(crate) fn of(players: usize, games: &[Played]) -> Self {
         let (mut total, mut by_seat) = (Tally::default(), vec![Tally::default(); players]);
         for played in games {
-            let (is_won, is_drawn) = (played.winning_seats >> played.first_seat & 1 == 1, played.winning_seats == 0);
+            let (is_won, is_drawn) = (played.winning_seats >> played.first_seat & 1 == 1, played.is_drawn(players));
             for tally in [&mut total, &mut by_seat[played.first_seat - 1]] {
                 tally.wins += usize::from(is_won);
                 tally.draws += usize::from(is_drawn);

@@ -150,6 +150,8 @@ impl Player {
         let (verdict, [iterations, work]) = match &mut self.search {
             Search::Random => (Verdict { support: vec![0.0; root.legal.len()], depth: 0 }, [0; 2]),
             Search::Plain(threads) => {
+                // The appraisals are those of one tree, so the choice must be too.
+                let threads = if aim == Aim::AllValues { &mut threads[..1] } else { threads };
                 let cost = self.playout_cost;
                 let budget = if let Budget::Work(work) = budget { Budget::Iterations(work / cost) } else { budget };
                 let meter = Meter::start(budget.shared_by(threads.len()), cancelled);

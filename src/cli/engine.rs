@@ -124,8 +124,10 @@ impl Engine {
                 view(state)
             }
             Request::Think { seconds, threads, values } => {
+                session.game.as_ref().ok_or_else(|| lacking("load"))?;
                 let state = session.state.as_ref().ok_or_else(|| lacking("reset"))?;
-                let time = ludc_library::text::seconds(&seconds.to_string()).map_err(Failure::Usage)?;
+                let time = ludc_library::text::seconds(&seconds.to_string());
+                let time = time.map_err(|why| Failure::Usage(format!("`seconds`: {why}")))?;
                 let threads = threads.unwrap_or(1);
                 if !(1..=MAX_THREADS).contains(&threads) {
                     return Err(Failure::Usage(format!("`threads` must be from 1 to {MAX_THREADS}")));

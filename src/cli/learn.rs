@@ -17,7 +17,7 @@ use super::terminal::stdout;
 pub(super) struct Learn {
     #[command(flatten)]
     input: Input,
-    /// The most time to learn for; players that are given the same as --learn then start at once
+    /// The most time to learn for; with --seed 0, players that are given the same as --learn then start at once
     #[arg(long, value_parser = seconds, default_value = "5")]
     seconds: Duration,
     /// Print the result as one JSON object

@@ -62,12 +62,15 @@ impl Play {
         let (has_person, mut status) = (self.human.iter().any(|&player| player > 0), 0);
         loop {
             while state.mover().is_some() && !self.is_typed(&state) {
-                match play_for_mover(&mut state, &mut computer) {
+                match play_for_mover(&mut state, &mut *computer.opponent) {
                     Err(failure @ Failure::Game(_)) if has_person => {
                         status = report_fault(failure)?;
                         break;
                     }
-                    Ok(false) if has_person => break,
+                    Ok(false) if has_person => {
+                        writeln!(stdout(), "To go on all the same, type its move, or `auto`.")?;
+                        break;
+                    }
                     Ok(false) => return Ok(()),
                     played => _ = played?,
                 }
@@ -119,7 +122,7 @@ impl Play {
                 _ if state.mover().is_none() => "The game is over: undo or quit.".to_owned(),
                 "moves" => legal_moves(state).join("  "),
                 "hint" => hint(state, &mut computer.adviser)?,
-                "auto" if play_for_mover(state, computer)? => return Ok(true),
+                "auto" if play_for_mover(state, &mut computer.adviser)? => return Ok(true),
                 "auto" => continue,
                 text => match state.find_move(text).and_then(|chosen| state.play(chosen)) {
                     Ok(()) => return Ok(true),
@@ -138,9 +141,9 @@ struct Computer {
 }
 
 /// False if it forfeits instead.
-fn play_for_mover(state: &mut State, computer: &mut Computer) -> Outcome<bool> {
+fn play_for_mover(state: &mut State, player: &mut dyn Agent) -> Outcome<bool> {
     let mover = state.mover().unwrap_or_default();
-    match agent::ask(&mut *computer.opponent, state, &AtomicBool::new(false)) {
+    match agent::ask(player, state, &AtomicBool::new(false)) {
         Ok(chosen) => {
             writeln!(stdout(), "P{mover} plays {}", state.describe(chosen))?;
             state.play(chosen)?;

@@ -75,7 +75,7 @@ pub(super) struct Learning {
 }
 
 fn time_to_learn(text: &str) -> Result<Duration, String> {
-    if text.parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text) }
+    if text.parse() == Ok(0.0) { Ok(Duration::ZERO) } else { seconds(text).map_err(|why| format!("{why}, or else 0")) }
 }
 
 impl Learning {

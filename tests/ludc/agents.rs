@@ -110,3 +110,9 @@ fn a_closure_that_panics_stalls_or_cheats_forfeits() {
     };
     assert_has(&reason(&mut sleeper, Some(Duration::from_millis(1))), "it took over");
 }
+
+#[test]
+fn a_puzzle_that_is_not_won_is_lost() {
+    let folder = Folder::with(game("(players 1)\n(end (if True (result P1 Loss)))"));
+    assert_has(&folder.run("match Demo.lud random random --games 2").out, "0 won, 0 drawn, 2 lost");
+}

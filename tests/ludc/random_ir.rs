@@ -138,6 +138,11 @@ impl Writer {
             4 => self.test(inner).negated(),
             5 | 6 => self.test(inner).and(self.test(inner)),
             7 => self.test(inner).or(self.test(inner)),
+            8 if self.below(4) == 0 => {
+                let (steps, operands) = (self.steps(), [self.set(inner), self.set(inner)]);
+                let group = Expr::intrinsic(ludc_ir::Intrinsic::Flood(steps.clone()), operands);
+                steps.lookup_all(group).intersect(self.set(inner)).count().equals(self.below(4))
+            }
             8 => self.set(depth).any(),
             _ => {
                 let outer = (

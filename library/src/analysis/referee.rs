@@ -42,13 +42,14 @@ impl Played {
         Ok(state)
     }
 
+    /// A lone player who has not won has lost.
+    pub fn is_drawn(&self, players: usize) -> bool {
+        self.winning_seats == 0 && players > 1
+    }
+
     /// What the first player earned: 1 for a win, and an equal share of that for a draw.
     pub fn score(&self, players: usize) -> f64 {
-        if self.winning_seats == 0 {
-            1.0 / players.max(2) as f64
-        } else {
-            f64::from(self.winning_seats >> self.first_seat & 1)
-        }
+        if self.is_drawn(players) { 1.0 / players as f64 } else { f64::from(self.winning_seats >> self.first_seat & 1) }
     }
 }
 

@@ -25,9 +25,13 @@ pub(super) fn best_method(
 ) -> Method {
     let profile = &knowledge.profile;
     let is_duel = profile.nature.is_certain() && profile.side_count() == 2;
-    // Playouts gain more from a longer time than alpha-beta does. With dice, a short match is mostly luck.
-    let (favourite, challenger, score_needed) =
-        if is_duel { (Method::AlphaBeta, Method::Grave, 0.42) } else { (Method::BestFirst, Method::Plain, 0.58) };
+    // Playouts gain more from a longer time than alpha-beta does, except in a puzzle. With dice, a short match
+    // is mostly luck.
+    let (favourite, challenger, score_needed) = match (is_duel, profile.sides.len()) {
+        (true, 1) => (Method::AlphaBeta, Method::Grave, 0.58),
+        (true, _) => (Method::AlphaBeta, Method::Grave, 0.42),
+        (false, _) => (Method::BestFirst, Method::Plain, 0.58),
+    };
     let work = (allowance.left as f32 / (GAMES * plies.max(4.0))) as u64;
     if work < LEAST_PLAYOUTS * profile.playout_cost() {
         return favourite;

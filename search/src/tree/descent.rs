@@ -235,7 +235,7 @@ impl Descent {
         for (ply, (node, taken)) in self.path.iter().enumerate().rev() {
             let (mut record, share) = (node.record(), shares.0[node.side]);
             explorer.spend(40 + 2 * record.edges.len());
-            if leaves == Leaves::Evaluated && !is_certain {
+            if !is_certain {
                 record.note_luck(*taken, share);
             }
             let edge = &mut record.edges[*taken];

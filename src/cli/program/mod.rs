@@ -53,12 +53,14 @@ impl Agent for Program {
         if can_be_followed(state.game()) {
             running.catch_up(state, cancelled)?;
         }
-        let seen = view(&mut state.clone(), state.mover())?;
+        let mut seen = view(&mut state.clone(), state.mover())?;
+        running.listed.iter().for_each(|listed| seen["legal"] = json!(listed));
         let request = json!({"op": "think", "seconds": self.time.as_secs_f64(), "threads": self.threads, "view": seen});
         let spare = if std::mem::replace(&mut running.has_thought, true) { GRACE } else { TO_PREPARE };
         let reply = running.process.ask(&request, self.time.saturating_mul(2) + spare, cancelled)?;
-        let index =
-            reply["move"].as_u64().ok_or_else(|| Error::Forfeit("its reply to `think` has no `move`".to_owned()))?;
+        let index = reply["move"]
+            .as_u64()
+            .ok_or_else(|| Error::Forfeit("its reply to `think` has no index from 0 as its `move`".to_owned()))?;
         let ours = legal(state);
         let theirs = running.listed.as_ref().unwrap_or(&ours);
         let Some(written) = theirs.get(index as usize) else {
