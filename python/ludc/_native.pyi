@@ -20,8 +20,8 @@ __all__ = [
     "compile",
     "evaluate",
     "examples",
-    "read",
     "play_match",
+    "read",
     "run_command",
 ]
 
