@@ -25,6 +25,7 @@ __all__ = [
     "run_command",
 ]
 
+_Strategy: TypeAlias = Literal["auto", "mcts", "grave", "alpha-beta", "best-first", "random"]
 # The file's name, the text, the options' items, the ruleset, the subgames and the back end.
 _Recipe: TypeAlias = tuple[str, str, Sequence[str], str | None, Sequence[str], str | None]
 _Chance: TypeAlias = Literal["none", "dice", "other"]
@@ -71,6 +72,7 @@ class Game:
         iterations: int | None = None,
         seed: int = 0,
         threads: int | None = None,
+        player: _Strategy = "auto",
     ) -> dict[str, Any]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...
@@ -119,7 +121,7 @@ class Player:
     def __new__(
         cls,
         game: Game,
-        strategy: Literal["auto", "mcts", "grave", "alpha-beta", "best-first", "random"] = "auto",
+        strategy: _Strategy = "auto",
         *,
         seconds: float | None = None,
         iterations: int | None = None,

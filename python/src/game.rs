@@ -8,12 +8,13 @@ use ludc_library::analysis::{Effort, analyse};
 use ludc_library::internals::GameInternals;
 use ludc_library::learning::{self, Chance};
 use ludc_library::playouts::{Amount, Playouts};
-use ludc_library::{Pool, Strategy, cores};
+use ludc_library::{Pool, cores};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::errors::{diagnostics, in_play};
+use crate::player::strategy_named;
 use crate::recipe::{Compiled, Recipe};
 use crate::state::State;
 use crate::waiting::{cancellably, counted, duration};
@@ -136,7 +137,8 @@ impl Game {
     }
 
     /// The report of `ludc analyze --json`. With `games`, it ignores `seconds` and repeats exactly.
-    #[pyo3(signature = (*, seconds = 6.0, games = None, iterations = None, seed = 0, threads = None))]
+    #[pyo3(signature = (*, seconds = 6.0, games = None, iterations = None, seed = 0, threads = None, player = "auto"))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn analyze<'py>(
         &self,
         py: Python<'py>,
@@ -145,7 +147,9 @@ impl Game {
         iterations: Option<u64>,
         seed: u64,
         threads: Option<u64>,
+        player: &str,
     ) -> PyResult<Bound<'py, PyAny>> {
+        let player = strategy_named(player)?.into();
         let effort = Effort {
             time: duration(seconds)?,
             games: games.map(|games| counted("games", games, 100_000)).transpose()?,
@@ -157,7 +161,7 @@ impl Game {
             seed,
         };
         let analysis = cancellably(py, |cancelled| {
-            analyse(self, &Strategy::Auto.into(), effort, &|_| {
+            analyse(self, &player, effort, &|_| {
                 if cancelled.load(Relaxed) { Break(()) } else { Continue(()) }
             })
         })?;

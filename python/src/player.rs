@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ludc_library::internals::PlayerInternals;
 use ludc_library::study::Course;
-use ludc_library::{Budget, STRATEGY_NAMES};
+use ludc_library::{Budget, STRATEGY_NAMES, Strategy};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -32,10 +32,7 @@ impl Player {
         iterations: Option<u64>,
         seed: u64,
     ) -> PyResult<Self> {
-        let Some(&(_, strategy)) = STRATEGY_NAMES.iter().find(|known| known.0 == strategy) else {
-            let names = STRATEGY_NAMES.map(|known| known.0);
-            return Err(PyValueError::new_err(format!("the strategy is one of {names:?}, not {strategy:?}")));
-        };
+        let strategy = strategy_named(strategy)?;
         let budget = match (seconds, iterations) {
             (Some(_), Some(_)) => return Err(PyValueError::new_err("give seconds or iterations, not both")),
             (Some(seconds), None) => Budget::Time(duration(seconds)?),
@@ -73,4 +70,10 @@ impl Player {
         self.0.set_course(Course { time, ..Course::default() });
         cancellably(py, |cancelled| self.0.prepare(cancelled))?.map_err(in_play)
     }
+}
+
+pub fn strategy_named(name: &str) -> PyResult<Strategy> {
+    let names = STRATEGY_NAMES.map(|known| known.0);
+    let found = STRATEGY_NAMES.iter().find(|known| known.0 == name).map(|known| known.1);
+    found.ok_or_else(|| PyValueError::new_err(format!("the strategy is one of {names:?}, not {name:?}")))
 }

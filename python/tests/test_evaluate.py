@@ -47,7 +47,7 @@ def test_each_bad_game_costs_only_its_own_row(tmp_path):
     }
     rows = {row["id"]: row for row in ludc.evaluate(games, seed=3, **QUICK)}
     assert [(name, row["status"]) for name, row in rows.items()] == [(name, name.split()[0]) for name in games]
-    assert rows["ok"]["analysis"] == ludc.compile(demo(ADD)).analyze(games=2, iterations=8, seed=3)
+    assert rows["ok"]["analysis"] == ludc.compile(demo(ADD)).analyze(games=2, iterations=8, seed=3, player="mcts")
     assert [found["code"] for found in rows["invalid"]["diagnostics"]] == ["E0203"]
     assert "went round" in rows["fault"]["error"]
 

@@ -196,7 +196,7 @@ def test_a_function_takes_a_seat_in_a_match():
     [
         (lambda state: 1 / 0, "ZeroDivisionError"),
         (lambda state: "Z9", "Z9"),
-        (lambda state: None, "None"),
+        (lambda state: None, "a move is a ludc.Move"),
         (lambda state: threading.Event().wait(), "it took over 0.5 s"),
     ],
 )
@@ -217,6 +217,8 @@ def test_a_function_that_misbehaves_forfeits(agent, reason):
 def test_long_work_releases_the_gil_and_hears_ctrl_c(work):
     # The timer can only fire if the GIL is free, and the work only ends if it is interrupted.
     game = example("Catchup")
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         work(game)
