@@ -30,8 +30,8 @@ pub(super) fn best_method(
     let (favourite, challenger, score_needed) = match (is_duel, profile.sides.len()) {
         (true, 1) => (Method::AlphaBeta, Method::Grave, 0.58),
         (true, _) => (Method::AlphaBeta, Method::Grave, 0.42),
-        // Self-play sees the secrets, so an evaluation may have learnt to rely on them.
-        _ if profile.nature.has_secrets => (Method::BestFirst, Method::Plain, 0.45),
+        // Self-play sees the secrets, so an evaluation may rely on them, and has to win by far.
+        _ if profile.nature.has_secrets => (Method::BestFirst, Method::Plain, 0.25),
         (false, _) => (Method::BestFirst, Method::Plain, 0.58),
     };
     let work = (allowance.left as f32 / (GAMES * plies.max(4.0))) as u64;
