@@ -223,10 +223,7 @@ impl Player {
         let must_repeat = matches!(self.budget, Budget::Iterations(_));
         let knowledge =
             study::knowledge(game, Request { course: self.course, backend: *backend, must_repeat }, cancelled)?;
-        let method = match method.unwrap_or(knowledge.lesson.method) {
-            Method::AlphaBeta if !nature_of(game).is_certain() => Method::BestFirst,
-            method => method,
-        };
+        let method = method.unwrap_or(knowledge.lesson.method).suited_to(knowledge.profile.nature);
         Ok((ludc_search::Player::informed(&knowledge, method, *threads, *seed), Some(method)))
     }
 }

@@ -18,7 +18,7 @@ use crate::waiting::{cancellably, counted, duration};
 ///
 /// It thinks for `seconds` on all cores, or else for `iterations` on one, which repeats exactly. The default is 1,000.
 #[pyclass(module = "ludc")]
-pub struct Player(pub ludc_library::Player);
+pub struct Player(ludc_library::Player);
 
 #[pymethods]
 impl Player {

@@ -9,9 +9,7 @@ use crate::{Mark, Position};
 
 /// Hashes the positions of one executable, history included. [`Executable::fingerprinter`](crate::Executable) makes one.
 pub struct Fingerprinter {
-    /// The words of a position that do not count.
-    blanks: Vec<Range<usize>>,
-    /// For each word up to the last of those, all ones if it counts.
+    /// For each word of a position up to the last that does not count, all ones if it does.
     masks: Vec<u64>,
     canoniser: Canoniser,
     words: Vec<u64>,
@@ -21,7 +19,7 @@ impl Fingerprinter {
     pub(crate) fn new(blanks: Vec<Range<usize>>, canoniser: Canoniser) -> Self {
         let mut masks = vec![u64::MAX; blanks.iter().map(|blank| blank.end).max().unwrap_or(0)];
         blanks.iter().for_each(|blank| masks[blank.clone()].fill(0));
-        Self { blanks, masks, canoniser, words: Vec::new() }
+        Self { masks, canoniser, words: Vec::new() }
     }
 
     /// A shorter and quicker hash, with no history and no likeness. It is for searches that can bear to mistake one position for another.
@@ -40,7 +38,7 @@ impl Fingerprinter {
 
     pub fn of(&mut self, position: &Position) -> u128 {
         self.words.clone_from(&position.words);
-        self.blanks.iter().for_each(|blank| self.words[blank.clone()].fill(0));
+        self.words.iter_mut().zip(&self.masks).for_each(|(word, mask)| *word &= mask);
         self.canoniser.apply(&mut self.words);
         self.words.extend(position.history.iter().map(|&hash| hash as u64));
         xxhash_rust::xxh3::xxh3_128(bytemuck::cast_slice(&self.words))

@@ -31,6 +31,13 @@ pub enum Method {
     AlphaBeta,
 }
 
+impl Method {
+    /// The one that is used when this is asked for.
+    pub fn suited_to(self, nature: Nature) -> Self {
+        if self == Self::AlphaBeta && !nature.is_certain() { Self::BestFirst } else { self }
+    }
+}
+
 /// What a search found.
 #[derive(Clone, Copy, Debug)]
 pub struct Choice {
@@ -40,8 +47,6 @@ pub struct Choice {
     pub iterations: u64,
     /// As in [`Budget::Work`].
     pub work: u64,
-    /// The plies that alpha-beta finished.
-    pub depth: usize,
 }
 
 /// A search's shared part, and the part of each thread.
@@ -82,7 +87,7 @@ impl Player {
                 return Search::Plain(threads);
             }
             let explorers = (0..threads.max(1)).map(|_| Explorer::new(knowledge, random));
-            if method == Method::AlphaBeta && profile.nature.is_certain() {
+            if method.suited_to(profile.nature) == Method::AlphaBeta {
                 return Search::AlphaBeta(Table::default(), explorers.map(|it| (it, Default::default())).collect());
             }
             let leaves = if method == Method::Grave { Leaves::PlayedOut } else { Leaves::Evaluated };
@@ -113,12 +118,7 @@ impl Player {
     /// Once `cancelled` is set, every thread stops after the playout or move that it is making, and the choice is worthless.
     pub fn choose(&mut self, root: &Root, budget: Budget, cancelled: &AtomicBool) -> Result<Choice, Fault> {
         if matches!(self.search, Search::Random) || root.legal.len() <= 1 {
-            return Ok(Choice {
-                best: self.random.random_range(0..root.legal.len()),
-                iterations: 0,
-                work: 0,
-                depth: 0,
-            });
+            return Ok(Choice { best: self.random.random_range(0..root.legal.len()), iterations: 0, work: 0 });
         }
         self.machine.load(root.position);
         self.think(&Root { position: &self.machine.position(), ..*root }, Aim::BestMove, budget, cancelled)
@@ -182,7 +182,7 @@ impl Player {
                 (tree.verdict(root, threads[0].0.sides), effort)
             }
         };
-        Ok(Choice { best: self.best_of(root.legal, &verdict), iterations, work, depth: verdict.depth })
+        Ok(Choice { best: self.best_of(root.legal, &verdict), iterations, work })
     }
 
     fn best_of(&mut self, legal: &[Move], Verdict { support, .. }: &Verdict) -> usize {

@@ -102,7 +102,7 @@ fn affordable_iterations(game: &Game, random: &[Played], effort: Effort) -> Resu
         None => 0,
     };
     let rate = (done as f64 / began.elapsed().as_secs_f64()).max(1e4 * f64::from(done == 0));
-    let plies = random.iter().map(|played| played.length as f64).sum::<f64>() / random.len().max(1) as f64;
+    let plies = random.iter().map(|played| played.moves.len() as f64).sum::<f64>() / random.len().max(1) as f64;
     // Playouts get shorter as a game goes on, which about doubles the rate.
     let affordable = rate * effort.time.as_secs_f64() * effort.threads as f64 / (GAMES_WANTED * plies.max(1.0));
     Ok((affordable as u64).clamp(FEWEST, 16_384).next_power_of_two())

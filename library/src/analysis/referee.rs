@@ -18,7 +18,6 @@ pub struct Played {
     pub seed: u64,
     /// The index of each move among the legal ones.
     pub moves: Vec<u32>,
-    pub length: usize,
     /// The sum of the numbers of legal moves.
     pub choices: usize,
     /// The seat of the first player of the [`Seating`](super::Seating), from 1.
@@ -76,7 +75,7 @@ impl Referee<'_> {
         state.seed = played.seed;
         state.restart()?;
         while let Some(mover) = state.mover() {
-            if self.most_moves == Some(played.length) {
+            if self.most_moves == Some(played.moves.len()) {
                 return Ok(Some(Played { reached_limit: true, ..played }));
             }
             let (is_first, began) = (state.seat_of(mover)? == first_seat, Instant::now());
@@ -89,7 +88,6 @@ impl Referee<'_> {
             if is_first && agent.iterations() > 0 {
                 played.effort = (played.effort.0 + agent.iterations(), played.effort.1 + began.elapsed());
             }
-            played.length += 1;
             played.choices += state.legal_moves().len();
             played
                 .moves

@@ -103,10 +103,10 @@ impl Figures {
             (1..=game.players()).map(|player| rate(&|played| winners(played) >> player & 1 == 1)).collect()
         };
         let (count, plies) =
-            (games.len().max(1) as f64, games.iter().map(|played| played.length).sum::<usize>() as f64);
+            (games.len().max(1) as f64, games.iter().map(|played| played.moves.len()).sum::<usize>() as f64);
         let (mut lengths, mut site_use) = (BTreeMap::new(), vec![0.0; rules.program.site_names.len()]);
         for played in games {
-            *lengths.entry(played.length).or_default() += 1;
+            *lengths.entry(played.moves.len()).or_default() += 1;
             played
                 .arrivals
                 .iter()
@@ -184,7 +184,7 @@ impl Analysis {
                 all().find(|played| played.winning_seats == 0 && !played.reached_limit && game.players() > 1),
             ),
             ("move-limit", all().find(|played| played.reached_limit)),
-            ("shortest", all().min_by_key(|played| played.length)),
+            ("shortest", all().min_by_key(|played| played.moves.len())),
         ];
         let examples = oddities.into_iter().filter_map(|(name, played)| {
             Some(played?.replay(game).map(|state| Example { name, record: Record::of(&state) }))
