@@ -52,7 +52,14 @@ fn run(text: &str, selection: &Selection, style: Style, watcher: Option<&RefCell
     let mut parsed = parse(text, PRELUDE, selection);
     let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
     let checked = parsed.game.as_ref().and_then(|game| {
-        let checked = guarded(|| check(game, &parsed, text)).unwrap_or_else(|bug| Err(vec![*bug]));
+        let check_all = || {
+            let mut checked = check(game, &parsed, text)?;
+            if let Some(watcher) = watcher {
+                checked.questions = watcher.borrow_mut().questions(&parsed, text)?;
+            }
+            Ok(checked)
+        };
+        let checked = guarded(check_all).unwrap_or_else(|bug| Err(vec![*bug]));
         checked.map_err(|errors| diagnostics.extend(errors)).ok()
     });
     let rules = checked.as_ref().and_then(|checked| {

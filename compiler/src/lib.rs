@@ -6,6 +6,7 @@ pub mod assist;
 pub mod check;
 mod code;
 mod compile;
+pub mod coverage;
 mod diagnostics;
 pub mod equipment;
 pub mod lint;

@@ -17,6 +17,8 @@ use crate::{brackets, layout, lexer::Lexeme, nearest, quotes, rulesets};
 pub struct Parsed {
     /// The `(game …)` or `(match …)` form. It is there exactly when no diagnostic is an error.
     pub game: Option<Node>,
+    /// The forms that stand outside the game and are no declarations. Each has a warning.
+    pub strays: Vec<Node>,
     /// The `(metadata …)` forms that could be read. `(useFor …)` is left as written.
     pub metadata: Vec<Node>,
     /// Where each node came from.
@@ -211,6 +213,7 @@ fn pick_game(mut forms: Vec<Node>, parsed: &mut Parsed) -> Fallible<Node> {
             Diagnostic::warning(Code::IgnoredText, message).at(&parsed.map, form.origin, "not part of the game");
         parsed.diagnostics.push(warning);
     }
+    parsed.strays = forms;
     Ok(game)
 }
 

@@ -31,6 +31,8 @@ pub(crate) fn belief(mean: f32, deviation: f32) -> Parameter {
 
 pub(crate) struct Design {
     pub program: Program,
+    /// If so, the players get no weights of their own. Those would learn only noise, and make one colour play the better.
+    pub seats_are_alike: bool,
     model: Model,
     named: FxHashMap<Name, u32>,
     stand_in: Var,
@@ -57,7 +59,14 @@ impl PortVars {
 impl Design {
     pub fn new(mut program: Program) -> Self {
         let stand_in = program.vars.add("term", Type::Array, Class::Port);
-        Self { program, model: Model::default(), named: FxHashMap::default(), stand_in, code: Vec::new() }
+        Self {
+            program,
+            seats_are_alike: false,
+            model: Model::default(),
+            named: FxHashMap::default(),
+            stand_in,
+            code: Vec::new(),
+        }
     }
 
     /// Adds a family, unless it has no code for any player.
@@ -134,7 +143,11 @@ impl Design {
         for sign in [-1.0, 1.0] {
             let shared = self.tie((name, [a, b, 0]), prior, 1.0);
             let by_tempo = self.tie((name, [a, b, 1]), belief(0.0, 0.4 * prior.deviation), sign);
-            let own = self.tie((name, [a, b, 1 + player]), belief(0.0, 0.3 * prior.deviation), 1.0);
+            let own = self.tie(
+                (name, [a, b, 1 + player]),
+                belief(0.0, 0.3 * prior.deviation),
+                f32::from(!self.seats_are_alike),
+            );
             self.slot([shared, by_tempo, own]);
         }
         first

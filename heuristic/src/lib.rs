@@ -41,6 +41,7 @@ pub fn profile(subject: Subject, backend: Backend, work: u64) -> Result<Profile,
         let census = Census::take(subject, &Executable::metered(subject.program)?, work);
         let mut design = Design::new(subject.program.clone());
         let reader = Reader::new(subject, &census, &mut design);
+        design.seats_are_alike = reader.seats_are_alike();
         families::add_all(&reader, &mut design);
         let (program, model, ports) = design.finish(&reader);
 

@@ -2,6 +2,8 @@
 //!
 //! It is made of the program's own answers, so it keeps up no state that the game would not.
 
+use std::collections::BTreeMap;
+
 use std::collections::BTreeSet;
 
 use ludc_board::Sites;
@@ -108,6 +110,27 @@ impl<'a> Reader<'a> {
         let players = (1..=self.players()).map(|player| owned_by(self.subject.program, player));
         let turned = ludc_passes::optimise_addition(&mut design.program, &turned);
         declared.union(turned.intersect(&self.occupied).without(Expr::union_of(players)))
+    }
+
+    /// Whether the players have the same kinds of piece, as many of each at the start, and rules of about one size.
+    pub fn seats_are_alike(&self) -> bool {
+        let start = self.census.samples.first().into_iter().flat_map(|sample| &sample.view.sites);
+        let at_start: Vec<(Kind, i32)> =
+            start.flat_map(|(.., pile)| pile).map(|level| (self.kind_of(level), level.count)).collect();
+        let army_of = |player: usize| {
+            let mut army: BTreeMap<usize, i32> =
+                self.kinds.iter().filter(|kind| kind.owner == player).map(|kind| (kind.role, 0)).collect();
+            at_start
+                .iter()
+                .filter(|(kind, _)| kind.owner == player)
+                .for_each(|(kind, count)| *army.entry(kind.role).or_default() += count);
+            army
+        };
+        let sizes = self.rules.program.turns.iter().map(|turn| {
+            turn.moves.size() + turn.finish.size() + turn.effects.iter().map(|effect| effect.body.size()).sum::<usize>()
+        });
+        let (least, most) = (sizes.clone().min().unwrap_or(0), sizes.max().unwrap_or(0));
+        20 * (most - least) <= most && (2..=self.players()).all(|player| army_of(player) == army_of(1))
     }
 
     pub fn players(&self) -> usize {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use crate::internals::PlayerInternals;
+use crate::manner::Manner;
 use crate::study::Course;
 use crate::{Budget, Error, Game, Move, Player, State, Strategy};
 
@@ -21,6 +22,12 @@ pub trait Agent {
     #[doc(hidden)]
     fn iterations(&self) -> u64 {
         0
+    }
+
+    /// What it expected of its last move, from 0 for a loss to 1 for a win.
+    #[doc(hidden)]
+    fn worth(&self) -> Option<f32> {
+        None
     }
 
     /// Sets how long it thinks, if it can be told.
@@ -41,31 +48,45 @@ pub type Guest = Arc<dyn Fn(&Game) -> Box<dyn Agent + Send> + Send + Sync>;
 #[derive(Clone)]
 pub enum Entrant {
     /// One of ludc's own. With no course, it learns as its strategy usually does.
-    Own(Strategy, Option<Course>),
+    Own(Strategy, Option<Course>, Manner),
     /// Somebody else's.
     Guest(Guest),
 }
 
 impl From<Strategy> for Entrant {
     fn from(strategy: Strategy) -> Self {
-        Self::Own(strategy, None)
+        Self::own(strategy, None)
     }
 }
 
 impl Entrant {
+    /// One of ludc's own, which plays as well as it can.
+    pub fn own(strategy: Strategy, course: Option<Course>) -> Self {
+        Self::Own(strategy, course, Manner::default())
+    }
+
+    /// Has `auto` use this search, whichever did best in its trial.
+    pub(crate) fn with_search(mut self, search: Option<ludc_search::Method>) -> Self {
+        if let Self::Own(_, _, manner) = &mut self {
+            manner.search = search;
+        }
+        self
+    }
+
     /// What a report calls it.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Own(strategy, _) => crate::STRATEGY_NAMES.iter().find(|it| it.1 == *strategy).map_or("", |it| it.0),
+            Self::Own(strategy, ..) => crate::STRATEGY_NAMES.iter().find(|it| it.1 == *strategy).map_or("", |it| it.0),
             Self::Guest(_) => "program",
         }
     }
 
     /// One of ludc's own players, unless this is a guest.
     pub fn player(&self, game: &Game, budget: Budget, threads: usize, seed: u64) -> Option<Player> {
-        let &Self::Own(strategy, course) = self else { return None };
+        let &Self::Own(strategy, course, manner) = self else { return None };
         let mut player = Player::on_threads(game, strategy, budget, threads, seed);
         course.into_iter().for_each(|course| player.set_course(course));
+        player.set_manner(manner);
         Some(player)
     }
 

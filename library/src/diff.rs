@@ -4,18 +4,18 @@
 //! beyond that random lines are, each shorter than the best so far.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ludc_runtime::scrambled;
 use serde::Serialize;
 
 use crate::analysis::table::side_by_side;
-use crate::analysis::{Figures, Limit, Seating, play_series};
+use crate::analysis::{Analysis, Effort, Figures, Progress, Request, analyse_alike, comparison};
 use crate::diagram::{picture, standing};
 use crate::internals::StateInternals;
 use crate::notation::{self, Notation};
-use crate::text::{aligned, counted};
-use crate::{Budget, Error, Game, State, Strategy, cores};
+use crate::text::{aligned, counted, printable};
+use crate::{Error, Game, Refusal, State};
 
 /// What only the one game has, and what only the other has.
 #[derive(Serialize)]
@@ -123,18 +123,23 @@ pub struct Comparison {
     /// The figures of random play.
     a: Figures,
     b: Figures,
+    /// What the same players made of each game. The first one's `differences` are from `b`.
+    analyses: [Analysis; 2],
     #[serde(skip)]
     pair: Pair,
 }
 
 impl Comparison {
-    /// It takes about `time`.
-    pub fn of(games: [&Game; 2], time: Duration, seed: u64) -> Result<Self, Error> {
-        let began = Instant::now();
+    /// The request's time is for all of it.
+    pub fn of(games: [&Game; 2], request: &Request, progress: Progress) -> Result<Self, Refusal> {
+        /// The shares of the time by which each search for a difference ends.
+        const ALL_LINES: f64 = 0.1;
+        const RANDOM_LINES: f64 = 0.25;
+        let (began, Effort { time, seed, .. }) = (Instant::now(), request.effort);
         let mut pair = Pair([games[0].start(seed)?, games[1].start(seed)?]);
 
         const DEEPEST: usize = 64;
-        let (mut found, mut depth, deadline) = (pair.difference()?, 0, began + time.mul_f64(0.3));
+        let (mut found, mut depth, deadline) = (pair.difference()?, 0, began + time.mul_f64(ALL_LINES));
         while found.is_none() && depth < DEEPEST {
             found = pair.search(depth + 1, deadline)?;
             if Instant::now() >= deadline || found.is_some() {
@@ -142,29 +147,28 @@ impl Comparison {
             }
             depth += 1;
         }
-        let (mut lines, deadline) = (0, began + time.mul_f64(0.7));
+        let (mut lines, deadline) = (0, began + time.mul_f64(RANDOM_LINES));
         while Instant::now() < deadline && found.as_ref().is_none_or(|found| found.moves.len() > depth + 1) {
             let shorter_than = found.as_ref().map_or(usize::MAX, |found| found.moves.len());
             found = pair.wander(scrambled(seed, lines), shorter_than, deadline)?.or(found);
             lines += 1;
         }
 
-        let limit = Limit { games: 20_000, time: Some(time.mul_f64(0.15)) };
-        let figures = |game| {
-            play_series(game, Seating::all(Strategy::Random, Budget::Iterations(1)), limit, cores(), seed, &|_| {
-                std::ops::ControlFlow::Continue(())
-            })
-            .map(|played| Figures::of(game, &played))
-        };
-        let (a, b) = (figures(games[0])?, figures(games[1])?);
+        // The time decides how long the players learn, so it must not depend on how soon a difference was found.
+        let effort = Effort { time: time.mul_f64((1.0 - RANDOM_LINES) / 2.0), ..request.effort };
+        let mut both = analyse_alike(&games, &Request { effort, is_brief: true, ..request.clone() }, progress);
+        let mut analyses = [both.remove(0)?, both.remove(0)?];
+        let compared = comparison::Comparison::of(["a", "b"].map(str::to_owned).into_iter().zip(&analyses));
+        [analyses[0].differences, analyses[1].differences] = [0, 1].map(|variant| compared.differences_of(variant));
         Ok(Self {
             format: "ludc diff",
             version: 1,
             difference: found,
             searched_depth: depth,
             random_lines: lines,
-            a,
-            b,
+            a: analyses[0].random.clone(),
+            b: analyses[1].random.clone(),
+            analyses,
             pair,
         })
     }
@@ -179,7 +183,8 @@ impl Comparison {
                 counted(self.random_lines as usize, "random game")
             ),
         };
-        Ok(format!("{verdict}\nRandom play:\n{}", aligned(&side_by_side(names, [&self.a, &self.b]))))
+        let in_play = comparison::Comparison::of(names.iter().map(|name| printable(name)).zip(&self.analyses)).text();
+        Ok(format!("{verdict}\nRandom play:\n{}\n{in_play}", aligned(&side_by_side(names, [&self.a, &self.b]))))
     }
 }
 

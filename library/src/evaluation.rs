@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 
-use crate::analysis::{Analysis, Effort, analyse};
+use crate::analysis::{Analysis, Effort, Request, analyse};
 use crate::checking::{self, Extras};
 use crate::internals::GameInternals;
 use crate::playouts::{Amount, Playouts};
@@ -49,7 +49,8 @@ fn play(game: &Game, effort: Effort, max_length: u64) -> Result<Verdict, Error> 
         return Ok(Verdict::TooLong(format!("random games last {length:.0} moves, and the limit is {max_length}")));
     }
     // Any player with an evaluation would take longer to learn the game than most evaluations have in all.
-    Ok(Verdict::Analysed(Box::new(analyse(game, &Strategy::Mcts.into(), effort, &|_| ControlFlow::Continue(()))?)))
+    let request = Request::new(Strategy::Mcts.into(), effort);
+    Ok(Verdict::Analysed(Box::new(analyse(game, &request, &|_| ControlFlow::Continue(()))?)))
 }
 
 /// Adds an error's problems to those known, and gives the first one's message.

@@ -29,6 +29,7 @@ mod game;
 pub mod learning;
 pub mod loading;
 mod lowered;
+mod manner;
 pub mod notation;
 pub mod perft;
 #[warn(missing_docs)]

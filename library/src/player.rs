@@ -9,6 +9,7 @@ use ludc_runtime::Backend;
 use ludc_search::{Method, Nature, Root};
 
 use crate::internals::{GameInternals, StateInternals};
+use crate::manner::Manner;
 use crate::study::{self, Course, Request};
 use crate::{Agent, Error, Game, Move, State, cores};
 
@@ -109,8 +110,9 @@ pub struct Player {
     backend: Backend,
     /// The search and its method. It is made when it is first needed, which may mean learning the game.
     search: Option<(ludc_search::Player, Option<Method>)>,
-    /// Those of its last choice.
-    iterations: u64,
+    manner: Manner,
+    /// Its last choice, unless it has made none.
+    choice: Option<ludc_search::Choice>,
 }
 
 impl Player {
@@ -148,7 +150,7 @@ impl Player {
     /// As for [`choose`](Self::choose), and [`Error::Cancelled`] if the flag was set before the search ended.
     pub fn choose_unless(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Move, Error> {
         let choice = self.ask(state, cancelled, |search, root, budget| search.choose(root, budget, cancelled))?;
-        self.iterations = choice.iterations;
+        self.choice = Some(choice);
         Ok(state.legal_moves()[choice.best])
     }
 
@@ -178,6 +180,11 @@ impl Player {
         Ok(all)
     }
 
+    /// The search that it has settled on, once it is prepared.
+    pub(crate) fn method(&self) -> Option<Method> {
+        self.search.as_ref()?.1
+    }
+
     /// Changes how long it thinks from now on.
     pub fn set_budget(&mut self, budget: Budget) {
         self.budget = budget;
@@ -195,13 +202,15 @@ impl Player {
         let mover = state.mover().ok_or_else(|| Error::Move("the game is over".to_owned()))?;
         self.prepare(cancelled)?;
         let (search, _) = self.search.as_mut().expect("it has just been prepared");
-        let budget = match (self.budget, self.strategy) {
+        let ply = state.history().count();
+        let budget = self.manner.budget(self.budget, ludc_runtime::scrambled(self.seed, ply as u64));
+        let budget = match (budget, self.strategy) {
             (Budget::Time(time), _) => ludc_search::Budget::Time(time),
             (Budget::Iterations(count), Strategy::Auto | Strategy::BestFirst) => search.work_of_playouts(count),
             (Budget::Iterations(count), _) => ludc_search::Budget::Iterations(count),
         };
         let legal: Vec<_> = state.legal_moves().iter().map(|legal| legal.raw).collect();
-        let root = Root { position: state.position(), mover, legal: &legal, ply: state.history().count() };
+        let root = Root { position: state.position(), mover, legal: &legal, ply, whim: self.manner.whim(ply) };
         let answer = question(search, &root, budget);
         stop_if(cancelled)?;
         answer.map_err(|fault| self.game.lowered.fault(fault))
@@ -218,12 +227,13 @@ impl Player {
             Strategy::Grave => Some(Method::Grave),
             Strategy::AlphaBeta => Some(Method::AlphaBeta),
             Strategy::BestFirst => Some(Method::BestFirst),
-            Strategy::Auto => None,
+            Strategy::Auto => self.manner.search,
         };
         let must_repeat = matches!(self.budget, Budget::Iterations(_));
         let knowledge =
             study::knowledge(game, Request { course: self.course, backend: *backend, must_repeat }, cancelled)?;
         let method = method.unwrap_or(knowledge.lesson.method).suited_to(knowledge.profile.nature);
+        let knowledge = self.manner.knowledge(knowledge, *seed);
         Ok((ludc_search::Player::informed(&knowledge, method, *threads, *seed), Some(method)))
     }
 }
@@ -248,6 +258,7 @@ pub trait PlayerInternals {
     fn on_threads(game: &Game, strategy: Strategy, budget: Budget, threads: usize, seed: u64) -> Player;
     /// How it is to learn the game, when it comes to that.
     fn set_course(&mut self, course: Course);
+    fn set_manner(&mut self, manner: Manner);
     /// Has a strategy that learns search in machine code, even if the game was compiled for the VM.
     fn use_fastest_backend(&mut self);
     /// Does now all that the first move would have to wait for.
@@ -264,7 +275,12 @@ impl PlayerInternals for Player {
         let (course, backend) = (Course { time, seed: 0 }, game.executable.backend());
         let entries = if strategy == Strategy::Mcts { &[Entry::Playouts, Entry::Tally, Entry::Guess][..] } else { &[] };
         entries.iter().for_each(|&entry| game.executable.prepare(entry));
-        Self { game: game.clone(), strategy, budget, threads, seed, course, backend, search: None, iterations: 0 }
+        let (game, manner) = (game.clone(), Manner::default());
+        Self { game, strategy, budget, threads, seed, course, backend, search: None, manner, choice: None }
+    }
+
+    fn set_manner(&mut self, manner: Manner) {
+        (self.manner, self.search) = (manner, None);
     }
 
     fn set_course(&mut self, course: Course) {
@@ -288,7 +304,7 @@ impl PlayerInternals for Player {
     }
 
     fn search_name(&self) -> Option<&'static str> {
-        self.search.as_ref()?.1.map(name_of)
+        self.method().map(name_of)
     }
 }
 
@@ -298,7 +314,11 @@ impl Agent for Player {
     }
 
     fn iterations(&self) -> u64 {
-        self.iterations
+        self.choice.map_or(0, |choice| choice.iterations)
+    }
+
+    fn worth(&self) -> Option<f32> {
+        self.choice?.worth
     }
 
     fn allow(&mut self, budget: Budget) {

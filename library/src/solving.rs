@@ -38,45 +38,87 @@ pub struct Solution {
 /// `progress` is told now and then what share of the time has gone.
 pub fn solve(state: &State, limits: &Limits, progress: &mut dyn FnMut(f64)) -> Result<Solution, Refusal> {
     const REPORT_EVERY: Duration = Duration::from_millis(100);
-    if let Some(reason) = obstacle(state) {
-        return Err(Refusal::new(format!("cannot solve this position: {reason}")));
-    }
-    let (game, likeness) = (&state.game, likeness(state));
-    let symmetries = likeness.permutations.len();
-    let problem = Problem {
-        executable: &game.executable,
-        nature: nature_of(game),
-        fingerprinter: game
-            .executable
-            .fingerprinter_up_to(&ludc_passes::irrelevant_to_play(game.executable.program()), likeness),
-        position: state.position(),
-        table_bytes: limits.megabytes.saturating_mul(1 << 20),
-    };
-    let (began, mut reported, mut ran_out_of_time) = (Instant::now(), Duration::ZERO, false);
-    let found = solve::solve(problem, &mut || {
+    let solver = Solver::of(state, limits.megabytes)?;
+    let (began, mut reported) = (Instant::now(), Duration::ZERO);
+    solver.solve(&mut || {
         let spent = began.elapsed();
         if spent > reported + REPORT_EVERY {
             reported = spent;
             progress(spent.div_duration_f64(limits.time).min(1.0));
         }
-        ran_out_of_time = spent > limits.time;
-        if ran_out_of_time { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    });
-    let found = found.map_err(|failure| match failure {
-        Failure::NoMemory => Refusal::new(format!("the system has no room for a table of {} MB", limits.megabytes)),
-        Failure::Fault(fault) => Refusal::from(game.lowered.fault(fault)),
-    })?;
-    let among = |moves: &[ludc_runtime::Move]| {
-        state.legal_moves().iter().copied().filter(|legal| moves.contains(&legal.raw)).collect()
-    };
-    Ok(Solution {
-        value: found.value,
-        best: among(&found.best),
-        undecided: among(&found.undecided),
-        positions: found.positions,
-        symmetries,
-        ran_out_of_time,
+        if spent > limits.time { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
+}
+
+/// It is called about once in 64 moves, and breaks to end a search.
+pub(crate) type Pause<'a> = &'a mut dyn FnMut() -> ControlFlow<()>;
+
+/// Answers questions about perfect play from one position.
+pub(crate) struct Solver<'a> {
+    state: &'a State,
+    likeness: Likeness,
+    megabytes: usize,
+}
+
+impl<'a> Solver<'a> {
+    pub fn of(state: &'a State, megabytes: usize) -> Result<Self, Refusal> {
+        match obstacle(state) {
+            Some(reason) => Err(Refusal::new(format!("cannot solve this position: {reason}"))),
+            None => Ok(Self { state, likeness: likeness(state), megabytes }),
+        }
+    }
+
+    pub fn solve(&self, pause: Pause) -> Result<Solution, Refusal> {
+        let mut ran_out_of_time = false;
+        let found = solve::solve(self.problem(), &mut || {
+            let answer = pause();
+            ran_out_of_time = answer.is_break();
+            answer
+        });
+        let found = found.map_err(|failure| self.refusal(failure))?;
+        let among = |moves: &[ludc_runtime::Move]| {
+            self.state.legal_moves().iter().copied().filter(|legal| moves.contains(&legal.raw)).collect()
+        };
+        Ok(Solution {
+            value: found.value,
+            best: among(&found.best),
+            undecided: among(&found.undecided),
+            positions: found.positions,
+            symmetries: self.likeness.permutations.len(),
+            ran_out_of_time,
+        })
+    }
+
+    /// The mover's result and the end of a game with best play, if one side can force a win within so many moves.
+    pub fn quick_win(&self, most_moves: u16, pause: Pause) -> Result<Option<(Value, State)>, Refusal> {
+        let found = solve::quick_win(self.problem(), most_moves, pause).map_err(|failure| self.refusal(failure))?;
+        let Some((value, line)) = found else { return Ok(None) };
+        let mut end = self.state.clone();
+        for raw in line {
+            let Some(&legal) = end.legal_moves().iter().find(|legal| legal.raw == raw) else { return Ok(None) };
+            end.play(legal)?;
+        }
+        Ok(Some((value, end)))
+    }
+
+    fn problem(&self) -> Problem<'_> {
+        let game = &self.state.game;
+        let irrelevant = ludc_passes::irrelevant_to_play(game.executable.program());
+        Problem {
+            executable: &game.executable,
+            nature: nature_of(game),
+            fingerprinter: game.executable.fingerprinter_up_to(&irrelevant, self.likeness.clone()),
+            position: self.state.position(),
+            table_bytes: self.megabytes.saturating_mul(1 << 20),
+        }
+    }
+
+    fn refusal(&self, failure: Failure) -> Refusal {
+        match failure {
+            Failure::NoMemory => Refusal::new(format!("the system has no room for a table of {} MB", self.megabytes)),
+            Failure::Fault(fault) => Refusal::from(self.state.game.lowered.fault(fault)),
+        }
+    }
 }
 
 fn likeness(state: &State) -> Likeness {

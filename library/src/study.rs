@@ -25,7 +25,7 @@ const LAST_SHARE: f64 = 0.94;
 /// The nanoseconds for the random games that the features are derived from, with no time to learn and with the usual.
 const CENSUS_WORK: [u64; 2] = [2_000_000, 150_000_000];
 /// It is part of each key, and must change whenever the same rules, time and seed would give another lesson.
-const LESSON_VERSION: u32 = 2;
+const LESSON_VERSION: u32 = 3;
 
 /// How a game is to be learnt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,11 +4,11 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ludc_library::analysis::{Effort, analyse};
+use ludc_library::analysis::{Effort, Request, analyse};
 use ludc_library::internals::GameInternals;
 use ludc_library::learning::{self, Chance};
 use ludc_library::playouts::{Amount, Playouts};
-use ludc_library::{Pool, cores};
+use ludc_library::{Pool, Refusal, cores};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -137,7 +137,7 @@ impl Game {
     }
 
     /// The report of `ludc analyze --json`. With `games`, it ignores `seconds` and repeats exactly.
-    #[pyo3(signature = (*, seconds = 6.0, games = None, iterations = None, seed = 0, threads = None, player = "auto"))]
+    #[pyo3(signature = (*, seconds = 8.0, games = None, iterations = None, seed = 0, threads = None, player = "auto", count = Vec::new()))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn analyze<'py>(
         &self,
@@ -148,6 +148,7 @@ impl Game {
         seed: u64,
         threads: Option<u64>,
         player: &str,
+        count: Vec<String>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let player = strategy_named(player)?.into();
         let effort = Effort {
@@ -160,12 +161,17 @@ impl Game {
                 .map_or_else(cores, |n| n as usize),
             seed,
         };
+        let request = Request { questions: count, ..Request::new(player, effort) };
         let analysis = cancellably(py, |cancelled| {
-            analyse(self, &player, effort, &|_| {
+            analyse(self, &request, &|_| {
                 if cancelled.load(Relaxed) { Break(()) } else { Continue(()) }
             })
         })?;
-        imported(py, "json", "loads")?.call1((analysis.map_err(in_play)?.json(),))
+        let analysis = analysis.map_err(|refusal| match refusal {
+            Refusal::Request(reason) => PyValueError::new_err(reason),
+            Refusal::Game(_) => in_play(refusal.into()),
+        })?;
+        imported(py, "json", "loads")?.call1((analysis.json(),))
     }
 
     fn __eq__(&self, other: &Self) -> bool {

@@ -7,7 +7,7 @@ use ludc_ir::{Type, Var};
 use crate::Executable;
 
 /// What cannot change the result of a position.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Likeness {
     /// Counters, each with the value from which all higher ones play alike.
     pub ceilings: Vec<(Var, i64)>,

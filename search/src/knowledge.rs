@@ -8,6 +8,8 @@
 use std::sync::Arc;
 
 use ludc_runtime::{Executable, Port};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::Nature;
 use crate::study::{Lesson, Tactics};
@@ -154,5 +156,15 @@ impl Knowledge {
             switches.chain(weights.iter().map(rounded)).collect()
         };
         Arc::new(Self { profile: profile.clone(), tables: (0..STAGES).map(table).collect(), lesson, tactics })
+    }
+
+    /// The same with a taste of its own: each parameter is up to `spread` of itself larger or smaller.
+    pub fn varied(&self, spread: f32, seed: u64) -> Arc<Self> {
+        let (mut lesson, mut random) = (self.lesson.clone(), Xoshiro256PlusPlus::seed_from_u64(!seed));
+        for parameter in &mut lesson.parameters {
+            let factor = 1.0 + random.random_range(-spread..=spread);
+            *parameter = parameter.map(|part| part * factor);
+        }
+        Self::new(&self.profile, lesson, self.tactics.clone())
     }
 }

@@ -47,6 +47,8 @@ pub struct Choice {
     pub iterations: u64,
     /// As in [`Budget::Work`].
     pub work: u64,
+    /// What the mover can expect after it, from 0 to 1, if there was a search.
+    pub worth: Option<f32>,
 }
 
 /// A search's shared part, and the part of each thread.
@@ -118,7 +120,12 @@ impl Player {
     /// Once `cancelled` is set, every thread stops after the playout or move that it is making, and the choice is worthless.
     pub fn choose(&mut self, root: &Root, budget: Budget, cancelled: &AtomicBool) -> Result<Choice, Fault> {
         if matches!(self.search, Search::Random) || root.legal.len() <= 1 {
-            return Ok(Choice { best: self.random.random_range(0..root.legal.len()), iterations: 0, work: 0 });
+            return Ok(Choice {
+                best: self.random.random_range(0..root.legal.len()),
+                iterations: 0,
+                work: 0,
+                worth: None,
+            });
         }
         self.machine.load(root.position);
         self.think(&Root { position: &self.machine.position(), ..*root }, Aim::BestMove, budget, cancelled)
@@ -136,7 +143,7 @@ impl Player {
         let choice = self.think(root, Aim::AllValues, budget, cancelled)?;
         let appraisals = match &mut self.search {
             Search::Random => vec![Appraisal::default(); root.legal.len()],
-            Search::Plain(threads) => threads[0].1.appraisals(root),
+            Search::Plain(threads) => root.legal.iter().map(|&legal| threads[0].1.appraise(legal)).collect(),
             Search::Tree(tree, threads) => tree.appraisals(root, threads[0].0.sides),
             Search::AlphaBeta(table, threads) => {
                 let (explorer, search) = &mut threads[0];
@@ -179,10 +186,21 @@ impl Player {
                 tree.plant(explorer, descent, root, &meter)?;
                 let (_, effort) =
                     on_each(threads, &meter, |(explorer, descent), meter| tree.grow(explorer, descent, root, meter))?;
-                (tree.verdict(root, threads[0].0.sides), effort)
+                (tree.verdict(root, threads[0].0.sides, &mut self.random), effort)
             }
         };
-        Ok(Choice { best: self.best_of(root.legal, &verdict), iterations, work })
+        let best = self.best_of(root.legal, &verdict);
+        Ok(Choice { best, iterations, work, worth: self.worth_of(root, best) })
+    }
+
+    /// That of the move which the last search chose, as the first thread sees it.
+    fn worth_of(&self, root: &Root, best: usize) -> Option<f32> {
+        match &self.search {
+            Search::Random => None,
+            Search::Plain(threads) => threads[0].1.appraise(root.legal[best]).worth,
+            Search::AlphaBeta(_, threads) => Some(threads[0].1.best().1),
+            Search::Tree(tree, threads) => tree.worth(root.legal[best], threads[0].0.sides),
+        }
     }
 
     fn best_of(&mut self, legal: &[Move], Verdict { support, .. }: &Verdict) -> usize {

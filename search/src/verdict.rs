@@ -14,6 +14,9 @@ pub struct Root<'a> {
     pub legal: &'a [Move],
     /// How many moves led here. It tells a player which of the positions that it has seen belong to this game.
     pub ply: usize,
+    /// A search with an evaluation may choose a move that looks worse than the best by up to so many logits. With none it
+    /// would play the same game every time.
+    pub whim: f32,
 }
 
 /// What one thread thinks of each legal move, the higher the better, and how deep it looked.

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use ludc_library::analysis::Effort;
 use ludc_library::diff::Comparison;
 use ludc_library::internals::GameInternals;
 use ludc_library::text::seconds;
-use ludc_library::{Game, Settings, fastest_backend};
+use ludc_library::{Game, Settings, cores, fastest_backend};
 use serde_json::json;
 
+use super::analyze::{Judging, progress_bar, show_progress};
 use super::input::{Running, Variant};
 use super::terminal::stdout;
 use super::{Outcome, files};
@@ -23,9 +25,11 @@ pub(super) struct Diff {
     b: PathBuf,
     #[command(flatten)]
     variant: Variant,
-    /// About how long to look
-    #[arg(long, default_value = "5", value_parser = seconds)]
+    /// About how long to take in all
+    #[arg(long, default_value = "8", value_parser = seconds)]
     seconds: Duration,
+    #[command(flatten)]
+    judging: Judging,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -38,7 +42,12 @@ impl Diff {
         let settings = Settings { selection: self.variant.selection(), ..self.running.settings(fastest_backend()) };
         let a = Game::from_source(files::read(&self.a)?, &settings)?;
         let b = Game::from_source(files::read(&self.b)?, &settings)?;
-        let mut comparison = Comparison::of([&a, &b], self.seconds, self.running.seed)?;
+        let effort =
+            Effort { time: self.seconds, games: None, iterations: None, threads: cores(), seed: self.running.seed };
+        let bar = progress_bar(a.name());
+        let comparison = Comparison::of([&a, &b], &self.judging.request(effort), &|done| show_progress(&bar, done));
+        bar.finish_and_clear();
+        let mut comparison = comparison?;
         if self.json {
             return Ok(stdout().json(&json!(comparison))?);
         }

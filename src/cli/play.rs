@@ -55,7 +55,7 @@ impl Play {
         let (course, threads, seed) = (self.learning.course(), threads_for(budget), self.running.seed);
         let entrant = self.player.entrant(course, threads);
         let adviser =
-            [&entrant, &Entrant::Own(Strategy::Auto, course)].map(|it| it.player(&game, budget, threads, seed));
+            [&entrant, &Entrant::own(Strategy::Auto, course)].map(|it| it.player(&game, budget, threads, seed));
         let adviser = adviser.into_iter().flatten().next().expect("the second is one of ludc's own");
         let mut computer = Computer { opponent: entrant.agent(&game, budget, threads, seed), adviser };
         writeln!(stdout(), "{}\n{HELP}", game.name())?;

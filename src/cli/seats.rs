@@ -61,7 +61,7 @@ impl Named {
     /// `threads` is what a program is told that it may use.
     pub fn entrant(&self, course: Option<Course>, threads: usize) -> Entrant {
         match self.kind.clone() {
-            Kind::Own(strategy) => Entrant::Own(strategy, course),
+            Kind::Own(strategy) => Entrant::own(strategy, course),
             Kind::Program(words) => Entrant::Guest(Arc::new(move |_| Box::new(Program::new(words.clone(), threads)))),
         }
     }

@@ -25,6 +25,21 @@ pub fn fan_out<J: Send, T: Send>(jobs: impl IntoIterator<Item = J>, work: impl F
     Pool::new(jobs.len()).unwrap_or_default().run(jobs, work)
 }
 
+/// Runs two jobs of different kinds, at once if there are two threads for them.
+pub fn both<A: Send, B: Send>(
+    threads: usize,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if threads < 2 {
+        return (first(), second());
+    }
+    let (mut a, mut b) = (None, None);
+    let jobs: [Box<dyn FnOnce() + Send>; 2] = [Box::new(|| a = Some(first())), Box::new(|| b = Some(second()))];
+    fan_out(jobs, |job| job());
+    a.zip(b).expect("both jobs have run")
+}
+
 /// Runs `work` with a flag that is set once `time` has passed. If the system refuses a thread, it is never set.
 pub fn with_alarm<T>(time: Option<Duration>, work: impl FnOnce(&AtomicBool) -> T) -> T {
     let has_rung = &AtomicBool::new(false);

@@ -24,11 +24,13 @@ pub use lazy::Lazy;
 use matcher::Matcher;
 pub use tree::{Arg, Call, Value};
 
-use crate::signature::Shape;
+use crate::signature::{Param, Shape};
 
 /// A game whose every form fits a ludeme. It dereferences to its root.
 pub struct Checked {
     root: Arg,
+    /// Tests that stand beside the game, and are to be made after each move: see [`crate::coverage`].
+    pub(crate) questions: Vec<Arg>,
 }
 
 impl Deref for Checked {
@@ -53,7 +55,17 @@ pub fn is_well_formed(game: &Node) -> bool {
 pub fn check(game: &Node, parsed: &Parsed, text: &str) -> Result<Checked, Vec<Diagnostic>> {
     let mut matcher = Matcher::default();
     match matcher.fit_root(game) {
-        Some(root) => Ok(Checked { root }),
+        Some(root) => Ok(Checked { root, questions: Vec::new() }),
         None => Err(explain::explain(&repair::Mender::new(matcher, &parsed.defines).root(game), &parsed.map, text)),
     }
+}
+
+/// Checks that a node of `parsed` is a test.
+pub(crate) fn check_test(node: &Node, parsed: &Parsed, text: &str) -> Result<Arg, Vec<Diagnostic>> {
+    const TEST: &Shape = &<ludc_ir::typed::Bool as Param>::SHAPE;
+    let mut matcher = Matcher::default();
+    let fitted = matcher.fit(node, TEST);
+    fitted.ok_or_else(|| {
+        explain::explain(&repair::Mender::new(matcher, &parsed.defines).mend(node, TEST), &parsed.map, text)
+    })
 }

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 
+use ludc_grammar::{Diagnostic, Parsed};
 use ludc_ir::Expr;
 use ludc_ir::typed::*;
 
@@ -21,6 +22,16 @@ use crate::tables::Tables;
 pub trait Watcher: Any {
     /// `call` has just given `value`, and its scope is still in force. The watcher may put other code in its place.
     fn lowered(&mut self, _cx: &Lowering, _call: &Call, _value: &mut Expr) {}
+
+    /// The game has been checked, and is about to be lowered. Gives the tests that the watcher wants to lower too.
+    fn questions(&mut self, _parsed: &Parsed, _text: &str) -> Result<Vec<Arg>, Vec<Diagnostic>> {
+        Ok(Vec::new())
+    }
+
+    /// Code to run after each move that is played in earnest, where the end rules are about to.
+    fn after_move(&mut self, _cx: &Lowering) -> Statement {
+        Statement::nothing()
+    }
 
     /// All the rules have been lowered without an error.
     fn finished(&mut self, _cx: &mut Lowering) {}

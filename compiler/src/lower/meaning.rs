@@ -9,7 +9,7 @@ use ludc_ir::{Expr, Type};
 use rustc_hash::FxHashMap;
 
 use super::Lowering;
-use crate::check::{Arg, Call, Lazy, Value};
+use crate::check::{Arg, Call, Checked, Lazy, Value};
 use crate::diagnostics::Limited;
 use crate::position::Features;
 use crate::signature::{Category, Either, Ignored, Ludeme, OneOrMany};
@@ -95,14 +95,16 @@ fn address(ludeme: &'static Ludeme) -> usize {
 }
 
 /// What all the ludemes of a game say that they use.
-pub(super) fn features_of(game: &Arg) -> Features {
+pub(super) fn features_of(game: &Checked) -> Features {
     let mut features = Features::default();
-    game.visit(&mut |call| {
-        features.names_kinds(call);
-        if let Some(uses) = Meaning::of(call).uses {
-            uses(call, &mut features);
-        }
-    });
+    for tree in std::iter::once(&**game).chain(&game.questions) {
+        tree.visit(&mut |call| {
+            features.names_kinds(call);
+            if let Some(uses) = Meaning::of(call).uses {
+                uses(call, &mut features);
+            }
+        });
+    }
     features.changes_next |= features.swaps;
     features.passes_go_on |= features.simultaneous;
     features

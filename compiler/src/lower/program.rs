@@ -109,7 +109,7 @@ pub(super) struct Text<'a> {
 
 impl<'a> Text<'a> {
     pub fn new(
-        tree: &'a Arg,
+        tree: &'a Checked,
         code: &'a Builder<'a>,
         limits: &'a Limits<'a>,
         style: Style,

@@ -103,5 +103,9 @@ pub(super) fn turn(cx: &Lowering, mover: usize) -> Limited<Turn> {
     let effects = splitter.effects;
     let finish = turn::finish(cx);
     let finish = if cx.features.simultaneous { simultaneous::after_choice(cx, finish) } else { finish };
+    let finish = match turn::watchers_part(cx) {
+        part if part.is_empty() => finish,
+        part => seq([part, finish]),
+    };
     Ok(Turn { mover: Some(mover), moves, effects, finish: finish.into_ir() })
 }

@@ -146,11 +146,23 @@ pub(super) fn start(cx: &Lowering) -> Statement {
     seq(steps)
 }
 
-/// All that follows a move.
-pub fn finish(cx: &Lowering) -> Statement {
+/// Runs `body` in the scope of the end rules.
+fn after_the_move(cx: &Lowering, body: impl FnOnce(&Lowering) -> Statement) -> Statement {
     cx.scoped(|cx| {
         cx.scope.enter_turn(cx.scope.mover, Purpose { in_play: true, ..cx.scope.purpose });
         cx.scope.enter_consequence();
+        body(cx)
+    })
+}
+
+/// What a watcher wants done after each move.
+pub(super) fn watchers_part(cx: &Lowering) -> Statement {
+    maybe(cx.watcher.map(|watcher| after_the_move(cx, |cx| watcher.borrow_mut().after_move(cx))))
+}
+
+/// All that follows a move.
+pub fn finish(cx: &Lowering) -> Statement {
+    after_the_move(cx, |cx| {
         let (state, rules) = (cx.state, cx.rules);
         let phase_end =
             phases::in_phase(cx, &cx.scope.mover(), |phase| maybe(phase.end.as_ref().map(|end| cx.lower(end).0)));

@@ -50,6 +50,7 @@ struct Material {
     usual_freedom: f32,
     /// How many pieces a player has at most.
     army: f32,
+    pieces_move: bool,
 }
 
 impl Material {
@@ -66,7 +67,7 @@ impl Material {
         // On a track, a piece that leaves the board has more often arrived than been captured.
         let are_captured = moves > 0 && reader.rules.equipment.tracks.is_empty();
         let typical = if are_captured { (3.0 / army.sqrt()).min(1.2) } else { 0.0 };
-        Self { typical, usual_freedom: (moves as f32 + 1.0) / (pieces as f32 + 1.0), army }
+        Self { typical, usual_freedom: (moves as f32 + 1.0) / (pieces as f32 + 1.0), army, pieces_move: moves > 0 }
     }
 
     /// A role's worth as a multiple of the typical. It grows with how freely its pieces move.
@@ -120,10 +121,11 @@ impl Tables<'_> {
     fn ties(&self, design: &mut Design, kind: Kind, site: usize) -> Vec<Tie> {
         let (Kind { role, owner, .. }, land, Material { typical, army, .. }) = (kind, &self.landscape, &self.material);
         let (factor, each) = (self.material.factor(self.reader, kind), (2.0 / army.sqrt()).min(1.0));
+        let personal = f32::from(!design.seats_are_alike);
         let mut ties = vec![
             design.tie(("material", [0; 3]), belief(*typical, 0.6 * each), factor),
             design.tie(("material of role", [role, 0, 0]), belief(0.0, 0.25 * each), factor),
-            design.tie(("material of player", [owner, role, 0]), belief(0.0, 0.15 * each), factor),
+            design.tie(("material of player", [owner, role, 0]), belief(0.0, 0.15 * each), factor * personal),
         ];
         if self.width == 1 {
             return ties;
@@ -139,7 +141,15 @@ impl Tables<'_> {
         }
         let class = land.classes.get(site).copied();
         if class.is_some() {
-            trend("centrality", 0, 0.1 * typical, 0.5 * each, land.centrality[site] - 0.4);
+            // The first few pieces on an empty board teach little, so without this hint a player may open in a corner.
+            let is_placed = !self.material.pieces_move && self.reader.rules.equipment.tracks.is_empty();
+            trend(
+                "centrality",
+                0,
+                if is_placed { 0.8 * each } else { 0.1 * typical },
+                0.5 * each,
+                land.centrality[site] - 0.4,
+            );
             trend("advance", 0, 0.02 * typical, 0.3 * each, land.advance[site]);
             trend("advance", 1, 0.0, 0.5 * each, land.advance[site].max(0.0).powi(3));
             for (region, distances) in land.distances.iter().enumerate() {
@@ -153,8 +163,8 @@ impl Tables<'_> {
             trend("in hand", 0, 0.0, 0.5 * each, 1.0);
         }
         ties.extend(class.map(|class| design.tie(("class", [role, class, 0]), belief(0.0, 0.2 * each), 1.0)));
-        let alone = if class.is_some() { 0.1 } else { 0.3 };
-        ties.push(design.tie(("site", [role, owner, site]), belief(0.0, alone * each), 1.0));
+        let (alone, factor) = if class.is_some() { (0.1, personal) } else { (0.3, 1.0) };
+        ties.push(design.tie(("site", [role, owner, site]), belief(0.0, alone * each), factor));
         ties
     }
 

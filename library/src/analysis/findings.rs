@@ -1,6 +1,14 @@
 //! Says in plain sentences what the figures show. A claim is made only if the whole interval supports it.
 
+use std::collections::BTreeSet;
+
+use super::openings::fairest;
+use super::verdict::{Doubt, Kind, Verdict};
 use super::{Analysis, Estimate};
+use crate::Game;
+use crate::player::nature_of;
+
+const MORE_TIME: &str = "allow more with --seconds";
 
 fn percent(rate: Estimate) -> String {
     let percent = 100.0 * rate.value;
@@ -10,86 +18,169 @@ fn percent(rate: Estimate) -> String {
     )
 }
 
-fn seat(index: usize) -> String {
-    ["the first player", "the second player", "the third player"]
-        .get(index)
-        .map_or(format!("player {}", index + 1), |&name| name.to_owned())
+/// `seat` is from 1.
+fn seat_name(seat: usize) -> String {
+    let ordinal = ["first", "second", "third", "fourth"].get(seat - 1);
+    ordinal.map_or(format!("player {seat}"), |ordinal| format!("the {ordinal} player"))
 }
 
-pub(super) fn of(analysis: &Analysis) -> Vec<String> {
-    let Analysis { random, skilled, .. } = analysis;
-    if random.games + skilled.games == 0 {
-        return vec![
-            "There was no time to finish any game, so nothing is known: allow more with --seconds.".to_owned(),
-        ];
+pub(super) fn of(analysis: &Analysis, game: &Game) -> Vec<String> {
+    if analysis.random.games + analysis.skilled.games == 0 {
+        return vec![format!("There was no time to finish any game, so nothing is known: {MORE_TIME}.")];
     }
-    let mut findings = Vec::from_iter(balance(analysis));
-    let drawn = analysis.examples.iter().any(|example| example.name == "first-draw");
-    if analysis.players > 1 {
-        findings.push(match (drawn, random.draws.value + skilled.draws.value > 0.0) {
-            (true, _) if skilled.draws.low > 0.5 => {
-                format!("Skilled players draw {} of their games.", percent(skilled.draws))
-            }
-            (true, _) => format!(
-                "The game can be drawn: {} of random games and {} of skilled ones were.",
-                percent(random.draws),
-                percent(skilled.draws)
-            ),
-            (false, true) => "The only draws came from the limit on a game's length.".to_owned(),
-            (false, false) => format!("None of {} games was drawn.", random.games + skilled.games),
-        });
-    }
-    if random.ended_by_limit.value + skilled.ended_by_limit.value > 0.0 {
-        let (random, skilled) = (percent(random.ended_by_limit), percent(skilled.ended_by_limit));
-        findings.push(format!("{random} of random games and {skilled} of skilled ones ran into the limit on their length: consider a rule that forces progress."));
-    }
-    let even = 1.0 / analysis.players as f64;
-    findings.extend(analysis.thinking.map(|score| match score {
-        _ if score.low > even => {
-            format!("Thinking pays: a player who thinks eight times as long scores {}.", percent(score))
-        }
-        _ if score.high < even + 0.1 => format!(
-            "Thinking eight times as long scores only {}: the game may be shallow, or ruled by luck.",
-            percent(score)
-        ),
-        _ => "There were too few games to tell whether more thinking wins more.".to_owned(),
-    }));
-    let unused =
-        random.site_use.iter().zip(&skilled.site_use).filter(|(random, skilled)| *random + *skilled == 0.0).count();
-    if unused * 4 > random.site_use.len() && random.board_used > 0.0 {
-        findings.push(format!("No move ever went to {unused} of the board's {} sites.", random.site_use.len()));
-    }
-    if !analysis.unused_rules.is_empty() {
-        let mut lines: Vec<_> = analysis.unused_rules.iter().map(|rule| rule.line.to_string()).collect();
-        lines.dedup();
-        let subject = if lines.len() == 1 { "A rule on line" } else { "Rules on lines" };
-        findings.push(format!("{subject} {} never fired.", lines.join(", ")));
-    }
+    let mut findings = vec![verdict(analysis)];
+    findings.extend(
+        [repeats(analysis), swap_rule(analysis, game), depth(analysis, game), draws(analysis)].into_iter().flatten(),
+    );
+    findings.extend(endless_games(analysis));
+    findings.extend(analysis.flaws.iter().map(|flaw| flaw.text.clone()));
+    findings.extend([unused_sites(analysis), unused_rules(analysis)].into_iter().flatten());
     findings
 }
 
-fn balance(Analysis { skilled, players, .. }: &Analysis) -> Option<String> {
-    if skilled.games == 0 {
-        return Some("There was no time to finish a skilled game: allow more with --seconds.".to_owned());
+/// A verdict in a few words.
+pub(super) fn headline(Verdict { kind, seat, doubt, .. }: Verdict) -> String {
+    let seat = seat.map_or(String::new(), |seat| format!("P{seat}"));
+    match (kind, doubt) {
+        (Kind::Win, _) => format!("{seat} wins (proved)"),
+        (Kind::Draw, _) => "drawn (proved)".to_owned(),
+        (Kind::Advantage, _) => format!("{seat} is favoured"),
+        (Kind::Drawish, _) => "mostly drawn".to_owned(),
+        (Kind::Even, _) => "even".to_owned(),
+        (Kind::Solitaire, _) => "one player".to_owned(),
+        (_, Some(Doubt::EvenSoFar)) => "not settled; even so far".to_owned(),
+        _ if !seat.is_empty() => format!("not settled; leans to {seat}"),
+        _ => "not settled".to_owned(),
     }
-    let (best, &wins) = skilled.wins.iter().enumerate().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-    if *players == 1 {
-        return Some(format!("A skilled player wins {} of the time.", percent(wins)));
+}
+
+fn verdict(analysis: &Analysis) -> String {
+    let Analysis { verdict: Verdict { kind, seat, doubt, score }, iterations, strong, .. } = analysis;
+    let (who, strength) = (seat_name(seat.unwrap_or(1)), format!("{iterations} {} a move", analysis.unit()));
+    match kind {
+        Kind::Win => return format!("Proved: with perfect play {who} wins."),
+        Kind::Draw => return "Proved: with perfect play the game is a draw.".to_owned(),
+        _ => {}
     }
-    let fair = skilled.wins.iter().map(|wins| wins.value).sum::<f64>() / *players as f64;
-    Some(if wins.low > fair + 0.03 {
-        let advice = if best == 0 && *players == 2 && skilled.wins_by_colour.is_none() {
-            ": consider the swap rule"
-        } else {
-            ""
-        };
-        format!("With skilled play {} wins {}{advice}.", seat(best), percent(wins))
-    } else if wins.high < fair + 0.12 {
-        "With skilled play no seat has a large advantage.".to_owned()
+    let Some(score) = score.map(Estimate::in_percent) else {
+        return format!("Not settled: there was no time to finish a game between players who think; {MORE_TIME}.");
+    };
+    let at_random = analysis.baseline.scores[seat.unwrap_or(1) - 1]
+        .estimate()
+        .map(|score| format!(", against {} in random play", percent(score)));
+    let record = format!("{score} at the top levels{}", at_random.unwrap_or_default());
+    let standing = match (seat, kind, doubt) {
+        (Some(_), ..) => format!("play leans to {who}, who scores {record}"),
+        (None, Kind::Even, _) | (None, _, Some(Doubt::EvenSoFar)) => format!("P1 scores {record}"),
+        (None, ..) => format!("{who} scores {record}"),
+    };
+    match (kind, doubt) {
+        (Kind::Solitaire, _) => format!("A player with up to {strength} wins {record}."),
+        (Kind::Advantage, _) => {
+            format!("The game favours {who}, who scores {record}. That is from play, and no proof.")
+        }
+        (Kind::Drawish, _) => format!(
+            "Players with up to {strength} draw {} of their games. That is from play, and no proof.",
+            strong.draws
+        ),
+        (Kind::Even, _) => {
+            format!("The seats are even to within six points, and stronger play does not change that: {standing}.")
+        }
+        (_, Some(Doubt::WeakPlayers)) => {
+            format!(
+                "Not settled: with {strength} the players are too weak to judge this game; {MORE_TIME}, or raise --iterations."
+            )
+        }
+        (_, Some(Doubt::Changing)) => {
+            format!("Not settled: stronger play is still changing the results. So far {standing}.")
+        }
+        (_, Some(Doubt::Leaning)) => format!("Not settled, but {standing}. To be sure, {MORE_TIME}."),
+        (_, Some(Doubt::EvenSoFar)) => {
+            format!(
+                "Not settled, but even so far: {standing}. Players with more than {strength} may yet find an advantage."
+            )
+        }
+        _ => format!("Not settled: the games are too few. So far {standing}; {MORE_TIME}."),
+    }
+}
+
+fn repeats(Analysis { strong, feel, verdict, .. }: &Analysis) -> Option<String> {
+    let different = (strong.variety * feel.games as f64).round();
+    (feel.games > 0 && strong.variety < 0.5 && !matches!(verdict.kind, Kind::Win | Kind::Draw))
+        .then(|| format!("The players keep to few lines: only {different} of their {} games differ.", feel.games))
+}
+
+/// A swap rule helps only if some first move leaves the game about even.
+fn swap_rule(analysis: &Analysis, game: &Game) -> Option<String> {
+    let (Verdict { kind, seat, .. }, has_swap) = (analysis.verdict, game.lowered.rules.features.swaps);
+    let is_needed = matches!(kind, Kind::Win | Kind::Advantage) && seat == Some(1);
+    let moves =
+        fairest(&analysis.openings).into_iter().map(|opening| opening.moves[0].as_str()).collect::<Vec<_>>().join(", ");
+    match (has_swap, moves.is_empty()) {
+        _ if analysis.players != 2 || analysis.openings.is_empty() || !(has_swap || is_needed) => None,
+        (true, false) => Some(format!("With the swap rule, the fairest first moves look to be {moves}.")),
+        (false, false) => Some(format!("Consider the swap rule: the fairest first moves look to be {moves}.")),
+        (_, true) => Some("No first move looks near to even, so a swap rule would only hand the lead over.".to_owned()),
+    }
+}
+
+fn depth(analysis: &Analysis, game: &Game) -> Option<String> {
+    /// A doubling that gains less is of little use.
+    const LITTLE_ELO: f64 = 40.0;
+    let (depth, thinking) = (analysis.depth?, analysis.thinking?);
+    let gain = format!(
+        "the Elo of each doubling is {}, and eight times as long scores {}",
+        depth.with_signs(),
+        percent(thinking)
+    );
+    let why = match analysis.verdict.kind {
+        Kind::Win | Kind::Draw | Kind::Drawish => "the players may be near to perfect already",
+        _ if !nature_of(game).is_certain() => "luck decides most games",
+        Kind::Advantage => "the seat may count for more than skill",
+        _ => "the game may be shallow, or beyond these players",
+    };
+    Some(if depth.low > 0.0 || thinking.low > analysis.strong.fair_score {
+        format!("Thinking pays: {gain}.")
+    } else if depth.high < LITTLE_ELO || thinking.high < analysis.strong.fair_score + 0.1 {
+        format!("More thinking gains little, so {why}: {gain}.")
     } else {
-        format!(
-            "{} skilled games are too few to tell whether the seats are fair: allow more with --seconds or --games.",
-            skilled.games
-        )
+        "There were too few games to tell whether more thinking wins more.".to_owned()
     })
+}
+
+fn draws(Analysis { random, skilled, players, examples, .. }: &Analysis) -> Option<String> {
+    let has = |name: &str| examples.iter().any(|example| example.name == name);
+    let at_top =
+        if skilled.games > 0 { format!(", and {} at the top level", percent(skilled.draws)) } else { String::new() };
+    Some(match (has("first-draw"), has("move-limit")) {
+        _ if *players == 1 => return None,
+        (true, _) => format!("The game can be drawn: {} of random games were{at_top}.", percent(random.draws)),
+        (false, true) => "The only draws came from the limit on a game's length.".to_owned(),
+        (false, false) => format!("None of {} games was drawn.", random.games + skilled.games),
+    })
+}
+
+fn endless_games(Analysis { random, skilled, .. }: &Analysis) -> Option<String> {
+    let kinds = [(random, "of random games"), (skilled, "of games at the top level")];
+    let endless = kinds.iter().filter(|(figures, _)| figures.ended_by_limit.value > 0.0);
+    let shares: Vec<_> = endless.map(|(figures, kind)| format!("{} {kind}", percent(figures.ended_by_limit))).collect();
+    (!shares.is_empty()).then(|| {
+        format!("{} ran into the limit on their length: consider a rule that forces progress.", shares.join(" and "))
+    })
+}
+
+fn unused_sites(Analysis { random, skilled, .. }: &Analysis) -> Option<String> {
+    let unused = std::iter::zip(&random.site_use, &skilled.site_use)
+        .filter(|(random, skilled)| *random + *skilled == 0.0)
+        .count();
+    (unused * 4 > random.site_use.len() && random.board_used > 0.0)
+        .then(|| format!("No move ever went to {unused} of the board's {} sites.", random.site_use.len()))
+}
+
+fn unused_rules(analysis: &Analysis) -> Option<String> {
+    let rules = analysis.unused_rules.iter().map(|rule| rule.line);
+    let lines: BTreeSet<_> = rules.chain(analysis.coverage.unused.iter().map(|branch| branch.line)).collect();
+    let lines: Vec<_> = lines.iter().map(usize::to_string).collect();
+    let subject = if lines.len() == 1 { "line" } else { "lines" };
+    (!lines.is_empty()).then(|| format!("Some of the rules on {subject} {} never fired.", lines.join(", ")))
 }

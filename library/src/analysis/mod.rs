@@ -1,45 +1,99 @@
-//! Is the game any good? Plays it many times, at random and with skill, and sums up what happened.
+//! Is the game any good, and which variant is better? Plays it many times, at several strengths, and sums up what happened.
 //!
-//! Game `n` of a series depends only on the seed and on `n`, whichever thread plays it. So a fixed number of games with a
-//! fixed number of iterations gives the same report on any machine.
+//! ```text
+//! learning ───────────────────┐                      ┌─ sensors, real choices, flaws ─┐
+//!                             ├─ the ladder's games ─┤                                ├─ report
+//! random games, the solver ───┘                      └─ openings ─────────────────────┘
+//! ```
+//!
+//! A game depends only on the seed, its level and its number, whichever thread plays it. So a fixed number of games gives
+//! the same report on any machine.
 
+mod climb;
+mod clock;
+pub mod comparison;
+mod coverage;
+pub mod csv;
+mod evidence;
+mod feel;
+mod figures;
 mod findings;
+mod flaws;
+mod groundwork;
+mod ladder;
+mod mirror;
+mod openings;
 pub mod page;
+mod planner;
+mod proof;
 mod referee;
 mod report;
 mod series;
+mod statistics;
+mod story;
 pub mod table;
+mod tricks;
+mod verdict;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use clock::Clock;
+use coverage::Wired;
+use evidence::{Evidence, FOR_OPENINGS};
+pub use figures::{Contest, Figures};
+use groundwork::Groundwork;
+use ladder::Ladder;
+use planner::{Climber, Planner, Size};
 pub use referee::Played;
 pub(crate) use referee::Referee;
-pub use report::{Analysis, Contest, Estimate, Figures};
+pub use report::Analysis;
 pub use series::{Limit, Progress, Seating, play_series};
+pub use statistics::Estimate;
 
 use crate::agent::Entrant;
 use crate::internals::PlayerInternals;
-use crate::study::{Course, PLANNED_SHARE, USUAL_TIME};
+use crate::manner::Manner;
+use crate::study::{Course, USUAL_TIME};
 use crate::text::printable;
-use crate::{Agent, Budget, Error, Game, Player, Strategy};
-
-/// How many times as long the stronger side thinks, to see whether that wins more.
-const HEAD_START: u64 = 8;
+use crate::{Budget, Error, Game, Refusal};
 
 /// How much play an analysis rests on.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// About how long it may take, unless `games` is given.
+    /// About how long it may take for each variant, unless `games` is given.
     pub time: Duration,
-    /// Exactly this many skilled games, and twenty times as many random ones.
+    /// Exactly this many games at each strong level, and twenty times as many random ones.
     pub games: Option<u64>,
-    /// The playouts for each skilled move. If left out, as many as there is time for.
+    /// The top level. If left out, the highest that there is time for.
     pub iterations: Option<u64>,
     pub threads: usize,
     pub seed: u64,
 }
 
-/// The analysis of one game with one choice of options, among several that are compared.
+impl Effort {
+    fn top_level(self) -> Option<u64> {
+        self.iterations.or(self.games.map(|_| 1_000))
+    }
+}
+
+#[derive(Clone)]
+pub struct Request {
+    /// Who plays all but the random games.
+    pub player: Entrant,
+    pub effort: Effort,
+    /// Tests in the game's language, to be made after each move.
+    pub questions: Vec<String>,
+    /// If so, no time goes to the openings or to ways of breaking the game.
+    pub is_brief: bool,
+}
+
+impl Request {
+    pub fn new(player: Entrant, effort: Effort) -> Self {
+        Self { player, effort, questions: Vec::new(), is_brief: false }
+    }
+}
+
+/// The analysis of one game with one choice of options, among several.
 pub struct Row {
     pub file: String,
     /// The item of the option that is swept.
@@ -53,69 +107,61 @@ impl Row {
     }
 }
 
-/// `player` plays the skilled games.
-pub fn analyse(game: &Game, player: &Entrant, effort: Effort, progress: Progress) -> Result<Analysis, Error> {
-    let (player, effort) = with_time_to_learn(player, effort);
-    let mut begun = 0.0;
-    let mut series = |share: f64, games: (u64, u64), seating: Seating| {
-        let limit = match effort.games {
-            Some(asked) => Limit { games: asked * games.0, time: None },
-            None => Limit { games: games.1, time: Some(effort.time.mul_f64(share)) },
-        };
-        let before = begun;
-        begun += share;
-        let games =
-            play_series(game, seating, limit, effort.threads, effort.seed, &|done| progress(before + share * done))?;
-        // A forfeit says nothing about the game, and would pass for a win.
-        match games.iter().find_map(|played| played.forfeit.as_ref()) {
-            Some(forfeit) => Err(Error::Forfeit(format!("the {} forfeits: {}", player.name(), forfeit.reason))),
-            None => Ok(games),
-        }
-    };
-    let random = series(0.25, (20, 20_000), Seating::all(Strategy::Random, Budget::Iterations(1)))?;
-    let iterations = match (effort.iterations, effort.games) {
-        (Some(iterations), _) => iterations,
-        (None, Some(_)) => 1_000,
-        (None, None) => affordable_iterations(game, &random, effort)?,
-    };
-    let thinker = |iterations: u64| (player.clone(), Budget::Iterations(iterations.max(1)));
-    let equal = Seating::all(player.clone(), thinker(iterations).1);
-    let skilled = series(0.5, (1, 1_000), equal.clone())?;
-    let uneven = Seating { others: thinker(iterations / HEAD_START), rotates: true, ..equal };
-    let uneven = if game.players() > 1 { series(0.25, (1, 1_000), uneven)? } else { Vec::new() };
-    let mut analysis = Analysis::of(game, effort.seed, (player.name(), iterations), [&random, &skilled, &uneven])?;
-    analysis.findings = findings::of(&analysis);
-    Ok(analysis)
+pub fn analyse(game: &Game, request: &Request, progress: Progress) -> Result<Analysis, Refusal> {
+    analyse_alike(&[game], request, progress).remove(0)
 }
 
-/// As many playouts a move as leave time for some hundreds of games, within what is worth having.
-fn affordable_iterations(game: &Game, random: &[Played], effort: Effort) -> Result<u64, Error> {
-    const GAMES_WANTED: f64 = 200.0;
-    const FEWEST: u64 = 8;
-    let mut player = Player::on_threads(game, Strategy::Mcts, Budget::Time(effort.time / 100), 1, effort.seed);
-    let (state, began) = (game.start(effort.seed)?, Instant::now());
-    let mut think = || ludc_threads::with_alarm(Some(effort.time / 4), |is_late| player.choose_unless(&state, is_late));
-    let done = match state.mover().map(|_| think()) {
-        // Not even one playout was finished.
-        Some(Err(Error::Cancelled)) => return Ok(FEWEST),
-        Some(chosen) => chosen.map(|_| player.iterations())?,
-        None => 0,
+/// Analyses variants with the same search, the same levels and the same seeds, so that they can be compared.
+pub fn analyse_alike(games: &[&Game], request: &Request, progress: Progress) -> Vec<Result<Analysis, Refusal>> {
+    let effort = request.effort;
+    let clock = &Clock::start(effort.games.is_none().then_some(effort.time), games.len(), progress);
+    let player = for_analysis(&request.player, effort);
+    let prepared: Vec<_> = games.iter().map(|game| prepare(game, &player, request, clock)).collect();
+
+    let searches: Vec<_> = prepared.iter().flatten().filter_map(|(search, _)| *search).collect();
+    let commonest =
+        searches.iter().rev().max_by_key(|&search| searches.iter().filter(|&other| other == search).count());
+    let request = &Request { player: player.with_search(commonest.copied()), ..request.clone() };
+    let (ready, climbers): (Vec<_>, Vec<Climber>) = std::iter::zip(games, &prepared)
+        .filter_map(|(&game, prepared)| {
+            let Groundwork { baseline, proof, .. } = &prepared.as_ref().ok()?.1;
+            Some((game, Climber::new(Ladder::new(game), baseline.clone(), proof.value)))
+        })
+        .unzip();
+    let planner = Planner::new(climbers, effort.games.map_or(Size::Time(effort.time), Size::Games), effort.top_level());
+    let for_details = FOR_OPENINGS * if effort.threads > 1 || request.is_brief { 1.0 } else { 2.0 };
+    let mut ladders = climb::climb(&ready, &request.player, planner, effort, (clock, 1.0 - for_details)).into_iter();
+
+    let report = |(game, prepared): (&&Game, Result<(_, Groundwork), Refusal>)| {
+        let (_, groundwork) = prepared?;
+        let ladder = ladders.next().expect("each variant that was prepared has climbed")?;
+        Ok(Evidence::report(game, request, groundwork, ladder, clock)?)
     };
-    let rate = (done as f64 / began.elapsed().as_secs_f64()).max(1e4 * f64::from(done == 0));
-    let plies = random.iter().map(|played| played.moves.len() as f64).sum::<f64>() / random.len().max(1) as f64;
-    // Playouts get shorter as a game goes on, which about doubles the rate.
-    let affordable = rate * effort.time.as_secs_f64() * effort.threads as f64 / (GAMES_WANTED * plies.max(1.0));
-    Ok((affordable as u64).clamp(FEWEST, 16_384).next_power_of_two())
+    games.iter().zip(prepared).map(report).collect()
 }
 
-/// Unless a player is told how long to learn, that comes out of the time for the whole analysis.
-fn with_time_to_learn(player: &Entrant, effort: Effort) -> (Entrant, Effort) {
-    match *player {
-        Entrant::Own(strategy, None) if effort.games.is_none() && strategy.learns() => {
-            let course = Course { time: (effort.time / 3).min(USUAL_TIME), ..Course::default() };
-            let time = effort.time - course.time.mul_f64(PLANNED_SHARE);
-            (Entrant::Own(strategy, Some(course)), Effort { time, ..effort })
-        }
-        _ => (player.clone(), effort),
-    }
+/// Has the player learn the game while the groundwork is laid. Gives the search that it would use.
+fn prepare(
+    game: &Game,
+    player: &Entrant,
+    request: &Request,
+    clock: &Clock,
+) -> Result<(Option<ludc_search::Method>, Groundwork), Refusal> {
+    let wired = Wired::of(game, &request.questions)?;
+    let learn = || {
+        let Some(mut own) = player.player(game, Budget::Iterations(1), 1, 0) else { return Ok::<_, Error>(None) };
+        own.prepare(&false.into())?;
+        Ok(own.method())
+    };
+    let (search, groundwork) =
+        ludc_threads::both(request.effort.threads, learn, || Groundwork::lay(game, wired, request, clock));
+    Ok((search?, groundwork?))
+}
+
+/// Unless a player is told how long to learn, it has a third of the time.
+fn for_analysis(player: &Entrant, effort: Effort) -> Entrant {
+    let Entrant::Own(strategy, course, _) = *player else { return player.clone() };
+    let usual = Course { time: (effort.time / 3).min(USUAL_TIME), ..Course::default() };
+    let course = course.or((effort.games.is_none() && strategy.learns()).then_some(usual));
+    Entrant::Own(strategy, course, Manner { is_varied: true, search: None })
 }

@@ -28,10 +28,27 @@ pub struct Played {
     pub reached_limit: bool,
     pub forfeit: Option<Forfeit>,
     pub rules_used: BTreeSet<Source>,
-    /// The sites of the board that moves went to.
-    pub arrivals: Vec<u16>,
+    /// The end rules that gave a result.
+    pub endings: Vec<Source>,
+    /// Each move that went to a site of the board: its index among the moves, and that site.
+    pub arrivals: Vec<(u16, u16)>,
+    /// Each move that its player put a value on.
+    pub opinions: Vec<Opinion>,
+    /// A bit for each seat, from bit 1, that could only pass in its first turn.
+    pub stuck_at_first: u32,
     /// The iterations of the first player, and the time that they took.
     pub effort: (u64, Duration),
+}
+
+/// What a player expected of the game, in making one move.
+#[derive(Clone, Copy, Debug)]
+pub struct Opinion {
+    /// The move's index.
+    pub ply: u16,
+    /// The seat that the player started in, from 1.
+    pub seat: u8,
+    /// From 0 for a loss to 1 for a win.
+    pub worth: f32,
 }
 
 impl Played {
@@ -48,7 +65,15 @@ impl Played {
 
     /// What the first player earned: 1 for a win, and an equal share of that for a draw.
     pub fn score(&self, players: usize) -> f64 {
-        if self.is_drawn(players) { 1.0 / players as f64 } else { f64::from(self.winning_seats >> self.first_seat & 1) }
+        self.score_of(self.first_seat, players)
+    }
+
+    pub fn score_of(&self, seat: usize, players: usize) -> f64 {
+        if self.is_drawn(players) { 1.0 / players as f64 } else { f64::from(self.is_won_by(seat)) }
+    }
+
+    pub fn is_won_by(&self, seat: usize) -> bool {
+        self.winning_seats >> seat & 1 == 1
     }
 }
 
@@ -74,11 +99,13 @@ impl Referee<'_> {
         let mut played = Played { number, seed: scrambled(self.seed, number), first_seat, ..Played::default() };
         state.seed = played.seed;
         state.restart()?;
+        let mut seats_heard = 0;
         while let Some(mover) = state.mover() {
             if self.most_moves == Some(played.moves.len()) {
                 return Ok(Some(Played { reached_limit: true, ..played }));
             }
-            let (is_first, began) = (state.seat_of(mover)? == first_seat, Instant::now());
+            let (seat, ply) = (state.seat_of(mover)?, played.moves.len() as u16);
+            let (is_first, began) = (seat == first_seat, Instant::now());
             let agent = &mut *agents[usize::from(!is_first)];
             let chosen = match self.ask(agent, state) {
                 Err(Error::Cancelled) => return Ok(None),
@@ -88,12 +115,15 @@ impl Referee<'_> {
             if is_first && agent.iterations() > 0 {
                 played.effort = (played.effort.0 + agent.iterations(), played.effort.1 + began.elapsed());
             }
+            played.opinions.extend(agent.worth().map(|worth| Opinion { ply, seat: seat as u8, worth }));
+            played.stuck_at_first |= u32::from(chosen.is_forced_pass()) << seat & !seats_heard;
+            seats_heard |= 1 << seat;
             played.choices += state.legal_moves().len();
             played
                 .moves
                 .extend(state.legal_moves().iter().position(|&legal| legal == chosen).map(|index| index as u32));
             played.rules_used.extend(rules.move_rule(mover, chosen.raw.effect));
-            played.arrivals.extend(chosen.destination(rules).map(|site| site as u16));
+            played.arrivals.extend(chosen.destination(rules).map(|site| (ply, site as u16)));
             state.play(chosen)?;
         }
         for (player, rank) in (1..).zip(state.ranks().unwrap_or_default().to_vec()) {
@@ -101,8 +131,8 @@ impl Referee<'_> {
             played.winning_seats |= u32::from(rank == 1.0) << state.seat_of(player)?;
         }
         let (endings, reached_limit) = rules.endings(&mut state.machine).map_err(|fault| game.lowered.fault(fault))?;
-        played.rules_used.extend(endings);
-        Ok(Some(Played { reached_limit, ..played }))
+        played.rules_used.extend(&endings);
+        Ok(Some(Played { reached_limit, endings, ..played }))
     }
 
     fn ask(&self, agent: &mut dyn Agent, state: &State) -> Result<Move, Error> {

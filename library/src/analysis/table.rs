@@ -1,14 +1,17 @@
-//! An analysis as text: a report on one game, a table of several, or CSV.
+//! An analysis as text: a report on one game, or a table of several.
 
-use super::Row;
-use crate::analysis::{Analysis, Figures};
-use crate::text::{aligned, printable};
+use super::findings::headline;
+use super::openings::{Opening, by_site, fairest};
+use super::{Analysis, Estimate, Figures, Row};
+use crate::Game;
+use crate::diagram::draw;
+use crate::text::{aligned, counted, printable};
 
 /// An example game that is longer than this is cut short in a report.
-const MOST_MOVES_SHOWN: usize = 120;
+const MOST_MOVES_SHOWN: usize = 12;
 
 /// Each figure's name and value.
-pub fn lines(figures: &Figures) -> Vec<(String, String)> {
+fn lines(figures: &Figures) -> Vec<(String, String)> {
     let seat = if figures.wins_by_colour.is_some() { "seat " } else { "P" };
     let mut lines = vec![("games".to_owned(), figures.games.to_string())];
     lines.extend((1..).zip(&figures.wins).map(|(player, wins)| (format!("{seat}{player} wins"), wins.to_string())));
@@ -43,87 +46,179 @@ pub fn side_by_side(headings: [String; 2], figures: [&Figures; 2]) -> Vec<Vec<St
     std::iter::once([String::new()].into_iter().chain(headings).collect()).chain(rows).collect()
 }
 
-pub fn both_kinds(analysis: &Analysis) -> Vec<Vec<String>> {
-    side_by_side(
-        ["random".to_owned(), format!("skilled ({}, {} playouts a move)", analysis.player, analysis.iterations)],
-        [&analysis.random, &analysis.skilled],
-    )
+pub(super) fn both_kinds(analysis: &Analysis) -> Vec<Vec<String>> {
+    side_by_side(["random".to_owned(), "top level".to_owned()], [&analysis.random, &analysis.skilled])
 }
 
-pub fn report(analysis: &Analysis) -> String {
-    let mut text = format!("{}, with 95% confidence intervals\n\n{}", analysis.game, aligned(&both_kinds(analysis)));
-    if let Some(score) = analysis.thinking {
-        text += &format!("\nThinking eight times as long scores {score}.\n");
+/// A row of headings, one for random play, and one for each level.
+pub(super) fn ladder(analysis: &Analysis) -> Vec<Vec<String>> {
+    let Analysis { players, .. } = analysis;
+    let (seats, is_contest) = (1..=if *players == 2 { 1 } else { *players }, *players > 1);
+    let row = |level: String, games: String, scores: Vec<String>, contest: [String; 2]| {
+        [vec![level, games], scores, contest.into_iter().filter(|_| is_contest).collect()].concat()
+    };
+    let headings = seats.clone().map(|seat| format!("P{seat} scores")).collect();
+    let mut rows =
+        vec![row(analysis.unit().to_owned(), "games".to_owned(), headings, ["draws", "Elo gained"].map(str::to_owned))];
+    let levels = std::iter::once(&analysis.baseline).chain(&analysis.ladder).filter(|level| level.games > 0);
+    rows.extend(levels.map(|level| {
+        let scores = seats.clone().map(|seat| level.scores[seat - 1].to_string()).collect();
+        let contest = [level.draws.to_string(), level.elo.map(Estimate::with_signs).unwrap_or_default()];
+        row(level.name(), level.games.to_string(), scores, contest)
+    }));
+    rows
+}
+
+/// The measures of the feel, the author's counts and the endings.
+pub(super) fn feel(analysis: &Analysis) -> Vec<Vec<String>> {
+    let known = analysis.feel.measures().into_iter().filter(|(_, sample)| sample.estimate().is_some());
+    let mut rows: Vec<_> =
+        known.map(|(name, sample)| vec![name.to_owned(), sample.to_string(), meaning(name).to_owned()]).collect();
+    rows.extend(analysis.counts.iter().map(|count| {
+        let note = format!("times a game; in {} of games: {}", count.games, printable(&count.expression));
+        vec!["count".to_owned(), count.per_game.to_string(), note]
+    }));
+    rows.extend(analysis.feel.endings.iter().map(|ending| {
+        let place = ending.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        vec!["ended by".to_owned(), ending.share.to_string(), format!("{place}{}", ending.text)]
+    }));
+    rows
+}
+
+fn meaning(measure: &str) -> &'static str {
+    match measure {
+        "changes of lead" => "in a game",
+        "comebacks" => "of those who led at half-time lost",
+        "decided after" => "of the moves",
+        "winning margin" => "in the numbers that rank the players",
+        "real choices" => "of turns had several good moves, and a bad one",
+        _ => "",
     }
-    if !analysis.unused_rules.is_empty() {
-        text += "\nRules that never fired:\n";
-        text.extend(analysis.unused_rules.iter().map(|rule| format!("  line {}: {}\n", rule.line, rule.text)));
+}
+
+/// `W`, `D` or `L` if an opening's result is proved, `-` if it is only proved not to win, and else its worth in percent.
+pub(super) fn mark(opening: &Opening) -> String {
+    match opening.proved {
+        Some("no win") => "-".to_owned(),
+        Some(result) => result[..1].to_uppercase(),
+        None => format!("{:.0}", 100.0 * opening.worth.mean()),
     }
-    text += "\nExample games (--save FOLDER keeps them):\n";
-    for example in &analysis.examples {
+}
+
+/// What the marks of the openings mean.
+pub(super) fn key_to_marks(Analysis { openings, openings_judged_by, .. }: &Analysis) -> String {
+    let marks = [
+        ("win", "W is a proved win"),
+        ("draw", "D a proved draw"),
+        ("loss", "L a proved loss"),
+        ("no win", "- is proved not to win"),
+    ];
+    let has = |proved: Option<&str>| openings.iter().any(|opening| opening.proved == proved);
+    let estimate =
+        has(None).then(|| format!("a number is the opener's chance in percent, as {openings_judged_by} judge it"));
+    marks
+        .iter()
+        .filter(|mark| has(Some(mark.0)))
+        .map(|mark| mark.1.to_owned())
+        .chain(estimate)
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+/// The best openings, the worst and the fairest.
+pub(super) fn notable_openings(analysis: &Analysis) -> Vec<Vec<String>> {
+    const LISTED: usize = 3;
+    let listed = |name: &str, openings: Vec<&Opening>| {
+        let written = openings.iter().map(|opening| match opening.proved {
+            Some(result) => format!("{} ({result})", opening.moves[0]),
+            None => format!("{} {}", opening.moves[0], opening.worth),
+        });
+        vec![name.to_owned(), printable(&written.collect::<Vec<_>>().join(", "))]
+    };
+    let all = &analysis.openings;
+    let mut rows = vec![listed("best", all.iter().take(LISTED).collect())];
+    rows.extend((all.len() > LISTED).then(|| listed("worst", all[LISTED..].iter().rev().take(LISTED).collect())));
+    rows.extend(
+        (all.len() > LISTED && analysis.players == 2 && !fairest(all).is_empty())
+            .then(|| listed("fairest", fairest(all))),
+    );
+    rows
+}
+
+fn openings(game: &Game, analysis: &Analysis) -> String {
+    let board = &game.lowered.rules.equipment.board;
+    let sites = board.sites(board.default_type());
+    let best = by_site(&analysis.openings, sites.len());
+    let map = draw(sites, |site| best[site].map_or("·".to_owned(), mark)).join("\n") + "\n";
+    let map = if best.iter().any(Option::is_some) { map } else { String::new() };
+    format!("First moves, by where they go: {}\n{map}{}", key_to_marks(analysis), aligned(&notable_openings(analysis)))
+}
+
+/// Each rule or branch that no game used, as a line.
+pub(super) fn unused(analysis: &Analysis) -> Vec<String> {
+    let rules = analysis.unused_rules.iter().map(|rule| (rule.line, format!("line {}: {}", rule.line, rule.text)));
+    let branches = analysis.coverage.unused.iter().map(|branch| {
+        let what = if branch.kind == "happens" {
+            "it never happens".to_owned()
+        } else {
+            format!("its condition never {}", branch.kind)
+        };
+        (
+            branch.line,
+            format!("line {}: {}: {what}, in {}", branch.line, branch.text, counted(analysis.coverage.games, "game")),
+        )
+    });
+    let mut lines: Vec<_> = rules.chain(branches).collect();
+    lines.sort_by_key(|line| line.0);
+    lines.into_iter().map(|line| line.1).collect()
+}
+
+fn examples(analysis: &Analysis) -> String {
+    let line = |example: &super::report::Example| {
         let moves = &example.record.moves;
         let rest = if moves.len() > MOST_MOVES_SHOWN { format!(" … ({} moves)", moves.len()) } else { String::new() };
-        text += &format!("  {}: {}{rest}\n", example.name, moves[..moves.len().min(MOST_MOVES_SHOWN)].join(" "));
-    }
-    text + "\n" + &analysis.findings.join("\n") + "\n"
+        format!("  {}: {}{rest}\n", example.name, moves[..moves.len().min(MOST_MOVES_SHOWN)].join(" "))
+    };
+    format!("Example games (--save FOLDER keeps them):\n{}", analysis.examples.iter().map(line).collect::<String>())
 }
 
-pub fn comparison(rows: &[Row]) -> String {
-    let headings =
-        ["", "P1 wins, random", "P1 wins, skilled", "draws, skilled", "moves", "legal moves", "thinking scores"];
+pub fn report(game: &Game, analysis: &Analysis) -> String {
+    let (unused, player) = (unused(analysis), analysis.player_in_full());
+    let sections = [
+        Some(format!("{}, with 95% confidence intervals\n", analysis.game)),
+        Some(aligned(&both_kinds(analysis))),
+        (!analysis.ladder.is_empty()).then(|| {
+            format!("The ladder: {player}, with so much thinking for each move\n{}", aligned(&ladder(analysis)))
+        }),
+        (analysis.feel.games > 0).then(|| {
+            format!(
+                "How it feels, in {} at the top levels\n{}",
+                counted(analysis.feel.games, "game"),
+                aligned(&feel(analysis))
+            )
+        }),
+        (!analysis.openings.is_empty()).then(|| openings(game, analysis)),
+        (!unused.is_empty()).then(|| format!("Rules that never fired:\n  {}\n", unused.join("\n  "))),
+        (!analysis.examples.is_empty()).then(|| examples(analysis)),
+        Some(analysis.findings.join("\n") + "\n"),
+    ];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// Games that were analysed apart, and so each by a player of its own.
+pub fn overview(rows: &[Row]) -> String {
+    let headings = ["", "verdict", "P1 scores", "draws", "moves", "Elo per doubling", "played by"];
     let cells = |row: &Row| match &row.result {
         Err(error) => vec![row.title(), format!("error: {}", printable(error))],
-        Ok((_, Analysis { random, skilled, thinking, .. })) => vec![
+        Ok((_, analysis)) => vec![
             row.title(),
-            random.wins[0].to_string(),
-            skilled.wins[0].to_string(),
-            skilled.draws.to_string(),
-            format!("{:.1}", skilled.mean_length),
-            format!("{:.1}", skilled.branching),
-            thinking.map(|score| score.to_string()).unwrap_or_default(),
+            headline(analysis.verdict),
+            analysis.strong.scores[0].to_string(),
+            analysis.strong.draws.to_string(),
+            format!("{:.1}", analysis.feel.length.mean()),
+            analysis.depth.map(Estimate::with_signs).unwrap_or_default(),
+            format!("{} at {}", analysis.player_in_full(), analysis.iterations),
         ],
     };
     aligned(&std::iter::once(headings.map(str::to_owned).into()).chain(rows.iter().map(cells)).collect::<Vec<_>>())
-}
-
-#[rustfmt::skip]
-pub const CSV_HEADINGS: [&str; 23] = [
-    "file", "option", "error", "game", "players", "iterations",
-    "random_games", "random_p1_wins", "random_draws", "random_ended_by_limit", "random_length", "random_branching", "random_board_used",
-    "skilled_games", "skilled_p1_wins", "skilled_draws", "skilled_ended_by_limit", "skilled_length", "skilled_branching", "skilled_board_used",
-    "thinking_score", "unused_rules", "version",
-];
-
-pub fn csv_row(row: &Row) -> Vec<String> {
-    // A spreadsheet would run text that starts like a formula.
-    let text = |text: &str| {
-        format!("{}{}", if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" }, printable(text))
-    };
-    let mut cells = vec![
-        text(&row.file),
-        text(row.item.as_deref().unwrap_or_default()),
-        text(row.result.as_ref().err().map_or("", String::as_str)),
-    ];
-    if let Ok((_, analysis)) = &row.result {
-        cells.extend([text(&analysis.game), analysis.players.to_string(), analysis.iterations.to_string()]);
-        for kind in [&analysis.random, &analysis.skilled] {
-            let numbers = [
-                kind.wins[0].value,
-                kind.draws.value,
-                kind.ended_by_limit.value,
-                kind.mean_length,
-                kind.branching,
-                kind.board_used,
-            ];
-            cells.extend(std::iter::once(kind.games.to_string()).chain(numbers.map(|number| format!("{number:.4}"))));
-        }
-        let thinking = analysis.thinking.map(|score| format!("{:.4}", score.value));
-        cells.extend([
-            thinking.unwrap_or_default(),
-            analysis.unused_rules.len().to_string(),
-            analysis.version.to_string(),
-        ]);
-    }
-    cells.resize(CSV_HEADINGS.len(), String::new());
-    cells
 }

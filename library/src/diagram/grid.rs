@@ -6,7 +6,7 @@ use ludc_board::Sites;
 const MAX_WIDTH: f64 = 400.0;
 
 /// The lines of the drawing, from the top. Each layer of a board that has several is drawn apart.
-pub(super) fn draw(sites: &Sites, word: impl Fn(usize) -> String) -> Vec<String> {
+pub(crate) fn draw(sites: &Sites, word: impl Fn(usize) -> String) -> Vec<String> {
     let words: Vec<String> = (0..sites.len()).map(word).collect();
     let width = words.iter().map(|word| word.chars().count()).max().unwrap_or(1);
     let x = |site: usize| sites.position(site)[0];

@@ -5,5 +5,6 @@ mod grid;
 mod position;
 
 pub use board::board;
+pub(crate) use grid::draw;
 pub(crate) use position::offered;
 pub use position::{legal_moves, picture, standing};

@@ -89,7 +89,7 @@ impl Thinker for Players {
     fn choose(&mut self, search: &Search, strategy: Strategy) -> Result<Move, Error> {
         let Search { state, budget, cancelled, .. } = search;
         let new = || {
-            Entrant::Own(strategy, search.company.course).agent(&state.game, *budget, threads_for(*budget), state.seed)
+            Entrant::own(strategy, search.company.course).agent(&state.game, *budget, threads_for(*budget), state.seed)
         };
         let player = self.0.entry(strategy).or_insert_with(new);
         player.allow(*budget);

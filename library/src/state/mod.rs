@@ -28,6 +28,11 @@ pub struct Move {
 }
 
 impl Move {
+    /// Whether it is the pass of a player who has no move.
+    pub(crate) fn is_forced_pass(self) -> bool {
+        self.raw == ludc_runtime::Move::FORCED_PASS
+    }
+
     /// The site of the board that it goes to, if any.
     pub(crate) fn destination(self, rules: &ludc_compiler::Rules) -> Option<usize> {
         let (board, (kind, site)) = (&rules.equipment.board, unpacked(self.sites()?[1])?);

@@ -62,16 +62,27 @@ fn document(title: &str, frame: Frame, previews: Markup, body: Markup) -> Markup
         {
             title { (title) }
             defs {
-                radialGradient id="shine" cx=".35" cy=".3" r=".8" {
-                    stop stop-color="#fff" stop-opacity=".35" {}
-                    stop offset=".6" stop-color="#888" stop-opacity="0" {}
-                    stop offset="1" stop-opacity=".2" {}
-                }
+                (shine())
                 (previews)
             }
             (body)
         }
     }
+}
+
+fn shine() -> Markup {
+    html! {
+        radialGradient id="shine" cx=".35" cy=".3" r=".8" {
+            stop stop-color="#fff" stop-opacity=".35" {}
+            stop offset=".6" stop-color="#888" stop-opacity="0" {}
+            stop offset="1" stop-opacity=".2" {}
+        }
+    }
+}
+
+/// A page that hides some of its drawings starts with this, because a browser cannot paint with a hidden gradient.
+pub(crate) fn shared_definitions() -> Markup {
+    html! { svg width="0" height="0" aria-hidden="true" style="position:absolute" { defs { (shine()) } } }
 }
 
 impl Scene<'_> {

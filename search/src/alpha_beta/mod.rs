@@ -8,6 +8,7 @@ mod table;
 mod value;
 
 use ludc_runtime::{Batches, Fault, Mark, Move};
+use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::budget::Meter;
@@ -37,6 +38,15 @@ struct Ranked {
     index: usize,
     /// Unless it is the best or all values are wanted, this is only an upper bound.
     value: Option<i32>,
+    /// What the player's whim adds to the value in choosing.
+    bonus: i32,
+}
+
+impl Ranked {
+    /// No whim outweighs a proof.
+    fn merit(&self) -> Option<i32> {
+        self.value.map(|value| if value::is_sure(value) { value } else { value::of_estimate(value + self.bonus) })
+    }
 }
 
 /// What one thread keeps from one search to the next.
@@ -70,7 +80,9 @@ impl Search {
         explorer.bench.machine.load(root.position);
         explorer.settle_stage()?;
         explorer.bench.machine.mark(&mut self.mark);
-        self.ranking = (0..root.legal.len()).map(|index| Ranked { index, value: None }).collect();
+        let most_bonus = (root.whim * value::UNIT) as i32;
+        let mut bonus = || if most_bonus > 0 { explorer.bench.random.random_range(0..=most_bonus) } else { 0 };
+        self.ranking = (0..root.legal.len()).map(|index| Ranked { index, value: None, bonus: bonus() }).collect();
         self.ranking.shuffle(&mut explorer.bench.random);
         self.past.retain(|&(ply, _)| ply < root.ply);
         let mut walk = Walk {
@@ -136,16 +148,17 @@ fn rank(walk: &mut Walk, mark: &Mark, root: &Root, ranking: &mut [Ranked], depth
         walk.explorer.bench.machine.return_to(mark);
         walk.explorer.play(played)?;
         let arrival = Arrival { ply: 1, depth: depth - 1, last: played.key(), by_own: true };
-        let (tried, window) = if wants_all { (0, Window::FULL) } else { (at, Window { alpha: best, ..Window::FULL }) };
+        let alpha = if value::is_sure(best) { best } else { value::of_estimate(best - ranking[at].bonus) };
+        let (tried, window) = if wants_all { (0, Window::FULL) } else { (at, Window { alpha, ..Window::FULL }) };
         let value = walk.value_of_nth(tried, false, arrival, window, (mark, || played))?;
         ranking[at].value = Some(value);
-        if value > best {
-            best = value;
+        if value > alpha {
+            best = ranking[at].merit().unwrap_or(value);
             ranking[..=at].rotate_right(1);
         }
     }
     if wants_all {
-        ranking.sort_by_key(|ranked| std::cmp::Reverse(ranked.value));
+        ranking.sort_by_key(|ranked| std::cmp::Reverse(ranked.merit()));
     }
     Ok(())
 }

@@ -17,6 +17,11 @@ pub(super) fn of_lead(lead: i64) -> i32 {
     (lead / COARSENESS).clamp((1 - SURE).into(), (SURE - 1).into()) as i32
 }
 
+/// The nearest value that is no proof.
+pub(super) fn of_estimate(value: i32) -> i32 {
+    value.clamp(1 - SURE, SURE - 1)
+}
+
 #[inline]
 pub(super) fn is_sure(value: i32) -> bool {
     value.abs() >= SURE

@@ -5,7 +5,7 @@
 mod open_loop;
 mod uct;
 
-use ludc_runtime::Fault;
+use ludc_runtime::{Fault, Move};
 
 use crate::bench::{Bench, Nature};
 use crate::budget::Meter;
@@ -31,12 +31,11 @@ impl Search {
         }
     }
 
-    /// For each legal move of the last search's root.
-    pub fn appraisals(&self, root: &Root) -> Vec<Appraisal> {
-        let appraise = |&legal| match self {
+    /// For a legal move of the last search's root.
+    pub fn appraise(&self, legal: Move) -> Appraisal {
+        match self {
             Self::Certain(tree) => tree.appraise(legal),
             Self::OpenLoop(tree) => tree.appraise(legal),
-        };
-        root.legal.iter().map(appraise).collect()
+        }
     }
 }

@@ -5,6 +5,7 @@
 //! positions whose counts of moves differ, unless some rule could tell them apart in that time.
 
 mod prover;
+mod quick;
 mod table;
 
 use std::ops::ControlFlow;
@@ -16,6 +17,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::bench::{Bench, Nature};
 use prover::{Answer, Prover, Stop};
+pub use quick::quick_win;
 use table::Table;
 
 /// No line is followed further, because the search recurses.
@@ -60,17 +62,22 @@ pub struct Problem<'a> {
 
 /// `pause` is called very often. Once it breaks, the solution is what has been proved so far.
 pub fn solve(problem: Problem, pause: &mut dyn FnMut() -> ControlFlow<()>) -> Result<Solution, Failure> {
-    let mut bench = Bench::new(problem.executable, problem.nature, &mut Xoshiro256PlusPlus::seed_from_u64(0));
-    let table = Table::new(problem.table_bytes).ok_or(Failure::NoMemory)?;
+    let (root, mut prover) = (problem.position, prover_of(problem, pause)?);
     let mut solution = Solution { value: None, best: Vec::new(), undecided: Vec::new(), positions: 0 };
-    bench.machine.load(problem.position);
-    bench.machine.legal_moves(&mut solution.undecided).map_err(Failure::Fault)?;
-    let side = bench.agent_to_move().map_err(Failure::Fault)?.expect("the game is not over");
-    let mut prover = Prover::new(bench, side, table, problem.fingerprinter, pause);
-    match work_out(&mut prover, problem.position, &mut solution) {
+    prover.bench.machine.legal_moves(&mut solution.undecided).map_err(Failure::Fault)?;
+    match work_out(&mut prover, root, &mut solution) {
         Err(Stop::Fault(fault)) => Err(Failure::Fault(fault)),
         Ok(()) | Err(Stop::Interrupted | Stop::TooCostly) => Ok(Solution { positions: prover.work, ..solution }),
     }
+}
+
+/// It proves results for the player to move.
+fn prover_of<'a>(problem: Problem, pause: &'a mut dyn FnMut() -> ControlFlow<()>) -> Result<Prover<'a>, Failure> {
+    let mut bench = Bench::new(problem.executable, problem.nature, &mut Xoshiro256PlusPlus::seed_from_u64(0));
+    let table = Table::new(problem.table_bytes).ok_or(Failure::NoMemory)?;
+    bench.machine.load(problem.position);
+    let side = bench.agent_to_move().map_err(Failure::Fault)?.expect("the game is not over");
+    Ok(Prover::new(bench, side, table, problem.fingerprinter, pause))
 }
 
 fn work_out(prover: &mut Prover, root: &Position, solution: &mut Solution) -> Result<(), Stop> {

@@ -193,7 +193,7 @@ impl SelfPlay {
         static NEVER: AtomicBool = AtomicBool::new(false);
         let (search, table) = self.search.as_mut().expect("the caller has made sure");
         let (root, earlier_work) =
-            (Root { position: &self.position, mover, legal: &self.moves, ply }, self.explorer.take_work());
+            (Root { position: &self.position, mover, legal: &self.moves, ply, whim: 0.0 }, self.explorer.take_work());
         let mut meter = Meter::start(Budget::Work(LONGEST_SEARCH), &NEVER);
         search.search(&mut self.explorer, table, &root, Aim::Practice(LEAST_SEARCH), &mut meter)?;
         self.explorer.spend((earlier_work + meter.work()) as usize);

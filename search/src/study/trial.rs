@@ -99,7 +99,7 @@ impl Match {
             referee.bench.machine.legal_moves(&mut legal)?;
             let mut chosen = random.random_range(0..legal.len());
             if ply >= RANDOM_PLIES && legal.len() > 1 {
-                let root = Root { position: &referee.bench.machine.position(), mover, legal: &legal, ply };
+                let root = Root { position: &referee.bench.machine.position(), mover, legal: &legal, ply, whim: 0.0 };
                 let choice = players[usize::from(side != first_side)].choose(&root, Budget::Work(self.work), &NEVER)?;
                 referee.spend(choice.work as usize + 2_000);
                 chosen = choice.best;

@@ -22,6 +22,9 @@ const MOST_EDGES: usize = 4_000_000;
 const DEEPEST: usize = 200;
 /// A new node starts from at most so many of the games that its side's node above has seen for each move (GRAVE).
 const INHERITED_GAMES: f32 = 20.0;
+/// A move's evaluation counts as so many such games. Without that, a short search would follow a few lucky playouts, and
+/// play worse than no search at all.
+const RATED_GAMES: f32 = 30.0;
 /// As a share of a win, which fades with the move's visits.
 const HEAD_START: f32 = 0.15;
 /// So many guesses at the secrets are made in search of one that allows the move.
@@ -173,6 +176,10 @@ impl Descent {
         }
         if leaves != Leaves::Evaluated {
             self.inherit(side, &mut edges);
+        }
+        for edge in edges.iter_mut().filter(|_| leaves == Leaves::PlayedOut && is_rated) {
+            edge.amaf_visits += RATED_GAMES;
+            edge.amaf_total += RATED_GAMES * (best.0[side] - edge.handicap);
         }
         if let Some(&cue) = self.cues.get(side) {
             edges.retain(|edge| moves.get(edge.handle) != cue);

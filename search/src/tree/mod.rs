@@ -142,12 +142,24 @@ impl Tree {
         root.legal.iter().map(|legal| by_move.get(legal).map(|&at| (at, record.edges[at]))).collect()
     }
 
-    pub fn verdict(&self, root: &Root, sides: usize) -> Verdict {
+    pub fn verdict(&self, root: &Root, sides: usize, random: &mut impl Rng) -> Verdict {
+        /// What one logit is worth near an even chance.
+        const PER_LOGIT: f64 = 0.25;
         let side = self.top().side;
         let is_proved = self.top().record().proof(side, sides).is_some();
-        let support =
-            |found: Option<(usize, Edge)>| found.map_or(f64::MIN, |it| self.support(&it.1, side, sides, is_proved));
+        let has_whims = root.whim > 0.0 && self.leaves == Leaves::Evaluated && !is_proved;
+        let support = |found: Option<(usize, Edge)>| {
+            let bonus = if has_whims { random.random::<f64>() * f64::from(root.whim) * PER_LOGIT } else { 0.0 };
+            found.map_or(f64::MIN, |it| self.support(&it.1, side, sides, is_proved) + bonus)
+        };
         Verdict { support: self.edges_of(root).into_iter().map(support).collect(), depth: 0 }
+    }
+
+    /// What the side to move can expect after one of its moves, if the search has come to it.
+    pub fn worth(&self, played: Move, sides: usize) -> Option<f32> {
+        let (top, record) = (self.top(), self.top().record());
+        let edge = record.edges.iter().find(|edge| top.moves.get(edge.handle) == played)?;
+        (edge.visits > 0.0 || edge.proof.is_some()).then(|| edge.worth(top.side, sides))
     }
 
     pub fn appraisals(&self, root: &Root, sides: usize) -> Vec<Appraisal> {

@@ -1,0 +1,46 @@
+//! A board whose sites are coloured by a number.
+
+use ludc_board::SiteType;
+use ludc_compiler::equipment::Equipment;
+use maud::{Markup, html};
+
+use super::layout::Layout;
+
+/// What is shown of one site.
+pub(crate) struct Patch {
+    /// The highest on a board is the darkest, and the lowest the lightest.
+    pub heat: f64,
+    pub label: String,
+    /// It shows under the pointer.
+    pub note: String,
+}
+
+/// `patches` are by site. One that has none is grey.
+pub(crate) fn heat_map(equipment: &Equipment, patches: &[Option<Patch>]) -> Markup {
+    /// A narrower range is not stretched over all the shades, which would make much of mere noise.
+    const LEAST_RANGE: f64 = 0.1;
+    let layout = Layout::of(equipment);
+    let (kind, heats) = (layout.kind(), || patches.iter().flatten().map(|patch| patch.heat));
+    let (least, most) = (heats().fold(f64::MAX, f64::min), heats().fold(f64::MIN, f64::max));
+    let darkness = |patch: &Patch| 0.5 + (patch.heat - (least + most) / 2.0) / (most - least).max(LEAST_RANGE);
+    let edges: String = layout.all(SiteType::Edge).map(|(edge, _)| layout.outline(SiteType::Edge, edge)).collect();
+    html! {
+        svg viewBox=(layout.frame.view_box()) role="img" text-anchor="middle" font-size="36" {
+            path d=(edges) stroke="#c3c8d1" stroke-width="4" {}
+            @for ((site, at), patch) in layout.all(kind).zip(patches) {
+                @let colour = patch.as_ref().map_or("#ececec".to_owned(), |it| format!("hsl(218 65% {:.0}%)", 91.0 - 58.0 * darkness(it)));
+                g {
+                    title { (equipment.board.sites(kind).label(site)) @if let Some(patch) = patch { ": " (patch.note) } }
+                    @if kind == SiteType::Cell {
+                        path d=(layout.outline(kind, site)) fill=(colour) stroke="#fff" stroke-width="4" {}
+                    } @else {
+                        path d={ "M" (at) "h0" } stroke=(colour) stroke-width="80" stroke-linecap="round" {}
+                    }
+                    @if let Some(patch) = patch.as_ref().filter(|patch| !patch.label.is_empty()) {
+                        text transform={ "translate(" (at) ")" } y="13" fill=(if darkness(patch) > 0.6 { "#fff" } else { "#23272f" }) { (patch.label) }
+                    }
+                }
+            }
+        }
+    }
+}
