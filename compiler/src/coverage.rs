@@ -20,7 +20,7 @@ use crate::lower::{Lowering, Watcher};
 use crate::scope::Register;
 
 /// The head of the forms in which questions follow a game.
-const QUESTION: &str = "question";
+pub const QUESTION: &str = "question";
 /// Each sensor is a variable, and a game with more would take long to compile.
 const MOST_SENSORS: usize = 2_000;
 

@@ -73,6 +73,12 @@ impl Entrant {
         self
     }
 
+    /// Whether it is one of ludc's own with an evaluation, and has been given time to learn that.
+    pub(crate) fn has_lesson(&self) -> bool {
+        let has_evaluation = |strategy: Strategy| strategy.learns() || strategy == Strategy::Grave;
+        matches!(*self, Self::Own(strategy, Some(course), _) if has_evaluation(strategy) && !course.time.is_zero())
+    }
+
     /// What a report calls it.
     pub fn name(&self) -> &'static str {
         match self {

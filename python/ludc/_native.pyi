@@ -67,12 +67,13 @@ class Game:
     def analyze(
         self,
         *,
-        seconds: float = 6.0,
+        seconds: float = 8.0,
         games: int | None = None,
         iterations: int | None = None,
         seed: int = 0,
         threads: int | None = None,
         player: _Strategy = "auto",
+        count: Sequence[str] = ...,
     ) -> dict[str, Any]: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...

@@ -137,6 +137,7 @@ impl Game {
     }
 
     /// The report of `ludc analyze --json`. With `games`, it ignores `seconds` and repeats exactly.
+    /// `count` holds the tests of `--count`.
     #[pyo3(signature = (*, seconds = 8.0, games = None, iterations = None, seed = 0, threads = None, player = "auto", count = Vec::new()))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn analyze<'py>(

@@ -88,6 +88,7 @@ def test_bad_calls_say_what_is_wrong_and_change_nothing(tmp_path):
         (ValueError, "1 to 2", lambda: state.svg(3)),
         (ValueError, "alpha-beta", lambda: ludc.Player(game, "minimax")),
         (ValueError, "seconds", lambda: game.analyze(seconds=float("nan"))),
+        (ValueError, "cannot count", lambda: game.analyze(games=1, count=["(is Ful)"])),
         (ValueError, "Catchup", lambda: ludc.example("Ketchup")),
         (FileNotFoundError, "missing.lud", lambda: ludc.load(tmp_path / "missing.lud")),
     ]

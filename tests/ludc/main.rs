@@ -2,6 +2,7 @@
 //! linking is slow.
 
 mod agents;
+mod analysis;
 mod backends;
 mod catchup;
 mod checker;

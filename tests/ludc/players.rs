@@ -1,4 +1,4 @@
-//! The computer players, and the commands that judge a game by them.
+//! The computer players.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -133,37 +133,6 @@ fn a_match_repeats_from_its_seed() {
     };
     assert_eq!(score(3), score(3));
     assert!((4..10).any(|seed| score(seed) != score(3)));
-}
-
-#[test]
-fn analysis_finds_the_known_rates_and_a_draw_that_replays() {
-    let folder = Folder::with(example("TicTacToe"));
-    let report = json(&folder, "analyze Demo.lud --games 30 --iterations 20000 --learn 0.2 --json --save games");
-    for (rate, exact) in [(&report["random"]["wins"][0], 737.0 / 1260.0), (&report["random"]["draws"], 8.0 / 63.0)] {
-        assert!((rate["low"].as_f64().unwrap()..rate["high"].as_f64().unwrap()).contains(&exact), "{rate}");
-    }
-    assert_eq!(report["skilled"]["draws"]["value"], 1.0);
-    assert_has(&folder.run("play Demo.lud --load games/Demo-first-draw.json").out, "Draw");
-}
-
-#[test]
-fn analysis_names_unused_rules_and_outlives_a_broken_file() {
-    let text = game("(end {(if (is Line 3) (result Mover Win)) (if (= 99 (count Moves)) (result Mover Loss))})");
-    let folder = Folder::with(text.replace("Demo", "<script>=1"));
-    folder.write("Broken.lud", "(game");
-    let run = folder.run("analyze Broken.lud Demo.lud --games 2 --iterations 5 --learn 0 --json --html report.html");
-    let rows: Vec<Value> = run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(run.status == 1 && rows[0]["error"].is_string(), "{run:?}");
-    assert_eq!(rows[1]["unused_rules"][0]["line"], 6);
-    assert!(!folder.read("report.html").contains("<script>"));
-}
-
-#[test]
-fn diff_finds_the_shortest_line_or_says_how_far_it_looked() {
-    let folder = Folder::with(game(""));
-    folder.write("Short.lud", game("(end (if (is Line 2) (result Mover Win)))"));
-    assert_has(&folder.run("diff Demo.lud Short.lud --seconds 2").out, "after 3 moves");
-    assert_has(&folder.run("diff Demo.lud Demo.lud --seconds 0.5").out, "No difference");
 }
 
 /// Saved games must open in every later release, and this one's moves are legal only with the dice that its seed gave.

@@ -18,7 +18,8 @@ mod wording;
 
 use std::ops::Deref;
 
-use ludc_grammar::{Diagnostic, Node, Parsed};
+use ludc_grammar::{Code, Diagnostic, Node, Parsed};
+use ludc_ir::typed::{Bool, Int};
 
 pub use lazy::Lazy;
 use matcher::Matcher;
@@ -62,9 +63,13 @@ pub fn check(game: &Node, parsed: &Parsed, text: &str) -> Result<Checked, Vec<Di
 
 /// Checks that a node of `parsed` is a test.
 pub(crate) fn check_test(node: &Node, parsed: &Parsed, text: &str) -> Result<Arg, Vec<Diagnostic>> {
-    const TEST: &Shape = &<ludc_ir::typed::Bool as Param>::SHAPE;
+    const TEST: &Shape = &Bool::SHAPE;
     let mut matcher = Matcher::default();
     let fitted = matcher.fit(node, TEST);
+    if fitted.is_none() && fits(node, &Int::SHAPE) {
+        let error = Diagnostic::error(Code::WrongType, "it is a number, and not a test");
+        return Err(vec![error.help("compare it with something, as in `(> … 0)`")]);
+    }
     fitted.ok_or_else(|| {
         explain::explain(&repair::Mender::new(matcher, &parsed.defines).mend(node, TEST), &parsed.map, text)
     })

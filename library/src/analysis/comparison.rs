@@ -54,7 +54,7 @@ pub(super) fn measures_of(analysis: &Analysis) -> Vec<(String, Sample)> {
     measures
 }
 
-/// Each variant's players have learnt an evaluation of their own, and that alone can shift a figure by about so much.
+/// With enough games any gap is more than noise, but no player would feel one smaller than this.
 fn least_gap(sample: Sample) -> f64 {
     if sample.unit == Unit::Number { 0.08 * sample.mean() } else { 0.04 }
 }
@@ -199,6 +199,10 @@ impl<'a> Comparison<'a> {
             (!alike.is_empty()).then(|| format!("No clear difference, and at most so much, in: {}.", alike.join(", "))),
         );
         findings.extend(self.caution());
+        let is_learnt = self.analyses.iter().any(|analysis| analysis.has_learnt);
+        findings.extend(is_learnt.then(|| {
+            "Each variant's player has learnt its own evaluation, and that alone may cause such differences.".to_owned()
+        }));
         findings
     }
 

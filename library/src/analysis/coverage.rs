@@ -1,6 +1,6 @@
 //! Plays games again on a copy of the rules that has sensors, to see which branches they use and to count what the author asks.
 
-use ludc_compiler::coverage::{Event, Sensor, Sensors, with_questions};
+use ludc_compiler::coverage::{Event, QUESTION, Sensor, Sensors, with_questions};
 use ludc_grammar::Span;
 use ludc_passes::Level;
 use serde::Serialize;
@@ -11,6 +11,9 @@ use super::statistics::{Sample, Unit};
 use crate::internals::StateInternals;
 use crate::text::printable;
 use crate::{Backend, Error, Game, Lowered, Move, Refusal, Settings, State, fastest_backend};
+
+/// In fewer games than this, an unused branch is no news.
+const FEWEST_GAMES: usize = 25;
 
 /// How often one of the author's tests held, in games at the strong levels.
 #[derive(Clone, Debug, Serialize)]
@@ -95,7 +98,7 @@ fn reason(error: Error) -> String {
     let Error::Game(problems) = &error else { return error.to_string() };
     let first = problems.iter().find(|problem| problem.is_error());
     let words = first.into_iter().flat_map(|problem| std::iter::once(problem.message()).chain(problem.help()));
-    words.collect::<Vec<_>>().join("; ")
+    words.collect::<Vec<_>>().join("; ").replace(&format!("`({QUESTION}`"), "it")
 }
 
 /// A game with sensors.
@@ -191,7 +194,7 @@ impl Sensed {
         let branches: Vec<(Sensor, Branch)> = watched.map(branch).collect();
         Coverage {
             games: readings.len(),
-            unused: outermost_unused(&branches),
+            unused: if readings.len() >= FEWEST_GAMES { outermost_unused(&branches) } else { Vec::new() },
             branches: branches.into_iter().map(|it| it.1).collect(),
         }
     }

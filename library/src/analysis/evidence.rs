@@ -33,6 +33,7 @@ pub(super) struct Evidence<'a> {
     pub request: &'a Request,
     pub random: Vec<Played>,
     pub baseline: Results,
+    pub are_playouts_telling: bool,
     pub proof: Proof,
     pub ladder: Ladder,
 }
@@ -52,8 +53,8 @@ impl<'a> Evidence<'a> {
         ladder: Ladder,
         clock: &Clock,
     ) -> Result<Analysis, Error> {
-        let Groundwork { random, baseline, proof, sensed } = groundwork;
-        let evidence = Self { game, request, random, baseline, proof, ladder };
+        let Groundwork { random, baseline, are_playouts_telling, proof, sensed } = groundwork;
+        let evidence = Self { game, request, random, baseline, are_playouts_telling, proof, ladder };
         let (details, openings) =
             ludc_threads::both(request.effort.threads, || evidence.details(sensed, clock), || evidence.openings(clock));
         let mut analysis = evidence.analysis(details?, openings?)?;
@@ -83,10 +84,11 @@ impl<'a> Evidence<'a> {
         let no_readings =
             || Readings { counts: Vec::new(), coverage: Default::default(), margin: Sample::empty(Unit::Number) };
         let readings = sensed.map(read).transpose()?.unwrap_or_else(no_readings);
-        // Playouts go mostly to the best move, and so say little of the others.
+        // Playouts go mostly to the best move, and so say little of the others. It takes a learnt evaluation to value all.
+        let appraised = if player.has_lesson() { &strong[..] } else { &[] };
         let appraiser = player.clone().with_search(Some(Method::AlphaBeta));
         let real_choices = clock.stint(clock.share(FOR_CHOICES), |stint| {
-            feel::real_choices(game, (&appraiser, self.level(0)), strong, stint)
+            feel::real_choices(game, (&appraiser, self.level(0)), appraised, stint)
         })?;
         let hunt = |stint: &Stint| {
             let forced_win = self.proof.quick_win.as_ref();
@@ -117,12 +119,9 @@ impl<'a> Evidence<'a> {
     }
 
     /// An evaluation is learnt mostly from later positions, and can misjudge an empty board badly. Random games have no
-    /// such quirks, so they judge the openings wherever they are short and most have a winner.
+    /// such quirks, so they judge the openings wherever they can.
     fn playouts_to_judge(&self) -> Option<u64> {
-        const LONGEST: usize = 300;
-        let plies: usize = self.random.iter().map(|played| played.moves.len()).sum();
-        let is_telling = plies < LONGEST * self.random.len() && self.baseline.draws.mean() < 0.25;
-        (is_telling && self.game.players() > 1).then(|| self.level(0).clamp(64, 1_024))
+        self.are_playouts_telling.then(|| self.level(0).clamp(64, 1_024))
     }
 
     fn analysis(&self, details: Details, openings: Vec<Opening>) -> Result<Analysis, Error> {
@@ -144,6 +143,7 @@ impl<'a> Evidence<'a> {
             seed: self.request.effort.seed.to_string(),
             player: player.name(),
             search: own.and_then(|own| own.search_name()),
+            has_learnt: player.has_lesson(),
             iterations: self.level(0),
             verdict: Verdict::of(ladder, &self.baseline, self.proof.value),
             random: Figures::of(game, &self.random),

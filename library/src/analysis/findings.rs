@@ -106,20 +106,19 @@ fn verdict(analysis: &Analysis) -> String {
 
 fn repeats(Analysis { strong, feel, verdict, .. }: &Analysis) -> Option<String> {
     let different = (strong.variety * feel.games as f64).round();
-    (feel.games > 0 && strong.variety < 0.5 && !matches!(verdict.kind, Kind::Win | Kind::Draw))
+    (feel.games > 0 && strong.variety < 0.5 && !matches!(verdict.kind, Kind::Win | Kind::Draw | Kind::Solitaire))
         .then(|| format!("The players keep to few lines: only {different} of their {} games differ.", feel.games))
 }
 
 /// A swap rule helps only if some first move leaves the game about even.
 fn swap_rule(analysis: &Analysis, game: &Game) -> Option<String> {
-    let (Verdict { kind, seat, .. }, has_swap) = (analysis.verdict, game.lowered.rules.features.swaps);
-    let is_needed = matches!(kind, Kind::Win | Kind::Advantage) && seat == Some(1);
+    let has_swap = game.lowered.rules.features.swaps;
     let moves =
         fairest(&analysis.openings).into_iter().map(|opening| opening.moves[0].as_str()).collect::<Vec<_>>().join(", ");
     match (has_swap, moves.is_empty()) {
-        _ if analysis.players != 2 || analysis.openings.is_empty() || !(has_swap || is_needed) => None,
+        _ if !analysis.could_use_swap(game) || analysis.openings.is_empty() => None,
         (true, false) => Some(format!("With the swap rule, the fairest first moves look to be {moves}.")),
-        (false, false) => Some(format!("Consider the swap rule: the fairest first moves look to be {moves}.")),
+        (false, false) => Some(format!("A swap rule might help: the fairest first moves look to be {moves}.")),
         (_, true) => Some("No first move looks near to even, so a swap rule would only hand the lead over.".to_owned()),
     }
 }
@@ -143,6 +142,8 @@ fn depth(analysis: &Analysis, game: &Game) -> Option<String> {
         format!("Thinking pays: {gain}.")
     } else if depth.high < LITTLE_ELO || thinking.high < analysis.strong.fair_score + 0.1 {
         format!("More thinking gains little, so {why}: {gain}.")
+    } else if analysis.verdict.seat.is_some() && analysis.verdict.score.is_some_and(|score| score.low > 0.75) {
+        "The seat counts for so much that these games cannot tell what more thinking is worth.".to_owned()
     } else {
         "There were too few games to tell whether more thinking wins more.".to_owned()
     })

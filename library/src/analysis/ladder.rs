@@ -227,7 +227,12 @@ impl Ladder {
     pub fn has_skill(&self) -> bool {
         const FEWEST_LOOKS: f64 = 32.0;
         let (looks, choices) = self.looks_and_choices();
-        looks >= FEWEST_LOOKS.max(2.0 * choices)
+        looks >= FEWEST_LOOKS.max(2.0 * choices) || self.has_no_choices()
+    }
+
+    /// Whether no player at the top level ever had two moves to choose from.
+    pub fn has_no_choices(&self) -> bool {
+        self.top().is_some_and(|(_, rung)| rung.games(Pairing::Equal).iter().all(|it| it.choices == it.moves.len()))
     }
 
     /// Whether it could look at every reply to every move.

@@ -9,6 +9,7 @@
 //! A game depends only on the seed, its level and its number, whichever thread plays it. So a fixed number of games gives
 //! the same report on any machine.
 
+mod casting;
 mod climb;
 mod clock;
 pub mod comparison;
@@ -52,8 +53,6 @@ pub use statistics::Estimate;
 
 use crate::agent::Entrant;
 use crate::internals::PlayerInternals;
-use crate::manner::Manner;
-use crate::study::{Course, USUAL_TIME};
 use crate::text::printable;
 use crate::{Budget, Error, Game, Refusal};
 
@@ -115,13 +114,13 @@ pub fn analyse(game: &Game, request: &Request, progress: Progress) -> Result<Ana
 pub fn analyse_alike(games: &[&Game], request: &Request, progress: Progress) -> Vec<Result<Analysis, Refusal>> {
     let effort = request.effort;
     let clock = &Clock::start(effort.games.is_none().then_some(effort.time), games.len(), progress);
-    let player = for_analysis(&request.player, effort);
+    let player = casting::varied(&request.player, effort, games.len());
     let prepared: Vec<_> = games.iter().map(|game| prepare(game, &player, request, clock)).collect();
-
-    let searches: Vec<_> = prepared.iter().flatten().filter_map(|(search, _)| *search).collect();
-    let commonest =
-        searches.iter().rev().max_by_key(|&search| searches.iter().filter(|&other| other == search).count());
-    let request = &Request { player: player.with_search(commonest.copied()), ..request.clone() };
+    let searches = std::iter::zip(games, &prepared).filter_map(|(game, prepared)| {
+        let (learnt, groundwork) = prepared.as_ref().ok()?;
+        Some(learnt.unwrap_or_else(|| casting::search_with_no_lesson(game, groundwork)))
+    });
+    let request = &Request { player: player.with_search(casting::commonest(searches.collect())), ..request.clone() };
     let (ready, climbers): (Vec<_>, Vec<Climber>) = std::iter::zip(games, &prepared)
         .filter_map(|(&game, prepared)| {
             let Groundwork { baseline, proof, .. } = &prepared.as_ref().ok()?.1;
@@ -140,7 +139,7 @@ pub fn analyse_alike(games: &[&Game], request: &Request, progress: Progress) -> 
     games.iter().zip(prepared).map(report).collect()
 }
 
-/// Has the player learn the game while the groundwork is laid. Gives the search that it would use.
+/// Has the player learn the game while the groundwork is laid. Gives the search that it has learnt to use, if any.
 fn prepare(
     game: &Game,
     player: &Entrant,
@@ -151,17 +150,9 @@ fn prepare(
     let learn = || {
         let Some(mut own) = player.player(game, Budget::Iterations(1), 1, 0) else { return Ok::<_, Error>(None) };
         own.prepare(&false.into())?;
-        Ok(own.method())
+        Ok(own.method().filter(|_| player.has_lesson()))
     };
     let (search, groundwork) =
         ludc_threads::both(request.effort.threads, learn, || Groundwork::lay(game, wired, request, clock));
     Ok((search?, groundwork?))
-}
-
-/// Unless a player is told how long to learn, it has a third of the time.
-fn for_analysis(player: &Entrant, effort: Effort) -> Entrant {
-    let Entrant::Own(strategy, course, _) = *player else { return player.clone() };
-    let usual = Course { time: (effort.time / 3).min(USUAL_TIME), ..Course::default() };
-    let course = course.or((effort.games.is_none() && strategy.learns()).then_some(usual));
-    Entrant::Own(strategy, course, Manner { is_varied: true, search: None })
 }

@@ -50,13 +50,15 @@ pub(super) struct Survey<'a> {
 }
 
 impl Survey<'_> {
-    /// From the best down. There are none if the first moves vary, or if there was no time to try each twice.
+    /// From the best down. There are none in a puzzle, if the first moves vary or are all alike, or if there was no time to try each twice.
     pub fn run(&self, random: &[Played], stint: &Stint) -> Result<Vec<Opening>, Error> {
         let start = self.game.start(self.seed)?;
-        if start.legal_moves().len() < 2 || !has_one_start(self.game)? {
+        if self.game.players() < 2 || !has_one_start(self.game)? {
             return Ok(Vec::new());
         }
-        let Some(classes) = self.classes(&start, random, stint)? else { return Ok(Vec::new()) };
+        let Some(classes) = self.classes(&start, random, stint)?.filter(|classes| classes.len() > 1) else {
+            return Ok(Vec::new());
+        };
         let mut worths = vec![Sample::empty(Unit::Share); classes.len()];
         'trials: for trial in 0..self.trials {
             for (class, worth) in classes.iter().zip(&mut worths) {

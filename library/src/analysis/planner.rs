@@ -138,17 +138,26 @@ impl Planner {
 
     /// Each series of a ladder with this top, with its games for each one between equals at the top.
     fn plan(&self, top: u64) -> impl Iterator<Item = (Series, f64)> {
-        // Against the clock, the cheaper levels get more games.
-        let (equal, double, eightfold) = match self.size {
-            Size::Games(_) => ([1.0, 1.0, 1.0, 0.5, 0.5, 0.5], 0.5, 1.0),
-            Size::Time(_) => ([1.0, 1.25, 1.5, 1.5, 1.5, 1.5], 0.3, 0.2),
-        };
+        let (double, eightfold) = if matches!(self.size, Size::Games(_)) { (0.5, 1.0) } else { (0.3, 0.2) };
         let levels = (0..SHOWN_LEVELS).map(move |below| (below, top >> below)).filter(|&(_, level)| level > 0);
         let series = levels.flat_map(move |(below, level)| {
-            [((level, Pairing::Equal), equal[below]), ((level, Pairing::Double), if level > 1 { double } else { 0.0 })]
+            let equal = self.share_of_games(below, self.cost(top) / self.cost(level).max(1e-9));
+            let double = if level > 1 { double * equal.min(1.0) } else { 0.0 };
+            [((level, Pairing::Equal), equal), ((level, Pairing::Double), double)]
         });
         let all = series.chain([((top, Pairing::Eightfold), eightfold)]);
         all.filter(|&((_, pairing), share)| share > 0.0 && (self.has_opponents || pairing == Pairing::Equal))
+    }
+
+    /// The games of a level for each at the top, which costs so many times as much.
+    fn share_of_games(&self, below: usize, times_cheaper: f64) -> f64 {
+        match (self.size, below < STRONG_LEVELS) {
+            (Size::Games(_), true) => 1.0,
+            (Size::Games(_), false) => 0.5,
+            (Size::Time(_), true) => (times_cheaper / 2.0).clamp(1.0, 1.5),
+            // Where every move has a large fixed cost, a weak level is hardly cheaper, and is not worth many games.
+            (Size::Time(_), false) => (times_cheaper / 8.0).clamp(0.2, 1.5),
+        }
     }
 
     fn next_series(&mut self, seconds: f64) -> Option<Series> {
@@ -157,7 +166,14 @@ impl Planner {
             Size::Time(time) => {
                 // A comparison gains from every game, whatever the verdicts.
                 let is_final = self.playing().all(Climber::is_final);
-                if self.may_climb && self.top < if is_final { HIGHEST_NEEDED } else { HIGHEST_LEVEL } {
+                let highest = match is_final {
+                    _ if self.playing().all(|climber| climber.ladder.has_no_choices()) => {
+                        FIRST_LEVEL << (STRONG_LEVELS - 1)
+                    }
+                    true => HIGHEST_NEEDED,
+                    false => HIGHEST_LEVEL,
+                };
+                if self.may_climb && self.top < highest {
                     self.top *= if self.can_afford_next_level(seconds, time) { 2 } else { 1 };
                 }
                 if !self.is_piloted() {

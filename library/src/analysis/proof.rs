@@ -12,9 +12,7 @@ use crate::{Error, Game, Refusal, State};
 const VERY_SHORT: u16 = 7;
 /// The shares of the time for a short win and for the whole game.
 const FOR_QUICK_WIN: f64 = 0.02;
-const FOR_SOLUTION: f64 = 0.2;
-/// A game whose tree has more digits than this gets a tenth of the time. Only a lucky short proof would solve it.
-const HOPELESS_DIGITS: f64 = 32.0;
+const FOR_SOLUTION: f64 = 0.4;
 
 #[derive(Default)]
 pub(super) struct Proof {
@@ -37,8 +35,8 @@ impl Proof {
         let is_first_to_move = is_first_to_move.transpose()? == Some(1);
         let megabytes = clock.share(1.0).map_or(16, |time| (8 * time.as_secs() as usize).clamp(8, 256));
         let Ok(solver) = Solver::of(&start, megabytes) else { return Ok(Self::default()) };
-        let quick = within(clock, FOR_QUICK_WIN, work / 8, |pause| solver.quick_win(VERY_SHORT, pause))?.flatten();
-        let effort = if quick.is_none() && tree_digits(random) > HOPELESS_DIGITS { 0.1 } else { 1.0 };
+        let quick = within(clock, FOR_QUICK_WIN, work / 2, |pause| solver.quick_win(VERY_SHORT, pause))?.flatten();
+        let effort = if quick.is_some() { 0.3 } else { hope(random) };
         let solution =
             within(clock, FOR_SOLUTION * effort, (work as f64 * effort) as u64, |pause| solver.solve(pause))?;
         let value = solution.as_ref().and_then(|solution| solution.value).or(quick.as_ref().map(|quick| quick.0));
@@ -65,13 +63,17 @@ pub(super) fn has_one_start(game: &Game) -> Result<bool, Error> {
     Ok(true)
 }
 
-/// The logarithm of the number of games that could be played, judged by some random ones.
-fn tree_digits(random: &[Played]) -> f64 {
+/// How much of its time the solver deserves, by the number of digits in the count of games that could be played.
+fn hope(random: &[Played]) -> f64 {
     let digits = |played: &Played| {
         let plies = played.moves.len().max(1) as f64;
         plies * libm::log10((played.choices as f64 / plies).max(1.0))
     };
-    random.iter().map(digits).sum::<f64>() / random.len().max(1) as f64
+    match random.iter().map(digits).sum::<f64>() / random.len().max(1) as f64 {
+        ..16.0 => 1.0,
+        ..32.0 => 0.4,
+        _ => 0.05,
+    }
 }
 
 /// There is no answer if the system has no room for the solver's table.

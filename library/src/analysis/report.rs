@@ -9,8 +9,10 @@ use super::flaws::Flaw;
 use super::ladder::Level;
 use super::openings::Opening;
 use super::statistics::Sample;
-use super::verdict::Verdict;
+use super::verdict::{Doubt, Kind, Verdict};
 use super::{Estimate, Figures};
+use crate::Game;
+use crate::player::nature_of;
 use crate::record::Record;
 
 pub(super) const VERSION: u32 = 1;
@@ -43,6 +45,8 @@ pub struct Analysis {
     pub player: &'static str,
     /// How that player searched, if it is one of ludc's own.
     pub search: Option<&'static str>,
+    /// Whether that player had learnt an evaluation of the game.
+    pub has_learnt: bool,
     /// Those of the top level: playouts for each move, or as much work as they would be.
     pub iterations: u64,
     pub verdict: Verdict,
@@ -93,6 +97,14 @@ pub struct Strong {
 impl Analysis {
     pub fn json(&self) -> String {
         serde_json::to_string(self).expect("a report is plain data")
+    }
+
+    /// Whether the game has a swap rule, or the lead for the first of two players that calls for one.
+    pub(super) fn could_use_swap(&self, game: &Game) -> bool {
+        let first_leads = matches!(self.verdict.kind, Kind::Win | Kind::Advantage) && self.verdict.seat == Some(1);
+        let leans = self.verdict.doubt == Some(Doubt::Leaning) && self.verdict.seat == Some(1);
+        self.players == 2
+            && (game.lowered.rules.features.swaps || ((first_leads || leans) && nature_of(game).is_certain()))
     }
 
     /// What a level counts.

@@ -87,6 +87,7 @@ pub fn play_series(
     progress: Progress,
 ) -> Result<Vec<Played>, Error> {
     [&seating.first, &seating.others].iter().try_for_each(|(entrant, budget)| entrant.prepare(game, *budget))?;
+    game.prepare_for_play();
     let is_random = matches!(seating.first.0, Entrant::Own(Strategy::Random, ..));
     let (began, next) = (Instant::now(), AtomicU64::new(0));
     let time_used = || limit.time.map_or(0.0, |time| began.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-9));

@@ -126,7 +126,7 @@ pub(super) fn key_to_marks(Analysis { openings, openings_judged_by, .. }: &Analy
 }
 
 /// The best openings, the worst and the fairest.
-pub(super) fn notable_openings(analysis: &Analysis) -> Vec<Vec<String>> {
+pub(super) fn notable_openings(game: &Game, analysis: &Analysis) -> Vec<Vec<String>> {
     const LISTED: usize = 3;
     let listed = |name: &str, openings: Vec<&Opening>| {
         let written = openings.iter().map(|opening| match opening.proved {
@@ -138,10 +138,7 @@ pub(super) fn notable_openings(analysis: &Analysis) -> Vec<Vec<String>> {
     let all = &analysis.openings;
     let mut rows = vec![listed("best", all.iter().take(LISTED).collect())];
     rows.extend((all.len() > LISTED).then(|| listed("worst", all[LISTED..].iter().rev().take(LISTED).collect())));
-    rows.extend(
-        (all.len() > LISTED && analysis.players == 2 && !fairest(all).is_empty())
-            .then(|| listed("fairest", fairest(all))),
-    );
+    rows.extend((analysis.could_use_swap(game) && !fairest(all).is_empty()).then(|| listed("fairest", fairest(all))));
     rows
 }
 
@@ -151,7 +148,11 @@ fn openings(game: &Game, analysis: &Analysis) -> String {
     let best = by_site(&analysis.openings, sites.len());
     let map = draw(sites, |site| best[site].map_or("·".to_owned(), mark)).join("\n") + "\n";
     let map = if best.iter().any(Option::is_some) { map } else { String::new() };
-    format!("First moves, by where they go: {}\n{map}{}", key_to_marks(analysis), aligned(&notable_openings(analysis)))
+    format!(
+        "First moves, by where they go: {}\n{map}{}",
+        key_to_marks(analysis),
+        aligned(&notable_openings(game, analysis))
+    )
 }
 
 /// Each rule or branch that no game used, as a line.
@@ -188,7 +189,11 @@ pub fn report(game: &Game, analysis: &Analysis) -> String {
         Some(format!("{}, with 95% confidence intervals\n", analysis.game)),
         Some(aligned(&both_kinds(analysis))),
         (!analysis.ladder.is_empty()).then(|| {
-            format!("The ladder: {player}, with so much thinking for each move\n{}", aligned(&ladder(analysis)))
+            format!(
+                "The ladder: {player}, thinking as long as so many {} take\n{}",
+                analysis.unit(),
+                aligned(&ladder(analysis))
+            )
         }),
         (analysis.feel.games > 0).then(|| {
             format!(

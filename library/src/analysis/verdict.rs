@@ -13,6 +13,8 @@ use crate::solving::Value;
 pub(super) const CERTAIN: f64 = 3.1;
 /// Those that make a trend or a lean worth heeding.
 const LIKELY: f64 = 2.0;
+/// Those that show a known lead to last, at the strong levels and at all: one-sided tests at 5% and at 1%.
+const LASTING: [f64; 2] = [1.65, 2.33];
 /// A smaller lead is of no account, and in an even game no seat's interval reaches beyond the second.
 const SMALLEST_LEAD: f64 = 0.02;
 const EVEN_WITHIN: f64 = 0.06;
@@ -75,7 +77,9 @@ impl Verdict {
                 Err((doubt, seat)) => (Kind::Unsettled, seat, Some(doubt)),
             },
         };
-        let score = strong.scores[seat.unwrap_or(0)].estimate();
+        // A puzzle that is solved the same way every time is still solved.
+        let scored = if kind == Kind::Solitaire { Results::of(1, ladder.strong_games()) } else { strong };
+        let score = scored.scores[seat.unwrap_or(0)].estimate();
         Self { kind, seat: seat.map(|seat| seat + 1), doubt, score }
     }
 
@@ -86,7 +90,8 @@ impl Verdict {
             Kind::Win | Kind::Draw => true,
             Kind::Advantage => self.score.is_some_and(|score| score.low > 0.9),
             Kind::Even => gain.high < EVEN_WITHIN,
-            Kind::Drawish | Kind::Unsettled | Kind::Solitaire => false,
+            Kind::Solitaire => self.score.is_some_and(|score| score.value > 0.97),
+            Kind::Drawish | Kind::Unsettled => false,
         }
     }
 }
@@ -189,13 +194,10 @@ impl Trend<'_> {
             || (self.ladder.sees_replies() && !is_contradicted)
     }
 
-    /// Where random play has a smaller lead for the same seat, the weak levels count as witnesses too.
+    /// Where random play is known to favour the same seat, it is enough that the lead lasts up the ladder.
     fn lead_is_certain(&self) -> bool {
         let (lead, of_all) = (self.strong.lead(self.seat), self.levels(0..SHOWN_LEVELS).lead(self.seat));
-        let is_borne_out = self.leads_at_random(self.seat)
-            && lead.mean >= self.random.lead(self.seat).mean
-            && lead.z() >= LIKELY
-            && of_all.z() >= CERTAIN;
+        let is_borne_out = self.leads_at_random(self.seat) && lead.z() >= LASTING[0] && of_all.z() >= LASTING[1];
         let holds_at_the_top = self.levels(0..1).lead(self.seat).mean > 0.0;
         lead.mean >= SMALLEST_LEAD && holds_at_the_top && (lead.z() >= CERTAIN || is_borne_out)
     }

@@ -177,7 +177,9 @@ impl Descent {
         if leaves != Leaves::Evaluated {
             self.inherit(side, &mut edges);
         }
-        for edge in edges.iter_mut().filter(|_| leaves == Leaves::PlayedOut && is_rated) {
+        // With luck, a move's evaluation is of only one outcome.
+        let is_trusted = leaves == Leaves::PlayedOut && is_rated && explorer.bench.nature.is_certain();
+        for edge in edges.iter_mut().filter(|_| is_trusted) {
             edge.amaf_visits += RATED_GAMES;
             edge.amaf_total += RATED_GAMES * (best.0[side] - edge.handicap);
         }

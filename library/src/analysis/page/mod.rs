@@ -76,7 +76,7 @@ fn section(number: usize, row: &Row, game: &Game, analysis: &Analysis) -> Markup
         }
         h2 { "On the board" }
         div class="plots" { (boards(game, analysis)) }
-        @if !analysis.openings.is_empty() { (grid(&table::notable_openings(analysis), false)) }
+        @if !analysis.openings.is_empty() { (grid(&table::notable_openings(game, analysis), false)) }
         @if let Some(typical) = analysis.examples.iter().find(|example| example.name == "typical") {
             h2 { "A typical game" }
             div class="plots" {
