@@ -79,6 +79,7 @@ fn only_a_game_of_chance_can_be_found_even() {
     let luck = report(&known("Luck"), "--player mcts --games 500 --iterations 32");
     assert_eq!(luck["verdict"]["kind"], "even");
     assert_has(&luck["findings"].to_string(), "luck decides");
+    assert_eq!(luck["unused_rules"], json!([]));
     let loaded = known("Luck").replace("(count Pips)", "(+ (count Pips) (if (is Mover P2) 1 0))");
     let verdict = &report(&loaded, "--player mcts --games 60 --iterations 32")["verdict"];
     assert_eq!((&verdict["kind"], &verdict["seat"]), (&json!("advantage"), &json!(2)));
@@ -204,7 +205,7 @@ fn a_sweep_has_one_player_and_reports_only_real_differences() {
     assert!(rows[3]["error"].is_string());
     let differences = all(&rows[0]["differences"], "from");
     assert!(!differences.is_empty() && differences.iter().all(|from| from == "Four"), "{}", rows[0]["differences"]);
-    assert_has(&folder.read("report.html"), "More than noise, in moves in a game: Four is above");
+    assert_has(&folder.read("report.html"), "moves in a game&quot; differs by more than noise: Four is above");
     assert_has(
         &folder.run(&format!("analyze Demo.lud --sweep Line {QUICK}")).out,
         "Every variant was played by mcts, at 16, 32, 64",

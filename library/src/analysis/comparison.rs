@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::findings::headline;
+use super::findings::{headline, warnings};
 use super::statistics::{Belief, Sample, Unit};
 use super::{Analysis, Estimate, Row};
 use crate::text::{aligned, counted, printable};
@@ -44,11 +44,11 @@ pub(super) fn measures_of(analysis: &Analysis) -> Vec<(String, Sample)> {
     // With two seats, one score says all.
     let seats = (1..).zip(&strong.scores).take(if *players == 2 { 1 } else { *players });
     let mut measures: Vec<_> = seats.map(|(seat, score)| (format!("P{seat} scores"), *score)).collect();
-    let contest = [("draws", strong.draws), ("twice the thinking scores", strong.doubling)];
+    let contest = [("draws", strong.draws), ("score with double the thinking", strong.doubling)];
     let named = contest.into_iter().filter(|_| *players > 1).chain(feel.measures());
     measures.extend(named.map(|(name, sample)| (name.to_owned(), sample)));
     measures.extend(
-        analysis.counts.iter().map(|count| (format!("{} a game", printable(&count.expression)), count.per_game)),
+        analysis.counts.iter().map(|count| (format!("count of {}", printable(&count.expression)), count.per_game)),
     );
     measures.retain(|(_, sample)| sample.estimate().is_some());
     measures
@@ -143,6 +143,9 @@ impl<'a> Comparison<'a> {
             row("verdict", &|variant| headline(self.analyses[variant].verdict)),
             row("games", &|variant| self.analyses[variant].feel.games.to_string()),
         ];
+        if self.analyses.iter().any(|analysis| !warnings(analysis).is_empty()) {
+            rows.insert(2, row("warnings", &|variant| warnings(self.analyses[variant])));
+        }
         rows.extend(self.measures.iter().map(|measure| {
             let name = format!("{}{}", measure.name, if measure.gaps.is_empty() { "" } else { " *" });
             row(&name, &|variant| measure.samples[variant].map(|sample| sample.to_string()).unwrap_or_default())
@@ -195,9 +198,9 @@ impl<'a> Comparison<'a> {
             Some(format!("{} ({bound})", measure.name))
         };
         let alike: Vec<_> = self.measures.iter().filter(|measure| measure.gaps.is_empty()).filter_map(unseen).collect();
-        findings.extend(
-            (!alike.is_empty()).then(|| format!("No clear difference, and at most so much, in: {}.", alike.join(", "))),
-        );
+        findings.extend((!alike.is_empty()).then(|| {
+            format!("These show no clear difference, though one could be as large as this: {}.", alike.join(", "))
+        }));
         findings.extend(self.caution());
         let is_learnt = self.analyses.iter().any(|analysis| analysis.has_learnt);
         findings.extend(is_learnt.then(|| {
@@ -206,7 +209,7 @@ impl<'a> Comparison<'a> {
         findings
     }
 
-    /// `More than noise, in comebacks: Huge is above Flat, None; Flat is above None.`
+    /// `"comebacks" differs by more than noise: Huge is above Flat, None; Flat is above None.`
     fn gaps_in_words(&self, measure: &Measure) -> Option<String> {
         let mut order: Vec<usize> = (0..self.names.len()).collect();
         let mean = |variant: usize| measure.samples[variant].map_or(0.0, |sample| sample.mean());
@@ -220,15 +223,22 @@ impl<'a> Comparison<'a> {
             (!lower.is_empty()).then(|| format!("{} is above {}", self.names[higher], lower.join(", ")))
         };
         let claims: Vec<_> = order.iter().filter_map(above).collect();
-        (!claims.is_empty()).then(|| format!("More than noise, in {}: {}.", measure.name, claims.join("; ")))
+        (!claims.is_empty()).then(|| format!("\"{}\" differs by more than noise: {}.", measure.name, claims.join("; ")))
     }
 
-    /// Equal thinking is not equal strength where one variant is much the larger.
+    /// Why a difference in the scores may mislead.
     fn caution(&self) -> Option<String> {
+        if self.analyses.iter().any(|analysis| analysis.players != self.analyses[0].players) {
+            return Some(
+                "The variants are for different numbers of players, so their scores cannot be compared.".to_owned(),
+            );
+        }
+        self.measures.iter().find(|measure| measure.name == "P1 scores" && !measure.gaps.is_empty())?;
         let size = |analysis: &&Analysis| analysis.skilled.mean_length * analysis.skilled.branching;
         let sizes = || self.analyses.iter().map(size).filter(|&size| size > 0.0);
         (sizes().reduce(f64::max)? > 2.0 * sizes().reduce(f64::min)?).then(|| {
-            "The same thinking goes less far in a larger game, so a larger variant may only seem fairer: go by the verdicts.".to_owned()
+            "The same thinking goes less far in a larger game, so a larger variant may only seem to be fairer."
+                .to_owned()
         })
     }
 

@@ -144,10 +144,12 @@ impl Sensed {
             per_game: Sample::of(Unit::Number, strong.iter().map(|reading| reading.counts[at] as f64)),
             games: Sample::of(Unit::Outcome, strong.iter().map(|reading| f64::from(reading.counts[at] > 0))),
         };
+        // If no winner was ever ahead in them, the scores are not what decides the game.
+        let margin = Sample::of(Unit::Number, strong.iter().filter_map(|reading| reading.margin));
         Ok(Readings {
             counts: questions.iter().enumerate().map(count).collect(),
             coverage: self.coverage(game, &readings),
-            margin: Sample::of(Unit::Number, strong.iter().filter_map(|reading| reading.margin)),
+            margin: Some(margin).filter(|margin| margin.mean() > 0.0).unwrap_or(Sample::empty(Unit::Number)),
         })
     }
 

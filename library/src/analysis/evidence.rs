@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use ludc_grammar::Span;
 use ludc_ir::Source;
 use ludc_search::Method;
 
@@ -84,8 +85,9 @@ impl<'a> Evidence<'a> {
         let no_readings =
             || Readings { counts: Vec::new(), coverage: Default::default(), margin: Sample::empty(Unit::Number) };
         let readings = sensed.map(read).transpose()?.unwrap_or_else(no_readings);
-        // Playouts go mostly to the best move, and so say little of the others. It takes a learnt evaluation to value all.
-        let appraised = if player.has_lesson() { &strong[..] } else { &[] };
+        // Playouts go mostly to the best move, and so say little of the others. It takes a learnt evaluation
+        // to value all, and with luck even that makes equal moves look unequal.
+        let appraised = if player.has_lesson() && self.ladder.is_certain { &strong[..] } else { &[] };
         let appraiser = player.clone().with_search(Some(Method::AlphaBeta));
         let real_choices = clock.stint(clock.share(FOR_CHOICES), |stint| {
             feel::real_choices(game, (&appraiser, self.level(0)), appraised, stint)
@@ -205,9 +207,11 @@ fn unused_rules(game: &Game, used: &BTreeSet<Source>) -> Vec<UnusedRule> {
         rules.program.turns.iter().flat_map(|turn| turn.effects.iter().skip(1)).map(|effect| ("move", effect.source));
     let span = |source: Source| Some(lowered.map.in_game(lowered.origin(source)?));
     // A define's text stands for all of its uses, so it counts as used if one of them was.
-    let used: Vec<_> = used.iter().filter_map(|&source| span(source)).collect();
+    let used: Vec<Span> = used.iter().filter_map(|&source| span(source)).collect();
     let unused = moves.chain(rules.end_rules.iter().map(|&source| ("end", source))).filter_map(|(kind, source)| {
-        let span = span(source).filter(|span| !used.contains(span))?;
+        // A `(do …)` has a move of its own for when those inside it give none, and is in use if they are.
+        let is_used = |rule: &Span| used.iter().any(|used| rule.start <= used.start && used.end <= rule.end);
+        let span = span(source).filter(|span| !is_used(span))?;
         Some(UnusedRule { line: lowered.source.place(span).0, kind, text: lowered.source.excerpt(span, 60) })
     });
     unused.collect::<BTreeSet<_>>().into_iter().collect()

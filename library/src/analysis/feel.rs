@@ -80,7 +80,7 @@ fn endings(game: &Game, games: &[&Played]) -> Vec<Ending> {
             _ if played.reached_limit => (None, "the limit on a game's length".to_owned()),
             Some(span) => (Some(lowered.source.place(span).0), lowered.source.excerpt(span, 60)),
             None if lowered.rules.end_rules.is_empty() => (None, "the rules".to_owned()),
-            None => (None, "no end rule, as when all pass".to_owned()),
+            None => (None, "passing, with no end rule".to_owned()),
         }
     };
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();

@@ -7,11 +7,15 @@ use super::verdict::{Doubt, Kind, Verdict};
 use super::{Analysis, Estimate};
 use crate::Game;
 use crate::player::nature_of;
+use crate::text::counted;
 
 const MORE_TIME: &str = "allow more with --seconds";
 
 fn percent(rate: Estimate) -> String {
     let percent = 100.0 * rate.value;
+    if percent > 0.0 && percent < 0.05 {
+        return "under 0.1%".to_owned();
+    }
     format!(
         "{percent:.digits$}%",
         digits = usize::from(percent > 0.0 && !(1.0..99.0).contains(&percent) && percent < 100.0)
@@ -29,11 +33,11 @@ pub(super) fn of(analysis: &Analysis, game: &Game) -> Vec<String> {
         return vec![format!("There was no time to finish any game, so nothing is known: {MORE_TIME}.")];
     }
     let mut findings = vec![verdict(analysis)];
+    findings.extend(analysis.flaws.iter().map(|flaw| format!("A possible flaw. {}", flaw.text)));
     findings.extend(
         [repeats(analysis), swap_rule(analysis, game), depth(analysis, game), draws(analysis)].into_iter().flatten(),
     );
     findings.extend(endless_games(analysis));
-    findings.extend(analysis.flaws.iter().map(|flaw| flaw.text.clone()));
     findings.extend([unused_sites(analysis), unused_rules(analysis)].into_iter().flatten());
     findings
 }
@@ -91,6 +95,9 @@ fn verdict(analysis: &Analysis) -> String {
                 "Not settled: with {strength} the players are too weak to judge this game; {MORE_TIME}, or raise --iterations."
             )
         }
+        (_, Some(Doubt::Quirk)) => {
+            format!("Not settled: {standing}. That gap may only be a quirk of these players; {MORE_TIME}.")
+        }
         (_, Some(Doubt::Changing)) => {
             format!("Not settled: stronger play is still changing the results. So far {standing}.")
         }
@@ -125,12 +132,12 @@ fn swap_rule(analysis: &Analysis, game: &Game) -> Option<String> {
 
 fn depth(analysis: &Analysis, game: &Game) -> Option<String> {
     /// A doubling that gains less is of little use.
-    const LITTLE_ELO: f64 = 40.0;
+    const LITTLE_ELO: f64 = 60.0;
     let (depth, thinking) = (analysis.depth?, analysis.thinking?);
     let gain = format!(
         "the Elo of each doubling is {}, and eight times as long scores {}",
         depth.with_signs(),
-        percent(thinking)
+        thinking.in_percent()
     );
     let why = match analysis.verdict.kind {
         Kind::Win | Kind::Draw | Kind::Drawish => "the players may be near to perfect already",
@@ -140,7 +147,7 @@ fn depth(analysis: &Analysis, game: &Game) -> Option<String> {
     };
     Some(if depth.low > 0.0 || thinking.low > analysis.strong.fair_score {
         format!("Thinking pays: {gain}.")
-    } else if depth.high < LITTLE_ELO || thinking.high < analysis.strong.fair_score + 0.1 {
+    } else if depth.high < LITTLE_ELO && analysis.verdict.doubt != Some(Doubt::WeakPlayers) {
         format!("More thinking gains little, so {why}: {gain}.")
     } else if analysis.verdict.seat.is_some() && analysis.verdict.score.is_some_and(|score| score.low > 0.75) {
         "The seat counts for so much that these games cannot tell what more thinking is worth.".to_owned()
@@ -149,15 +156,17 @@ fn depth(analysis: &Analysis, game: &Game) -> Option<String> {
     })
 }
 
-fn draws(Analysis { random, skilled, players, examples, .. }: &Analysis) -> Option<String> {
+fn draws(Analysis { baseline, ladder, skilled, players, examples, .. }: &Analysis) -> Option<String> {
+    let (at_random, games) = (baseline.draws.estimate()?, ladder.iter().map(|level| level.games).sum::<usize>());
     let has = |name: &str| examples.iter().any(|example| example.name == name);
     let at_top =
         if skilled.games > 0 { format!(", and {} at the top level", percent(skilled.draws)) } else { String::new() };
     Some(match (has("first-draw"), has("move-limit")) {
         _ if *players == 1 => return None,
-        (true, _) => format!("The game can be drawn: {} of random games were{at_top}.", percent(random.draws)),
+        (true, _) => format!("The game can be drawn: {} of random games were{at_top}.", percent(at_random)),
         (false, true) => "The only draws came from the limit on a game's length.".to_owned(),
-        (false, false) => format!("None of {} games was drawn.", random.games + skilled.games),
+        (false, false) if at_random.value > 0.0 => format!("Of random games, {} had no winner.", percent(at_random)),
+        (false, false) => format!("None of {} games was drawn.", baseline.games + games),
     })
 }
 
@@ -184,4 +193,11 @@ fn unused_rules(analysis: &Analysis) -> Option<String> {
     let lines: Vec<_> = lines.iter().map(usize::to_string).collect();
     let subject = if lines.len() == 1 { "line" } else { "lines" };
     (!lines.is_empty()).then(|| format!("Some of the rules on {subject} {} never fired.", lines.join(", ")))
+}
+
+/// The flaws by name, and how many rules never fired.
+pub(super) fn warnings(analysis: &Analysis) -> String {
+    let unused = analysis.unused_rules.len() + analysis.coverage.unused.len();
+    let flaws = analysis.flaws.iter().map(|flaw| flaw.name.to_owned());
+    flaws.chain((unused > 0).then(|| counted(unused, "unused rule"))).collect::<Vec<_>>().join(", ")
 }

@@ -1,6 +1,6 @@
 //! An analysis as text: a report on one game, or a table of several.
 
-use super::findings::headline;
+use super::findings::{headline, warnings};
 use super::openings::{Opening, by_site, fairest};
 use super::{Analysis, Estimate, Figures, Row};
 use crate::Game;
@@ -190,14 +190,14 @@ pub fn report(game: &Game, analysis: &Analysis) -> String {
         Some(aligned(&both_kinds(analysis))),
         (!analysis.ladder.is_empty()).then(|| {
             format!(
-                "The ladder: {player}, thinking as long as so many {} take\n{}",
+                "The ladder: {player} against itself, with more and more {} for each move\n{}",
                 analysis.unit(),
                 aligned(&ladder(analysis))
             )
         }),
         (analysis.feel.games > 0).then(|| {
             format!(
-                "How it feels, in {} at the top levels\n{}",
+                "How it feels to these players, in {} at the top levels\n{}",
                 counted(analysis.feel.games, "game"),
                 aligned(&feel(analysis))
             )
@@ -205,14 +205,14 @@ pub fn report(game: &Game, analysis: &Analysis) -> String {
         (!analysis.openings.is_empty()).then(|| openings(game, analysis)),
         (!unused.is_empty()).then(|| format!("Rules that never fired:\n  {}\n", unused.join("\n  "))),
         (!analysis.examples.is_empty()).then(|| examples(analysis)),
-        Some(analysis.findings.join("\n") + "\n"),
+        Some(format!("The verdict\n{}\n", analysis.findings.join("\n"))),
     ];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 /// Games that were analysed apart, and so each by a player of its own.
 pub fn overview(rows: &[Row]) -> String {
-    let headings = ["", "verdict", "P1 scores", "draws", "moves", "Elo per doubling", "played by"];
+    let headings = ["", "verdict", "P1 scores", "draws", "moves", "Elo per doubling", "played by", "warnings"];
     let cells = |row: &Row| match &row.result {
         Err(error) => vec![row.title(), format!("error: {}", printable(error))],
         Ok((_, analysis)) => vec![
@@ -223,6 +223,7 @@ pub fn overview(rows: &[Row]) -> String {
             format!("{:.1}", analysis.feel.length.mean()),
             analysis.depth.map(Estimate::with_signs).unwrap_or_default(),
             format!("{} at {}", analysis.player_in_full(), analysis.iterations),
+            warnings(analysis),
         ],
     };
     aligned(&std::iter::once(headings.map(str::to_owned).into()).chain(rows.iter().map(cells)).collect::<Vec<_>>())

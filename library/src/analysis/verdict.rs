@@ -48,6 +48,8 @@ pub enum Doubt {
     WeakPlayers,
     /// The lead, or the share of draws, is not the same at all the levels.
     Changing,
+    /// A seat leads, but the players may be to blame.
+    Quirk,
     /// A seat leads, but not yet for certain.
     Leaning,
     /// It is even, but with no luck in the game stronger players may find a win.
@@ -120,7 +122,10 @@ impl Trend<'_> {
         if self.is_drawish() {
             return Ok((Kind::Drawish, None));
         }
-        if self.draws_are_rising() || self.lead_is_shrinking() || (lead.z() >= LIKELY && leaning.is_none()) {
+        if lead.z() >= LIKELY && leaning.is_none() {
+            return Err((Doubt::Quirk, None));
+        }
+        if self.draws_are_rising() || self.lead_is_shrinking() {
             return Err((Doubt::Changing, leaning));
         }
         if self.lead_is_certain() && self.is_credible() {

@@ -191,7 +191,11 @@ impl Analyze {
             }
         }
         if self.is_for_people() && self.compares() && rows.iter().any(|row| row.result.is_ok()) {
-            let heading = if self.compare { String::new() } else { printable(&rows[0].file) + "\n" };
+            let heading = if self.compare {
+                String::new()
+            } else {
+                printable(&format!("{}, by {}", rows[0].file, self.sweep.as_deref().unwrap_or_default())) + "\n"
+            };
             write!(stdout(), "{heading}{}", Comparison::of_rows(rows).text())?;
         }
         Ok(())

@@ -71,7 +71,7 @@ fn section(number: usize, row: &Row, game: &Game, analysis: &Analysis) -> Markup
                 }
             }
             (grid(&table::ladder(analysis), true))
-            h2 { "How it feels" }
+            h2 { "How it feels to these players" }
             (grid(&table::feel(analysis), false))
         }
         h2 { "On the board" }

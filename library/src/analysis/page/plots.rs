@@ -87,9 +87,9 @@ pub(super) fn variants(measure: &str, names: &[String], samples: &[Option<Sample
     let reach = points.iter().flat_map(|(_, point)| [point.low, point.high]);
     let up = if is_share { Axis::covering(measure, reach, 1.0, "%") } else { Axis::covering(measure, reach, 0.01, "") };
     // Files and items differ at their ends.
-    let short = |name: &String| {
-        name.chars().skip(name.chars().count().saturating_sub((LETTERS / names.len()).max(2))).collect()
-    };
+    let names: Vec<&str> = names.iter().map(|name| name.rsplit(['/', '\\']).next().unwrap_or(name)).collect();
+    let short =
+        |name: &&str| name.chars().skip(name.chars().count().saturating_sub((LETTERS / names.len()).max(2))).collect();
     let chart = Chart { across: Axis::named("", names.iter().map(short)), up };
     chart.drawn(html! { @for &(at, point) in &points { (chart.estimate(at, point, COLOURS[0])) } })
 }
