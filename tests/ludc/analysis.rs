@@ -117,8 +117,9 @@ fn the_feel_tells_a_late_decision_from_an_early_one() {
 #[test]
 fn a_choice_is_real_only_if_some_move_is_worse() {
     let share = |text: &str| number(&report(text, "--learn 0.3 --games 20 --iterations 500")["feel"]["real_choices"]);
-    assert_eq!(share(&game("(end (if (is Full) (result All Draw)))")), 0.0);
-    assert!(share(&example("TicTacToe")) > 0.05);
+    let (always_drawn, noughts) =
+        (share(&game("(end (if (is Full) (result All Draw)))")), share(&example("TicTacToe")));
+    assert!(always_drawn < 0.05 && noughts > 0.15, "{always_drawn} {noughts}");
 }
 
 #[test]

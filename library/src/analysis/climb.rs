@@ -10,7 +10,7 @@ use super::clock::Clock;
 use super::ladder::{Ladder, Pairing};
 use super::planner::{Job, Planner};
 use super::series::Table;
-use super::{Effort, Played, Seating};
+use super::{Effort, Played, Seating, casting};
 use crate::agent::Entrant;
 use crate::{Budget, Error, Game};
 
@@ -54,9 +54,10 @@ pub(super) fn climb(
     planner.into_ladders().into_iter().zip(errors).map(|(ladder, error)| error.map_or(Ok(ladder), Err)).collect()
 }
 
-fn seating(player: &Entrant, Job { level, pairing, .. }: Job) -> Seating {
+fn seating(player: &Entrant, Job { level, pairing, number, .. }: Job) -> Seating {
+    let player = casting::player_of_game(player, number);
     let others = (player.clone(), Budget::Iterations((level / pairing as u64).max(1)));
-    Seating { others, rotates: pairing != Pairing::Equal, ..Seating::all(player.clone(), Budget::Iterations(level)) }
+    Seating { others, rotates: pairing != Pairing::Equal, ..Seating::all(player, Budget::Iterations(level)) }
 }
 
 /// A forfeit says nothing about the game, and would pass for a win.

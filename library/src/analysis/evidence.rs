@@ -18,7 +18,7 @@ use super::report::{Example, Strong, UnusedRule, VERSION};
 use super::statistics::{Sample, Unit};
 use super::story::{Sides, Story};
 use super::verdict::Verdict;
-use super::{Analysis, Estimate, Figures, Played, Request, findings};
+use super::{Analysis, Estimate, Figures, Played, Request, casting, findings};
 use crate::internals::PlayerInternals;
 use crate::record::Record;
 use crate::{Budget, Error, Game};
@@ -144,7 +144,11 @@ impl<'a> Evidence<'a> {
             players,
             seed: self.request.effort.seed.to_string(),
             player: player.name(),
-            search: own.and_then(|own| own.search_name()),
+            search: if casting::takes_turns(player) {
+                Some("grave and alpha-beta")
+            } else {
+                own.and_then(|own| own.search_name())
+            },
             has_learnt: player.has_lesson(),
             iterations: self.level(0),
             verdict: Verdict::of(ladder, &self.baseline, self.proof.value),
