@@ -27,7 +27,7 @@ pub struct Compilation {
 
 /// Compiles the variant of the game in `text` that `selection` asks for.
 pub fn compile(text: &str, selection: &Selection) -> Compilation {
-    with_stack(|| run(text, selection, Style::Sets, None))
+    with_stack(|| run(text, selection, Style::Tables, None))
 }
 
 /// Like [`compile`], but every ludeme goes site by site. The game plays the same, slowly, so tests compare the two.
@@ -35,11 +35,16 @@ pub fn compile_plainly(text: &str, selection: &Selection) -> Compilation {
     with_stack(|| run(text, selection, Style::Plain, None))
 }
 
+/// Like [`compile`], in the form that a snapshot holds.
+pub fn compile_for_snapshot(text: &str, selection: &Selection) -> Compilation {
+    with_stack(|| run(text, selection, Style::Sets, None))
+}
+
 /// Like [`compile`], with a watcher on the lowering. It comes back if there are rules.
 pub fn compile_watched<W: Watcher>(text: &str, selection: &Selection, watcher: W) -> (Compilation, Option<W>) {
     with_stack(|| {
         let watcher: RefCell<Box<dyn Watcher>> = RefCell::new(Box::new(watcher));
-        let compilation = run(text, selection, Style::Sets, Some(&watcher));
+        let compilation = run(text, selection, Style::Tables, Some(&watcher));
         let watcher = (watcher.into_inner() as Box<dyn Any>).downcast().ok().filter(|_| compilation.rules.is_some());
         (compilation, watcher.map(|watcher| *watcher))
     })

@@ -21,5 +21,7 @@ pub mod signature;
 mod tables;
 pub mod trace;
 
-pub use compile::{Compilation, PRELUDE, bug, compile, compile_plainly, compile_watched, guarded, title};
+pub use compile::{
+    Compilation, PRELUDE, bug, compile, compile_for_snapshot, compile_plainly, compile_watched, guarded, title,
+};
 pub use lower::Rules;

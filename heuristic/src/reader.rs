@@ -213,7 +213,8 @@ impl<'a> Reader<'a> {
         let site = design.bound("site", Type::Int);
         let sites = site.filter(self.sites.clone(), self.top(Question::Piece, &site.get()).equals(kind.piece));
         let sites = ludc_passes::optimise_addition(&mut design.program, &sites);
-        (!sites.mentions(&|part| part.op().is_loop() || matches!(part.op(), Op::SitesWith(_)))).then_some(sites)
+        (!sites.mentions(&|part| part.op().is_loop() || matches!(part.op(), Op::SitesWith(_) | Op::SitesAbove(_))))
+            .then_some(sites)
     }
 
     pub fn turn(&self, player: usize) -> Option<&'a Turn> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ludc_compiler::lower::Watcher;
-use ludc_compiler::{Compilation, Rules, compile, compile_watched};
+use ludc_compiler::{Compilation, Rules, compile, compile_for_snapshot, compile_watched};
 use ludc_grammar::{Code, Diagnostic, Node, OptionGroup, Origin, Selection, SourceMap};
 use ludc_ir::{Fault, Program};
 use ludc_passes::Level;
@@ -23,6 +23,12 @@ pub struct Lowered {
 impl Lowered {
     pub fn new(source: Source, selection: &Selection) -> Result<Self, Error> {
         let compilation = compile(&source.text, &source.with_subgames(selection));
+        Self::of(source, compilation)
+    }
+
+    /// The same, in the form that a snapshot holds.
+    pub(crate) fn for_snapshot(source: Source, selection: &Selection) -> Result<Self, Error> {
+        let compilation = compile_for_snapshot(&source.text, &source.with_subgames(selection));
         Self::of(source, compilation)
     }
 

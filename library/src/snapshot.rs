@@ -5,7 +5,7 @@ use ludc_passes::Level;
 use ludc_runtime::Machine;
 
 use crate::internals::GameInternals;
-use crate::{Error, Game, Settings, Source};
+use crate::{Error, Game, Lowered, Settings, Source};
 
 /// The first line of the snapshots that this release can compare.
 pub const HEADER: &str = "ludc snapshot 1\n";
@@ -27,5 +27,5 @@ pub fn of(source: Source, selection: &Selection) -> Result<String, Error> {
         }
     }
     // The IR before the passes follows the author's text, and does not change when only the optimiser does.
-    Ok(text + "\n" + &game.lowered.ir(Level::None))
+    Ok(text + "\n" + &Lowered::for_snapshot(Source::clone(&game.lowered.source), selection)?.ir(Level::None))
 }

@@ -216,13 +216,14 @@ impl Costs<'_> {
             (Op::Seq | Op::Let(_) | Op::Get(_), _) => 0,
             _ if expr.is_constant() => 0,
             (Op::Intrinsic(Intrinsic::Length | Intrinsic::Item | Intrinsic::Push | Intrinsic::Append(_)), _) => 4,
+            (Op::Intrinsic(Intrinsic::Field | Intrinsic::Word(_)), _) => 1,
             (Op::Intrinsic(Intrinsic::Merge), _) => layout.list_capacity,
             (Op::Intrinsic(_), [list, ..]) if list.ty() == Type::Ints => layout.list_capacity / 16,
             (Op::Intrinsic(Intrinsic::Flood(_) | Intrinsic::Reaches(_) | Intrinsic::Connects(_)), _) => layout.sites,
             (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_) | Intrinsic::Touches(_)), _) => {
                 layout.sites
             }
-            (Op::SitesWith(_), _) => layout.sites / 4,
+            (Op::SitesWith(_) | Op::SitesAbove(_), _) => layout.sites / 4,
             (Op::Intrinsic(_), _) => 16 * set_steps,
             (Op::Emit(_) | Op::EmitAll { .. } | Op::Draw, _) => 4 + 2 * set_steps,
             (Op::Any | Op::Count | Op::Nth | Op::Pick, _) => set_steps,

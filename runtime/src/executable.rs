@@ -17,7 +17,7 @@ use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
 use crate::memory::Layout;
 use crate::position::Identity;
-use crate::{Fingerprinter, Position};
+use crate::{Fingerprinter, Position, tuning};
 
 pub(crate) const ENTRIES: usize = Entry::ALL.len();
 
@@ -196,10 +196,13 @@ impl Executable {
                 | Entry::Survey
                 | Entry::Playouts
         );
-        let backend = if is_hot && self.layout.set_words <= jit::WIDEST_SET { self.backend() } else { Backend::Vm };
+        let backend = if is_hot { self.backend() } else { Backend::Vm };
+        let tuned = (backend == Backend::Jit && entry == Entry::Playouts && std::env::var_os("NT").is_none())
+            .then(|| tuning::tuned_for_playouts(&self.program));
+        let program = tuned.as_ref().unwrap_or(&self.program);
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);
-        let unit = linker.lower(&self.program, &self.layout, root, Target { backend, ..self.target });
-        let is_native = backend == Backend::Jit && unit.code.len() <= jit::LONGEST_UNIT;
+        let unit = linker.lower(program, &self.layout, root, Target { backend, ..self.target });
+        let is_native = backend == Backend::Jit && unit.weight(&self.layout) <= jit::LONGEST_UNIT;
         // The second run of the tests, which checks the proofs, also covers the processors that have no quick PDEP.
         let may_deposit = !self.target.checks_proofs;
         let native = is_native.then(|| Native::compile(&unit, &self.layout, may_deposit)).flatten();

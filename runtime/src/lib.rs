@@ -27,6 +27,7 @@ mod machine;
 #[allow(unsafe_code)]
 mod memory;
 mod position;
+mod tuning;
 #[allow(unsafe_code)]
 mod vm;
 

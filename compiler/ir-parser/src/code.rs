@@ -80,6 +80,7 @@ impl Reader {
             }
             Rule::roll => self.expr(&parts[1])?.unary(Op::Roll(number(&parts[0])?)),
             Rule::sites_with => self.var(&parts[0])?.sites_with(self.expr(&parts[1])?),
+            Rule::sites_above => self.var(&parts[0])?.sites_above(self.expr(&parts[1])?),
             Rule::set => self.var(&parts[0])?.set(self.expr(&parts[1])?),
             Rule::element_of if parts.len() == 2 => self.var(&parts[0])?.load(self.expr(&parts[1])?),
             Rule::element_of => self.var(&parts[0])?.store(self.expr(&parts[1])?, self.expr(&parts[2])?),
@@ -234,6 +235,8 @@ fn plain_operation(name: &str) -> Option<Op> {
         "max" => Op::Binary(Binary::Max),
         "pow" => Op::Binary(Binary::Pow),
         "mix" => Op::Binary(Binary::Mix),
+        "ones" => Op::Binary(Binary::Ones),
+        "nth_one" => Op::Binary(Binary::NthOne),
         "random" => Op::Random,
         "any" => Op::Any,
         "count" => Op::Count,

@@ -46,10 +46,24 @@ pub fn intrinsic(name: &str, table: Option<&AnyTable>) -> Option<Intrinsic> {
     use Intrinsic::*;
     let candidates = match table.cloned() {
         None if name == "append" => return Some(Append(Source::default())),
-        None => vec![Cascade, Length, Item, Find, Largest, Push, RemoveItem, ReplaceItem, Merge, Hash, Remember, Seen],
+        None => vec![
+            Cascade,
+            Field,
+            Length,
+            Item,
+            Find,
+            Largest,
+            Push,
+            RemoveItem,
+            ReplaceItem,
+            Merge,
+            Hash,
+            Remember,
+            Seen,
+        ],
         Some(AnyTable::Ints(_)) => Vec::new(),
         Some(AnyTable::Sets(table)) => {
-            [Neighbours, Flood, Reaches, Touches, GroupSizes, LargestGroup].map(|make| make(table.clone())).into()
+            [Neighbours, Flood, Reaches, Touches, GroupSizes, LargestGroup, Word].map(|make| make(table.clone())).into()
         }
         Some(AnyTable::Rays(table)) => [Slide, Flank, Flankers].map(|make| make(table.clone())).into(),
         Some(AnyTable::Goal(table)) => vec![Connects(table)],

@@ -98,6 +98,10 @@ impl Bounds {
             (Op::Pick, _) => Self::below(sites),
             (Op::Intrinsic(Intrinsic::Length), _) => Self::new(0, 1 << 24),
             (Op::Intrinsic(Intrinsic::Item | Intrinsic::Find | Intrinsic::Largest), _) => Self::INT,
+            (Op::Intrinsic(Intrinsic::Field), [.., length]) => match length.as_int() {
+                Some(length @ 0..32) => Self::below(1 << length),
+                _ => Self::ANY,
+            },
             (&Op::Binary(op), [a, b]) => Self::combine(op, of(a), of(b)),
             _ => Self::ANY,
         }
@@ -111,6 +115,7 @@ impl Bounds {
         match op {
             Binary::Min => Self::new(a.low.min(b.low), a.high.min(b.high)),
             Binary::Max => Self::new(a.low.max(b.low), a.high.max(b.high)),
+            Binary::Ones | Binary::NthOne => Self::new(0, 64),
             Binary::BitAnd if b.low >= 0 => Self::new(0, if a.low >= 0 { a.high.min(b.high) } else { b.high }),
             Binary::BitAnd if a.low >= 0 => Self::new(0, a.high),
             Binary::BitOr if a.low >= 0 && b.low >= 0 => {

@@ -60,6 +60,8 @@ impl Expr {
         shift_left => Op::Binary(Binary::Shl),
         shift_right => Op::Binary(Binary::Shr),
         mix => Op::Binary(Binary::Mix),
+        ones_in => Op::Binary(Binary::Ones),
+        nth_one => Op::Binary(Binary::NthOne),
         equals => Op::Binary(Binary::Eq),
         differs => Op::Binary(Binary::Ne),
         less => Op::Binary(Binary::Lt),
@@ -180,6 +182,11 @@ impl Expr {
         self.unary(Op::Shift(by))
     }
 
+    /// A word with a bit for each of these sites, which lie in one word of the set.
+    pub fn field(&self, sites: std::ops::Range<usize>) -> Self {
+        Self::intrinsic(Intrinsic::Field, [self.clone(), sites.start.into(), sites.len().into()])
+    }
+
     pub fn any(&self) -> Self {
         self.unary(Op::Any)
     }
@@ -238,6 +245,10 @@ impl Var {
 
     pub fn sites_with(self, value: impl Into<Expr>) -> Expr {
         value.into().unary(Op::SitesWith(self))
+    }
+
+    pub fn sites_above(self, value: impl Into<Expr>) -> Expr {
+        value.into().unary(Op::SitesAbove(self))
     }
 
     /// `let self = value; body`

@@ -284,7 +284,7 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Int(_) | Op::Binary(_) | Op::Lookup(_) | Op::Random | Op::Roll(_) | Op::Count | Op::Nth => Type::Int,
         Op::Within(_) | Op::Pick | Op::Draw | Op::Drawn(_) => Type::Int,
         Op::Sites(_) | Op::SitesWith(_) | Op::Row(_) | Op::Single | Op::Shift(_) | Op::Filter(_) => Type::Sites,
-        Op::Union | Op::Intersect | Op::Without => Type::Sites,
+        Op::SitesAbove(_) | Op::Union | Op::Intersect | Op::Without => Type::Sites,
         Op::Ints(_) => Type::Ints,
         Op::Get(var) | Op::Keep(var) => var.ty,
         Op::Load(var) if var.ty == Type::SitesArray => Type::Sites,
@@ -311,7 +311,7 @@ fn effects(op: &Op, args: &[Expr]) -> (VarSet, VarSet) {
         }
     }
     match *op {
-        Op::Get(var) | Op::Load(var) | Op::SitesWith(var) => reads.insert(var),
+        Op::Get(var) | Op::Load(var) | Op::SitesWith(var) | Op::SitesAbove(var) => reads.insert(var),
         Op::Set(var) | Op::Store(var) | Op::Break(var) | Op::Keep(var) | Op::Assume(var, _) => writes.insert(var),
         Op::Call(callee) => {
             reads.insert(Var::ANY_STATE);

@@ -21,6 +21,8 @@ pub enum Op {
     Store(Var),
     /// `[value]`: the indexes at which an array, indexed by site, holds the value.
     SitesWith(Var),
+    /// `[value]`: likewise, those at which it holds more than the value.
+    SitesAbove(Var),
     /// `[value, body]`
     Let(Var),
     /// `[value]`: gives the value, and keeps it in the variable for the rest of the enclosing branch or loop body.
@@ -124,6 +126,7 @@ pub enum Op {
     /// `[argument…]`: adds a move, which the effect with this index will play.
     Emit(u32),
     /// `[sites, argument…]`: adds a move for each site. The site is added to each argument whose bit is in `moving`.
+    /// In a playout a word may stand for the sites: each of its bits is then a move.
     EmitAll {
         effect: u32,
         moving: u32,
@@ -193,6 +196,10 @@ pub enum Binary {
     Shr,
     /// Folds the second operand into the 64-bit hash that is the first.
     Mix,
+    /// How many bits two words share.
+    Ones,
+    /// The index of the bit of a word that has so many bits below it, or 64.
+    NthOne,
     Eq,
     Ne,
     Lt,
@@ -224,6 +231,8 @@ impl Binary {
                 let product = u128::from((a ^ b) as u64 ^ Self::MIX_SALT) * u128::from(Self::MIX_FACTOR);
                 (product >> 64) as i64 ^ product as i64
             }
+            Self::Ones => (a & b).count_ones().into(),
+            Self::NthOne => nth_one(a as u64, b as u64).into(),
             Self::Eq => (a == b).into(),
             Self::Ne => (a != b).into(),
             Self::Lt => (a < b).into(),
@@ -234,6 +243,18 @@ impl Binary {
     pub fn is_comparison(self) -> bool {
         matches!(self, Self::Eq | Self::Ne | Self::Lt | Self::Le)
     }
+}
+
+fn nth_one(word: u64, mut n: u64) -> u32 {
+    if n >= word.count_ones().into() {
+        return u64::BITS;
+    }
+    let mut index = 0;
+    for half in [32, 16, 8, 4, 2, 1] {
+        let below = u64::from((word >> index & ((1 << half) - 1)).count_ones());
+        (index, n) = std::hint::select_unpredictable(n >= below, (index + half, n.wrapping_sub(below)), (index, n));
+    }
+    index
 }
 
 /// How the pieces along a line are counted.
@@ -273,6 +294,12 @@ pub enum Intrinsic {
     Flankers(Table<Rays>),
     /// `[site, sites, length]`: whether the site and some of the sites make a line of that length.
     Line(Table<Lines>, LineRule),
+
+    /// `[sites, first, length]`: a word with a bit for each of so many sites. The two numbers are constants, and the
+    /// sites lie in one word of the set.
+    Field,
+    /// `[index]`: a word with a bit for each member of a row, all of which are below 64. Outside the table it is zero.
+    Word(Table<Relation>),
 
     /// `[ints]`
     Length,
@@ -321,6 +348,8 @@ impl Intrinsic {
             Self::Line(_, LineRule { contiguous: false, .. }) => ("broken_line", &[Int, Sites, Int], Bool),
             Self::Line(_, LineRule { exact: true, .. }) => ("exact_line", &[Int, Sites, Int], Bool),
             Self::Line(..) => ("line", &[Int, Sites, Int], Bool),
+            Self::Field => ("field", &[Sites, Int, Int], Int),
+            Self::Word(_) => ("word", &[Int], Int),
             Self::Length => ("length", &[Ints], Int),
             Self::Item => ("item", &[Ints, Int], Int),
             Self::Find => ("find", &[Ints, Int], Int),
@@ -342,6 +371,7 @@ impl Intrinsic {
             | Self::Reaches(table)
             | Self::Touches(table)
             | Self::Flood(table)
+            | Self::Word(table)
             | Self::GroupSizes(table)
             | Self::LargestGroup(table) => Some((table.name(), table.fingerprint())),
             Self::Slide(table) | Self::Flank(table) | Self::Flankers(table) => {
@@ -371,7 +401,8 @@ impl Op {
     /// The variable or label that the operation names.
     pub fn var(&self) -> Option<Var> {
         match *self {
-            Self::Get(var) | Self::Set(var) | Self::Load(var) | Self::Store(var) | Self::SitesWith(var) => Some(var),
+            Self::Get(var) | Self::Set(var) | Self::Load(var) | Self::Store(var) => Some(var),
+            Self::SitesWith(var) | Self::SitesAbove(var) => Some(var),
             Self::Keep(var) | Self::Assume(var, _) | Self::Break(var) => Some(var),
             _ => self.binder(),
         }
@@ -385,6 +416,7 @@ impl Op {
             Self::Load(var) => Self::Load(rename(var)),
             Self::Store(var) => Self::Store(rename(var)),
             Self::SitesWith(var) => Self::SitesWith(rename(var)),
+            Self::SitesAbove(var) => Self::SitesAbove(rename(var)),
             Self::Let(var) => Self::Let(rename(var)),
             Self::Keep(var) => Self::Keep(rename(var)),
             Self::Assume(var, value) => Self::Assume(rename(var), value),

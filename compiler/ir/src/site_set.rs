@@ -13,6 +13,11 @@ impl SiteSet {
         Self(std::iter::repeat_n(u64::MAX, count / 64).chain(last).collect())
     }
 
+    /// A site for each bit.
+    pub fn of_word(word: u64) -> Self {
+        Self((word != 0).then_some(word).into_iter().collect())
+    }
+
     pub fn union_of<'a>(sets: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut words: Vec<u64> = Vec::new();
         for set in sets {
@@ -83,7 +88,8 @@ impl SiteSet {
         self.iter().filter_map(|site| site.checked_add_signed(by as isize)).collect()
     }
 
-    fn word(&self, index: usize) -> u64 {
+    /// The bits of the 64 sites from `64 * index`.
+    pub fn word(&self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)
     }
 

@@ -9,7 +9,7 @@ use crate::Bounds;
 pub enum Type {
     Unit,
     Bool,
-    /// A 32-bit integer, as in Ludii. Only hashes use more bits.
+    /// A 32-bit integer, as in Ludii. Only a hash or a *word*, which is 64 flags, uses more bits.
     Int,
     /// A set of sites, each below [`Program::sites`](crate::Program::sites).
     Sites,

@@ -1,6 +1,6 @@
 //! Checks that a program is well typed and well scoped. A failure is a bug in the compiler, not in a game.
 
-use crate::{Binary, Bounds, Callee, Class, Expr, MAX_ARGUMENTS, Op, Program, Type, Var, VarInfo};
+use crate::{Binary, Bounds, Callee, Class, Expr, Intrinsic, MAX_ARGUMENTS, Op, Program, Type, Var, VarInfo};
 
 /// Describes the first flaw in the program.
 pub fn verify(program: &Program) -> Result<(), String> {
@@ -85,7 +85,12 @@ impl Verifier<'_> {
             (&(Op::Set(var) | Op::Let(var) | Op::Keep(var)), [value, ..]) => self.fits(var, value),
             (&Op::Call(callee), _) => self.is_right_call(callee, args),
             (Op::For(var) | Op::Range(var) | Op::Filter(var), _) => var.ty == Type::Int && var.class == Class::Bound,
-            (&Op::SitesWith(var), _) => var.ty == Type::Array,
+            (&(Op::SitesWith(var) | Op::SitesAbove(var)), _) => var.ty == Type::Array,
+            (Op::Intrinsic(Intrinsic::Field), [_, first, length]) => {
+                first.as_int().zip(length.as_int()).is_some_and(|(first, length)| {
+                    (0..self.program.sites as i64).contains(&first) && (1..=64 - first % 64).contains(&length)
+                })
+            }
             (&Op::Drawn(argument), _) => (argument as usize) < MAX_ARGUMENTS,
             (Op::Emit(_), _) => args.len() <= MAX_ARGUMENTS,
             (Op::EmitAll { .. }, _) => args.len() <= 1 + MAX_ARGUMENTS,
@@ -140,7 +145,9 @@ impl Verifier<'_> {
             Op::IsNative | Op::Seldom | Op::Assume(..) | Op::ClearMoves | Op::Draw | Op::Drawn(_) => vec![],
             Op::Get(var) => self.declared(*var).map(|_| vec![])?,
             Op::Set(var) => vec![self.assignable(*var)?],
-            Op::Load(var) | Op::SitesWith(var) => element(self.declared(*var)?).map(|_| vec![Int])?,
+            Op::Load(var) | Op::SitesWith(var) | Op::SitesAbove(var) => {
+                element(self.declared(*var)?).map(|_| vec![Int])?
+            }
             Op::Store(var) => vec![Int, element(self.assignable(*var)?)?],
             Op::Let(var) => vec![var.ty, last],
             Op::Keep(var) => vec![var.ty],
@@ -172,6 +179,7 @@ impl Verifier<'_> {
                 .collect(),
             Op::Yield { .. } => vec![Int, Int, Int, Int, Int, Int, Unit, Unit],
             Op::Emit(_) => vec![Int; args.len()],
+            Op::EmitAll { .. } if found(0) == Int => vec![Int; args.len()],
             Op::EmitAll { .. } => [Sites].into_iter().chain((1..args.len()).map(|_| Int)).collect(),
         })
     }

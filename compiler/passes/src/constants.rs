@@ -21,7 +21,7 @@ pub(crate) fn evaluate_start(optimiser: &mut Optimiser) {
 }
 
 /// A first position; it is the only one unless the set-up involves chance. It is empty if the set-up fails.
-fn first_position(program: &Program) -> Snapshot {
+pub(crate) fn first_position(program: &Program) -> Snapshot {
     let Some(start) = program.entry(Entry::Start) else { return Snapshot::default() };
     let mut alone = Program { turns: Vec::new(), ..program.clone() };
     let needed = program.callees([&program.functions[start.0].body]);

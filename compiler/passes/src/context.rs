@@ -1,6 +1,6 @@
 //! What every pass knows of the game.
 
-use ludc_ir::{Bounds, Class, Expr, Law, Op, SiteSet, Type, Var, VarSet, Vars, statics};
+use ludc_ir::{Bounds, Class, Expr, Intrinsic, Law, Op, SiteSet, Type, Var, VarSet, Vars, statics};
 use rustc_hash::FxHashMap;
 
 /// The constants that each variable holds in some position: one for each element of an array, else one.
@@ -85,7 +85,7 @@ impl<'a> Context<'a> {
             (Op::Intersect, [a, b]) => self.population(a).min(self.population(b)),
             (Op::Union, [a, b]) => self.population(a) + self.population(b),
             (Op::Without | Op::Filter(_) | Op::Shift(_), [sites, ..]) => self.population(sites),
-            (Op::SitesWith(_), _) => self.sites.div_ceil(3),
+            (Op::SitesWith(_) | Op::SitesAbove(_), _) => self.sites.div_ceil(3),
             _ => UNKNOWN,
         }
     }
@@ -104,7 +104,11 @@ impl<'a> Context<'a> {
             (Op::Range(_) | Op::Loop(_), [.., body]) => return repeated(4, body).saturating_add(LOOP),
             (Op::Let(_) | Op::Seq, _) | (_, []) => 0,
             (Op::Emit(_) | Op::EmitAll { .. }, _) => 8 + 3 * words,
-            (Op::Intrinsic(_) | Op::SitesWith(_), _) => 20 * words,
+            (&(Op::SitesWith(array) | Op::SitesAbove(array)), _) => {
+                2 + (self.vars[array].len.min(self.sites) * self.vars[array].width).div_ceil(4)
+            }
+            (Op::Intrinsic(Intrinsic::Field | Intrinsic::Word(_)), _) => 1,
+            (Op::Intrinsic(_), _) => 20 * words,
             (Op::Call(..), _) => 200,
             (Op::If, _) if expr.ty() == Type::Unit => 8,
             (Op::Shift(_), _) => 2 * words - 1,

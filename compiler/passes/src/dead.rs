@@ -215,7 +215,7 @@ impl Liveness<'_, '_> {
             }
             _ => {
                 match *op {
-                    Op::Get(var) | Op::Load(var) | Op::SitesWith(var) => self.live.insert(var),
+                    Op::Get(var) | Op::Load(var) | Op::SitesWith(var) | Op::SitesAbove(var) => self.live.insert(var),
                     Op::Call(..) => self.live.insert(Var::ANY_STATE),
                     _ => {}
                 }

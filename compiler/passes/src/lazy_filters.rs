@@ -45,10 +45,19 @@ fn defer_in(turn: &mut Turn) {
 /// Whether it searches the board.
 fn is_costly(code: &Expr) -> bool {
     code.mentions(&|part| {
-        use Intrinsic::{Connects, Flood, GroupSizes, LargestGroup, Reaches, Touches};
+        use Intrinsic::{Connects, Flank, Flood, GroupSizes, LargestGroup, Reaches, Slide, Touches};
         matches!(
             part.op(),
-            Op::Intrinsic(Flood(_) | Reaches(_) | Touches(_) | Connects(_) | GroupSizes(_) | LargestGroup(_))
+            Op::Intrinsic(
+                Flood(_)
+                    | Flank(_)
+                    | Slide(_)
+                    | Reaches(_)
+                    | Touches(_)
+                    | Connects(_)
+                    | GroupSizes(_)
+                    | LargestGroup(_)
+            )
         )
     })
 }

@@ -27,6 +27,7 @@ mod pipeline;
 mod planes;
 mod play_rules;
 mod preconditions;
+mod pretests;
 mod propagate;
 mod rename;
 mod searches;

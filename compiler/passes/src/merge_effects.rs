@@ -8,7 +8,7 @@
 //! Two effects are merged only if their guards, bodies and labels are all equal, so no move changes. A small game keeps
 //! its effects apart, because each then has more preconditions of its own.
 
-use ludc_ir::Expr;
+use ludc_ir::{Effect, Expr, Turn, Vars};
 use rustc_hash::FxHashMap;
 
 use crate::optimiser::Optimiser;
@@ -21,19 +21,23 @@ pub(crate) fn run(optimiser: &mut Optimiser) {
     if program.size() < LARGE {
         return;
     }
-    let mut standard = Standard::default();
     for turn in &mut program.turns {
-        let (mut known, mut places) = (FxHashMap::default(), vec![0]);
-        for effect in turn.effects.split_off(1) {
-            let parts = effect.bodies();
-            let mut seen = effect.arguments.clone();
-            let key: Option<Vec<Expr>> = parts.map(|part| standard.form(&mut program.vars, part, &mut seen)).collect();
-            let next = turn.effects.len() as u32;
-            places.push(key.map_or(next, |key| *known.entry((key, effect.arguments.len())).or_insert(next)));
-            if places.last() == Some(&next) {
-                turn.effects.push(effect);
-            }
-        }
-        turn.moves = renumber_effects(&turn.moves, &|effect| places[effect as usize]);
+        let firsts = first_equal_effects(&mut program.vars, turn);
+        let kept: Vec<u32> =
+            (0..).zip(&firsts).filter(|&(effect, &first)| effect == first).map(|(effect, _)| effect).collect();
+        turn.effects = kept.iter().map(|&effect| turn.effects[effect as usize].clone()).collect();
+        let place = |effect: u32| kept.partition_point(|&other| other < firsts[effect as usize]) as u32;
+        turn.moves = renumber_effects(&turn.moves, &place);
     }
+}
+
+/// For each effect, the first that is equal to it. The forced pass stands alone.
+pub(crate) fn first_equal_effects(vars: &mut Vars, turn: &Turn) -> Vec<u32> {
+    let (mut standard, mut known) = (Standard::default(), FxHashMap::default());
+    let first = |(index, effect): (u32, &Effect)| {
+        let mut seen = effect.arguments.clone();
+        let key: Option<Vec<Expr>> = effect.bodies().map(|part| standard.form(vars, part, &mut seen)).collect();
+        key.filter(|_| index > 0).map_or(index, |key| *known.entry((key, effect.arguments.len())).or_insert(index))
+    };
+    (0..).zip(&turn.effects).map(first).collect()
 }

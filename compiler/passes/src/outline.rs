@@ -37,11 +37,13 @@ struct Outliner {
 
 impl Outliner {
     fn expr(&mut self, vars: &mut Vars, expr: &Expr) -> Expr {
-        if expr.is_quick() || expr.size() < LARGE {
+        // One that calls a function changes the position itself for a while, which would hide what its surroundings know.
+        let is_worth_it = |expr: &Expr| expr.size() >= LARGE || expr.uses(Var::ANY_STATE);
+        if expr.is_quick() || !is_worth_it(expr) {
             return expr.clone();
         }
         let expr = expr.map(|arg| self.expr(vars, arg));
-        if *expr.op() != Op::Try || !expr.is_read_only() || expr.ty() == Type::Unit || expr.size() < LARGE {
+        if *expr.op() != Op::Try || !expr.is_read_only() || expr.ty() == Type::Unit || !is_worth_it(&expr) {
             return expr;
         }
         let mut seen = Vec::new();

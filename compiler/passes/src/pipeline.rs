@@ -9,7 +9,7 @@ use crate::context::{Context, Snapshot};
 use crate::optimiser::Optimiser;
 use crate::{
     common_subexpressions, constants, dead, hoist, inline, invariants, lazy_filters, lift, merge_effects, outline,
-    planes, preconditions, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
+    planes, preconditions, pretests, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
 };
 
 /// A name, and what it does to the program.
@@ -40,6 +40,7 @@ const PIPELINE: &[Pass] = &[
     ("planes", planes::run),
     ("dead_state", dead::drop_state),
     ("lazy_filters", lazy_filters::run),
+    ("pretests", pretests::run),
     ("hoist", hoist::run),
 ];
 

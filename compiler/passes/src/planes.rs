@@ -34,7 +34,7 @@ fn keep_as_sets(program: &mut Program, start: &mut Snapshot) {
     let mut copies: Vec<(Var, Var)> = Vec::new();
     for body in program.bodies().filter(|body| body.reads().iter().any(|var| var.ty == Type::Array)) {
         body.visit(&mut |expr| match (expr.op(), expr.args().first().and_then(Expr::as_var)) {
-            (&Op::SitesWith(array), _) if array.class == Class::State => asked.insert(array),
+            (&(Op::SitesWith(array) | Op::SitesAbove(array)), _) if array.class == Class::State => asked.insert(array),
             (&(Op::Let(copy) | Op::Set(copy)), Some(source)) if copy.ty == Type::Array => copies.push((copy, source)),
             _ => {}
         });
@@ -118,6 +118,10 @@ impl<'a> Planes<'a, '_> {
                     Op::SitesWith(_) => {
                         let blank = indexes.without(Expr::union_of(planes.iter().map(|plane| plane.get())));
                         first.equals(0).choose(blank, holding(planes, first))
+                    }
+                    Op::SitesAbove(_) => {
+                        let above = |(held, &plane): (i32, &Var)| first.less(held).choose(plane, Expr::no_sites());
+                        first.less(0).choose(&indexes, Expr::union_of((1..).zip(planes).map(above)))
                     }
                     _ => cx.named("value", &args[1], |_, value| {
                         let site = first.single().intersect(&indexes);

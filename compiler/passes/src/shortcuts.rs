@@ -10,7 +10,7 @@
 //!
 //! Each rule is an identity of sets, and applies only to code that has no effect.
 
-use ludc_ir::{Expr, Intrinsic, Op, Relation, Table};
+use ludc_ir::{Expr, Intrinsic, Op, Relation, SiteSet, Table};
 
 use crate::context::Context;
 
@@ -47,6 +47,13 @@ pub(crate) fn shortcut(cx: &mut Context, expr: &Expr) -> Option<Expr> {
                     .mentions(&|part| filled_and_around(part).is_some())
                     .then(|| search(sites, &cx.all.clone().into()))?
             }),
+        (Op::Binary(test), [groups, one])
+            if test.is_comparison()
+                && one.as_int() == Some(1)
+                && let Some(few) = groups_up_to_two(cx, groups) =>
+        {
+            Some(expr.with_args([few, one.clone()]))
+        }
         (Op::Binary(test), [a, b]) if test.is_comparison() => {
             let most = a.as_int().or(b.as_int()).filter(|limit| (0..FEW_TOUCHES).contains(limit))? + 1;
             let (Op::Count, [sites]) = (if a.is_constant() { b } else { a }).parts() else { return None };
@@ -111,11 +118,28 @@ fn lone_site(sites: &Expr, all: &Expr) -> Option<(Expr, Expr)> {
 
 /// A slide that may stop wherever it may pass can go somewhere just if it can take one step.
 fn first_steps(sites: &Expr) -> Option<Expr> {
-    let (Op::Intersect, [slide, stops]) = sites.parts() else { return None };
+    let (op @ (Op::Intersect | Op::Without), [slide, other]) = sites.parts() else { return None };
     let (Op::Intrinsic(Intrinsic::Slide(rays)), [from, open]) = slide.parts() else { return None };
+    let reach = || SiteSet::union_of(&rays.reach().0);
+    let stops_where_it_passes = match (op, open.parts()) {
+        (Op::Without, (Op::Without, [board, blocked])) => {
+            blocked == other && board.as_sites().is_some_and(|board| reach().is_subset(board))
+        }
+        _ => *op == Op::Intersect && other == open,
+    };
     let steps =
         rays.0.iter().map(|rays| rays.iter().filter_map(|ray| ray.first()).map(|&to| usize::from(to)).collect());
-    (stops == open).then(|| Table::of_sets(rays.name(), steps).lookup(from).intersect(stops).any())
+    stops_where_it_passes.then(|| Table::of_sets(rays.name(), steps).lookup(from).intersect(open).any())
+}
+
+/// The number of groups in a set, or two if that is less. It takes only one fill.
+fn groups_up_to_two(cx: &mut Context, count: &Expr) -> Option<Expr> {
+    let (Op::Intrinsic(Intrinsic::Length), [sizes]) = count.parts() else { return None };
+    let (Op::Intrinsic(Intrinsic::GroupSizes(steps)), [sites]) = sizes.parts() else { return None };
+    Some(cx.named("sites", sites, |_, sites| {
+        let first = Expr::intrinsic(Intrinsic::Flood(steps.clone()), [sites.nth(0).single(), sites.clone()]);
+        sites.any().to_int().plus(sites.without(first).any().to_int())
+    }))
 }
 
 /// Whether a group touches something is known at the first touch.

@@ -91,7 +91,9 @@ impl Splitter {
             {
                 self.whole.insert(array);
             }
-            (&(Op::Get(array) | Op::SitesWith(array)), _) if is_array(array) => self.whole.insert(array),
+            (&(Op::Get(array) | Op::SitesWith(array) | Op::SitesAbove(array)), _) if is_array(array) => {
+                self.whole.insert(array)
+            }
             _ => {}
         }
         args.iter().for_each(|arg| self.survey(arg, hot));

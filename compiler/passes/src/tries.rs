@@ -30,10 +30,15 @@ pub(crate) fn without_tries(vars: &mut Vars, expr: &Expr, called: Option<&dyn Fn
     let mut body = rename::replace(&body, &shadowed.into_iter().collect());
     if !saved.is_empty() {
         let restore = Expr::seq(saved.iter().map(|&(var, copy)| var.set(copy)));
-        let leaving = before_breaks(vars, &body, &body, &restore);
-        body = followed_by(vars, &leaving, &restore, |value| value);
+        body = with_restore(vars, &body, &restore);
     }
     copies.iter().fold(body, |body, &(var, copy)| copy.bind(var, body))
+}
+
+/// The code, with `restore` run on every way out of it.
+pub(crate) fn with_restore(vars: &mut Vars, body: &Expr, restore: &Expr) -> Expr {
+    let leaving = before_breaks(vars, body, body, restore);
+    followed_by(vars, &leaving, restore, |value| value)
 }
 
 /// Runs `restore` before each break in `expr` that leaves `whole`.

@@ -19,6 +19,11 @@ impl Truth {
         Self { is_outside: !self.is_outside, ..self }
     }
 
+    /// The set, and whether it stands for all that is not in it.
+    pub fn into_parts(self) -> (Expr, bool) {
+        (self.sites, self.is_outside)
+    }
+
     /// Those of the sites for which it holds.
     pub fn among(&self, sites: &Expr) -> Expr {
         if self.is_outside { sites.without(&self.sites) } else { sites.intersect(&self.sites) }

@@ -61,7 +61,7 @@ fn no_moves(cx: &Lowering, role: Role) -> Bool {
 /// ```lud
 /// (is Threatened (id "Disc" Mover))
 /// ```
-#[ludeme("is Threatened")]
+#[ludeme("is Threatened", uses(threats))]
 fn is_threatened(
     cx: &Lowering,
     /// The piece, which is imagined to stand on each of the sites. If left out, whatever stands there.

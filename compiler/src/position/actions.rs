@@ -8,6 +8,7 @@ use ludc_ir::typed::*;
 
 use super::{Features, HiddenData, Mark, Marks, Pieces, Plane, State};
 use crate::code::{Builder, insert, maybe};
+use crate::tables::Sowings;
 
 /// A site, and perhaps a level of its stack. No level, or a negative one, means the top.
 #[derive(Clone, Debug)]
@@ -251,6 +252,22 @@ impl Actions<'_> {
                 })
             });
             seq([moved, self.note_action(from, to)])
+        })
+    }
+
+    /// Makes the sowing with this number. `one_by_one` gives the same as single moves, from the same three operands.
+    pub fn sow(
+        &self,
+        sowings: &Sowings,
+        operands: [Int; 3],
+        one_by_one: impl FnOnce(&[Int; 3]) -> Statement,
+    ) -> Statement {
+        self.act(operands, |operands| {
+            let [start, _, number] = operands;
+            let arrivals = self.state.last_arrivals;
+            let noted = self.features.last_actions.then(|| arrivals.set(arrivals.get().union(sowings.sown.at(number))));
+            let sown = self.pieces.sow(sowings, operands.each_ref(), one_by_one(operands));
+            seq([sown, maybe(noted), self.note_action(start, &sowings.site.at(number))])
         })
     }
 

@@ -42,6 +42,8 @@ pub struct Features {
     /// Some removals wait for the end of the turn.
     pub late_removals: bool,
     pub visits: bool,
+    /// `(is Threatened …)` is used.
+    pub threats: bool,
     /// Captures are counted, for `(max Captures …)` and its like.
     pub counts_captures: bool,
     /// The sites that a move passes over are asked for.

@@ -9,6 +9,7 @@ mod geometry;
 mod lines;
 mod pieces;
 mod rays;
+mod sowings;
 mod steps;
 mod tracks;
 
@@ -24,6 +25,7 @@ use crate::equipment::{Equipment, StepType};
 use crate::memo::Memo;
 
 pub use rays::FlatRays;
+pub use sowings::{Route, Sowings};
 pub use steps::Compass;
 pub use tracks::SowingTracks;
 

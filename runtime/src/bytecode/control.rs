@@ -117,8 +117,19 @@ impl Lowering<'_> {
         self.place(end);
     }
 
+    /// Has what a loop's body reads worked out before the loop.
+    fn pin_operands_of(&mut self, body: &Expr) {
+        let is_native = self.backend == Backend::Jit;
+        for var in body.reads().iter().filter(|&var| is_native && !body.writes().contains(var)) {
+            if let Some(&a) = self.bindings.get(&var) {
+                self.emit(Instr::Pin { a });
+            }
+        }
+    }
+
     /// A loop over a set or a list. `lower` is given the slot of the item, and lowers `body`.
     pub fn for_each(&mut self, var: Var, items: &Expr, body: &Expr, lower: impl FnOnce(&mut Self, Slot)) {
+        self.pin_operands_of(body);
         let (top, next) = (self.label(), self.label());
         let item = self.temporary(Type::Int);
         let step = if items.ty() == Type::Sites {
@@ -141,6 +152,7 @@ impl Lowering<'_> {
     }
 
     pub fn for_range(&mut self, var: Var, start: &Expr, end: &Expr, body: &Expr) {
+        self.pin_operands_of(body);
         let (top, done) = (self.label(), self.label());
         let (counter, end) = (self.fresh(start), self.lasting(end, [body]));
         self.emit(Instr::JumpLe { a: end, b: counter, to: done });
@@ -183,6 +195,7 @@ impl Lowering<'_> {
     }
 
     pub fn repeat(&mut self, body: &Expr) {
+        self.pin_operands_of(body);
         let top = self.label();
         self.place(top);
         self.scoped(|this| this.compute(body, NOWHERE));

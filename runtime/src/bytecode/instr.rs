@@ -19,6 +19,8 @@ pub(crate) enum Instr {
     /// `width` is the bytes of an element.
     Load { width: u8, dst: Slot, array: Array, index: Slot },
     Store { width: u8, array: Array, index: Slot, a: Slot },
+    /// The `length` bits of a word from bit `first`.
+    Field { dst: Slot, a: Slot, first: u8, length: u8 },
     Item { dst: Slot, list: Slot, index: Slot },
 
     CopySet { dst: Slot, a: Slot },
@@ -39,6 +41,10 @@ pub(crate) enum Instr {
     Meets { dst: Slot, a: Slot, b: Slot },
     Count { dst: Slot, a: Slot },
     Nth { dst: Slot, a: Slot, n: Slot },
+
+    /// Makes machine code work out an integer or a set here. Cranelift would put that off until its first use, and then
+    /// do it in every round of a loop.
+    Pin { a: Slot },
 
     Jump { to: u32 },
     JumpEq { a: Slot, b: Slot, to: u32 },

@@ -1,25 +1,19 @@
 //! Lowers the intrinsics, nearly all of them to calls of Rust functions.
 
-use ludc_ir::{Expr, Intrinsic, Source, Type, Var};
+use ludc_ir::{Expr, Intrinsic, Relation, SiteSet, Source, Table, Type};
 
 use super::Instr;
 use super::frame::Shape;
 use super::lower::{Lowering, NOWHERE};
 use crate::error::fault;
 use crate::intrinsics::{self, CallSite, Routine, arrays, history, lists};
-use crate::memory::{Slot, Storage};
+use crate::memory::{Array, Slot, Storage};
 
 impl Lowering<'_> {
     /// Calls a routine, and leaves the integer that it returns in `dst`.
     pub fn routine(&mut self, dst: Slot, routine: Routine) {
         self.emit(Instr::Routine { dst, routine: self.unit.routines.len() as u32 });
         self.unit.routines.push(routine);
-    }
-
-    pub fn sites_with(&mut self, var: Var, value: &Expr, dst: Slot) {
-        let value = self.value(value);
-        let scan = arrays::sites_with(dst, self.array(var), self.program.vars[var].width, value, self.layout);
-        self.routine(NOWHERE, scan);
     }
 
     pub fn intrinsic(&mut self, intrinsic: &Intrinsic, args: &[Expr], dst: Slot) {
@@ -29,6 +23,19 @@ impl Lowering<'_> {
             // A list starts with its length.
             (Intrinsic::Length, &[list]) => self.copy(Type::Int, dst, list),
             (Intrinsic::Item, &[list, index]) => self.emit(Instr::Item { dst, list, index }),
+            (Intrinsic::Field, &[sites, ..]) => {
+                let [first, length] = [1, 2].map(|at| args[at].as_int().expect("it has been verified") as usize);
+                self.emit(Instr::Field {
+                    dst,
+                    a: sites.plus(first / 64),
+                    first: (first % 64) as u8,
+                    length: length as u8,
+                });
+            }
+            (Intrinsic::Word(table), &[index]) => {
+                let (array, proven) = (self.word_table(table), self.is_index(&args[0], table.0.len()));
+                self.emit_proven(Instr::Load { width: 8, dst, array, index }, proven);
+            }
             (Intrinsic::Find, &[list, value]) => self.routine(dst, lists::find(list, value)),
             (Intrinsic::Largest, &[list]) => self.routine(dst, lists::largest(list)),
             (Intrinsic::Cascade, &[a, b]) => self.routine(dst, lists::cascade(a, b)),
@@ -70,6 +77,11 @@ impl Lowering<'_> {
                 self.routine(if is_scalar { dst } else { NOWHERE }, routine);
             }
         }
+    }
+
+    fn word_table(&mut self, table: &Table<Relation>) -> Array {
+        let words: Vec<u64> = table.0.iter().chain([&SiteSet::default()]).map(|row| row.word(0)).collect();
+        Array { start: self.frame.constant(&words), len: table.0.len() as u32 }
     }
 
     fn spare_copy(&mut self, list: Slot) -> Slot {

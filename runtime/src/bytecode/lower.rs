@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::frame::{Frame, Shape};
 use super::{Instr, Target, Unit};
 use crate::Backend;
-use crate::error::{MAX_BATCHES, fault};
+use crate::intrinsics::arrays::Comparison;
 use crate::intrinsics::{Tables, lists};
-use crate::memory::{Array, Batch, Layout, Slot, Storage, pack};
+use crate::memory::{Array, Layout, Slot, Storage, pack};
 
 /// A place in the code that may not be known yet.
 pub(super) type Label = u32;
@@ -97,6 +97,11 @@ impl<'a> Lowering<'a> {
 
     pub fn place(&mut self, label: Label) {
         self.labels[label as usize] = self.unit.code.len() as u32;
+    }
+
+    /// Notes that the code from here on seldom runs.
+    pub fn mark_seldom(&mut self) {
+        self.unit.seldom.push(self.unit.code.len());
     }
 
     pub fn fail(&mut self, fault: Fault) {
@@ -287,7 +292,9 @@ impl<'a> Lowering<'a> {
         let outer = self.temporaries.len();
         match expr.parts() {
             (Op::Unit | Op::Assume(..), _) => {}
-            (Op::Seldom, _) => self.unit.seldom.push(self.unit.code.len()),
+            (Op::Seldom, _) => self.mark_seldom(),
+            // A list starts with its length.
+            (Op::Ints(items), _) if items.is_empty() => self.compute(&0.into(), dst),
             (Op::Bool(_) | Op::Int(_) | Op::Sites(_) | Op::Ints(_) | Op::Get(_) | Op::Keep(_), _) => {
                 let a = self.value(expr);
                 self.copy(expr.ty(), dst, a);
@@ -316,6 +323,7 @@ impl<'a> Lowering<'a> {
             (&Op::Spend(steps, source), _) => self.spend(steps, source),
             (Op::NewMove, _) => self.new_move(),
             (Op::Switch, [index, cases @ ..]) => self.switch(index, cases, dst),
+            (Op::For(_) | Op::Range(_), _) if self.vectorised(expr) => {}
             (&Op::For(var), [items, body]) => self.for_each(var, items, body, |this, _| this.statement(body)),
             (&Op::Range(var), [start, end, body]) => self.for_range(var, start, end, body),
             (&Op::Filter(var), [sites, test]) => self.filter(var, sites, test, dst),
@@ -328,7 +336,8 @@ impl<'a> Lowering<'a> {
             (Op::Count, [sites]) => self.count(sites, dst),
             (&Op::Roll(die), [faces]) => self.roll(die, faces, dst),
             (Op::Intrinsic(intrinsic), args) => self.intrinsic(intrinsic, args, dst),
-            (&Op::SitesWith(var), [value]) => self.sites_with(var, value, dst),
+            (&Op::SitesWith(var), [value]) => self.scan(var, Comparison::Equal, value, dst),
+            (&Op::SitesAbove(var), [value]) => self.scan(var, Comparison::Above, value, dst),
             (&Op::Drawn(argument), _) => self.copy(Type::Int, dst, Layout::DRAWN.plus(argument as usize)),
             _ => {
                 let instr = self.instruction(expr, dst);
@@ -374,16 +383,13 @@ impl<'a> Lowering<'a> {
                 let [a, n] = self.operands([sites, n]);
                 Instr::Nth { dst, a, n }
             }
-            (&Op::Emit(effect), arguments) => {
-                let (once, arguments) = (self.set_constant(&SiteSet::first(1)), self.all_operands(arguments));
-                self.batch(effect, 0, once, &arguments)
-            }
-            (&Op::EmitAll { effect, moving }, args) => {
-                let operands = self.all_operands(args);
-                self.batch(effect, moving, operands[0], &operands[1..])
-            }
+            (&Op::Emit(effect), arguments) => self.batch(effect, 0, &SiteSet::first(1).into(), arguments),
+            (&Op::EmitAll { effect, moving }, [sites, arguments @ ..]) => self.batch(effect, moving, sites, arguments),
             (Op::ClearMoves, _) => Instr::ClearMoves,
-            (Op::Draw, _) => Instr::Draw { dst },
+            (Op::Draw, _) => {
+                self.unit.draws = true;
+                Instr::Draw { dst }
+            }
             (op, _) => panic!("the compiler left {op:?} in a function"),
         }
     }
@@ -426,15 +432,6 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn batch(&mut self, effect: u32, moving: u32, sites: Slot, arguments: &[Slot]) -> Instr {
-        let mut arguments = arguments.to_vec();
-        arguments.resize(self.layout.arguments, self.frame.int(0));
-        let overflow = fault(format!("a position has more than {MAX_BATCHES} batches of moves"), self.source);
-        let overflow = self.index_of(overflow);
-        self.unit.batches.push(Batch { header: u64::from(effect) | u64::from(moving) << 32, arguments, overflow });
-        Instr::Emit { a: sites, batch: self.unit.batches.len() as u32 - 1 }
-    }
-
     pub fn row_table(&mut self, table: &Table<Relation>) -> Array {
         let beyond = SiteSet::default();
         let place = || self.frame.sets(table.0.iter().chain([&beyond]), self.layout.set_words);
@@ -442,7 +439,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Where the table is, and the bytes of an element.
-    fn lookup_table(&mut self, table: &Table<IntTable>) -> (Slot, u8) {
+    pub fn lookup_table(&mut self, table: &Table<IntTable>) -> (Slot, u8) {
         *self.lookups.entry(table.clone()).or_insert_with(|| {
             let items = table.values.iter().copied().chain([table.default]);
             let width = if items.clone().all(|item| i16::try_from(item).is_ok()) { 2 } else { 4 };

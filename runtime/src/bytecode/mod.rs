@@ -9,6 +9,8 @@
 //! - Every array is followed by one more element, which is what an index out of range reads.
 //! - Every jump stays in its function, and no function runs off its end.
 
+mod arrays;
+mod batches;
 mod calls;
 mod conditions;
 mod control;
@@ -55,9 +57,16 @@ pub(crate) struct Unit {
     pub faults: Vec<Fault>,
     /// Whether a function can call itself, directly or not.
     pub is_recursive: bool,
+    /// Whether it draws from the moves that it adds.
+    pub draws: bool,
 }
 
 impl Unit {
+    /// Its length, with an instruction counted more than once where sets are so wide that their code is long.
+    pub fn weight(&self, layout: &Layout) -> usize {
+        self.code.len() * layout.sites.div_ceil(1024).max(1)
+    }
+
     /// Where the instruction at this index may jump.
     pub fn targets(&self, at: usize) -> impl Iterator<Item = u32> + use<'_> {
         let mut instr = self.code[at];

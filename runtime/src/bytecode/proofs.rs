@@ -16,8 +16,12 @@ impl Lowering<'_> {
         self.backend == Backend::Jit && Bounds::of(expr, &self.program.vars, self.layout.sites).is_within(bounds)
     }
 
+    pub fn is_index(&self, expr: &Expr, len: usize) -> bool {
+        self.lies_in(expr, Bounds::below(len))
+    }
+
     pub fn is_site(&self, expr: &Expr) -> bool {
-        self.lies_in(expr, Bounds::below(self.layout.sites))
+        self.is_index(expr, self.layout.sites)
     }
 
     pub fn must_check(&self, value: &Expr, promised: Bounds) -> bool {
@@ -60,7 +64,7 @@ impl Lowering<'_> {
     /// Whether `instr`, which works out `expr`, is [proven](super::Unit::proven).
     pub fn needs_no_check(&self, expr: &Expr, instr: Instr) -> bool {
         const SMALL: Bounds = Bounds::new(1 - (1 << 30), (1 << 30) - 1);
-        let is_index = |len: u32| self.lies_in(&expr.args()[0], Bounds::below(len as usize));
+        let is_index = |len: u32| self.is_index(&expr.args()[0], len as usize);
         match (instr, expr.parts()) {
             (Instr::Load { array, .. } | Instr::Store { array, .. }, _) => is_index(array.len),
             (Instr::LoadSet { array, .. } | Instr::StoreSet { array, .. }, _) => is_index(array.len),

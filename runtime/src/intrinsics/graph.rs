@@ -2,13 +2,15 @@
 
 use ludc_ir::Relation;
 
-use super::{CallSite, Recipe, Routine};
+use super::{CallSite, MaskTable, Recipe, Routine};
 use crate::memory::Bits;
 
 pub(super) struct Graph<const W: usize> {
     /// A row for every number that a set can hold.
     rows: Vec<Bits<W>>,
     shifts: Vec<(Bits<W>, i32)>,
+    /// On an irregular board of one word: for each byte of a set and each value of it, the union of those sites' rows.
+    by_bytes: Option<MaskTable>,
     /// Whether every step can be taken back, so that a group is the same from each of its sites.
     pub is_symmetric: bool,
 }
@@ -17,8 +19,17 @@ impl<const W: usize> Graph<W> {
     pub fn of(relation: &Relation) -> Self {
         let rows: Vec<_> = (0..64 * W).map(|site| relation.0.get(site).map_or(Bits::EMPTY, Bits::of)).collect();
         let is_symmetric = rows.iter().enumerate().all(|(from, row)| row.sites().all(|to| rows[to].contains(from)));
-        let shifts = relation.shifts().iter().map(|shift| (Bits::of(&shift.from), shift.by)).collect();
-        Self { rows, shifts, is_symmetric }
+        let shifts: Vec<_> = relation.shifts().iter().map(|shift| (Bits::of(&shift.from), shift.by)).collect();
+        let bytes = relation.0.len().div_ceil(8).min(8);
+        let by_bytes = (W == 1 && shifts.len() > bytes).then(|| {
+            let unions = |byte: &[Bits<W>]| {
+                byte.iter().fold(vec![0], |without: Vec<u64>, row| {
+                    without.iter().copied().chain(without.iter().map(|union| union | row.0[0])).collect()
+                })
+            };
+            MaskTable::new(&rows.chunks(8).take(bytes).map(unions).collect::<Vec<_>>(), 256, 0)
+        });
+        Self { rows, shifts, by_bytes, is_symmetric }
     }
 
     #[inline(always)]
@@ -30,7 +41,10 @@ impl<const W: usize> Graph<W> {
     #[inline(always)]
     pub fn around(&self, sites: Bits<W>) -> Bits<W> {
         let mut reached = Bits::EMPTY;
-        if (W == 1 && self.shifts.len() <= 8) || sites.count() > 2 * self.shifts.len() {
+        if let Some(table) = self.by_bytes.as_ref().filter(|_| W == 1) {
+            let unions = table.masks.as_chunks::<256>().0[..table.sites].iter().zip(sites.0[0].to_le_bytes());
+            reached.0[0] = unions.fold(0, |reached, (unions, byte)| reached | unions[usize::from(byte)]);
+        } else if W == 1 || sites.count() > 2 * self.shifts.len() {
             for &(from, by) in &self.shifts {
                 reached = reached | (sites & from).shifted(by);
             }
@@ -103,7 +117,10 @@ impl<const W: usize> Graph<W> {
 
 pub(super) fn neighbours<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {
     let (graph, [sites], dst) = (call.prepared(|| Graph::<W>::of(relation)), call.operands(), call.dst);
-    let is_short = graph.shifts.len() * W <= 18;
+    let recipe = match &graph.by_bytes {
+        Some(table) => Some(Recipe::StepsByBytes(table.clone())),
+        None => (graph.shifts.len() * W <= 18).then(|| Recipe::Steps(relation.shifts())),
+    };
     let routine = Routine::new(
         call.operands,
         #[inline(always)]
@@ -112,7 +129,7 @@ pub(super) fn neighbours<const W: usize>(call: &mut CallSite, relation: &Relatio
             0
         },
     );
-    routine.writing(dst).or_inline(is_short.then(|| Recipe::Steps(relation.shifts())))
+    routine.writing(dst).or_inline(recipe)
 }
 
 pub(super) fn flood<const W: usize>(call: &mut CallSite, relation: &Relation) -> Routine {

@@ -7,7 +7,7 @@ use ludc_ir::Rays;
 use super::{CallSite, Routine};
 
 /// A word for each direction. The compiler makes one vector of it.
-type Four = [u64; 4];
+pub(super) type Four = [u64; 4];
 
 /// Up to four directions along which the numbers rise, and their opposites.
 #[derive(Clone, Copy)]
@@ -24,17 +24,17 @@ fn step<const UP: bool>(sites: Four, by: Four) -> Four {
 }
 
 #[inline(always)]
-fn both(a: Four, b: Four) -> Four {
+pub(super) fn both(a: Four, b: Four) -> Four {
     from_fn(|at| a[at] & b[at])
 }
 
 #[inline(always)]
-fn either(a: Four, b: Four) -> Four {
+pub(super) fn either(a: Four, b: Four) -> Four {
     from_fn(|at| a[at] | b[at])
 }
 
 #[inline(always)]
-fn merged(sites: Four) -> u64 {
+pub(super) fn merged(sites: Four) -> u64 {
     (sites[0] | sites[2]) | (sites[1] | sites[3])
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use ludc_ir::Binary;
 
-use super::Routine;
+use super::{Recipe, Routine};
 use crate::memory::{Memory, Slot};
 
 /// Makes `dst` a copy of `list`, and gives its length. Only a constant can be longer than `capacity`; it is cut.
@@ -39,6 +39,7 @@ pub(crate) fn push(dst: Slot, list: Slot, value: Slot, capacity: usize) -> Routi
         adopt(&mut memory, dst, list, capacity);
         append(&mut memory, dst, item, capacity).into()
     })
+    .or_inline((dst == list).then_some(Recipe::Push { list, capacity }))
 }
 
 /// Returns whether there was room. `extra` is not `dst`.

@@ -16,6 +16,7 @@ mod rays;
 #[allow(unsafe_code)]
 mod routine;
 pub(crate) mod stack;
+mod stars;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -69,9 +70,23 @@ pub(crate) enum Recipe {
     /// `Neighbours`, as masks and shifts.
     Steps(Vec<Shift>),
     /// `Slide`, along rays whose numbers only rise or only fall.
-    Slide { rising: MaskTable, falling: MaskTable },
+    Slide {
+        rising: MaskTable,
+        falling: MaskTable,
+    },
     /// `Line`: whether the set covers one of the masks. The site's own bit does not matter.
     Windows(MaskTable),
+    /// `Neighbours` on a board of one word, by a table for each byte of the set.
+    StepsByBytes(MaskTable),
+    /// `Push`, to the list itself.
+    Push {
+        list: Slot,
+        capacity: usize,
+    },
+    /// The functions of these names in [`arrays`].
+    Scan(arrays::Elements, arrays::Comparison),
+    Fill(arrays::Elements),
+    AddRow(arrays::Elements, Slot),
 }
 
 /// One use of an intrinsic on the board.

@@ -6,6 +6,7 @@
 use ludc_ir::{Ray, Rays};
 
 use super::lanes::Lanes;
+use super::stars::Stars;
 use super::{CallSite, MaskTable, Recipe, Routine};
 use crate::memory::Bits;
 
@@ -46,6 +47,8 @@ struct Fan<const W: usize> {
     falling: Masks<W>,
     /// For each site, the rays that have no mask.
     winding: Vec<Vec<Ray>>,
+    /// The same masks as vectors, on a board of several words where every ray has one.
+    stars: Option<Stars<W>>,
 }
 
 impl<const W: usize> Fan<W> {
@@ -72,11 +75,11 @@ impl<const W: usize> Fan<W> {
             }
             masks
         };
-        Self {
-            rising: without_origins(Masks::of(&whole, Self::rises)),
-            falling: without_origins(Masks::of(&whole, Self::falls)),
-            winding: whole.0.iter().map(winding).collect(),
-        }
+        let [rising, falling] = [Self::rises, Self::falls].map(|wanted| without_origins(Masks::of(&whole, wanted)));
+        let winding: Vec<Vec<Ray>> = whole.0.iter().map(winding).collect();
+        let masks = (0..winding.len()).map(|site| [rising.from(site), falling.from(site)]);
+        let stars = (W > 1 && winding.iter().all(Vec::is_empty)).then(|| Stars::of(masks)).flatten();
+        Self { rising, falling, winding, stars }
     }
 
     #[inline(always)]
@@ -125,8 +128,11 @@ impl<const W: usize> Fan<W> {
 
 pub(super) fn slide<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
     let (fan, [site, open], dst) = (call.prepared(|| Fan::<W>::of(rays)), call.operands(), call.dst);
-    let is_short = W <= 2 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
+    let is_short = W == 1 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
     let recipe = is_short.then(|| Recipe::Slide { rising: fan.rising.table(), falling: fan.falling.table() });
+    if let Some(stars) = fan.stars.clone() {
+        return stars.slide(call).or_inline(recipe);
+    }
     let routine = Routine::new(
         call.operands,
         #[inline(always)]

@@ -3,7 +3,6 @@
 use crate::bytecode::Unit;
 use crate::memory::{Layout, Memory};
 
-pub(crate) const WIDEST_SET: usize = 0;
 pub(crate) const LONGEST_UNIT: usize = 0;
 
 pub(crate) enum Native {}

@@ -122,6 +122,7 @@ impl Translator<'_> {
                 let is_set = self.ins().atomic_load(types::I8, MEMORY, flag);
                 self.fault_if(is_set, fault);
             }
+            Instr::Pin { a } => self.pin(a),
             Instr::Routine { dst, routine } => self.routine(dst, routine),
             Instr::Emit { a, batch } => self.emit(a, batch),
             Instr::ClearMoves => self.clear_moves(),

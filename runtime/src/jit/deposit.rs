@@ -58,9 +58,8 @@ impl Translator<'_> {
             return self.nth_bit_by_halving(word, n);
         }
         // Both operands depend on a number that Cranelift cannot know, so it cannot fold them as a shift's.
-        let one = self.load_word(Layout::ONE);
-        let (bit, ones) = (self.ins().ishl(one, n), self.ins().ineg(one));
-        let word = self.ins().band(word, ones);
+        let (one, zero) = (self.load_word(Layout::ONE), self.load_word(Layout::ZERO));
+        let (bit, word) = (self.ins().ishl(one, n), self.ins().bor(word, zero));
         self.builder.set_srcloc(SourceLoc::new(STAND_IN));
         let deposited = self.ins().sshr(word, bit);
         self.builder.set_srcloc(SourceLoc::new(0));
@@ -69,7 +68,7 @@ impl Translator<'_> {
 
     fn nth_bit_by_halving(&mut self, word: Value, mut n: Value) -> Value {
         let mut index = self.constant(0);
-        for half in [32, 16, 8, 4, 2, 1].into_iter().filter(|&half| half < self.layout.sites as i64) {
+        for half in [32, 16, 8, 4, 2, 1] {
             let rest = self.ins().ushr(word, index);
             let low = self.ins().band_imm_s(rest, (1 << half) - 1);
             let below = self.ins().popcnt(low);

@@ -41,7 +41,8 @@ impl Translator<'_> {
                 let element = match width {
                     1 => ins.sload8(types::I64, access, address, start),
                     2 => ins.sload16(types::I64, access, address, start),
-                    _ => ins.sload32(access, address, start),
+                    4 => ins.sload32(access, address, start),
+                    _ => ins.load(types::I64, access, address, start),
                 };
                 (dst, element)
             }
@@ -50,6 +51,11 @@ impl Translator<'_> {
                 let element = self.ins().ireduce(element_type(width), value);
                 self.ins().store(MEMORY, element, address, offset(array.start));
                 return;
+            }
+            Instr::Field { dst, a, first, length } => {
+                let word = self.get(a);
+                let from_first = self.ins().ushr_imm_s(word, i64::from(first));
+                (dst, self.ins().band_imm_s(from_first, (u64::MAX >> (64 - length)) as i64))
             }
             Instr::Item { dst, list, index } => {
                 let [length, index, none] = [self.get(list), self.get(index), self.constant(-1)];
@@ -94,6 +100,11 @@ impl Translator<'_> {
             Binary::Max => return self.ins().smax(a, b),
             Binary::BitAnd => return self.ins().band(a, b),
             Binary::BitOr => return self.ins().bor(a, b),
+            Binary::Ones => {
+                let shared = self.ins().band(a, b);
+                return self.ins().popcnt(shared);
+            }
+            Binary::NthOne => return self.nth_one(a, b),
             Binary::Pow => return self.call_rust(power as *const (), &[a, b]),
             Binary::Mix => {
                 let both = self.ins().bxor(a, b);
@@ -113,6 +124,13 @@ impl Translator<'_> {
         };
         let flag = self.ins().icmp(condition, a, b);
         self.ins().uextend(types::I64, flag)
+    }
+
+    fn nth_one(&mut self, word: Value, n: Value) -> Value {
+        let (bit, count, zero) = (self.nth_bit(word, n), self.ins().popcnt(word), self.constant(0));
+        let exists = self.ins().icmp(IntCC::UnsignedLessThan, n, count);
+        let bit = self.ins().select(exists, bit, zero);
+        self.ins().ctz(bit)
     }
 
     /// The operations that wrap at 32 bits.
@@ -147,11 +165,16 @@ impl Translator<'_> {
     }
 
     fn random(&mut self, count: Slot) -> Value {
-        let (mut count, state) = (self.get(count), self.load_word(Layout::RANDOM));
+        let mut count = self.get(count);
         if !self.proven {
             let zero = self.constant(0);
             count = self.ins().smax(count, zero);
         }
+        self.random_below(count)
+    }
+
+    pub fn random_below(&mut self, count: Value) -> Value {
+        let state = self.load_word(Layout::RANDOM);
         let [step, scramble] = [random::STEP, random::SCRAMBLE].map(|value| self.constant(value as i64));
         let state = self.ins().iadd(state, step);
         self.store_word(Layout::RANDOM, state);

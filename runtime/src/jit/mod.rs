@@ -8,8 +8,10 @@ mod deposit;
 mod integers;
 mod moves;
 mod recipes;
+mod schedule;
 mod sets;
 mod translator;
+mod vectors;
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -24,9 +26,6 @@ use crate::bytecode::Unit;
 use crate::error::MAX_DEPTH;
 use crate::memory::{Layout, Memory, has_quick_deposit};
 use translator::Translator;
-
-/// The most words of a set that are worth unrolling. On a wider board the VM, with its vector loops, does as well.
-pub(crate) const WIDEST_SET: usize = 16;
 
 /// More instructions than this would take seconds to compile, so the VM runs them.
 pub(crate) const LONGEST_UNIT: usize = 120_000;
@@ -46,14 +45,14 @@ pub(crate) struct Native {
 
 pub(crate) fn is_available() -> bool {
     static IS_AVAILABLE: OnceLock<bool> = OnceLock::new();
-    *IS_AVAILABLE.get_or_init(|| processor(false).is_some())
+    *IS_AVAILABLE.get_or_init(|| processor(Effort::Hurried).is_some())
 }
 
 /// Whether the system lets this process make memory executable, which a sandbox may not.
 pub(crate) fn is_allowed() -> bool {
     static IS_ALLOWED: OnceLock<bool> = OnceLock::new();
     let attempt = || {
-        let mut module = OwnedModule::new(processor(true)?);
+        let mut module = OwnedModule::new(processor(Effort::Hurried)?);
         let signature = module.get().make_signature();
         let id = module.get().declare_anonymous_function(&signature).ok()?;
         module.get().define_function_bytes(id, 1, &[0], &[]).ok()?;
@@ -62,12 +61,21 @@ pub(crate) fn is_allowed() -> bool {
     *IS_ALLOWED.get_or_init(|| attempt().is_some())
 }
 
-/// `is_hurried` gives worse code in a fraction of the time and memory.
-fn processor(is_hurried: bool) -> Option<OwnedTargetIsa> {
+/// How much of Cranelift's work is asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    /// Worse code, in a fraction of the time and memory.
+    Hurried,
+    /// Good code for the instructions in the order in which they are given.
+    AsGiven,
+    Optimising,
+}
+
+fn processor(effort: Effort) -> Option<OwnedTargetIsa> {
     let mut flags = settings::builder();
     let choices = [
-        ("opt_level", if is_hurried { "none" } else { "speed" }),
-        ("regalloc_algorithm", if is_hurried { "single_pass" } else { "backtracking" }),
+        ("opt_level", if effort == Effort::Optimising { "speed" } else { "none" }),
+        ("regalloc_algorithm", if effort == Effort::Hurried { "single_pass" } else { "backtracking" }),
         // The passes hoist what pays. Hoisting everything only leaves too few registers.
         ("enable_licm", "false"),
         ("unwind_info", "false"),
@@ -87,7 +95,7 @@ fn processor(is_hurried: bool) -> Option<OwnedTargetIsa> {
 impl Native {
     /// There is none if Cranelift refuses the unit, or the system gives no executable memory. The VM then runs it.
     pub fn compile(unit: &Unit, layout: &Layout, may_deposit: bool) -> Option<Self> {
-        let mut module = OwnedModule::new(processor(unit.code.len() > HURRIED_FROM)?);
+        let mut module = OwnedModule::new(processor(Effort::Hurried)?);
         let (address, frames) = define(module.get(), unit, layout, may_deposit && has_quick_deposit())
             .inspect_err(|error| debug_assert!(!matches!(**error, ModuleError::Compilation(_)), "{error:?}"))
             .ok()?;
@@ -163,7 +171,15 @@ fn define(
             let callees = ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
             Translator::new(&mut context.func, &mut workspace, unit, layout, callees, deposits)
                 .function(function, module.target_config());
-            context.compile(module.isa(), &mut Default::default()).map_err(ModuleError::from)?;
+            let is_hurried = unit.weight(layout) > HURRIED_FROM;
+            if !is_hurried {
+                context
+                    .optimize(&*processor(Effort::Optimising).unwrap(), &mut Default::default())
+                    .map_err(ModuleError::from)?;
+                schedule::schedule(&mut context.func);
+            }
+            let effort = if is_hurried { Effort::Hurried } else { Effort::AsGiven };
+            context.compile(&*processor(effort).unwrap(), &mut Default::default()).map_err(ModuleError::from)?;
             let code = context.take_compiled_code().expect("the function was just compiled");
             let mut bytes = code.code_buffer().to_vec();
             if !deposits || deposit::patch(&mut bytes, &code, &context.func) {

@@ -4,7 +4,7 @@ use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Endianness, InstBuilder, MemFlagsData, Value, types};
 use ludc_ir::Shift;
 
-use super::translator::{MEMORY, Translator, Words};
+use super::translator::{MEMORY, Translator, Words, offset};
 use crate::intrinsics::{MaskTable, Recipe};
 use crate::memory::Slot;
 
@@ -18,6 +18,20 @@ impl Translator<'_> {
                 let reached = self.steps(shifts, operands[0]);
                 self.put_set(dst, &reached);
             }
+            Recipe::StepsByBytes(unions) => {
+                let reached = self.steps_by_bytes(unions, operands[0]);
+                self.put(dst, reached);
+            }
+            &Recipe::Scan(elements, comparison) => {
+                let found = self.scan(elements, comparison, operands[0]);
+                self.put_set(dst, &found);
+            }
+            &Recipe::Push { list, capacity } => {
+                let has_fitted = self.push(list, capacity, operands[0]);
+                self.put_flag(dst, has_fitted);
+            }
+            &Recipe::Fill(elements) => self.fill(elements, operands[0], operands[1]),
+            &Recipe::AddRow(elements, table) => self.add_row(elements, table, operands[0]),
             Recipe::Slide { rising, falling } => {
                 let (site, open) = (self.get(operands[0]), self.get_set(operands[1]));
                 let reached = self.slide(rising, falling, site, &open);
@@ -43,6 +57,28 @@ impl Translator<'_> {
             }
         }
         reached
+    }
+
+    /// Tells whether there was room. If not, play stops, so the list may lose its last item.
+    fn push(&mut self, list: Slot, capacity: usize, item: Slot) -> Value {
+        let (length, item, last) = (self.load_word(list), self.get(item), self.constant(capacity as i64 - 1));
+        let at = self.ins().umin(length, last);
+        let (address, longer) = (self.indexed(at, 4), self.ins().iadd_imm_s(at, 1));
+        self.ins().istore32(MEMORY, item, address, offset(list.plus(1)));
+        self.store_word(list, longer);
+        self.is_below(length, capacity)
+    }
+
+    fn steps_by_bytes(&mut self, unions: &MaskTable, sites: Slot) -> Value {
+        let (sites, start) = (self.get(sites), self.address(unions.masks.as_ptr().cast()));
+        (0..unions.sites).fold(self.constant(0), |reached, at| {
+            let rest = self.ins().ushr_imm_s(sites, 8 * at as i64);
+            let byte = self.ins().band_imm_s(rest, 0xff);
+            let distance = self.ins().ishl_imm_s(byte, 3);
+            let address = self.ins().iadd(start, distance);
+            let union = self.ins().load(types::I64, TABLE, address, (8 * unions.per_site * at) as i32);
+            self.ins().bor(reached, union)
+        })
     }
 
     /// The address of the site's masks.

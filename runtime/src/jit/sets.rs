@@ -7,6 +7,15 @@ use super::translator::{MEMORY, Translator, WIDEST_IN_REGISTERS, Words, offset};
 use crate::bytecode::Instr;
 use crate::memory::{Array, Slot};
 
+/// A site that was picked from a set.
+pub(super) struct Found {
+    pub site: Value,
+    /// Its bit, in its word.
+    bit: Value,
+    /// How many sites the set has.
+    count: Value,
+}
+
 impl Translator<'_> {
     pub fn set_instruction(&mut self, instr: Instr) {
         let set_bytes = self.layout.set_words * 8;
@@ -187,11 +196,11 @@ impl Translator<'_> {
         self.put(dst, site);
     }
 
-    fn nth(&mut self, dst: Slot, set: Slot, n: Slot) {
-        let (words, n) = (self.get_set(set), self.get(n));
+    /// If the set has no such site, only the count means anything.
+    pub fn nth_site(&mut self, words: &[Value], n: Value) -> Found {
         let (mut word, mut rank, mut first) = (words[0], n, self.constant(0));
         let mut total = self.ins().popcnt(word);
-        for (at, &later) in (0..).zip(&words).skip(1) {
+        for (at, &later) in (0..).zip(words).skip(1) {
             let is_later = self.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, n, total);
             let (rest, start, count) = (self.ins().isub(n, total), self.constant(64 * at), self.ins().popcnt(later));
             word = self.ins().select(is_later, later, word);
@@ -201,9 +210,14 @@ impl Translator<'_> {
         }
         let bit = self.nth_bit(word, rank);
         let within = self.ins().ctz(bit);
-        let mut site = if self.words == 1 { within } else { self.ins().iadd(first, within) };
+        Found { site: if words.len() == 1 { within } else { self.ins().iadd(first, within) }, bit, count: total }
+    }
+
+    fn nth(&mut self, dst: Slot, set: Slot, n: Slot) {
+        let (words, n) = (self.get_set(set), self.get(n));
+        let Found { mut site, bit, count } = self.nth_site(&words, n);
         if !self.proven {
-            let (exists, none) = (self.ins().icmp(IntCC::UnsignedLessThan, n, total), self.constant(-1));
+            let (exists, none) = (self.ins().icmp(IntCC::UnsignedLessThan, n, count), self.constant(-1));
             site = self.ins().select(exists, site, none);
         } else if self.words == 1 {
             self.singles.insert(site, std::iter::once(bit).collect());

@@ -2,7 +2,7 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{AbiParam, Block, FuncRef, Function, InstBuilder, MemFlagsData, Signature};
-use cranelift_codegen::ir::{SourceLoc, Value, types};
+use cranelift_codegen::ir::{Opcode, SourceLoc, Value, types};
 use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, FunctionBuilderContext, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -39,7 +39,11 @@ pub(super) struct Translator<'a> {
     pub singles: FxHashMap<Value, Words>,
     /// The sets that take part in algebra, not only in questions about one site.
     pub read_whole: FxHashSet<Slot>,
+    /// The batches and the moves in the buffer. It is empty when an entry is called, and only an entry adds to it.
+    pub counts: [Variable; 2],
     registers: FxHashMap<Slot, Variable>,
+    /// The values that Cranelift may work out wherever it likes.
+    floating: FxHashSet<Value>,
 }
 
 impl<'a> Translator<'a> {
@@ -66,7 +70,10 @@ impl<'a> Translator<'a> {
             _ => None,
         };
         let read_whole = unit.code.iter().filter_map(operands).flatten().collect();
-        let (singles, registers) = Default::default();
+        let counts = [(); 2].map(|()| builder.declare_var(types::I64));
+        let zero = builder.ins().iconst(types::I64, 0);
+        counts.iter().for_each(|&count| builder.def_var(count, zero));
+        let (singles, registers, floating) = Default::default();
         Self {
             builder,
             unit,
@@ -80,7 +87,9 @@ impl<'a> Translator<'a> {
             exit,
             singles,
             read_whole,
+            counts,
             registers,
+            floating,
         }
     }
 
@@ -136,6 +145,9 @@ impl<'a> Translator<'a> {
         if !self.is_in_memory(slot) {
             let register = self.register(slot);
             self.builder.def_var(register, value);
+            let dfg = &self.builder.func.dfg;
+            let opcode = dfg.value_def(value).inst().map(|instruction| dfg.insts[instruction].opcode());
+            self.floating.extend(opcode.filter(|&opcode| opcode != Opcode::Iconst && !opcode.is_call()).map(|_| value));
         } else if slot != Layout::SINK {
             self.store_word(slot, value);
         }
@@ -154,21 +166,34 @@ impl<'a> Translator<'a> {
         words.iter().enumerate().for_each(|(at, &word)| self.put(slot.plus(at), word));
     }
 
+    /// The words of an integer or a set that are not in memory.
+    fn words_in_registers(&self, slot: Slot) -> Vec<Slot> {
+        let words = if self.storage(slot) == Storage::Set { self.words } else { 1 };
+        (0..words).map(|at| slot.plus(at)).filter(|&word| !self.is_in_memory(word)).collect()
+    }
+
     /// Makes sure that memory holds an integer or a set, for a routine to read.
     pub fn spill(&mut self, slot: Slot) {
-        let words = if self.storage(slot) == Storage::Set { self.words } else { 1 };
-        for slot in (0..words).map(|at| slot.plus(at)) {
-            if !self.is_in_memory(slot) {
-                let value = self.get(slot);
-                self.store_word(slot, value);
+        for word in self.words_in_registers(slot) {
+            let value = self.get(word);
+            self.store_word(word, value);
+        }
+    }
+
+    /// A store is the cheapest use of a value that Cranelift will not move.
+    pub fn pin(&mut self, slot: Slot) {
+        for word in self.words_in_registers(slot) {
+            let value = self.get(word);
+            let value = self.builder.func.dfg.resolve_aliases(value);
+            if self.floating.remove(&value) {
+                self.store_word(word, value);
             }
         }
     }
 
-    /// How to read an array. A constant table may be read anywhere, once the index has been checked.
+    /// How to read an array. A constant table may be read later than it was asked for: nothing is moved to earlier.
     pub fn access(&self, array: Array) -> MemFlagsData {
-        let is_constant = self.storage(array.start) == Storage::Constant;
-        if is_constant && !self.proven { MEMORY.with_readonly().with_can_move() } else { MEMORY }
+        if self.storage(array.start) == Storage::Constant { MEMORY.with_readonly().with_can_move() } else { MEMORY }
     }
 
     /// The address of memory, moved on by `index` elements.

@@ -66,8 +66,10 @@ impl Layout {
     pub const WORK_LEFT: Slot = Slot(9);
     /// The address of an `AtomicBool`, by which another thread can stop a playout.
     pub const CANCELLED: Slot = Slot(10);
+    /// For machine code: a zero that Cranelift cannot see through.
+    pub const ZERO: Slot = Slot(11);
     /// The arguments of the move last drawn.
-    pub const DRAWN: Slot = Slot(11);
+    pub const DRAWN: Slot = Slot(12);
     /// Room for a set, which takes the writes that must do nothing.
     pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_ARGUMENTS as u32);
 

@@ -1,7 +1,8 @@
 //! The buffer of moves: batches of one template and a set of sites.
 //!
 //! Each batch is [`Layout::batch_words`] long and starts with the number of moves before it, so a draw finds its batch
-//! by halving, with no branch to mispredict. The JIT writes and reads the same format inline.
+//! by halving, with no branch to mispredict. The JIT writes and reads the same format inline. In a playout it also keeps
+//! an index before the batches, which gives the batch of each move with one load.
 
 use std::mem::MaybeUninit;
 
@@ -15,12 +16,18 @@ pub(crate) const MOVES_BEFORE: usize = 0;
 pub(crate) const HEADER: usize = 1;
 pub(crate) const ARGUMENTS: usize = 2;
 
+/// The bytes of the index. The last few only take the writes that run over.
+pub(crate) const INDEX_BYTES: usize = 4096;
+const INDEX_WORDS: usize = INDEX_BYTES / 8;
+
 /// What the moves of one `Emit` instruction have in common.
 pub(crate) struct Batch {
     /// The effect in the low half; in the high half, a bit for each argument that has the site added to it.
     pub header: u64,
     /// As many as [`Layout::arguments`].
     pub arguments: Vec<Slot>,
+    /// The most sites that it can have.
+    pub most_sites: usize,
     /// The fault if the buffer of moves is full.
     pub overflow: u32,
 }
@@ -36,18 +43,21 @@ impl MoveBuffer {
     pub fn new(layout: &Layout) -> Self {
         // A batch is written before it is known to be empty or one too many, so there is room for one more.
         let stride = layout.batch_words();
-        Self { words: Box::new_uninit_slice((MAX_BATCHES + 1) * stride), arguments: layout.arguments, stride }
+        let words = Box::new_uninit_slice(INDEX_WORDS + (MAX_BATCHES + 1) * stride);
+        Self { words, arguments: layout.arguments, stride }
     }
 
+    /// Where the first batch lies.
+    #[inline(always)]
     pub fn address(&mut self) -> *mut u64 {
-        self.words.as_mut_ptr().cast()
+        self.words.as_mut_ptr().wrapping_add(INDEX_WORDS).cast()
     }
 
     /// `index` is below [`Layout::BATCHES`].
     #[inline(always)]
     fn batch(&mut self, index: usize) -> &mut [u64] {
         // SAFETY: every batch that has been counted lies in the buffer, and was written in full.
-        unsafe { std::slice::from_raw_parts_mut(self.words.as_mut_ptr().add(index * self.stride).cast(), self.stride) }
+        unsafe { std::slice::from_raw_parts_mut(self.address().add(index * self.stride), self.stride) }
     }
 
     #[inline(always)]
@@ -64,7 +74,7 @@ impl MoveBuffer {
         }
         // SAFETY: there is room for this index, and the batch has as many arguments as the stride allows for.
         unsafe {
-            let words = self.words.as_mut_ptr().add(index * self.stride).cast::<u64>();
+            let words = self.address().add(index * self.stride);
             words.add(MOVES_BEFORE).write(before as u64);
             words.add(HEADER).write(batch.header);
             for (at, &argument) in batch.arguments.iter().enumerate() {
@@ -120,7 +130,7 @@ impl MoveBuffer {
     #[inline]
     pub fn first(&self, batches: usize) -> &[u64] {
         // SAFETY: every batch that has been counted was written in full.
-        unsafe { self.words[..batches * self.stride].assume_init_ref() }
+        unsafe { self.words[INDEX_WORDS..][..batches * self.stride].assume_init_ref() }
     }
 }
 

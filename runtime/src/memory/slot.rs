@@ -5,10 +5,12 @@
 pub(crate) struct Slot(pub u32);
 
 impl Slot {
+    #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
     }
 
+    #[inline]
     pub fn plus(self, words: usize) -> Self {
         Self(self.0 + words as u32)
     }

@@ -103,7 +103,8 @@ impl<'a> Memory<'a> {
             match width {
                 1 => self.at::<i8>(array.start).add(index).read().into(),
                 2 => self.at::<i16>(array.start).add(index).read().into(),
-                _ => self.at::<i32>(array.start).add(index).read().into(),
+                4 => self.at::<i32>(array.start).add(index).read().into(),
+                _ => self.at::<i64>(array.start).add(index).read(),
             }
         }
     }

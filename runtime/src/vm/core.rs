@@ -200,6 +200,7 @@ impl Core {
 #[cold]
 fn install(words: &mut Vec<u64>, unit: &Unit) {
     let end = unit.base + unit.image.len();
-    words.resize(end.max(words.len()), 0);
+    // A vector that is read from the end of a table may reach one word beyond it.
+    words.resize((end + 1).max(words.len()), 0);
     words[unit.base..end].copy_from_slice(&unit.image);
 }

@@ -73,6 +73,9 @@ fn run<const W: usize>(unit: &Unit, sites: u64, mut m: Memory, scratch: &mut Scr
             }
             Instr::Load { width, dst, array, index } => m.put(dst, m.element(array, width, m.int(index))),
             Instr::Store { width, array, index, a } => m.put_element(array, width, m.int(index), m.int(a)),
+            Instr::Field { dst, a, first, length } => {
+                m.put(dst, (m.int(a) as u64 >> first & u64::MAX >> (64 - length)) as i64);
+            }
             Instr::Item { dst, list, index } => {
                 m.put(dst, m.list(list).get(m.int(index) as usize).map_or(-1, |&item| item.into()));
             }
@@ -98,6 +101,7 @@ fn run<const W: usize>(unit: &Unit, sites: u64, mut m: Memory, scratch: &mut Scr
             Instr::Count { dst, a } => m.put(dst, m.set::<W>(a).count() as i64),
             Instr::Nth { dst, a, n } => m.put(dst, m.set_ref::<W>(a).nth(m.int(n), cpu)),
 
+            Instr::Pin { .. } => {}
             Instr::Jump { to } => next = code.wrapping_add(to as usize),
             Instr::JumpEq { a, b, to } => jump_if!(m.int(a) == m.int(b), to),
             Instr::JumpNe { a, b, to } => jump_if!(m.int(a) != m.int(b), to),

@@ -37,6 +37,9 @@ impl Replayer {
         let mut legal = Vec::new();
         let mut replayed = self.oracle.legal_moves(&mut legal);
         for (at, played) in moves.iter().enumerate() {
+            let mover = self.oracle.mover().ok().flatten().unwrap_or(1);
+            let played =
+                &legal.iter().copied().find(|&legal| self.log.as_logged(mover, legal) == *played).unwrap_or(*played);
             // A playout tests the guards of only the moves that it draws, and logs a move before its guard.
             let has_stopped_in_guard = outcome.is_err() && at + 1 == moves.len() && !legal.contains(played);
             if (replayed.is_err() && !legal.is_empty())

@@ -212,6 +212,7 @@ impl<'a> Printer<'a> {
             Op::Load(var) => format!("{}[{}]", self.name(*var), self.value(&args[0])),
             Op::Store(var) => format!("{}[{}] = {}", self.name(*var), self.value(&args[0]), self.value(&args[1])),
             Op::SitesWith(var) => format!("where({} = {})", self.name(*var), self.value(&args[0])),
+            Op::SitesAbove(var) => format!("where({} > {})", self.name(*var), self.value(&args[0])),
             Op::Keep(var) => {
                 let value = self.value(&args[0]);
                 format!("{} := {value}", self.declare(*var))
@@ -267,6 +268,7 @@ impl<'a> Printer<'a> {
                     self.value(&args[0])
                 )
             }
+            Op::Binary(Binary::NthOne) => format!("nth_one({})", self.list(args)),
             Op::Binary(binary) => format!("{}({})", format!("{binary:?}").to_lowercase(), self.list(args)),
             Op::Within(bounds) => format!("within({}, {}..={})", self.list(args), bounds.low, bounds.high),
             Op::IsNative => "is_native".into(),

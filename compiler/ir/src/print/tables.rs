@@ -19,6 +19,7 @@ pub(super) fn of_intrinsic(printer: &Printer, intrinsic: &Intrinsic) -> String {
     match intrinsic {
         Intrinsic::Neighbours(table)
         | Intrinsic::Flood(table)
+        | Intrinsic::Word(table)
         | Intrinsic::Reaches(table)
         | Intrinsic::Touches(table)
         | Intrinsic::GroupSizes(table)

@@ -10,30 +10,32 @@ use ludc_runtime::{Machine, Move};
 const NUMBERS_PER_MOVE: usize = 1 + MAX_ARGUMENTS;
 
 /// The ports that hold the moves of the last playout.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MoveLog {
     numbers: Var,
     /// How many moves have been chosen.
     length: Var,
+    /// For the turn of each mover, and each of its effects, the equal one that a playout plays in its place.
+    pub(super) stand_ins: Vec<(Option<usize>, Vec<u32>)>,
 }
 
 impl MoveLog {
     pub(super) fn new(vars: &mut Vars, most_moves: usize) -> Self {
         let numbers = vars.add("log", Type::Array, Class::Port);
         vars[numbers].len = most_moves * NUMBERS_PER_MOVE;
-        Self { numbers, length: vars.add("logged", Type::Int, Class::Port) }
+        Self { numbers, length: vars.add("logged", Type::Int, Class::Port), stand_ins: Vec::new() }
     }
 
-    pub(super) fn ports(self) -> [Var; 2] {
+    pub(super) fn ports(&self) -> [Var; 2] {
         [self.numbers, self.length]
     }
 
-    pub(super) fn clear(self) -> Expr {
+    pub(super) fn clear(&self) -> Expr {
         self.length.set(0)
     }
 
     /// Notes the move with this number, from 1. A move that is drawn in place of a refused one overwrites it.
-    pub(super) fn write(self, number: Expr, effect: Expr, arguments: &[Var]) -> Expr {
+    pub(super) fn write(&self, number: Expr, effect: Expr, arguments: &[Var]) -> Expr {
         let first = number.minus(1).times(NUMBERS_PER_MOVE);
         let arguments = arguments.iter().map(|argument| argument.get()).chain(std::iter::repeat(0.into()));
         let numbers = std::iter::once(effect).chain(arguments).take(NUMBERS_PER_MOVE);
@@ -41,8 +43,14 @@ impl MoveLog {
         Expr::seq(stores.chain([self.length.set(&number)]))
     }
 
+    /// A player's legal move, as it would be logged.
+    pub fn as_logged(&self, mover: usize, legal: Move) -> Move {
+        let turn = self.stand_ins.iter().find(|(own, _)| own.is_none_or(|own| own == mover));
+        Move { effect: turn.map_or(legal.effect, |(_, stand_ins)| stand_ins[legal.effect as usize]), ..legal }
+    }
+
     /// The moves of the machine's last playout, or as many of the first as there was room for.
-    pub fn moves(self, machine: &Machine) -> Vec<Move> {
+    pub fn moves(&self, machine: &Machine) -> Vec<Move> {
         let read = |port: Var| -> Vec<i32> {
             machine.read(port).iter().filter_map(Expr::as_int).map(|number| number as i32).collect()
         };

@@ -3,14 +3,17 @@
 //! `Moves`, `Allowed`, `Apply` and `Label` each choose the mover's turn, and then the move's effect. `Playouts` joins them
 //! all in one loop: start at `playouts.rs`, and then `ply.rs`. The other files are ways to make that loop faster.
 
+mod candidates;
+mod canonical;
 mod choice;
-mod connections;
+mod derived;
 mod if_conversion;
-mod lines;
+mod journal;
 mod log;
 mod playouts;
 mod ply;
 mod pool;
+mod sampling;
 
 use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type, Var, ranges, with_stack_for_levels};
 
@@ -26,11 +29,11 @@ pub fn assemble(program: Program, level: Level) -> Program {
 
 /// Like [`assemble`], but a playout also writes down its moves, so that a test can play them again on the oracle.
 pub fn assemble_with_log(mut program: Program, level: Level, most_moves: usize) -> (Program, MoveLog) {
-    let log = MoveLog::new(&mut program.vars, most_moves);
-    (with_stack_for_levels(program.depth(), || with_entries(program, level, Some(log))), log)
+    let mut log = MoveLog::new(&mut program.vars, most_moves);
+    (with_stack_for_levels(program.depth(), || with_entries(program, level, Some(&mut log))), log)
 }
 
-fn with_entries(mut program: Program, level: Level, log: Option<MoveLog>) -> Program {
+fn with_entries(mut program: Program, level: Level, log: Option<&mut MoveLog>) -> Program {
     let level = level.affordable_for(&program);
     match level {
         Level::None => program.rewrite(|vars, body| without_tries(vars, body, None)),
@@ -44,8 +47,9 @@ fn with_entries(mut program: Program, level: Level, log: Option<MoveLog>) -> Pro
     let mut program = assembler.program;
     program.functions.extend([playouts, tally]);
     if level == Level::Full {
+        let (start, sites) = (Snapshot::default(), program.sites);
+        program.rewrite(|vars, body| journal::with_journals(&mut Context::new(vars, sites, &start), body));
         ranges::infer(&mut program);
-        let start = Snapshot::default();
         let mut cx = Context::new(&mut program.vars, program.sites, &start);
         let is_hot = |function: &&mut Function| {
             !matches!(

@@ -11,11 +11,14 @@
 //! A playout shows nobody its positions, so it keeps up only the state that decides the game. If there is little of
 //! that, it is kept in local variables, which the JIT holds in registers.
 
-use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Type, Var, VarSet};
+use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Turn, Type, Var, VarSet};
 
+use super::candidates::Tabulator;
+use super::canonical::unify_moves;
 use super::ply::{Logger, ply};
 use super::pool::Pool;
-use super::{MoveLog, connections, lines};
+use super::{MoveLog, derived};
+use crate::constants::first_position;
 use crate::context::{Context, Snapshot};
 use crate::dead::{drop_dead_state, read_by_callees};
 use crate::optimiser::{MOST_NODES, known_at};
@@ -37,8 +40,8 @@ pub(super) struct Upkeep {
 }
 
 /// The entries `Playouts` and `Tally`.
-pub(super) fn entries(program: &mut Program, level: Level, log: Option<MoveLog>) -> [Function; 2] {
-    let start = Snapshot::default();
+pub(super) fn entries(program: &mut Program, level: Level, mut log: Option<&mut MoveLog>) -> [Function; 2] {
+    let start = if level == Level::Full { first_position(program) } else { Snapshot::default() };
     let mut own = Program { vars: std::mem::take(&mut program.vars), ..program.clone() };
     if level == Level::Full {
         own.functions
@@ -50,16 +53,24 @@ pub(super) fn entries(program: &mut Program, level: Level, log: Option<MoveLog>)
             .flat_map(|turn| &mut turn.effects)
             .for_each(|effect| effect.label = effect.label.map(|_| 0.into()));
         drop_dead_state(&mut own, &start);
+        let stand_ins = unify_moves(&mut own, &start);
+        log.iter_mut().for_each(|log| log.stand_ins.clone_from(&stand_ins));
     }
     program.vars = std::mem::take(&mut own.vars);
     let mut cx = Context::new(&mut program.vars, program.sites, &start);
+    let mut tabulator = Tabulator::new();
+    if level == Level::Full {
+        for body in own.turns.iter_mut().flat_map(Turn::bodies_mut) {
+            *body = tabulator.searches(&mut cx, body);
+        }
+    }
     let totals: Vec<Var> =
         (0..=Tally::wins(own.players)).map(|_| cx.vars.add("total", Type::Int, Class::Port)).collect();
     let [count, index] = ["count", "index"].map(|name| cx.vars.add(name, Type::Int, Class::Bound));
-    let mut upkeep = Upkeep::default();
+    let (mut upkeep, log) = (Upkeep::default(), log.as_deref());
     upkeep.once.extend(log.map(MoveLog::clear));
     upkeep.lasting.extend(log.into_iter().flat_map(MoveLog::ports));
-    let mut builder = Builder { cx: &mut cx, program: &own, level, totals: &totals, upkeep, log };
+    let mut builder = Builder { cx: &mut cx, program: &own, level, totals: &totals, upkeep, tabulator, log };
     let body = builder.playouts(count);
     let tally = index.get().switch(totals.iter().map(|total| total.get()));
     [Function::entry(Entry::Playouts, vec![count], body), Function::entry(Entry::Tally, vec![index], tally)]
@@ -71,7 +82,8 @@ struct Builder<'a, 'b> {
     level: Level,
     totals: &'a [Var],
     upkeep: Upkeep,
-    log: Option<MoveLog>,
+    tabulator: Tabulator,
+    log: Option<&'a MoveLog>,
 }
 
 impl Builder<'_, '_> {
@@ -80,34 +92,47 @@ impl Builder<'_, '_> {
     }
 
     fn playouts(&mut self, count: Var) -> Expr {
-        let mut game = self.game();
-        // Each game starts from the position, so nothing that it leaves behind is read.
-        let mut local = VarSet::default();
-        if self.level == Level::Full && game.size() <= MOST_NODES {
-            game = self.speed_up(&game);
-            local = self.fit_for_registers(&game);
-        }
-        let game = Expr::seq(self.upkeep.each_game.drain(..).chain([game]));
+        let game = self.game();
+        let rounds = if self.level == Level::Full && game.size() <= MOST_NODES {
+            self.fast_rounds(&game, count)
+        } else {
+            self.rounds(&self.with_upkeep(&game), &VarSet::default(), count)
+        };
+        Expr::seq(self.totals.iter().map(|total| total.set(0)).chain(self.upkeep.once.drain(..)).chain([rounds]))
+    }
+
+    fn fast_rounds(&mut self, game: &Expr, count: Var) -> Expr {
+        let game = freshen(self.cx.vars, game);
+        let game = self.tidy(&game);
+        let plain = self.rounds_in_registers(&self.with_upkeep(&game), count);
+        // On the VM the upkeep of facts would cost more than it saves.
+        let Some(followed) = derived::with_facts(self.cx, &game, &mut self.upkeep) else { return plain };
+        let followed = freshen(self.cx.vars, &self.with_upkeep(&followed));
+        let followed = self.tidy(&followed);
+        Expr::new(Op::IsNative, []).choose(self.rounds_in_registers(&followed, count), plain)
+    }
+
+    fn with_upkeep(&self, game: &Expr) -> Expr {
+        Expr::seq(self.upkeep.each_game.iter().chain([game]).cloned())
+    }
+
+    fn rounds_in_registers(&mut self, game: &Expr, count: Var) -> Expr {
+        self.rounds(game, &self.fit_for_registers(game), count)
+    }
+
+    /// Each game starts from the position, so nothing that it leaves behind is read.
+    fn rounds(&mut self, game: &Expr, local: &VarSet, count: Var) -> Expr {
         let changed: Vec<_> =
             game.writes().iter().filter(|var| var.class == Class::State || local.contains(*var)).collect();
         let (local, saved): (Vec<_>, Vec<_>) = changed.into_iter().partition(|&var| local.contains(var));
         let local: Vec<_> = local.into_iter().map(|var| (var, self.cx.vars.add_like(var, Class::Local))).collect();
         let saved: Vec<_> = saved.into_iter().map(|var| (var, self.cx.vars.add_like(var, Class::Bound))).collect();
 
-        let game = replace(&game, &local.iter().copied().collect());
+        let game = replace(game, &local.iter().copied().collect());
         let game = local.iter().fold(game, |game, &(var, copy)| copy.bind(var, game));
         let restore = Expr::seq(saved.iter().map(|&(var, copy)| var.set(copy)));
         let rounds = self.cx.vars.add("round", Type::Int, Class::Bound).for_range(0, count, Expr::seq([restore, game]));
-        let rounds = saved.iter().fold(rounds, |body, &(var, copy)| copy.bind(var, body));
-        Expr::seq(self.totals.iter().map(|total| total.set(0)).chain(self.upkeep.once.drain(..)).chain([rounds]))
-    }
-
-    fn speed_up(&mut self, game: &Expr) -> Expr {
-        let game = freshen(self.cx.vars, game);
-        let game = self.tidy(&game);
-        let tracked = lines::track_lines(self.cx, &game, &mut self.upkeep);
-        let tracked = if tracked == game { tracked } else { self.tidy(&tracked) };
-        connections::track_connections(self.cx, &tracked, &mut self.upkeep)
+        saved.iter().fold(rounds, |body, &(var, copy)| copy.bind(var, body))
     }
 
     fn tidy(&mut self, game: &Expr) -> Expr {
@@ -158,7 +183,7 @@ impl Builder<'_, '_> {
             let finish = Expr::seq([finish, program.over.then(&exit)]);
             let plies_so_far = self.totals[Tally::PLIES];
             let logger = self.log.map(|log| Logger { log, number: plies_so_far });
-            let played = ply(self.cx, turn, &finish, pool.as_ref(), self.level, logger);
+            let played = ply(self.cx, turn, &finish, pool.as_ref(), &mut self.tabulator, self.level, logger);
             let counted = Expr::seq(assumed.chain([Expr::new(Op::NewMove, []), plies_so_far.increase(1), played]));
             plies.push(turn.mover.map_or(counted.clone(), |player| program.mover.get().equals(player).then(counted)));
         }

@@ -12,9 +12,11 @@
 
 use ludc_ir::{Bounds, Class, Effect, Expr, Op, Turn, Type, Var};
 
-use super::choice::{Chooser, without_rare_move};
+use super::candidates::{Catalogue, Tabulator};
+use super::choice::{Chooser, emitted, without_rare_move};
 use super::if_conversion::without_branches;
 use super::pool::Pool;
+use super::sampling::Sampler;
 use super::{MoveLog, with_arguments};
 use crate::Level;
 use crate::context::Context;
@@ -25,8 +27,8 @@ const SMALL: usize = 300;
 
 /// Where to write down the move, and the variable that holds its number.
 #[derive(Clone, Copy)]
-pub(super) struct Logger {
-    pub log: MoveLog,
+pub(super) struct Logger<'a> {
+    pub log: &'a MoveLog,
     pub number: Var,
 }
 
@@ -40,6 +42,7 @@ pub(super) fn ply(
     turn: &Turn,
     finish: &Expr,
     pool: Option<&Pool>,
+    tabulator: &mut Tabulator,
     level: Level,
     logger: Option<Logger>,
 ) -> Expr {
@@ -47,8 +50,8 @@ pub(super) fn ply(
     let repeats_finish = level == Level::Full && turn.finish.size() <= SMALL;
     let (inside, outside) =
         if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
-    let mut player = Player { cx, effects: &turn.effects, pass, pool, logger };
-    let chosen = match without_rare_move(&turn.moves) {
+    let mut player = Player { cx, effects: &turn.effects, pass, pool, tabulator, logger };
+    let chosen = match without_rare_move(player.cx, &turn.moves) {
         _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
         Some((is_rare, usual)) if player.size(&emitted(&usual)) <= SMALL => {
             let [rare, usual] = [player.play_one(&turn.moves, false), player.play(&usual)];
@@ -61,26 +64,14 @@ pub(super) fn ply(
     Expr::seq([played.block(Expr::seq([pass.block(Expr::seq([chosen, played.leave()])), forced, inside])), outside])
 }
 
-/// The effects that a generator's moves have, in order.
-fn emitted(moves: &Expr) -> Vec<u32> {
-    let mut effects = Vec::new();
-    moves.visit(&mut |expr| {
-        if let Op::Emit(effect) | Op::EmitAll { effect, .. } = *expr.op() {
-            effects.push(effect);
-        }
-    });
-    effects.sort_unstable();
-    effects.dedup();
-    effects
-}
-
 struct Player<'a, 'b> {
     cx: &'a mut Context<'b>,
     effects: &'a [Effect],
     /// The block to leave if there is no move.
     pass: Var,
     pool: Option<&'a Pool>,
-    logger: Option<Logger>,
+    tabulator: &'a mut Tabulator,
+    logger: Option<Logger<'a>>,
 }
 
 impl Player<'_, '_> {
@@ -117,12 +108,27 @@ impl Player<'_, '_> {
         let has_guards = effects.iter().any(|effect| effect.guard.as_bool() != Some(true));
         let pool = self.pool.filter(|pool| pool.serves(moves));
         let moves = renumber_effects(moves, &|effect| indexes.partition_point(|&index| index < effect) as u32);
-        let mut chooser = Chooser::new(self.cx, most_arguments, self.pass);
+        let mut catalogue = Catalogue::new(effects.len() as u32);
+        let is_tuned = is_hot && pool.is_none();
+        let tabulated =
+            if is_tuned { self.tabulator.generator(self.cx, &moves, &mut catalogue) } else { moves.clone() };
+        let chooser = Chooser::new(self.cx, most_arguments.max(usize::from(!catalogue.is_empty())), self.pass);
         let (index, arguments) = (chooser.effect, chooser.arguments.clone());
+        let sampler = is_tuned.then(|| Sampler::new(self.cx, &moves, index, &arguments)).flatten();
+        let sampler =
+            sampler.filter(|sampler| sampler.cost(self.cx) < sampler.listing_cost.min(self.cx.cost(&tabulated)));
         let (generate, choose) = match pool {
-            _ if has_guards || !is_hot => (Chooser::generate(&moves), chooser.draw()),
-            Some(pool) => (Expr::unit(), chooser.take_from(pool, &moves)),
-            None => (Expr::unit(), chooser.choose(&moves)),
+            _ if sampler.is_some() => (Chooser::generate(&moves), chooser.draw()),
+            _ if has_guards || !is_hot => (Chooser::generate(&tabulated), chooser.draw()),
+            Some(pool) => (Expr::unit(), chooser.take_from(self.cx, pool, &moves)),
+            None => (Expr::unit(), chooser.choose(self.cx, &tabulated)),
+        };
+        let looked_up = if catalogue.is_empty() || sampler.is_some() {
+            Expr::unit()
+        } else {
+            let is_candidate =
+                Expr::from(emitted(&tabulated).len() == 1).or(index.get().equals(i64::from(catalogue.marker)));
+            is_candidate.then(catalogue.look_up(self.cx, index, &arguments))
         };
 
         let applied = self.cx.vars.add("applied", Type::Unit, Class::Marker);
@@ -134,10 +140,17 @@ impl Player<'_, '_> {
         let cases = index.get().switch(effects.iter().map(case));
         let branchless = (is_hot && !has_guards).then(|| self.branchless(&effects, &index.get(), &arguments)).flatten();
         let effect = || index.get().switch(indexes.iter().map(|&effect| i64::from(effect).into()));
-        let attempt = Expr::seq([choose, logged(self.logger, effect, &arguments), branchless.unwrap_or(cases)]);
-        let attempt = arguments.iter().chain([&index]).fold(attempt, |code, var| var.bind(0, code));
-        // Drawing until a move passes its guard leaves the legal moves equally likely.
-        Expr::seq([generate, if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }])
+        let play = Expr::seq([looked_up, logged(self.logger, effect, &arguments), branchless.unwrap_or(cases)]);
+        let until_played = |choose: Expr| {
+            let attempt =
+                arguments.iter().chain([&index]).fold(Expr::seq([choose, play]), |code, var| var.bind(0, code));
+            // Drawing until a move passes its guard leaves the legal moves equally likely.
+            if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }
+        };
+        match sampler {
+            Some(sampler) => sampler.around(self.cx, [generate, choose], until_played),
+            None => Expr::seq([generate, until_played(choose)]),
+        }
     }
 
     fn branchless(&mut self, effects: &[&Effect], index: &Expr, arguments: &[Var]) -> Option<Expr> {

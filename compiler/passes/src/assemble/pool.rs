@@ -5,18 +5,19 @@
 //! after:   at = random(length); site = list[at]; swap list[at] with the last; length = length - 1
 //! ```
 //!
-//! On a board of several words that is quicker. The list holds every site that is still free, and perhaps some that are
-//! not. Drawing one of those drops it and draws again, so the free sites stay equally likely.
+//! The next site then does not wait for the last move. The list holds every site that is still free, and perhaps some that
+//! are not. Drawing one of those drops it and draws again, so the free sites stay equally likely. Single moves that follow
+//! the batch, such as a pass, get the numbers after the list's.
 
 use ludc_ir::{Class, Expr, Op, SiteSet, Turn, Type, Var};
 
-use super::choice::without_rare_move;
+use super::choice::{emitted, without_rare_move};
 use super::playouts::Upkeep;
 use crate::context::{Context, steps};
 
 pub(super) struct Pool {
-    /// The batches that it can stand for.
-    batches: Vec<Expr>,
+    /// The generators that it can stand for.
+    generators: Vec<Expr>,
     board: SiteSet,
     /// The sites that are not free, unless every move that takes one is drawn from the list.
     taken: Option<Var>,
@@ -27,9 +28,10 @@ pub(super) struct Pool {
 
 impl Pool {
     pub fn for_turns(cx: &mut Context, turns: &[Turn], upkeep: &mut Upkeep) -> Option<Self> {
-        let usual = |turn: &Turn| without_rare_move(&turn.moves).map_or(turn.moves.clone(), |(_, usual)| usual);
-        let batches: Vec<Expr> = turns.iter().map(usual).collect();
-        let free = batches.first()?.args().first().filter(|_| cx.sites > 64)?.clone();
+        let usual = |turn: &Turn| without_rare_move(cx, &turn.moves).map_or(turn.moves.clone(), |(_, usual)| usual);
+        let generators: Vec<Expr> = turns.iter().map(usual).collect();
+        let batches: Vec<Expr> = generators.iter().map(|moves| Some(split(moves)?.batch)).collect::<Option<_>>()?;
+        let free = batches.first()?.args().first()?.clone();
         let (Op::Without, [board, taken]) = free.parts() else { return None };
         let (board, taken) = (board.as_sites()?.clone(), taken.as_var()?);
         let mut code =
@@ -43,26 +45,31 @@ impl Pool {
         let [length, first_length] = ["free", "free_at_first"].map(|name| cx.vars.add(name, Type::Int, Class::Port));
         let (list, site) =
             (cx.vars.add("pool", Type::Array, Class::Port), cx.vars.add("site", Type::Int, Class::Bound));
-        (cx.vars[list].len, cx.vars[list].width) = (board.len(), 4);
+        (cx.vars[list].len, cx.vars[list].width) = (board.len(), 2);
         let fill = site.for_each(&free, Expr::seq([list.store(first_length, site), first_length.increase(1)]));
         upkeep.once.extend([first_length.set(0), fill]);
         upkeep.lasting.push(list);
         upkeep.each_game.push(length.set(first_length));
-        let is_exact = turns.iter().zip(&batches).all(|(turn, batch)| {
+        let is_exact = turns.iter().zip(&generators).all(|(turn, usual)| {
             let changes = |code: &Expr| steps(code).iter().filter(|step| step.writes().contains(taken)).count();
-            turn.moves == *batch
-                && turn.effects.iter().all(|effect| effect.guard.is_constant())
-                && turn.effects.iter().map(|effect| changes(&effect.body)).sum::<usize>() + changes(&turn.finish) == 1
+            // An effect that an equal one stands in for is no longer played.
+            let played: Vec<_> =
+                [0].into_iter().chain(emitted(usual)).map(|effect| &turn.effects[effect as usize]).collect();
+            let others = split(usual).map_or_else(Vec::new, |parts| emitted(&parts.others));
+            turn.moves == *usual
+                && others.iter().all(|&effect| changes(&turn.effects[effect as usize].body) == 0)
+                && played.iter().all(|effect| effect.guard.is_constant())
+                && played.iter().map(|effect| changes(&effect.body)).sum::<usize>() + changes(&turn.finish) == 1
         });
-        Some(Self { batches, board, taken: (!is_exact).then_some(taken), list, length })
+        Some(Self { generators, board, taken: (!is_exact).then_some(taken), list, length })
     }
 
-    pub fn serves(&self, batch: &Expr) -> bool {
-        self.batches.contains(batch)
+    pub fn serves(&self, moves: &Expr) -> bool {
+        self.generators.contains(moves)
     }
 
-    /// Gives a free site, or leaves the block `none`.
-    pub fn draw(&self, cx: &mut Context, none: Var) -> Expr {
+    /// Gives a free site, or leaves the block `other` with the chance of so many `others`, which is certain if no site is free.
+    pub fn draw(&self, cx: &mut Context, others: &Expr, other: Var) -> Expr {
         let [last, at, site] = ["last", "at", "site"].map(|name| cx.vars.add(name, Type::Int, Class::Bound));
         let found = cx.vars.add("found", Type::Unit, Class::Marker);
         let index = |value: Expr| value.unary(Op::Within(ludc_ir::Bounds::below(self.board.len())));
@@ -72,19 +79,41 @@ impl Pool {
             self.length.set(last),
             self.taken.map_or(site.get(), |taken| taken.get().contains(site).negated().then(found.break_with(site))),
         ]);
-        let drawn = at.bind(last.get().plus(1).unary(Op::Random), site.bind(self.list.load(at), swap));
-        let attempt = Expr::seq([
-            self.length.get().equals(0).then(none.leave()),
-            last.bind(index(self.length.get().minus(1)), drawn),
-        ]);
+        let taken = last.bind(index(self.length.get().minus(1)), site.bind(self.list.load(at), swap));
+        let attempt = cx.named("drawn", &self.length.get().plus(others).unary(Op::Random), |_, drawn| {
+            Expr::seq([self.length.get().at_most(drawn).then(other.leave()), at.bind(index(drawn.clone()), taken)])
+        });
         let redrawn = attempt.unary(Op::Loop(Some(self.board.len() as u32 + 1)));
         let site = if self.taken.is_some() { found.block(Expr::seq([redrawn, 0.into()])) } else { attempt };
         site.unary(Op::Within(ludc_ir::statics::span(&self.board)))
     }
 }
 
+/// A generator that is one batch, and then perhaps some single moves.
+pub(super) struct Parts {
+    pub batch: Expr,
+    pub others: Expr,
+    /// How many those are.
+    pub count: Expr,
+}
+
+pub(super) fn split(moves: &Expr) -> Option<Parts> {
+    fn count(moves: &Expr) -> Option<Expr> {
+        match moves.parts() {
+            (Op::Unit, _) => Some(0.into()),
+            (Op::Emit(_), arguments) if arguments.iter().all(Expr::is_quick) => Some(1.into()),
+            (Op::Seq, steps) => steps.iter().map(count).collect::<Option<Vec<_>>>().map(Expr::sum_of),
+            (Op::If, [test, a, b]) if test.is_quick() => Some(test.choose(count(a)?, count(b)?)),
+            _ => None,
+        }
+    }
+    let (batch, others) = steps(moves).split_first()?;
+    let others = Expr::seq(others.to_vec());
+    Some(Parts { batch: batch.clone(), count: count(&others)?, others })
+}
+
 /// Whether every change to the set adds to it.
-pub(super) fn only_grows(code: &Expr, set: Var) -> bool {
+fn only_grows(code: &Expr, set: Var) -> bool {
     let adds = |value: &Expr| *value.op() == Op::Union && value.args().contains(&set.get());
     !code.writes().contains(set) || !code.mentions(&|expr| *expr.op() == Op::Set(set) && !adds(&expr.args()[0]))
 }

@@ -102,12 +102,38 @@ impl Lifter<'_, '_> {
             (Binary::Eq, ..) if a.ty() == Type::Bool => a.choose(b, b.negated()),
             (Binary::Eq, ..) if !a.uses(self.site) => return self.equality(b, a, extent),
             (Binary::Eq, ..) if !b.uses(self.site) => return self.equality(a, b, extent),
-            (_, (Op::Load(_), _), (Op::Int(_), _)) => self.as_equalities(a, |value| compare(&value.into(), b))?,
-            (_, (Op::Int(_), _), (Op::Load(_), _)) => self.as_equalities(b, |value| compare(a, &value.into()))?,
+            (_, (Op::Load(_), _), (Op::Int(_), _))
+                if let Some(test) = self.as_equalities(a, |value| compare(&value.into(), b)) =>
+            {
+                test
+            }
+            (_, (Op::Int(_), _), (Op::Load(_), _))
+                if let Some(test) = self.as_equalities(b, |value| compare(a, &value.into())) =>
+            {
+                test
+            }
+            (Binary::Lt | Binary::Le, _, (Op::Load(_), _)) if !a.uses(self.site) => {
+                self.exceeds(b, a, op == Binary::Le)?
+            }
+            (Binary::Lt | Binary::Le, (Op::Load(_), _), _) if !b.uses(self.site) => {
+                self.exceeds(a, b, op == Binary::Lt)?.negated()
+            }
             _ => return None,
         };
         self.budget = self.budget.checked_sub(1)?;
         self.truth(&test, extent)
+    }
+
+    /// Whether an element of an array by site is above a limit, or perhaps equal to it.
+    fn exceeds(&self, element: &Expr, limit: &Expr, or_equals: bool) -> Option<Expr> {
+        let (&Op::Load(array), [index]) = element.parts() else { return None };
+        let (len, cannot_wrap) = (self.cx.vars[array].len, self.cx.bounds(limit).low > i32::MIN.into());
+        if len > self.cx.sites || (or_equals && !cannot_wrap) {
+            return None;
+        }
+        let limit = limit.minus(i32::from(or_equals));
+        let is_outside = Expr::from(SiteSet::first(len)).contains(index).negated();
+        Some(array.sites_above(&limit).contains(index).or(is_outside.and(limit.less(0))))
     }
 
     /// An ordering of an element that has few values on one side of it.
@@ -208,7 +234,7 @@ impl Lifter<'_, '_> {
         match sites.parts() {
             (Op::Union, [a, b]) => return self.truth(&a.any().or(b.any()), extent),
             (Op::Intrinsic(Intrinsic::Flank(rays)), [from, between, ends])
-                if !between.uses(site) && !ends.uses(site) =>
+                if !between.uses(site) && !ends.uses(site) && rays.lanes().is_some() =>
             {
                 let flankers = Expr::intrinsic(Intrinsic::Flankers(rays.clone()), [between.clone(), ends.clone()]);
                 return self.truth(&flankers.contains(from), extent);
@@ -221,8 +247,10 @@ impl Lifter<'_, '_> {
             && let Some(flanks) = self.existence(near, extent)
         {
             // The narrower set seldom leaves out anything between. `nth` keeps that case from being lifted again.
-            let one_by_one = site.filter(extent.clone(), sites.nth(0).at_least(0));
-            return Some(Truth::inside(between.without(targets).any().choose(one_by_one, flanks.alone(&self.cx.all))));
+            let narrowed = self.cx.named("flankers", &flanks.among(&extent.clone().into()), |_, flankers| {
+                between.without(targets).any().choose(site.filter(flankers, sites.nth(0).at_least(0)), flankers)
+            });
+            return Some(Truth::inside(narrowed));
         }
         if let Some(steps) = self.steps(near, extent) {
             return self.leading_into(&targets, &steps, extent);

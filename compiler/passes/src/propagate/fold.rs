@@ -28,10 +28,26 @@ impl Propagator<'_, '_> {
         statics::extent(sites, None, &self.cx.all, &|index| self.bounds(index))
     }
 
+    /// How much more `b` is than `a`, if they are one number with two constants added, as in `height - 1` and `height`.
+    pub(super) fn distance(&self, a: &Expr, b: &Expr) -> Option<i64> {
+        fn split(sum: &Expr) -> (&Expr, i64) {
+            match sum.parts() {
+                (Op::Binary(Binary::Add), [base, offset]) if let Some(offset) = offset.as_int() => (base, offset),
+                _ => (sum, 0),
+            }
+        }
+        let ((base, first), (same, second)) = (split(a), split(b));
+        let cannot_wrap = || {
+            [self.bounds(base), Bounds::around([first, second])].iter().all(|part| part.is_within(Bounds::of_width(2)))
+        };
+        (base == same && base.ty() == Type::Int && base.is_inert() && cannot_wrap()).then_some(second - first)
+    }
+
     fn by_bounds(&self, expr: &Expr) -> Option<Expr> {
         match expr.parts() {
             (&Op::Binary(op), [a, b]) if op.is_comparison() => {
-                Bounds::compare(op, self.bounds(a), self.bounds(b)).map(Expr::from)
+                let by_offsets = || self.distance(a, b).map(|distance| op.apply(0, distance) != 0);
+                Bounds::compare(op, self.bounds(a), self.bounds(b)).or_else(by_offsets).map(Expr::from)
             }
             (&Op::Binary(op @ (Binary::Min | Binary::Max)), [a, b]) => {
                 let is_ordered = |a, b| Bounds::compare(Binary::Le, self.bounds(a), self.bounds(b)) == Some(true);

@@ -146,6 +146,10 @@ impl<'a, 'b> Propagator<'a, 'b> {
                 expr.with_args([a, b])
             }
             (Op::Switch, [index, cases @ ..]) => self.switch(index, cases),
+            (&Op::Range(var), [start, end, body]) if self.distance(start, end) == Some(1) => {
+                let is_steady = start.is_quick() && !start.reads().depends_on_any(body.writes());
+                self.expr(&if is_steady { body.substitute(var, start) } else { var.bind(start, body) })
+            }
             (op, [items @ .., body]) if op.is_loop() => self.repeat(expr, items, body),
             (&Op::Block(label), _) => {
                 self.exits.push((label, Facts::unreachable()));

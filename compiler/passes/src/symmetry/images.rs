@@ -91,7 +91,7 @@ impl Permutation {
             Cascade | Length | Item | Find | Largest | Push | Append(_) | RemoveItem | ReplaceItem | Merge => {
                 intrinsic.clone()
             }
-            Hash | Remember | Seen => unreachable!("a hash has no sort"),
+            Hash | Remember | Seen | Field | Word(_) => unreachable!("a hash or a word has no sort"),
         }
     }
 }

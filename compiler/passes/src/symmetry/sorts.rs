@@ -269,6 +269,10 @@ impl<'a> Sorter<'a> {
             (Op::SitesWith(_), [element]) => {
                 classes.hold(Holder::Index(var), Sort::SITE).and(classes.hold(value, element.sort))
             }
+            (Op::SitesAbove(_), [least]) => {
+                classes.unify(least.sort, Sort::PLAIN)?;
+                classes.hold(Holder::Index(var), Sort::SITE).and(classes.hold(value, Sort::PLAIN))
+            }
             (Op::For(_) | Op::Filter(_), [items, body]) if items.expr.ty() == Type::Sites => {
                 let is_unordered = is_independent(&body.expr, var) || is_search(&body.expr);
                 classes.hold(value, Sort::SITE).filter(|_| is_unordered)

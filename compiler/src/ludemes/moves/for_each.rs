@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::lower::{Stance, directions, rays};
 use crate::ludemes::players::{each_listed_player, each_team};
 use crate::ludemes::sites::container_sites;
+use crate::position::Style;
 use crate::scope::Occupant;
 
 /// The moves of each of a player's pieces, with `(from)` as its site.
@@ -74,7 +75,11 @@ fn moves_of(
     let all = &cx.equipment.pieces;
     let owner = all[pieces[0]].owner;
     let is_all_of_owner = (1..all.len()).filter(|&piece| all[piece].owner == owner).eq(pieces.iter().copied());
+    // To ask about a threat, Ludii puts a piece on top of a stack without making it part of that stack.
+    let is_by_top =
+        cx.features.stacks && top.as_bool() == Some(true) && cx.features.style == Style::Tables && !cx.features.threats;
     let on = |kind| match is_all_of_owner {
+        _ if is_by_top => Sites::union_of(pieces.iter().map(|&piece| cx.pieces.sites_of_on_top(kind, &piece.into()))),
         true => cx.pieces.owned(kind, &owner.into()),
         false => Sites::union_of(pieces.iter().map(|&piece| cx.pieces.sites_of(kind, &piece.into()))),
     };
@@ -98,6 +103,11 @@ fn moves_of(
             });
         }
         let height = cx.pieces.height(kind, from);
+        if is_by_top {
+            return cx.code.bind("level", height.minus(1), |level| {
+                cx.given(&[(Register::From, from), (Register::Level, level)], rule)
+            });
+        }
         cx.code.range("level", top.choose(height.minus(1), 0), &height, |level| {
             let piece = cx.pieces.what_at(kind, from, level);
             let is_chosen =

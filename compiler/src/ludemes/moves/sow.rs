@@ -1,12 +1,13 @@
 //! Sowing, as in mancala.
 
-use ludc_ir::Table;
+use ludc_ir::{SiteSet, Table, statics};
 
 use super::combine::{keeping_last_move, stepping};
 use super::prelude::*;
 use crate::code::MAX_ITERATIONS;
 use crate::equipment::Track;
-use crate::tables::SowingTracks;
+use crate::position::Style;
+use crate::tables::{Route, SowingTracks, Sowings};
 
 /// Takes the seeds of a site and drops them one by one along a track.
 ///
@@ -94,7 +95,8 @@ fn sow(
                             skip_if,
                             skips_start,
                         };
-                        let sown = seq([step.set(first), sowing.seeds(cx, &keeps_first)]);
+                        let stepwise = seq([step.set(first), sowing.seeds(cx, &keeps_first)]);
+                        let sown = sowing.by_table(cx, &track, &keeps_first, &stepwise).unwrap_or(stepwise);
                         let Some(apply) = apply.filter(|_| cx.scope.purpose.effects) else { return sown };
                         let harvest = sowing.harvest(cx, &condition, &apply, backtracking.as_ref(), forward.as_ref());
                         cx.code.in_sequence(|play| seq([play(&sown), play(&harvest)]))
@@ -169,21 +171,65 @@ impl Sowing<'_> {
         })
     }
 
+    /// The same as `stepwise`, but with each short sowing looked up, if the rules are plain enough for that.
+    fn by_table(&self, cx: &Lowering, track: &Int, keeps_first: &Bool, stepwise: &Statement) -> Option<Statement> {
+        // Chance is seeded by the order in which the rules are first lowered, which must not depend on the style.
+        let is_allowed = cx.features.style == Style::Tables && !cx.features.luck && cx.scope.purpose.effects;
+        let is_plain = self.sow_effect.is_none() && cx.lower_or(&self.num_per_hole, 1).as_int() == Some(1);
+        let is_on_board = cx.equipment.kind(self.kind) == cx.equipment.kind(None);
+        (is_allowed && is_plain && is_on_board && cx.pieces.can_sow_at_once()).then_some(())?;
+
+        let (to, left) = (cx.code.unknown("to"), cx.code.unknown("left"));
+        let registers = [(Register::To, &to.get()), (Register::Value, &left.get())];
+        let is_skipped = self.skip_if.as_ref().map_or(false.into(), |skips| cx.given(&registers, skips));
+        (is_skipped.ir().is_inert() && !is_skipped.uses(left)).then_some(())?;
+        let (track, keeps_first) = (usize::try_from(track.as_int()?).ok()?, keeps_first.as_bool()?);
+        let route =
+            Route { track, keeps_first, skips_start: self.skips_start, skipped: usually_skipped(cx, to, &is_skipped) };
+        let sowings = Sowings::of(self.tracks, cx.equipment.total_sites, &route);
+
+        let kept = usize::from(keeps_first);
+        let is_covered = self.count.greater(kept).and(self.count.at_most(sowings.most.at(self.start)));
+        let number = sowings.first.at(self.start).plus(self.count).max(0).min(sowings.count - 1);
+        Some(cx.code.bind("sowing", number, |number| {
+            let is_surprise =
+                Sites::from(route.skipped.clone()).contains(to.get()).choose(is_skipped.negated(), &is_skipped);
+            let goes_as_usual = to.filter(sowings.passed.at(number), is_surprise).any().negated();
+            let sown = cx.actions().sow(
+                &sowings,
+                [self.start, self.count, number].map(Int::clone),
+                |[start, seeds, number]| {
+                    cx.code.range("seed", number.minus(seeds), number, |earlier| {
+                        cx.code.bind("to", sowings.site.at(earlier.plus(1)), |to| {
+                            cx.code.settle(&self.move_seed(cx, start, to))
+                        })
+                    })
+                },
+            );
+            let ended = [
+                self.step.set(sowings.step.at(number)),
+                self.last.set(sowings.seen.at(number)),
+                self.left.set(1 + kept),
+            ];
+            is_covered.and(goes_as_usual).choose(seq([seq(ended), sown]), stepwise)
+        }))
+    }
+
+    /// A site keeps its own marks when a seed falls on it.
+    fn move_seed(&self, cx: &Lowering, from: &Int, to: &Int) -> Statement {
+        let marks = Marks::from_fn(|mark| {
+            let [before, there] = [from, to].map(|site| cx.pieces.mark(mark, self.kind, site));
+            Some(before.equals(&there).choose(-1, &there))
+        });
+        cx.actions().transfer(&Place::new(self.kind, from), &Place::new(self.kind, to), &Transfer::One(marks))
+    }
+
     fn drop_seeds(&self, cx: &Lowering, site: &Int, sown: Variable<Int>) -> Statement {
         let effects = maybe(self.sow_effect.as_ref().map(|effect| {
             let moves = cx.for_purpose(Purpose { all_at_once: true, ..cx.scope.purpose }, |cx| cx.lower(effect));
             consume(&cx.code.unnested(&moves), &mut |offer| offer.actions)
         }));
-        // A site keeps its own marks when a seed falls on it.
-        let marks = Marks::from_fn(|mark| {
-            let [before, there] = [self.start, site].map(|site| cx.pieces.mark(mark, self.kind, site));
-            Some(before.equals(&there).choose(-1, &there))
-        });
-        let moved = cx.actions().transfer(
-            &Place::new(self.kind, self.start),
-            &Place::new(self.kind, site),
-            &Transfer::One(marks),
-        );
+        let moved = self.move_seed(cx, self.start, site);
         // Without other effects the marks cannot change on the way, so they may be read late, which needs no notes.
         let moved = if effects.is_empty() { cx.code.settle(&moved).marked() } else { moved };
         let each = cx.lower_or(&self.num_per_hole, 1);
@@ -248,4 +294,11 @@ impl Sowing<'_> {
             cx.with(&[(Register::To, to), (Register::Value, left)], body)
         })
     }
+}
+
+/// A guess at the sites that get no seed: those that are skipped whatever is on the board, when turns go round as usual.
+fn usually_skipped(cx: &Lowering, to: Unknown, is_skipped: &Bool) -> SiteSet {
+    let next = cx.scope.mover % cx.equipment.players + 1;
+    let is_skipped = is_skipped.ir().substitute(cx.state.next.var(), &next.into());
+    (0..cx.equipment.total_sites).filter(|&site| statics::value(&is_skipped, Some((to.0, site))) == Some(1)).collect()
 }

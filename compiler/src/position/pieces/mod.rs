@@ -10,6 +10,7 @@ mod laws;
 mod read;
 mod secrets;
 mod shortcuts;
+mod sowing;
 mod stack;
 
 use ludc_board::SiteType;

@@ -12,8 +12,10 @@ use crate::position::Pieces;
 /// Which form a ludeme takes, if it has two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Style {
-    /// Whole sets, wherever its conditions allow.
+    /// Whole sets and tables, wherever its conditions allow.
     #[default]
+    Tables,
+    /// The same without the tables for sowing. Version 1 of the snapshot holds this as text, so it must not change.
     Sets,
     /// Site by site, always.
     Plain,

@@ -1,0 +1,161 @@
+//! Notes which way each branch goes, in a few playouts on the VM, and estimates how often a processor would guess wrong.
+//!
+//! ```text
+//! before:  if test { … }
+//! after:   if { let outcome = test; trace[length] = 2 * branch + outcome; length += 1; outcome } { … }
+//! ```
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use ludc_ir::{Class, Expr, FunctionId, Op, Program, Source, Type, Var, Vars};
+use rustc_hash::FxHashMap;
+
+use crate::error::fault;
+use crate::{Backend, Executable, Machine};
+
+/// The sample ends after so many moves, or with the first move after so many branches. That is a millisecond or two.
+const MOST_MOVES: usize = 1500;
+const MOST_BRANCHES: usize = 60_000;
+/// A single move that takes more steps of work ends the sample too.
+const MOST_WORK: u64 = 2_000_000;
+/// How many of the latest branches the processor is taken to remember, besides those that nearly always go one way.
+const HISTORY: usize = 4;
+
+/// What became of one branch.
+#[derive(Clone)]
+pub(super) struct Outcomes {
+    /// How often it went each way: false and then true for a test, or each case of a switch.
+    pub counts: Vec<u64>,
+    /// The share of its rarer outcomes that the branches before it do not give away.
+    pub surprise: f32,
+}
+
+impl Outcomes {
+    pub fn runs(&self) -> u64 {
+        self.counts.iter().sum()
+    }
+
+    pub fn misses(&self) -> u64 {
+        (minority(&self.counts) as f32 * self.surprise) as u64
+    }
+}
+
+fn minority(counts: &[u64]) -> u64 {
+    counts.iter().sum::<u64>() - counts.iter().max().unwrap_or(&0)
+}
+
+/// The outcomes of each branch.
+pub(super) struct Profile(FxHashMap<(FunctionId, Place), Outcomes>);
+
+/// A node of a function, by its number in the order in which the nodes are entered.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Place(usize);
+
+impl Place {
+    /// The operands of the node that is here, each with its place.
+    pub fn operands(self, expr: &Expr) -> impl Iterator<Item = (&Expr, Self)> {
+        expr.args().iter().scan(self.0 + 1, |next, arg| Some((arg, Self(std::mem::replace(next, *next + arg.size())))))
+    }
+}
+
+impl Profile {
+    /// There is none if the game cannot be set up.
+    pub fn of(program: &Program, members: &[FunctionId]) -> Option<Self> {
+        let mut traced = program.clone();
+        let [moves, length] = ["moves", "length"].map(|name| traced.vars.add(name, Type::Int, Class::Port));
+        let trace = traced.vars.add("trace", Type::Array, Class::Port);
+        traced.vars[trace].len = MOST_BRANCHES;
+        let mut tracer = Tracer { vars: &mut traced.vars, trace, moves, length, branches: Vec::new() };
+        for &id in members {
+            let body = &mut traced.functions[id.0].body;
+            *body = tracer.tracing(body, id, Place::default());
+        }
+        let branches = tracer.branches;
+
+        let executable = Executable::with_budget(&traced, Backend::Vm, MOST_WORK).ok()?;
+        let mut machine = Machine::new(&executable);
+        machine.start().ok()?;
+        // The sample is ended by a fault. One of the game's own only makes it shorter.
+        let _ = machine.playouts(MOST_MOVES as u64);
+        let length = machine.read(length).first()?.as_int()? as usize;
+        let all: &[u32] = bytemuck::cast_slice(&machine.core.words()[executable.port(trace).words]);
+        let trace = &all[..length.min(MOST_BRANCHES).min(all.len())];
+        Some(Self(branches.iter().map(|branch| branch.place).zip(outcomes(&branches, trace)).collect()))
+    }
+
+    pub fn at(&self, function: FunctionId, place: Place) -> &Outcomes {
+        &self.0[&(function, place)]
+    }
+}
+
+struct Branch {
+    place: (FunctionId, Place),
+    /// The numbers that stand for its outcomes in the trace.
+    ways: Range<usize>,
+}
+
+/// The processor is taken to learn the likeliest outcome of each branch after each history.
+fn outcomes(branches: &[Branch], trace: &[u32]) -> Vec<Outcomes> {
+    let owners: Vec<usize> =
+        (0..).zip(branches).flat_map(|(at, branch)| branch.ways.clone().map(move |_| at)).collect();
+    let mut counts = vec![0; owners.len()];
+    trace.iter().for_each(|&way| counts[way as usize] += 1);
+    let counts: Vec<&[u64]> = branches.iter().map(|branch| &counts[branch.ways.clone()]).collect();
+    let varies: Vec<bool> = counts.iter().map(|counts| 20 * minority(counts) > counts.iter().sum()).collect();
+
+    let mut after: FxHashMap<(usize, [u32; HISTORY]), Vec<u64>> = FxHashMap::default();
+    let mut history = [0; HISTORY];
+    for &way in trace.iter().filter(|&&way| varies[owners[way as usize]]) {
+        let ways = &branches[owners[way as usize]].ways;
+        after.entry((owners[way as usize], history)).or_insert_with(|| vec![0; ways.len()])
+            [way as usize - ways.start] += 1;
+        history.rotate_left(1);
+        history[HISTORY - 1] = way;
+    }
+    // A history that was met only once or twice would seem to tell all, so each costs a miss.
+    let mut misses = vec![0; branches.len()];
+    after.iter().for_each(|(&(branch, _), counts)| misses[branch] += 1 + minority(counts));
+    let of = |(at, counts): (usize, &&[u64])| {
+        let surprise = if varies[at] { (misses[at] as f32 / minority(counts) as f32).min(1.0) } else { 1.0 };
+        Outcomes { counts: counts.to_vec(), surprise }
+    };
+    counts.iter().enumerate().map(of).collect()
+}
+
+struct Tracer<'a> {
+    vars: &'a mut Vars,
+    trace: Var,
+    length: Var,
+    moves: Var,
+    branches: Vec<Branch>,
+}
+
+impl Tracer<'_> {
+    fn tracing(&mut self, expr: &Expr, function: FunctionId, place: Place) -> Expr {
+        let traced = |(arg, place)| self.tracing(arg, function, place);
+        let mut args: Vec<Expr> = expr.with_stack_for(|| place.operands(expr).map(traced).collect());
+        let ways = match expr.op() {
+            Op::NewMove => return Expr::seq([expr.clone(), self.stop_if_enough()]),
+            Op::If | Op::And | Op::Or => 2,
+            Op::Switch => args.len() - 1,
+            _ => return expr.with_args(args),
+        };
+        let first = self.branches.last().map_or(0, |branch| branch.ways.end);
+        let outcome = self.vars.add("outcome", args[0].ty(), Class::Bound);
+        let way = match outcome.ty {
+            Type::Bool => outcome.get().choose(first + 1, first),
+            _ => outcome.get().max(0).min(ways - 1).plus(first),
+        };
+        let noted = [self.trace.store(self.length, way), self.length.increase(1), outcome.get()];
+        args[0] = outcome.bind(&args[0], Expr::seq(noted));
+        self.branches.push(Branch { place: (function, place), ways: first..first + ways });
+        expr.with_args(args)
+    }
+
+    fn stop_if_enough(&self) -> Expr {
+        let is_enough = self.moves.get().greater(MOST_MOVES).or(self.length.get().greater(MOST_BRANCHES));
+        let stop = Op::Fault(Arc::new(fault("the sample is complete", Source::default())));
+        Expr::seq([self.moves.increase(1), is_enough.then(Expr::new(stop, []))])
+    }
+}
