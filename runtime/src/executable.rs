@@ -197,12 +197,12 @@ impl Executable {
                 | Entry::Playouts
         );
         let backend = if is_hot { self.backend() } else { Backend::Vm };
-        let tuned = (backend == Backend::Jit && entry == Entry::Playouts && std::env::var_os("NT").is_none())
-            .then(|| tuning::tuned_for_playouts(&self.program));
+        let tuned =
+            (backend == Backend::Jit && entry == Entry::Playouts).then(|| tuning::tuned_for_playouts(&self.program));
         let program = tuned.as_ref().unwrap_or(&self.program);
         let mut linker = self.linker.lock().unwrap_or_else(PoisonError::into_inner);
         let unit = linker.lower(program, &self.layout, root, Target { backend, ..self.target });
-        let is_native = backend == Backend::Jit && unit.weight(&self.layout) <= jit::LONGEST_UNIT;
+        let is_native = backend == Backend::Jit;
         // The second run of the tests, which checks the proofs, also covers the processors that have no quick PDEP.
         let may_deposit = !self.target.checks_proofs;
         let native = is_native.then(|| Native::compile(&unit, &self.layout, may_deposit)).flatten();

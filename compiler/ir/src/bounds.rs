@@ -76,22 +76,12 @@ impl Bounds {
             (&Op::Int(value), _) => Self::new(value, value),
             (&Op::Get(var), _) => known(var),
             (&Op::Load(var), _) => known(var).join(Self::new(0, 0)),
-            (Op::Keep(_) | Op::Seq | Op::Let(_) | Op::Try, [.., last]) => of(last),
+            (Op::Keep(_) | Op::Seq | Op::Let(_) | Op::Try | Op::Interpreted, [.., last]) => of(last),
             (&Op::Within(promised), [value]) => promised.meet(of(value)),
             (Op::If | Op::Select | Op::Switch, [_, cases @ ..]) => {
                 cases.iter().map(of).reduce(Self::join).unwrap_or(Self::ANY)
             }
-            (Op::Lookup(table), [index]) => {
-                let index = of(index);
-                let inside = &table.values[index.indexes(table.values.len())];
-                let outside = (!index.is_within(Self::below(table.values.len()))).then_some(table.default);
-                Self::around(
-                    [inside.iter().min().copied(), inside.iter().max().copied(), outside]
-                        .into_iter()
-                        .flatten()
-                        .map(i64::from),
-                )
-            }
+            (Op::Lookup(table), [index]) => table.bounds_at(of(index)),
             (Op::Random, [count]) => Self::new(0, of(count).high.max(1) - 1),
             (Op::Count | Op::Intrinsic(Intrinsic::LargestGroup(_)), _) => Self::new(0, sites as i64),
             (Op::Nth, _) => Self::new(-1, sites as i64 - 1),

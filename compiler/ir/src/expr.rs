@@ -291,6 +291,7 @@ fn result_type(op: &Op, args: &[Expr]) -> Type {
         Op::Load(_) => Type::Int,
         Op::Let(_) | Op::Seq | Op::If | Op::Switch | Op::Block(_) | Op::Try => args.last().map_or(Type::Unit, Expr::ty),
         Op::Select => args[1].ty(),
+        Op::Interpreted => args[0].ty(),
         Op::Call(callee) => callee.result,
         Op::Intrinsic(intrinsic) => intrinsic.signature().2,
         Op::Unit | Op::Set(_) | Op::Store(_) | Op::Assume(..) | Op::For(_) | Op::Range(_) | Op::Loop(_) => Type::Unit,

@@ -58,6 +58,9 @@ pub enum Op {
     /// Counts so many steps against the budget of work of one move, and stops play at this rule if none is left. Only
     /// the runtime adds it.
     Spend(u32, Source),
+    /// `[body]`: gives the body's value. Machine code hands the body to the VM. It holds no break to outside it, and only
+    /// the runtime adds it.
+    Interpreted,
     /// Marks where a playout starts another move, which gets a budget of its own.
     NewMove,
 

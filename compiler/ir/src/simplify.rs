@@ -32,6 +32,11 @@ pub(crate) fn simplify(op: &Op, args: &[Expr]) -> Option<Expr> {
 }
 
 fn sequence(steps: &[Expr]) -> Option<Expr> {
+    // Most are as simple as they can be already.
+    let stays = |step: &Expr| !step.is_inert() && !matches!(step.op(), Op::Seq | Op::Break(_));
+    if steps.len() > 1 && steps.iter().all(stays) {
+        return None;
+    }
     let flat =
         steps.iter().flat_map(|step| if *step.op() == Op::Seq { step.args() } else { std::slice::from_ref(step) });
     let value = flat.clone().next_back().filter(|last| last.ty() != Type::Unit);

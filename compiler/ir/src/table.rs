@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::SiteSet;
+use crate::{Bounds, SiteSet};
 
 /// Shared constant data with a name for the IR's text. Tables are equal when their contents are.
 #[derive(Debug)]
@@ -17,11 +17,14 @@ struct Named<T> {
     name: String,
     fingerprint: u64,
     contents: T,
+    /// Of a table of integers, once they have been asked for.
+    bounds: OnceLock<Bounds>,
 }
 
 impl<T: Hash> Table<T> {
     pub fn new(name: impl Into<String>, contents: T) -> Self {
-        Self(Arc::new(Named { name: name.into(), fingerprint: FxBuildHasher.hash_one(&contents), contents }))
+        let fingerprint = FxBuildHasher.hash_one(&contents);
+        Self(Arc::new(Named { name: name.into(), fingerprint, contents, bounds: OnceLock::new() }))
     }
 }
 
@@ -74,6 +77,21 @@ pub struct IntTable {
 impl IntTable {
     pub fn get(&self, index: i64) -> i32 {
         usize::try_from(index).ok().and_then(|index| self.values.get(index)).copied().unwrap_or(self.default)
+    }
+}
+
+impl Table<IntTable> {
+    /// Bounds that hold the value of every index within these.
+    pub fn bounds_at(&self, index: Bounds) -> Bounds {
+        /// Of more entries than this, it is not worth finding the very least and greatest each time.
+        const MANY: usize = 128;
+        let around = |values: &[i32]| Some(Bounds::new((*values.iter().min()?).into(), (*values.iter().max()?).into()));
+        let default = Bounds::around([self.default.into()]);
+        let inside = match &self.values[index.indexes(self.values.len())] {
+            few if few.len() <= MANY && few.len() < self.values.len() => around(few).unwrap_or(default),
+            _ => *self.0.bounds.get_or_init(|| around(&self.values).unwrap_or(default)),
+        };
+        if index.is_within(Bounds::below(self.values.len())) { inside } else { inside.join(default) }
     }
 }
 

@@ -166,9 +166,15 @@ impl VarSet {
 
     pub fn add_all(&mut self, other: &Self) {
         if self.is_empty() {
-            self.clone_from(other);
-        } else {
-            other.iter().for_each(|var| self.insert(var));
+            return self.0.extend_from_slice(&other.0);
+        }
+        // Both are in order, so one walk finds every place.
+        let mut at = 0;
+        for &var in &other.0 {
+            at += self.0[at..].iter().take_while(|known| known.id < var.id).count();
+            if self.0.get(at).is_none_or(|known| known.id != var.id) {
+                self.0.insert(at, var);
+            }
         }
     }
 

@@ -159,7 +159,7 @@ impl Verifier<'_> {
             Op::Loop(_) | Op::Act => vec![Unit],
             Op::Block(_) => vec![last],
             Op::Break(label) => vec![self.declared(*label)?],
-            Op::Try => vec![last],
+            Op::Try | Op::Interpreted => vec![last],
             Op::Call(callee) => self.program.functions[callee.id.0].params.iter().map(|param| param.ty).collect(),
             Op::Not | Op::Deferred => vec![Bool],
             Op::And | Op::Or => vec![Bool, Bool],

@@ -62,17 +62,9 @@ pub enum Level {
     Full,
 }
 
-impl Level {
-    /// Even the cheapest passes would take many seconds on a vast program.
-    fn affordable_for(self, program: &Program) -> Self {
-        const VAST: usize = 1_500_000;
-        if program.size() > VAST { Self::None } else { self }
-    }
-}
-
 /// Rewrites the turns and the functions, which stay in place.
 pub fn optimise(program: &mut Program, level: Level) {
-    match level.affordable_for(program) {
+    match level {
         Level::Full => optimise_watched(program, |_, _| {}),
         Level::None => with_stack_for_levels(program.depth(), || tests_as_sets::run(&mut Optimiser::new(program))),
     }

@@ -21,6 +21,8 @@ pub(super) struct Frame {
     pub storage: Vec<Storage>,
     constants: FxHashMap<Vec<u64>, Slot>,
     free: FxHashMap<Shape, Vec<Slot>>,
+    /// The free slots of the other back end.
+    set_aside: FxHashMap<Shape, Vec<Slot>>,
 }
 
 impl Frame {
@@ -47,6 +49,12 @@ impl Frame {
     /// Keeps the slots used so far from the functions that follow, which may run while those hold values.
     pub fn end_function(&mut self) {
         self.free.clear();
+        self.set_aside.clear();
+    }
+
+    /// Goes from the slots of machine code to those of the regions that it leaves to the VM, or back.
+    pub fn swap_pools(&mut self) {
+        std::mem::swap(&mut self.free, &mut self.set_aside);
     }
 
     pub fn constant(&mut self, words: &[u64]) -> Slot {

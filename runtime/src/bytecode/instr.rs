@@ -59,6 +59,8 @@ pub(crate) enum Instr {
     NextInt { counter: Slot, end: Slot, to: u32 },
     Switch { index: Slot, switch: u32 },
     Call { function: u32 },
+    /// Calls the code that follows, which is one of the unit's regions, and then goes on after it.
+    Interpret { region: u32 },
     Return,
     Fault { fault: u32 },
     /// Faults unless `a` is in `low..=high`.

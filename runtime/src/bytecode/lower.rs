@@ -321,6 +321,7 @@ impl<'a> Lowering<'a> {
             (Op::Within(_), [value]) => self.compute(value, dst),
             (Op::Pick, [sites, n]) if self.backend == Backend::Jit => self.pick(sites, n, dst),
             (&Op::Spend(steps, source), _) => self.spend(steps, source),
+            (Op::Interpreted, [body]) => self.interpreted(body, dst),
             (Op::NewMove, _) => self.new_move(),
             (Op::Switch, [index, cases @ ..]) => self.switch(index, cases, dst),
             (Op::For(_) | Op::Range(_), _) if self.vectorised(expr) => {}

@@ -20,6 +20,7 @@ mod instr;
 mod library;
 mod lower;
 mod proofs;
+mod regions;
 mod work;
 
 use std::ops::Range;
@@ -53,18 +54,44 @@ pub(crate) struct Unit {
     pub batches: Vec<Batch>,
     /// The targets of each [`Instr::Switch`].
     pub switches: Vec<Vec<u32>>,
+    pub regions: Vec<Region>,
     pub routines: Vec<Routine>,
     pub faults: Vec<Fault>,
     /// Whether a function can call itself, directly or not.
     pub is_recursive: bool,
-    /// Whether it draws from the moves that it adds.
+    /// Whether it draws from the moves that it adds, and whether a region adds or draws any.
     pub draws: bool,
+    pub has_moves_in_regions: bool,
 }
 
 impl Unit {
-    /// Its length, with an instruction counted more than once where sets are so wide that their code is long.
-    pub fn weight(&self, layout: &Layout) -> usize {
-        self.code.len() * layout.sites.div_ceil(1024).max(1)
+    /// The indexes of a function's instructions, but for those of its regions.
+    pub fn native_code(&self, function: &Function) -> impl Iterator<Item = usize> + use<'_> {
+        let (first, end) = (function.code.start, function.code.end);
+        std::iter::successors(Some(first), move |&at| {
+            let next = if let Instr::Interpret { region } = self.code[at] {
+                self.regions[region as usize].code.end
+            } else {
+                at + 1
+            };
+            (next < end).then_some(next)
+        })
+    }
+
+    /// The indexes of the functions that machine code can call, the entry first.
+    pub fn native_functions(&self) -> Vec<usize> {
+        let (mut found, mut explored) = (vec![0], 0);
+        while let Some(&caller) = found.get(explored) {
+            for at in self.native_code(&self.functions[caller]) {
+                if let Instr::Call { function } = self.code[at]
+                    && !found.contains(&(function as usize))
+                {
+                    found.push(function as usize);
+                }
+            }
+            explored += 1;
+        }
+        found
     }
 
     /// Where the instruction at this index may jump.
@@ -73,6 +100,15 @@ impl Unit {
         let cases = if let Instr::Switch { switch, .. } = instr { &self.switches[switch as usize][..] } else { &[] };
         instr.target_mut().copied().into_iter().chain(cases.iter().copied())
     }
+}
+
+/// Code within a function that machine code leaves to the VM. It ends with a return.
+#[derive(Default)]
+pub(crate) struct Region {
+    pub code: Range<usize>,
+    /// The slots from outside that it may read, and those that it may write.
+    pub inputs: Vec<Slot>,
+    pub outputs: Vec<Slot>,
 }
 
 pub(crate) struct Function {

@@ -3,8 +3,6 @@
 use crate::bytecode::Unit;
 use crate::memory::{Layout, Memory};
 
-pub(crate) const LONGEST_UNIT: usize = 0;
-
 pub(crate) enum Native {}
 
 pub(crate) fn is_available() -> bool {
@@ -20,7 +18,7 @@ impl Native {
         None
     }
 
-    pub unsafe fn run(&self, _: Memory) -> Result<(), u32> {
+    pub unsafe fn run(&self, _: &Unit, _: Memory) -> Result<(), u32> {
         match *self {}
     }
 }

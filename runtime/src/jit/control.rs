@@ -25,14 +25,14 @@ type Targets = BTreeMap<u32, Target>;
 impl Translator<'_> {
     pub fn function(mut self, function: &Function, config: TargetFrontendConfig) {
         let mut targets = Targets::new();
-        for at in function.code.clone() {
+        for at in self.unit.native_code(function) {
             for to in self.unit.targets(at) {
                 let block = targets.get(&to).map_or_else(|| self.builder.create_block(), |target| target.block);
                 targets.insert(to, Target { block, last_jump: at, is_reached: false, is_cold: true });
             }
         }
         let mut is_open = true;
-        for at in function.code.clone() {
+        for at in self.unit.native_code(function) {
             // A loop may be entered in the middle, so its top counts as reached.
             let target = targets.get(&(at as u32));
             if let Some(target) = target.filter(|target| is_open || target.is_reached || target.last_jump >= at) {
@@ -101,6 +101,7 @@ impl Translator<'_> {
                 let status = self.builder.inst_results(call)[0];
                 self.exit_if(status, status);
             }
+            Instr::Interpret { region } => self.interpret(&self.unit.regions[region as usize]),
             Instr::Return => self.leave(0),
             Instr::Fault { fault } => self.leave(fault + 1),
             Instr::Check { a, low, high, fault } => {
@@ -150,7 +151,7 @@ impl Translator<'_> {
         self.go_on_in(next);
     }
 
-    fn exit_if(&mut self, test: Value, status: Value) {
+    pub fn exit_if(&mut self, test: Value, status: Value) {
         let next = self.builder.create_block();
         self.builder.ins().brif(test, self.exit, &[status.into()], next, []);
         self.go_on_in(next);
@@ -202,10 +203,7 @@ impl Translator<'_> {
         routine.reads.iter().for_each(|&slot| self.spill(slot));
         let args = [self.address(routine.closure()), self.base, self.load_word(Layout::SCRATCH)];
         let value = self.call_rust(routine.entrance as *const (), &args);
-        if let Some(set) = routine.writes.filter(|&set| !self.is_in_memory(set)) {
-            let words: Vec<_> = (0..self.words).map(|at| self.load_word(set.plus(at))).collect();
-            self.put_set(set, &words);
-        }
+        routine.writes.into_iter().for_each(|set| self.reload(set));
         self.put(dst, value);
     }
 }

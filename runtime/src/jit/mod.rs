@@ -8,6 +8,7 @@ mod deposit;
 mod integers;
 mod moves;
 mod recipes;
+mod regions;
 mod schedule;
 mod sets;
 mod translator;
@@ -18,6 +19,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
+use cranelift_codegen::{CompiledCode, Context};
 use cranelift_frontend::FunctionBuilderContext;
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, ModuleError, ModuleReloc, default_libcall_names};
@@ -27,10 +29,11 @@ use crate::error::MAX_DEPTH;
 use crate::memory::{Layout, Memory, has_quick_deposit};
 use translator::Translator;
 
-/// More instructions than this would take seconds to compile, so the VM runs them.
-pub(crate) const LONGEST_UNIT: usize = 120_000;
+/// More instructions than this would take seconds to compile, so the VM runs them. A playout is cut down to its hot code
+/// before it gets here, so it never has this many, and is never hurried.
+const LONGEST_UNIT: usize = 120_000;
 /// A unit of more instructions than this is compiled in a hurry.
-const HURRIED_FROM: usize = 14_000;
+const HURRIED_FROM: usize = 36_000;
 
 /// Gives zero, or one more than the index of a fault.
 type Entrance = unsafe extern "C" fn(Memory) -> u32;
@@ -92,13 +95,41 @@ fn processor(effort: Effort) -> Option<OwnedTargetIsa> {
         .filter(|isa| isa.pointer_type() == types::I64)
 }
 
+/// Cranelift's two halves, between which the instructions are [put in order](schedule).
+struct Compiler {
+    optimiser: Option<OwnedTargetIsa>,
+    emitter: OwnedTargetIsa,
+}
+
+impl Compiler {
+    fn compile(&self, context: &mut Context) -> Result<CompiledCode, Box<ModuleError>> {
+        if let Some(optimiser) = &self.optimiser {
+            context.optimize(&**optimiser, &mut Default::default()).map_err(ModuleError::from)?;
+            schedule::schedule(&mut context.func);
+        }
+        context.compile(&*self.emitter, &mut Default::default()).map_err(ModuleError::from)?;
+        Ok(context.take_compiled_code().expect("the function was just compiled"))
+    }
+}
+
 impl Native {
     /// There is none if Cranelift refuses the unit, or the system gives no executable memory. The VM then runs it.
     pub fn compile(unit: &Unit, layout: &Layout, may_deposit: bool) -> Option<Self> {
-        let mut module = OwnedModule::new(processor(Effort::Hurried)?);
-        let (address, frames) = define(module.get(), unit, layout, may_deposit && has_quick_deposit())
-            .inspect_err(|error| debug_assert!(!matches!(**error, ModuleError::Compilation(_)), "{error:?}"))
-            .ok()?;
+        let functions = unit.native_functions();
+        let instructions: usize = functions.iter().map(|&at| unit.native_code(&unit.functions[at]).count()).sum();
+        // The code for a set has a part for each of its words.
+        let compiler = match instructions * layout.sites.div_ceil(256).max(1) {
+            ..HURRIED_FROM => {
+                Compiler { optimiser: Some(processor(Effort::Optimising)?), emitter: processor(Effort::AsGiven)? }
+            }
+            HURRIED_FROM..LONGEST_UNIT => Compiler { optimiser: None, emitter: processor(Effort::Hurried)? },
+            _ => return None,
+        };
+        let mut module = OwnedModule::new(compiler.emitter.clone());
+        let (address, frames) =
+            define(module.get(), &compiler, unit, &functions, layout, may_deposit && has_quick_deposit())
+                .inspect_err(|error| debug_assert!(!matches!(**error, ModuleError::Compilation(_)), "{error:?}"))
+                .ok()?;
         let recursion = if unit.is_recursive { MAX_DEPTH * frames.iter().max()? } else { 0 };
         // SAFETY: the function was declared with this signature, in the platform's own calling convention.
         let entrance = unsafe { std::mem::transmute::<*const u8, Entrance>(address) };
@@ -109,11 +140,12 @@ impl Native {
     ///
     /// # Safety
     ///
-    /// The memory holds the unit, and the addresses of a live scratch and its buffer of moves.
+    /// It was made from this unit. The memory holds the unit, and the addresses of a live scratch and its buffer of moves.
     #[inline]
-    pub unsafe fn run(&self, memory: Memory) -> Result<(), u32> {
+    pub unsafe fn run(&self, unit: &Unit, mut memory: Memory) -> Result<(), u32> {
         /// Any thread has this much to spare, and the routines need no more.
         const SMALL_STACK: usize = 32 << 10;
+        memory.put(Layout::UNIT, std::ptr::from_ref(unit).expose_provenance() as i64);
         // SAFETY: that is all that the code reaches.
         let run = || unsafe { (self.entrance)(memory) };
         let status = match self.stack_bytes {
@@ -146,10 +178,12 @@ impl Drop for OwnedModule {
     }
 }
 
-/// Gives the address of the unit's entry, and the bytes of each function's frame.
+/// Compiles the functions with these indexes. Gives the address of the unit's entry, and the bytes of each function's frame.
 fn define(
     module: &mut JITModule,
+    compiler: &Compiler,
     unit: &Unit,
+    functions: &[usize],
     layout: &Layout,
     may_deposit: bool,
 ) -> Result<(*const u8, Vec<usize>), Box<ModuleError>> {
@@ -163,7 +197,7 @@ fn define(
         ids.push(module.declare_anonymous_function(&signature)?);
     }
     let (mut context, mut workspace) = (module.make_context(), FunctionBuilderContext::new());
-    for (function, &id) in unit.functions.iter().zip(&ids) {
+    for (function, id) in functions.iter().map(|&at| (&unit.functions[at], ids[at])) {
         let mut deposits = may_deposit;
         let (code, bytes) = loop {
             context.clear();
@@ -171,16 +205,7 @@ fn define(
             let callees = ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
             Translator::new(&mut context.func, &mut workspace, unit, layout, callees, deposits)
                 .function(function, module.target_config());
-            let is_hurried = unit.weight(layout) > HURRIED_FROM;
-            if !is_hurried {
-                context
-                    .optimize(&*processor(Effort::Optimising).unwrap(), &mut Default::default())
-                    .map_err(ModuleError::from)?;
-                schedule::schedule(&mut context.func);
-            }
-            let effort = if is_hurried { Effort::Hurried } else { Effort::AsGiven };
-            context.compile(&*processor(effort).unwrap(), &mut Default::default()).map_err(ModuleError::from)?;
-            let code = context.take_compiled_code().expect("the function was just compiled");
+            let code = compiler.compile(&mut context)?;
             let mut bytes = code.code_buffer().to_vec();
             if !deposits || deposit::patch(&mut bytes, &code, &context.func) {
                 break (code, bytes);

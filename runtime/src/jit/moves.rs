@@ -35,13 +35,29 @@ impl Translator<'_> {
         let is_used = self.ins().uextend(types::I64, is_used);
         let (batches, moves) = (self.ins().iadd(index, is_used), self.ins().iadd(before, count));
         self.set_counts([batches, moves]);
-        if self.unit.draws {
+        if self.keeps_index() {
             self.index_moves(buffer, [before, moves], index, batch.most_sites);
         }
         if !self.proven {
             let is_full = self.ins().icmp_imm_s(IntCC::UnsignedGreaterThan, batches, MAX_BATCHES as i64);
             self.fault_if(is_full, batch.overflow);
         }
+    }
+
+    /// The VM does not write the index.
+    fn keeps_index(&self) -> bool {
+        self.unit.draws && !self.unit.has_moves_in_regions
+    }
+
+    pub fn reload_counts(&mut self) {
+        let counts = [Layout::BATCHES, Layout::MOVES].map(|slot| self.load_word(slot));
+        self.counts.into_iter().zip(counts).for_each(|(register, count)| self.builder.def_var(register, count));
+    }
+
+    fn draw_by_routine(&mut self, dst: Slot) {
+        let args = [self.base, self.load_word(Layout::SCRATCH)];
+        let effect = self.call_rust(moves::drawer(self.layout.set_words) as *const (), &args);
+        self.put(dst, effect);
     }
 
     /// Notes in the index that the moves `first..end` are in this batch. The next batch overwrites what runs over.
@@ -93,6 +109,9 @@ impl Translator<'_> {
 
     /// The first draw from a position goes by the index. Any other is left to the VM's routine, which picks alike.
     pub fn draw(&mut self, dst: Slot) {
+        if !self.keeps_index() {
+            return self.draw_by_routine(dst);
+        }
         let [by_routine, done] = [(); 2].map(|()| self.builder.create_block());
         let [moves, batches, drawn] =
             [Layout::MOVES, Layout::BATCHES, Layout::DRAWN_BATCH].map(|slot| self.load_word(slot));
@@ -108,9 +127,7 @@ impl Translator<'_> {
 
         self.builder.set_cold_block(by_routine);
         self.go_on_in(by_routine);
-        let args = [self.base, self.load_word(Layout::SCRATCH)];
-        let effect = self.call_rust(moves::drawer(self.layout.set_words) as *const (), &args);
-        self.put(dst, effect);
+        self.draw_by_routine(dst);
         self.ins().jump(done, []);
         self.go_on_in(done);
     }

@@ -180,6 +180,14 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// Fetches an integer or a set that other code has left in memory.
+    pub fn reload(&mut self, slot: Slot) {
+        for word in self.words_in_registers(slot) {
+            let value = self.load_word(word);
+            self.put(word, value);
+        }
+    }
+
     /// A store is the cheapest use of a value that Cranelift will not move.
     pub fn pin(&mut self, slot: Slot) {
         for word in self.words_in_registers(slot) {

@@ -68,8 +68,10 @@ impl Layout {
     pub const CANCELLED: Slot = Slot(10);
     /// For machine code: a zero that Cranelift cannot see through.
     pub const ZERO: Slot = Slot(11);
+    /// For machine code: the address of the unit that it was made from.
+    pub const UNIT: Slot = Slot(12);
     /// The arguments of the move last drawn.
-    pub const DRAWN: Slot = Slot(12);
+    pub const DRAWN: Slot = Slot(13);
     /// Room for a set, which takes the writes that must do nothing.
     pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_ARGUMENTS as u32);
 

@@ -6,6 +6,7 @@
 
 use ludc_ir::{Expr, FunctionId, Op, Program};
 
+use super::cold::{Cutoff, interpreted};
 use super::predication::{Predicator, own_cost};
 use super::profile::{Outcomes, Place, Profile};
 
@@ -16,11 +17,11 @@ const COLD: u64 = 40;
 /// Longer code is never worth running in vain.
 const LONGEST: u64 = 400;
 
-pub(super) fn shape(program: &mut Program, function: FunctionId, profile: &Profile) {
+pub(super) fn shape(program: &mut Program, function: FunctionId, profile: &Profile, cutoff: Cutoff) {
     let (predicator, set_words) =
         (Predicator { vars: &mut program.vars, sites: program.sites }, program.sites.div_ceil(64) as u64);
     let body = &mut program.functions[function.0].body;
-    *body = Shaper { predicator, profile, function, set_words }.code(body, Place::default(), 0).code;
+    *body = Shaper { predicator, profile, function, cutoff, set_words }.code(body, Place::default(), 0).code;
 }
 
 struct Shaped {
@@ -35,6 +36,7 @@ struct Shaper<'a> {
     predicator: Predicator<'a>,
     profile: &'a Profile,
     function: FunctionId,
+    cutoff: Cutoff,
     set_words: u64,
 }
 
@@ -44,10 +46,22 @@ impl Shaper<'_> {
         expr.with_stack_for(|| match expr.op() {
             Op::If | Op::Switch | Op::And | Op::Or => self.branch(expr, place),
             _ => {
-                let parts = place.operands(expr).map(|(arg, place)| self.code(arg, place, runs)).collect();
+                let part = |(at, (part, inner))| match self.profile.runs_of_part(self.function, expr, place, at) {
+                    Some(runs) => self.part(part, inner, runs),
+                    None => self.code(part, inner, runs),
+                };
+                let parts = place.operands(expr).enumerate().map(part).collect();
                 self.joined(expr, parts, runs * own_cost(expr, self.set_words).unwrap_or(0))
             }
         })
+    }
+
+    /// An arm, or the body of a loop.
+    fn part(&mut self, code: &Expr, place: Place, runs: u64) -> Shaped {
+        if self.cutoff.leaves_out(code, runs) {
+            return Shaped { code: interpreted(self.predicator.vars, code), cost: 0, straight: None };
+        }
+        self.code(code, place, runs)
     }
 
     fn branch(&mut self, expr: &Expr, place: Place) -> Shaped {
@@ -55,9 +69,9 @@ impl Shaper<'_> {
         let (runs, mut operands) = (outcomes.runs(), place.operands(expr));
         let (first, first_place) = operands.next().expect("a branch has a test");
         let mut parts = vec![self.test(first, first_place, outcomes)];
-        for (at, (arm, place)) in operands.enumerate() {
-            let taken = outcomes.counts[if matches!(expr.op(), Op::If | Op::And) { 1 - at } else { at }];
-            let mut arm = self.code(arm, place, taken);
+        for (at, (arm, inner)) in (1..).zip(operands) {
+            let taken = self.profile.runs_of_part(self.function, expr, place, at).unwrap_or(0);
+            let mut arm = self.part(arm, inner, taken);
             arm.code = with_hint(&arm.code, taken, runs);
             parts.push(arm);
         }
@@ -82,7 +96,11 @@ impl Shaper<'_> {
                     Op::And => [fails.saturating_sub(first.counts[0]), holds],
                     _ => [fails, holds.saturating_sub(first.counts[1])],
                 };
-                let parts = vec![self.test(a, a_place, first), self.test(b, b_place, &alike(second))];
+                let second = match alike(second) {
+                    second if self.cutoff.leaves_out(b, second.runs()) => self.part(b, b_place, second.runs()),
+                    second => self.test(b, b_place, &second),
+                };
+                let parts = vec![self.test(a, a_place, first), second];
                 let one_by_one = self.joined(test, parts, 0);
                 self.cheaper(test, one_by_one, runs, jump)
             }

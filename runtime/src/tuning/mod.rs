@@ -1,10 +1,12 @@
 //! Profile-guided optimisation of the playout loop, just before it becomes machine code.
 //!
 //! A few playouts on the VM count which way each branch goes (`profile.rs`). Branches that are seldom taken are then
-//! moved out of the way, and those that cannot be predicted are removed (`branches.rs`). The playouts are seeded and
+//! moved out of the way, and those that cannot be predicted are removed (`branches.rs`). In a very large game the
+//! coldest code stays on the VM (`cold.rs`). The playouts are seeded and
 //! limited by work, not by time, so a game always gets the same code.
 
 mod branches;
+mod cold;
 mod predication;
 mod profile;
 
@@ -16,7 +18,8 @@ use profile::Profile;
 pub(crate) fn tuned_for_playouts(program: &Program) -> Program {
     let (mut program, members) = playouts_alone(program);
     let Some(profile) = Profile::of(&program, &members) else { return program };
-    members.iter().for_each(|&id| branches::shape(&mut program, id, &profile));
+    let cutoff = cold::Cutoff::of(&program, &members, &profile);
+    members.iter().for_each(|&id| branches::shape(&mut program, id, &profile, cutoff));
     program
 }
 

@@ -14,9 +14,10 @@ use rustc_hash::FxHashMap;
 use crate::error::fault;
 use crate::{Backend, Executable, Machine};
 
-/// The sample ends after so many moves, or with the first move after so many branches. That is a millisecond or two.
+/// The sample ends after so many moves, or with the first move after so many branches, which take a millisecond or two.
+/// A large game gets as many more branches as it has nodes.
 const MOST_MOVES: usize = 1500;
-const MOST_BRANCHES: usize = 60_000;
+const BRANCHES: usize = 40_000;
 /// A single move that takes more steps of work ends the sample too.
 const MOST_WORK: u64 = 2_000_000;
 /// How many of the latest branches the processor is taken to remember, besides those that nearly always go one way.
@@ -65,7 +66,8 @@ impl Profile {
         let mut traced = program.clone();
         let [moves, length] = ["moves", "length"].map(|name| traced.vars.add(name, Type::Int, Class::Port));
         let trace = traced.vars.add("trace", Type::Array, Class::Port);
-        traced.vars[trace].len = MOST_BRANCHES;
+        let most = BRANCHES + members.iter().map(|id| program.functions[id.0].body.size()).sum::<usize>();
+        traced.vars[trace].len = most;
         let mut tracer = Tracer { vars: &mut traced.vars, trace, moves, length, branches: Vec::new() };
         for &id in members {
             let body = &mut traced.functions[id.0].body;
@@ -80,8 +82,19 @@ impl Profile {
         let _ = machine.playouts(MOST_MOVES as u64);
         let length = machine.read(length).first()?.as_int()? as usize;
         let all: &[u32] = bytemuck::cast_slice(&machine.core.words()[executable.port(trace).words]);
-        let trace = &all[..length.min(MOST_BRANCHES).min(all.len())];
+        let trace = &all[..length.min(most).min(all.len())];
         Some(Self(branches.iter().map(|branch| branch.place).zip(outcomes(&branches, trace)).collect()))
+    }
+
+    /// How often an operand of the node at a place ran, if it is an arm or the body of a loop.
+    pub fn runs_of_part(&self, function: FunctionId, expr: &Expr, place: Place, operand: usize) -> Option<u64> {
+        let outcome = match expr.op() {
+            Op::If | Op::And if operand > 0 => 2 - operand,
+            Op::Or | Op::Switch if operand > 0 => operand - 1,
+            op if op.is_loop() && operand + 1 == expr.args().len() => 0,
+            _ => return None,
+        };
+        Some(self.at(function, place).counts[outcome])
     }
 
     pub fn at(&self, function: FunctionId, place: Place) -> &Outcomes {
@@ -139,22 +152,26 @@ impl Tracer<'_> {
             Op::NewMove => return Expr::seq([expr.clone(), self.stop_if_enough()]),
             Op::If | Op::And | Op::Or => 2,
             Op::Switch => args.len() - 1,
+            op if op.is_loop() => 1,
             _ => return expr.with_args(args),
         };
         let first = self.branches.last().map_or(0, |branch| branch.ways.end);
-        let outcome = self.vars.add("outcome", args[0].ty(), Class::Bound);
-        let way = match outcome.ty {
-            Type::Bool => outcome.get().choose(first + 1, first),
-            _ => outcome.get().max(0).min(ways - 1).plus(first),
-        };
-        let noted = [self.trace.store(self.length, way), self.length.increase(1), outcome.get()];
-        args[0] = outcome.bind(&args[0], Expr::seq(noted));
         self.branches.push(Branch { place: (function, place), ways: first..first + ways });
+        let note =
+            |way: Expr, then: Expr| Expr::seq([self.trace.store(self.length, way), self.length.increase(1), then]);
+        if let Some(body) = args.last_mut().filter(|_| expr.op().is_loop()) {
+            *body = note(first.into(), body.clone());
+        } else if args[0].ty() == Type::Bool {
+            args[0] = args[0].choose(note((first + 1).into(), true.into()), note(first.into(), false.into()));
+        } else {
+            let case = self.vars.add("case", Type::Int, Class::Bound);
+            args[0] = case.bind(&args[0], note(case.get().max(0).min(ways - 1).plus(first), case.get()));
+        }
         expr.with_args(args)
     }
 
     fn stop_if_enough(&self) -> Expr {
-        let is_enough = self.moves.get().greater(MOST_MOVES).or(self.length.get().greater(MOST_BRANCHES));
+        let is_enough = self.moves.get().greater(MOST_MOVES).or(self.length.get().greater(self.vars[self.trace].len));
         let stop = Op::Fault(Arc::new(fault("the sample is complete", Source::default())));
         Expr::seq([self.moves.increase(1), is_enough.then(Expr::new(stop, []))])
     }

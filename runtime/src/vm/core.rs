@@ -173,8 +173,8 @@ impl Core {
             memory.put(Layout::SCRATCH, (&raw mut self.scratch).expose_provenance() as i64);
             memory.put(Layout::CANCELLED, std::ptr::from_ref(cancelled).expose_provenance() as i64);
             match &code.native {
-                Some(native) => native.run(memory),
-                None => (self.interpreter)(unit, self.executable.layout.sites, memory, &mut self.scratch),
+                Some(native) => native.run(unit, memory),
+                None => (self.interpreter)(unit, 0, self.executable.layout.sites, memory, &mut self.scratch),
             }
         };
         match outcome {

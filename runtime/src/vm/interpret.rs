@@ -10,39 +10,48 @@ use crate::memory::{
     Array, Bits, Cpu, Layout, Memory, MoveBuffer, Scratch, Slot, for_width, random, with_wide_features,
 };
 
-/// Runs the first function of a unit, given the number of sites. An error is the index of one of the unit's faults.
+/// Runs a unit from one instruction until it returns, given the number of sites. An error is the index of one of the unit's faults.
 ///
 /// The memory must hold the unit, and sets must have the width that the interpreter was chosen for.
-pub(super) type Interpreter = unsafe fn(&Unit, usize, Memory, &mut Scratch) -> Result<(), u32>;
+pub(crate) type Interpreter = unsafe fn(&Unit, usize, usize, Memory, &mut Scratch) -> Result<(), u32>;
 
-pub(super) fn interpreter(set_words: usize) -> Interpreter {
+pub(crate) fn interpreter(set_words: usize) -> Interpreter {
     if Cpu::detect().is_wide() { for_width!(set_words, run_wide) } else { for_width!(set_words, run_basic) }
 }
 
 unsafe fn run_basic<const W: usize>(
     unit: &Unit,
+    start: usize,
     sites: usize,
     memory: Memory,
     scratch: &mut Scratch,
 ) -> Result<(), u32> {
-    run::<W>(unit, sites as u64, memory, scratch, Cpu::BASIC)
+    run::<W>(unit, start, sites as u64, memory, scratch, Cpu::BASIC)
 }
 
 with_wide_features! {
     unsafe fn run_wide<const W: usize>(
         unit: &Unit,
+        start: usize,
         sites: usize,
         memory: Memory,
         scratch: &mut Scratch,
     ) -> Result<(), u32> {
-        run::<W>(unit, sites as u64, memory, scratch, Cpu::WIDE)
+        run::<W>(unit, start, sites as u64, memory, scratch, Cpu::WIDE)
     }
 }
 
 #[inline(always)]
-fn run<const W: usize>(unit: &Unit, sites: u64, mut m: Memory, scratch: &mut Scratch, cpu: Cpu) -> Result<(), u32> {
+fn run<const W: usize>(
+    unit: &Unit,
+    start: usize,
+    sites: u64,
+    mut m: Memory,
+    scratch: &mut Scratch,
+    cpu: Cpu,
+) -> Result<(), u32> {
     let code = unit.code.as_ptr();
-    let mut next = code;
+    let mut next = code.wrapping_add(start);
     let row = |array: Array, index: i64| array.start.plus((index as u64).min(array.len.into()) as usize * W);
     let writable_row = |array: Array, index: i64| -> Slot {
         if (index as u64) < array.len.into() { array.start.plus(index as usize * W) } else { Layout::SINK }
@@ -129,6 +138,7 @@ fn run<const W: usize>(unit: &Unit, sites: u64, mut m: Memory, scratch: &mut Scr
                 scratch.returns.push(((next.addr() - code.addr()) / size_of::<Instr>()) as u32);
                 next = code.wrapping_add(unit.functions[function as usize].code.start);
             }
+            Instr::Interpret { region } => scratch.returns.push(unit.regions[region as usize].code.end as u32),
             Instr::Return => match scratch.returns.pop() {
                 Some(to) => next = code.wrapping_add(to as usize),
                 None => return Ok(()),

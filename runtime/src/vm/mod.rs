@@ -7,3 +7,5 @@ mod core;
 mod interpret;
 
 pub(crate) use self::core::Core;
+#[cfg(feature = "jit")]
+pub(crate) use self::interpret::interpreter;

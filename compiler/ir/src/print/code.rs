@@ -320,6 +320,7 @@ impl<'a> Printer<'a> {
             (Op::Loop(Some(most)), [body]) => format!("loop at most {most} {}", braced(&self.expr(body))),
             (Op::Loop(None), [body]) => format!("loop {}", braced(&self.expr(body))),
             (Op::Try, [body]) => format!("try {}", braced(&self.expr(body))),
+            (Op::Interpreted, [body]) => format!("interpreted {}", braced(&self.expr(body))),
             (Op::Act, [body]) => format!("act {}", braced(&self.expr(body))),
             (Op::Yield { source, .. }, [label @ .., _, _, actions, then]) => {
                 let label = self.label(label);
