@@ -43,10 +43,18 @@ impl Game {
     }
 
     pub(crate) fn from_lowered(lowered: Lowered, settings: &Settings) -> Result<Self, Error> {
+        Self::build(lowered, settings, Executable::new)
+    }
+
+    pub(crate) fn build(
+        lowered: Lowered,
+        settings: &Settings,
+        executable_of: fn(&ludc_ir::Program, ludc_runtime::Backend) -> Result<Arc<Executable>, ludc_runtime::Error>,
+    ) -> Result<Self, Error> {
         let build = || {
             let program = lowered.optimised(settings.level);
             let turns = program.turns.clone();
-            Executable::new(&ludc_passes::assemble(program, settings.level), settings.backend.for_runtime())
+            executable_of(&ludc_passes::assemble(program, settings.level), settings.backend.for_runtime())
                 .map(|made| (made, turns))
         };
         match guarded(build).map_err(|bug| lowered.error(*bug))? {

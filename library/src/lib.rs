@@ -35,6 +35,7 @@ pub mod perft;
 #[warn(missing_docs)]
 mod player;
 pub mod playouts;
+pub mod profile;
 pub mod record;
 mod refusal;
 pub mod script;

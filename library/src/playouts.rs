@@ -12,7 +12,7 @@ pub use ludc_runtime::Totals;
 
 use crate::player::stop_if;
 use crate::tasks::Tasks;
-use crate::{Error, Game, Lowered, Pool, State};
+use crate::{Error, Game, Pool, State};
 
 /// How much to play.
 #[derive(Clone, Copy)]
@@ -90,27 +90,4 @@ pub fn endings(state: &State, seed: u64, cancelled: &AtomicBool) -> impl Iterato
         machine.load(state.position());
         machine.playout().and_then(|_| lowered.rules.view(&mut machine)).map_err(|fault| lowered.fault(fault))
     })
-}
-
-/// Says which rules work on whole sets of sites, and why the others visit one at a time.
-pub fn explain(lowered: &Lowered) -> String {
-    let verdicts = ludc_passes::explain(lowered.rules.program.clone());
-    let placed = verdicts.into_iter().filter_map(|verdict| {
-        let span = lowered.map.in_game(lowered.origin(verdict.source)?);
-        Some((lowered.source.place(span), lowered.source.excerpt(span, 60), verdict.obstacle))
-    });
-    let mut lines: Vec<_> = placed.collect();
-    lines.sort();
-    lines.dedup();
-    // A define may hold several loops, which all stand at its call.
-    let is_outranked = |line: &&(_, _, Option<_>)| {
-        line.2.is_none() && lines.iter().any(|other| other.0 == line.0 && other.2.is_some())
-    };
-
-    let mut text = String::new();
-    for ((line, column), rule, obstacle) in lines.iter().filter(|line| !is_outranked(line)) {
-        let verdict = obstacle.as_ref().map_or("set algebra".to_owned(), |obstacle| format!("a loop: {obstacle}"));
-        text += &format!("{line}:{column}  {rule}\n    {verdict}\n");
-    }
-    if lines.is_empty() { "No rule visits sites one at a time.\n".to_owned() } else { text }
 }

@@ -60,6 +60,11 @@ impl Source {
         printable(&ludc_grammar::one_line(&self.text[self.bytes(span)], width))
     }
 
+    /// The start of a line, from 0.
+    pub fn line_excerpt(&self, line: usize, width: usize) -> String {
+        printable(&ludc_grammar::one_line(self.text[self.line(line)].trim(), width))
+    }
+
     /// A span's bytes, kept within the text.
     pub fn bytes(&self, span: Span) -> Range<usize> {
         let Range { start, end } = if span.file == FileId::Game { span.range() } else { 0..0 };

@@ -7,11 +7,11 @@
 //! verified, and for the JIT its sets are masked and its bounds confirmed from its own code.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ludc_ir::{Bounds, Class, Entry, Fault, Program, Source, Type, Var, ranges, with_stack_for_levels};
 
-use crate::bytecode::{Linker, Target, Unit};
+use crate::bytecode::{Linker, Marker, Target, Unit};
 use crate::canonical::{Canoniser, Likeness};
 use crate::error::{Error, MAX_WORK, fault};
 use crate::jit::{self, Native};
@@ -73,25 +73,29 @@ impl Executable {
 
     /// Like [`new`](Self::new), with so many steps of work for each move.
     pub fn with_budget(program: &Program, backend: Backend, budget: u64) -> Result<Arc<Self>, Error> {
-        Self::build(program, backend, budget, false)
+        Self::build(program, Target { budget: budget.min(MAX_WORK), ..Target::of(backend) })
     }
 
     /// One on the VM that counts all of its [work](crate::Machine::work_done). Unlike a time, that is the same in every run.
     pub fn metered(program: &Program) -> Result<Arc<Self>, Error> {
-        Self::build(program, Backend::Vm, MAX_WORK, true)
+        Self::build(program, Target { counts_all: true, ..Target::of(Backend::Vm) })
     }
 
-    fn build(program: &Program, backend: Backend, budget: u64, counts_all: bool) -> Result<Arc<Self>, Error> {
-        static CHECKS_PROOFS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("LUDC_CHECK_PROOFS").is_some());
-        if backend == Backend::Jit && !jit::is_available() {
+    /// One whose code tells its [marker](Self::marker) which rule is running. That makes it a little slower.
+    pub fn marked(program: &Program, backend: Backend) -> Result<Arc<Self>, Error> {
+        Self::build(program, Target { marks_rules: true, ..Target::of(backend) })
+    }
+
+    fn build(program: &Program, target: Target) -> Result<Arc<Self>, Error> {
+        if target.backend == Backend::Jit && !jit::is_available() {
             return Err(Error::NoJit);
         }
-        let backend = if backend == Backend::Jit { Backend::fastest() } else { backend };
+        let backend = if target.backend == Backend::Jit { Backend::fastest() } else { target.backend };
         let program = program.with_stack_for(|| trustworthy(program.clone(), backend))?;
         let layout = Layout::of(&program)?;
         let guard = program.entry(Entry::Allowed).map(|id| &program.functions[id.0].body);
         Ok(Arc::new(Self {
-            target: Target { backend, budget: budget.min(MAX_WORK), counts_all, checks_proofs: *CHECKS_PROOFS },
+            target: Target { backend, ..target },
             identity: Identity::new(),
             has_guards: guard.is_some_and(|guard| guard.as_bool() != Some(true)),
             linker: Mutex::new(Linker::after(&layout)),
@@ -99,6 +103,11 @@ impl Executable {
             program,
             entries: Default::default(),
         }))
+    }
+
+    /// Where the code of an entry notes its rule, in a [marked](Self::marked) executable.
+    pub fn marker(&self, entry: Entry) -> Result<Marker, Fault> {
+        self.code(entry).map(|code| code.unit.marker.clone()).map_err(Fault::clone)
     }
 
     pub fn program(&self) -> &Program {

@@ -32,6 +32,7 @@ mod tuning;
 mod vm;
 
 pub use batches::{Batch, Batches, Handle};
+pub use bytecode::Marker;
 pub use canonical::Likeness;
 pub use error::{Error, MAX_WORK};
 pub use executable::{Backend, Executable, Port};

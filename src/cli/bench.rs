@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use cpu_time::ProcessTime;
-use ludc_library::fastest_backend;
 use ludc_library::playouts::{self, Amount, Playouts, Totals};
+use ludc_library::{Settings, fastest_backend, profile};
 use serde_json::json;
 
 use super::Outcome;
@@ -29,8 +29,8 @@ pub(super) struct Bench {
     /// Print the totals as one JSON object
     #[arg(long)]
     json: bool,
-    /// Play nothing, but say which rules work on whole sets of sites, and why the others visit one at a time
-    #[arg(long, conflicts_with_all = ["seconds", "playouts", "json"])]
+    /// Measure which lines of the game take the time, and say why a rule visits one site at a time
+    #[arg(long, conflicts_with_all = ["playouts", "json"])]
     explain: bool,
     #[command(flatten)]
     running: Running,
@@ -44,7 +44,12 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 impl Bench {
     pub fn run(self) -> Outcome {
         if self.explain {
-            return Ok(write!(stdout(), "{}", playouts::explain(&self.input.lower()?))?);
+            // There is one marker of the running rule, so there is one thread.
+            let mut pool = Threads::ONE.start()?;
+            let settings =
+                Settings { selection: self.input.variant.selection(), ..self.running.settings(fastest_backend()) };
+            let text = profile::explain(self.input.read()?, &settings, self.seconds, self.running.seed, &mut pool)?;
+            return Ok(write!(stdout(), "{text}")?);
         }
         let began = Instant::now();
         let game = self.input.compile(self.running.settings(fastest_backend()))?;

@@ -139,6 +139,8 @@ pub(super) struct Threads {
 }
 
 impl Threads {
+    pub const ONE: Self = Self { threads: 1 };
+
     pub fn start(&self) -> Outcome<Pool> {
         let Self { threads } = *self;
         Pool::new(threads.into()).map_err(|error| Failure::Usage(format!("cannot start {threads} threads: {error}")))

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use crate::{Class, Intrinsic, Op, SiteSet, Type, Var, VarSet};
+use crate::{Class, Intrinsic, Op, SiteSet, Source, Type, Var, VarSet};
 
 pub(crate) type Operands = SmallVec<[Expr; 3]>;
 
@@ -27,6 +27,10 @@ struct Node {
     hash: u64,
     size: u32,
     depth: u32,
+    /// The rule that it came from, in a program that is to be profiled. Equal nodes may differ in this.
+    source: Source,
+    /// It only has its source from an operand.
+    is_source_guessed: bool,
     /// It holds a loop, a call or a `try`.
     is_slow: bool,
     /// It holds a promise that may rest on the tests before it.
@@ -68,6 +72,17 @@ impl Expr {
     }
 
     pub(crate) fn verbatim(op: Op, args: Operands) -> Self {
+        // A rewrite builds on the parts of the code that it replaces, so a new node is of the same rule as they.
+        let telling = match op {
+            Op::Seq | Op::Loop(_) | Op::Block(_) => &[],
+            Op::If | Op::Switch | Op::Let(_) => &args[..1],
+            _ => &args[..],
+        };
+        let source = telling.iter().find_map(Expr::source).unwrap_or_default();
+        Self::with_source(op, args, source, true)
+    }
+
+    fn with_source(op: Op, args: Operands, source: Source, is_source_guessed: bool) -> Self {
         NODES_MADE.set(NODES_MADE.get().wrapping_add(1));
         let (reads, writes) = effects(&op, &args);
         let mut hasher = FxHasher::default();
@@ -80,6 +95,8 @@ impl Expr {
             hash: hasher.finish(),
             size: args.iter().fold(1, |size, arg| size.saturating_add(arg.0.size)),
             depth: 1 + args.iter().map(|arg| arg.0.depth).max().unwrap_or(0),
+            source,
+            is_source_guessed,
             is_slow: op.is_loop() || matches!(op, Op::Call(..) | Op::Try) || args.iter().any(|arg| arg.0.is_slow),
             has_promise: matches!(op, Op::Within(_) | Op::Pick) || args.iter().any(|arg| arg.0.has_promise),
             is_pinned: matches!(op, Op::Seldom | Op::Spend(..) | Op::NewMove | Op::Intrinsic(Intrinsic::Remember))
@@ -219,7 +236,35 @@ impl Expr {
         let args: Operands = self.with_stack_for(|| args.into_iter().collect());
         let same =
             args.len() == self.args().len() && args.iter().zip(self.args()).all(|(a, b)| Arc::ptr_eq(&a.0, &b.0));
-        if same { self.clone() } else { Self::new(self.op().clone(), args) }
+        if same {
+            return self.clone();
+        }
+        match crate::simplify::simplify(self.op(), &args) {
+            Some(folded) => folded.in_place_of(self),
+            None => Self::with_source(self.op().clone(), args, self.0.source, self.0.is_source_guessed),
+        }
+    }
+
+    /// The rule that it came from, if that was recorded.
+    pub fn source(&self) -> Option<Source> {
+        Some(self.0.source).filter(|&source| source != Source::default())
+    }
+
+    /// The same code, with `source` for each part that has none of its own.
+    pub fn attributed_to(&self, source: Source) -> Self {
+        if self.is_constant() || !self.0.is_source_guessed && self.source().is_some() {
+            return self.clone();
+        }
+        let args = self.with_stack_for(|| self.args().iter().map(|arg| arg.attributed_to(source)).collect());
+        Self::with_source(self.op().clone(), args, source, false)
+    }
+
+    /// The same code, with the source of the code that it replaces.
+    pub fn in_place_of(self, old: &Expr) -> Self {
+        match old.source().filter(|_| !old.0.is_source_guessed) {
+            Some(source) => self.attributed_to(source),
+            None => self,
+        }
     }
 
     /// The same operation with `change` applied to each operand, in order.
@@ -230,7 +275,7 @@ impl Expr {
     /// Applies `change` to every node, the operands first.
     pub fn rewrite(&self, change: &mut impl FnMut(Expr) -> Expr) -> Self {
         let inside = self.map(|arg| arg.rewrite(change));
-        change(inside)
+        change(inside).in_place_of(self)
     }
 
     /// Shows every node to `see`, the operands last.

@@ -160,6 +160,11 @@ impl<'a> Lowering<'a> {
         is_closed.then(evaluate).flatten()
     }
 
+    /// The running ludeme's place, as the IR records it.
+    pub fn source(&self) -> ludc_ir::Source {
+        self.code.source()
+    }
+
     /// The sites of each region of the equipment, unless they depend on the position.
     pub fn constant_regions(&self) -> Vec<Option<Vec<usize>>> {
         let regions = self.equipment.regions.iter().map(|region| {

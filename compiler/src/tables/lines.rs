@@ -36,6 +36,16 @@ impl Tables<'_> {
             .get((self.equipment.kind(kind), direction), || Table::of_sets("in_line", lines.0.iter().map(of_site)))
     }
 
+    /// By site, the one so many steps along its line of this index, or -1. Steps behind are negative.
+    pub fn along_line(&self, kind: Option<SiteType>, direction: Direction, line: usize, steps: i32) -> Table<IntTable> {
+        let reached = |lines: &Vec<Line>| {
+            let ray = if steps > 0 { &lines.get(line)?.ahead } else { &lines.get(line)?.behind };
+            ray.get(steps.unsigned_abs() as usize - 1).map(|&site| i32::from(site))
+        };
+        let lines = self.lines(self.equipment.kind(kind), direction);
+        Table::of_ints("along", lines.0.iter().map(|lines| reached(lines).unwrap_or(-1)), -1)
+    }
+
     /// By pair of sites, how far along their line the second is from the first.
     pub fn offsets_in_line(&self, kind: Option<SiteType>, direction: Direction) -> Table<IntTable> {
         let lines = self.lines(self.equipment.kind(kind), direction);

@@ -9,7 +9,7 @@ use crate::memory::Slot;
 impl Lowering<'_> {
     /// Jumps if the test comes out as `when`, and else goes on.
     pub fn branch(&mut self, test: &Expr, when: bool, to: Label) {
-        self.briefly(|this| this.jump_on(test, when, to));
+        self.briefly(|this| this.attributed(test, |this| this.jump_on(test, when, to)));
     }
 
     fn jump_on(&mut self, test: &Expr, when: bool, to: Label) {

@@ -45,6 +45,8 @@ pub(crate) enum Instr {
     /// Makes machine code work out an integer or a set here. Cranelift would put that off until its first use, and then
     /// do it in every round of a loop.
     Pin { a: Slot },
+    /// Tells the unit's marker which rule is running.
+    Mark { source: u32 },
 
     Jump { to: u32 },
     JumpEq { a: Slot, b: Slot, to: u32 },

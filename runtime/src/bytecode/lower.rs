@@ -7,6 +7,7 @@ use ludc_ir::{Binary, Expr, Fault, FunctionId, IntTable, Op, Program, Relation, 
 use rustc_hash::FxHashMap;
 
 use super::frame::{Frame, Shape};
+use super::marks::Marks;
 use super::{Instr, Target, Unit};
 use crate::Backend;
 use crate::intrinsics::arrays::Comparison;
@@ -39,6 +40,7 @@ pub(super) struct Lowering<'a> {
     pub worst_case: u64,
     /// The innermost rule that is known to hold the code being lowered.
     pub source: Source,
+    pub marks: Marks,
     pub unit: Unit,
     pub frame: Frame,
     /// The functions of the unit, and the one being lowered.
@@ -67,6 +69,7 @@ impl<'a> Lowering<'a> {
             is_charged: false,
             worst_case: 0,
             source: Source::default(),
+            marks: Marks::new(target.marks_rules),
             unit: Unit { base, ..Unit::default() },
             frame: Frame::starting_at(base),
             members: Vec::new(),
@@ -86,6 +89,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn emit_proven(&mut self, instr: Instr, proven: bool) {
+        if let Some(mark) = self.marks.before(instr) {
+            self.unit.code.push(mark);
+            self.unit.proven.push(false);
+        }
         self.unit.code.push(instr);
         self.unit.proven.push(proven);
     }
@@ -96,6 +103,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn place(&mut self, label: Label) {
+        self.marks.forget();
         self.labels[label as usize] = self.unit.code.len() as u32;
     }
 
@@ -285,7 +293,7 @@ impl<'a> Lowering<'a> {
 
     /// Leaves the value in `dst`, which is written last.
     pub fn compute(&mut self, expr: &Expr, dst: Slot) {
-        expr.with_stack_for(|| self.operation(expr, dst));
+        expr.with_stack_for(|| self.attributed(expr, |this| this.operation(expr, dst)));
     }
 
     fn operation(&mut self, expr: &Expr, dst: Slot) {

@@ -16,20 +16,23 @@ mod conditions;
 mod control;
 mod frame;
 mod instr;
-
 mod library;
 mod lower;
+mod marks;
 mod proofs;
 mod regions;
 mod work;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use ludc_ir::{Fault, FunctionId, Program};
 
 pub(crate) use instr::Instr;
+pub use marks::Marker;
 
 use crate::Backend;
+use crate::error::MAX_WORK;
 use crate::intrinsics::{Routine, Tables};
 use crate::memory::{Array, Batch, Layout, Slot, Storage};
 
@@ -57,6 +60,7 @@ pub(crate) struct Unit {
     pub regions: Vec<Region>,
     pub routines: Vec<Routine>,
     pub faults: Vec<Fault>,
+    pub marker: Marker,
     /// Whether a function can call itself, directly or not.
     pub is_recursive: bool,
     /// Whether it draws from the moves that it adds, and whether a region adds or draws any.
@@ -129,6 +133,15 @@ pub(crate) struct Target {
     pub counts_all: bool,
     /// Whether code for the JIT checks every bound that it relies on, to test the reasoning behind them.
     pub checks_proofs: bool,
+    /// Whether the code tells its [`Marker`] which rule is running.
+    pub marks_rules: bool,
+}
+
+impl Target {
+    pub fn of(backend: Backend) -> Self {
+        static CHECKS_PROOFS: LazyLock<bool> = LazyLock::new(|| std::env::var_os("LUDC_CHECK_PROOFS").is_some());
+        Self { backend, budget: MAX_WORK, counts_all: false, checks_proofs: *CHECKS_PROOFS, marks_rules: false }
+    }
 }
 
 /// Gives each unit its own stretch of memory, and lets the units share their tables.

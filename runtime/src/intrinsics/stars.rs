@@ -48,10 +48,10 @@ impl<const W: usize> Star<W> {
     fn slide(&self, open: Bits<W>) -> Bits<W> {
         // Each lane is all ones for as long as its ray has met nothing.
         let (mut reached, mut is_clear) = ([[0; 4]; W], [u64::MAX; 4]);
-        for at in 0..W {
+        for (at, reached) in reached.iter_mut().enumerate() {
             let ray = both(self.0[at][0], is_clear);
             let obstacles = both(self.0[at][0], [!open.0[at]; 4]);
-            reached[at] = both(ray, from_fn(|lane| obstacles[lane] ^ obstacles[lane].wrapping_sub(1)));
+            *reached = both(ray, from_fn(|lane| obstacles[lane] ^ obstacles[lane].wrapping_sub(1)));
             is_clear = both(is_clear, where_zero(obstacles));
         }
         is_clear = [u64::MAX; 4];

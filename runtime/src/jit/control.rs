@@ -124,6 +124,11 @@ impl Translator<'_> {
                 self.fault_if(is_set, fault);
             }
             Instr::Pin { a } => self.pin(a),
+            Instr::Mark { source } => {
+                let marker = self.constant(self.unit.marker.address() as i64);
+                let source = self.ins().iconst(types::I32, i64::from(source));
+                self.ins().store(MEMORY, source, marker, 0);
+            }
             Instr::Routine { dst, routine } => self.routine(dst, routine),
             Instr::Emit { a, batch } => self.emit(a, batch),
             Instr::ClearMoves => self.clear_moves(),

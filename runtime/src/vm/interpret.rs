@@ -111,6 +111,7 @@ fn run<const W: usize>(
             Instr::Nth { dst, a, n } => m.put(dst, m.set_ref::<W>(a).nth(m.int(n), cpu)),
 
             Instr::Pin { .. } => {}
+            Instr::Mark { source } => unit.marker.set(source),
             Instr::Jump { to } => next = code.wrapping_add(to as usize),
             Instr::JumpEq { a, b, to } => jump_if!(m.int(a) == m.int(b), to),
             Instr::JumpNe { a, b, to } => jump_if!(m.int(a) != m.int(b), to),

@@ -4,6 +4,11 @@ use ludc_ir::{LineRule, Lines, Table};
 
 use crate::lower::owners;
 use crate::ludemes::prelude::*;
+use crate::position::Style;
+
+/// A walk is written out step by step, so it is only for short lines in few directions.
+const LONGEST_WALK: i64 = 5;
+const MOST_WALKED_LINES: usize = 4;
 
 /// What makes a line, whichever pieces it is made of.
 struct Goal {
@@ -187,6 +192,25 @@ impl Goal {
         cx.code.branch(top, || self.on_top(cx, site, members), anywhere)
     }
 
+    /// Whether a short line is met, by stepping each way from the site for as long as `counts` holds. That is given a
+    /// site and its distance, which is negative behind.
+    fn by_walking(&self, cx: &Lowering, site: &Int, counts: &dyn Fn(&Int, i32) -> Bool) -> Option<Bool> {
+        let is_plain = self.exact.as_bool() == Some(false) && self.contiguous.as_bool() == Some(true);
+        let length = self.length.as_int().filter(|length| (2..=LONGEST_WALK).contains(length))? as i32;
+        let most_lines = self.lines.0.iter().map(Vec::len).max()?;
+        if !is_plain || cx.features.style != Style::Tables || most_lines > MOST_WALKED_LINES {
+            return None;
+        }
+        let run = |line: usize, way: i32| {
+            (1..length).rev().fold(Int::from(0), |further, distance| {
+                let to = cx.tables.along_line(self.kind, self.direction, line, way * distance).at(site);
+                let goes_on = cx.code.bind("to", to, |to| to.at_least(0).and(counts(to, way * distance)));
+                goes_on.choose(further.plus(1), 0)
+            })
+        };
+        Some(Bool::any_of((0..most_lines).map(|line| run(line, 1).plus(run(line, -1)).at_least(i64::from(length) - 1))))
+    }
+
     fn by_level(&self, cx: &Lowering, site: &Int, members: &Members) -> Bool {
         let (kind, count) = (self.kind, self.lines.0.len());
 
@@ -206,6 +230,10 @@ impl Goal {
                 check.giving(true)
             });
             let across = Bool::any_of([0, -1, 1].map(|slope| {
+                let at_step = |to: &Int, steps: i32| counts(to, top.plus(i64::from(steps * slope)));
+                if let Some(is_met) = self.by_walking(cx, site, &at_step) {
+                    return is_met;
+                }
                 let near = self.reach(cx, site);
                 let sites = cx
                     .code

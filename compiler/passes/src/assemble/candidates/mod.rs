@@ -38,8 +38,11 @@ const LOOK_UP_MOVE: usize = 10;
 pub(super) struct Catalogue {
     /// The effect that the words' batches have in place of a real one. Their argument is an index into `moves`.
     pub marker: u32,
-    moves: Vec<(u32, Vec<i64>)>,
+    moves: Vec<Move>,
 }
+
+/// An effect and its arguments.
+type Move = (u32, Vec<i64>);
 
 impl Catalogue {
     pub fn new(marker: u32) -> Self {
@@ -53,7 +56,7 @@ impl Catalogue {
     /// Replaces the index in the first argument by the move that it stands for.
     pub fn look_up(&self, cx: &mut Context, effect: Var, arguments: &[Var]) -> Expr {
         cx.named("candidate", &arguments[0].get(), |_, index| {
-            let column = |name: &str, value: &dyn Fn(&(u32, Vec<i64>)) -> i64| {
+            let column = |name: &str, value: &dyn Fn(&Move) -> i64| {
                 let values: Vec<i32> = self.moves.iter().map(|known| value(known) as i32).collect();
                 Table::of_ints(name, values.iter().copied(), values[0]).lookup(index)
             };
@@ -82,7 +85,7 @@ impl Tabulator {
             return moves.clone();
         }
         if let Some(words) = self.as_words(cx, moves, catalogue) {
-            return words;
+            return words.in_place_of(moves);
         }
         match moves.parts() {
             (Op::Seq, all) => {

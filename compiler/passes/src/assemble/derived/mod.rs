@@ -15,6 +15,7 @@ mod rings;
 mod shore;
 
 use ludc_ir::{Class, Expr, Intrinsic, Op, Type, Var};
+use rustc_hash::FxHashMap;
 
 use super::playouts::Upkeep;
 use crate::context::Context;
@@ -34,25 +35,27 @@ trait Fact {
 }
 
 /// One step of a change to a set.
-enum Edit<'a> {
-    Add(&'a Expr),
-    Remove(&'a Expr),
+enum Edit {
+    /// A number that is no site stands for no change.
+    Add(Expr),
+    Remove(Expr),
     /// Any number of sites go.
     Shrink,
 }
 
 /// The steps by which a set gets this new value, if they can be told.
-fn edits(value: &Expr, set: Var) -> Option<Vec<Edit<'_>>> {
-    fn site(sites: &Expr, set: Var) -> Option<&Expr> {
-        sites
-            .args()
-            .first()
-            .filter(|site| *sites.op() == Op::Single && site.is_quick() && !site.reads().depends_on(set))
-    }
+fn edits(value: &Expr, set: Var) -> Option<Vec<Edit>> {
+    let is_unaffected = |part: &Expr| part.is_quick() && !part.reads().depends_on(set);
+    let site =
+        |sites: &Expr| sites.args().first().filter(|site| *sites.op() == Op::Single && is_unaffected(site)).cloned();
     let (old, edit) = match value.parts() {
         _ if value.as_var() == Some(set) => return Some(Vec::new()),
-        (Op::Union, [old, added] | [added, old]) if site(added, set).is_some() => (old, Edit::Add(site(added, set)?)),
-        (Op::Without, [old, removed]) => (old, site(removed, set).map_or(Edit::Shrink, Edit::Remove)),
+        (Op::Union, [old, added] | [added, old]) if site(added).is_some() => (old, Edit::Add(site(added)?)),
+        (Op::Without, [old, removed]) => (old, site(removed).map_or(Edit::Shrink, Edit::Remove)),
+        (Op::Select | Op::If, [test, new, old]) if old.as_var() == Some(set) && is_unaffected(test) => {
+            let [Edit::Add(site)] = &edits(new, set)?[..] else { return None };
+            (old, Edit::Add(test.choose(site, -1)))
+        }
         _ => return None,
     };
     let mut all = edits(old, set)?;
@@ -84,11 +87,19 @@ pub(super) fn with_facts(cx: &mut Context, game: &Expr, upkeep: &mut Upkeep) -> 
         let rebuilt = site.for_each(*set, fact.add(cx, &site.get()));
         upkeep.each_game.extend([fact.reset(), rebuilt]);
     }
+    // In a profile, the upkeep of a fact is the cost of the first rule that asks for it.
+    let mut askers = FxHashMap::default();
+    game.visit(&mut |expr| {
+        if let Some(set) = subject(expr) {
+            askers.entry(set).or_insert_with(|| expr.clone());
+        }
+    });
     let game = game.rewrite(&mut |expr| groups::cascade_by_largest(cx, &expr).unwrap_or(expr));
     Some(game.rewrite(&mut |expr| match *expr.op() {
         Op::Set(set) => {
             let own = facts.iter().filter(|(about, _)| *about == set);
-            let followed: Vec<Expr> = own.map(|(_, fact)| follow(cx, &**fact, &expr.args()[0], set)).collect();
+            let followed = own.map(|(_, fact)| follow(cx, &**fact, &expr.args()[0], set).in_place_of(&askers[&set]));
+            let followed: Vec<Expr> = followed.collect();
             Expr::seq([expr].into_iter().chain(followed))
         }
         _ => {
@@ -121,12 +132,12 @@ fn facts_about(cx: &mut Context, game: &Expr, set: Var) -> Vec<Box<dyn Fact>> {
 
 fn follow(cx: &mut Context, fact: &dyn Fact, value: &Expr, set: Var) -> Expr {
     let step = |edit: Edit| match edit {
-        Edit::Add(site) => cx.named("site", site, |cx, site| {
+        Edit::Add(site) => cx.named("site", &site, |cx, site| {
             let on_board = site.unary(Op::Within(ludc_ir::Bounds::below(cx.sites)));
             let added = cx.named("site", &on_board, |cx, site| fact.add(cx, site));
             Expr::from(cx.all.clone()).contains(site).then(added)
         }),
-        Edit::Remove(site) => fact.remove(site),
+        Edit::Remove(site) => fact.remove(&site),
         Edit::Shrink => Expr::unit(),
     };
     Expr::seq(edits(value, set).into_iter().flatten().map(step).collect::<Vec<_>>())
