@@ -153,23 +153,29 @@ fn exact(machine: &mut Machine, known: &mut HashMap<Position, [f64; 3]>) -> [f64
     values
 }
 
+/// Compares many playouts on each back end with the exact chances.
+#[track_caller]
+pub fn assert_uniform(text: &str) {
+    const GAMES: f64 = 40_000.0;
+    let mut machines = machines(&program(text));
+    machines[0].start().unwrap();
+    let [first, second, plies] = exact(&mut machines[0], &mut HashMap::default());
+    assert!(first > 0.02 && second > 0.02, "both sides have a chance in {text}");
+    for machine in &mut machines {
+        let totals = machine.start().and_then(|()| machine.playouts(GAMES as u64)).unwrap();
+        // Each margin is four standard errors or more.
+        let measured = [(totals.wins[0], first, 0.01), (totals.wins[1], second, 0.01), (totals.plies, plies, 0.05)];
+        for (count, expected, margin) in measured {
+            assert!((count as f64 / GAMES - expected).abs() < margin, "{totals:?}, not {expected}, in {text}");
+        }
+    }
+}
+
 #[test]
 fn playouts_are_uniform_over_the_legal_moves() {
-    const GAMES: f64 = 40_000.0;
     let swap = format!("(meta (swap)){WIDE_LINES}");
     for text in ["", STEPS, GUARDED, SLIDES, FLIPS, WIDE_LINES, WIDE_CONNECTION, &swap].map(game) {
-        let mut machines = machines(&program(&text));
-        machines[0].start().unwrap();
-        let [first, second, plies] = exact(&mut machines[0], &mut HashMap::default());
-        assert!(first > 0.02 && second > 0.02, "both sides have a chance in {text}");
-        for machine in &mut machines {
-            let totals = machine.start().and_then(|()| machine.playouts(GAMES as u64)).unwrap();
-            // Each margin is four standard errors or more.
-            let measured = [(totals.wins[0], first, 0.01), (totals.wins[1], second, 0.01), (totals.plies, plies, 0.05)];
-            for (count, expected, margin) in measured {
-                assert!((count as f64 / GAMES - expected).abs() < margin, "{totals:?}, not {expected}, in {text}");
-            }
-        }
+        assert_uniform(&text);
     }
 }
 
@@ -188,7 +194,7 @@ fn threads_do_not_change_the_results() {
 
 #[test]
 fn explain_says_why_a_rule_stayed_a_loop() {
-    let explained = |parts| Folder::with(game(parts)).run("bench Demo.lud --explain").out;
+    let explained = |parts| Folder::with(game(parts)).run("bench Demo.lud --explain --seconds 0").out;
     assert_has(&explained(STEPS), "(forEach Piece)\n    set algebra");
     assert_has(&explained(SLIDES), "(forEach Piece)\n    a loop: each piece has its own rays");
 }

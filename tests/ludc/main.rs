@@ -29,6 +29,7 @@ mod modes;
 mod moves;
 mod outputs;
 mod players;
+mod playouts;
 mod random_ir;
 mod reference_examples;
 mod rulesheets;
