@@ -236,12 +236,16 @@ impl Expr {
         let args: Operands = self.with_stack_for(|| args.into_iter().collect());
         let same =
             args.len() == self.args().len() && args.iter().zip(self.args()).all(|(a, b)| Arc::ptr_eq(&a.0, &b.0));
-        if same {
-            return self.clone();
-        }
-        match crate::simplify::simplify(self.op(), &args) {
+        if same { self.clone() } else { self.with_parts(self.op().clone(), args) }
+    }
+
+    /// Another operation in this one's place, which keeps its source.
+    pub fn with_parts(&self, op: Op, args: impl IntoIterator<Item = Expr>) -> Self {
+        let args: Operands = args.into_iter().collect();
+        match crate::simplify::simplify(&op, &args) {
             Some(folded) => folded.in_place_of(self),
-            None => Self::with_source(self.op().clone(), args, self.0.source, self.0.is_source_guessed),
+            None if self.source().is_none() => Self::verbatim(op, args),
+            None => Self::with_source(op, args, self.0.source, self.0.is_source_guessed),
         }
     }
 

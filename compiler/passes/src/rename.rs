@@ -11,7 +11,7 @@ pub(crate) fn freshen(vars: &mut Vars, expr: &Expr) -> Expr {
         let Some((old, (body, before))) = op.binder().zip(args.split_last()) else {
             let args: Vec<_> = args.iter().map(|arg| walk(vars, names, arg)).collect();
             return match op.var().and_then(|var| names.get(&var)) {
-                Some(&new) => Expr::new(op.with_var(|_| new), args),
+                Some(&new) => expr.with_parts(op.with_var(|_| new), args),
                 None => expr.with_args(args),
             };
         };
@@ -21,7 +21,7 @@ pub(crate) fn freshen(vars: &mut Vars, expr: &Expr) -> Expr {
         args.push(walk(vars, names, body));
         names.remove(&old);
         names.extend(hidden.map(|hidden| (old, hidden)));
-        Expr::new(op.with_var(|_| new), args)
+        expr.with_parts(op.with_var(|_| new), args)
     }
     walk(vars, &mut FxHashMap::default(), expr)
 }
@@ -33,7 +33,7 @@ pub(crate) fn replace(expr: &Expr, names: &FxHashMap<Var, Var>) -> Expr {
         return expr.clone();
     }
     let args = expr.args().iter().map(|arg| replace(arg, names));
-    Expr::new(expr.op().with_var(|var| names.get(&var).copied().unwrap_or(var)), args)
+    expr.with_parts(expr.op().with_var(|var| names.get(&var).copied().unwrap_or(var)), args)
 }
 
 /// The generator with each move's effect replaced.
@@ -44,7 +44,7 @@ pub(crate) fn renumber_effects(moves: &Expr, place: &dyn Fn(u32) -> u32) -> Expr
         Op::EmitAll { effect, moving } => Op::EmitAll { effect: place(effect), moving },
         _ => return moves.map(|part| renumber_effects(part, place)),
     };
-    Expr::new(op, moves.args().iter().cloned())
+    moves.with_parts(op, moves.args().iter().cloned())
 }
 
 /// Names under which code that differs only in its own names is equal.
@@ -67,7 +67,7 @@ impl Standard {
         let args: Vec<_> = expr.args().iter().map(|arg| self.form(vars, arg, seen)).collect::<Option<_>>()?;
         Some(name.map_or_else(
             || expr.with_args(args.iter().cloned()),
-            |name| Expr::new(expr.op().with_var(|_| name), args.iter().cloned()),
+            |name| expr.with_parts(expr.op().with_var(|_| name), args.iter().cloned()),
         ))
     }
 }

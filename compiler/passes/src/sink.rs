@@ -54,7 +54,7 @@ fn lower(var: Var, value: &Expr, body: &Expr) -> Expr {
     } else {
         return var.bind(value, body);
     };
-    Expr::new(op.clone(), args[..first].iter().cloned().chain([moved]).chain(args[last + 1..].iter().cloned()))
+    body.with_parts(op.clone(), args[..first].iter().cloned().chain([moved]).chain(args[last + 1..].iter().cloned()))
 }
 
 /// A value with effects can only go to an assignment that comes straight after it.

@@ -72,7 +72,7 @@ fn lift(cx: &mut Context, expr: &Expr) -> Expr {
             break;
         }
     }
-    best
+    best.in_place_of(&expr)
 }
 
 /// Works on one loop.
