@@ -62,7 +62,7 @@ fn each_faster_way_is_taken_and_agrees_with_the_oracle() {
         (WEB, "word(@allowed"),
         (QUEENS, "'spent"),
         (GROUPS, "members["),
-        (RINGS, "crowding["),
+        (RINGS, "@has_arcs"),
         (LONG_LINES, "lines["),
         (HALVES, "pool["),
         (COLUMNS, "@along"),

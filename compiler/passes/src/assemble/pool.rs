@@ -79,10 +79,18 @@ impl Pool {
             self.length.set(last),
             self.taken.map_or(site.get(), |taken| taken.get().contains(site).negated().then(found.break_with(site))),
         ]);
-        let taken = last.bind(index(self.length.get().minus(1)), site.bind(self.list.load(at), swap));
-        let attempt = cx.named("drawn", &self.length.get().plus(others).unary(Op::Random), |_, drawn| {
-            Expr::seq([self.length.get().at_most(drawn).then(other.leave()), at.bind(index(drawn.clone()), taken)])
+        // One check of the length then proves as many of the indexes as it can.
+        let (is_alone, most) = (others.as_int() == Some(0), self.board.len() as i64);
+        let length = self.length.get().unary(Op::Within(ludc_ir::Bounds::new(is_alone.into(), most)));
+        let attempt = cx.named("length", &length, |cx, length| {
+            let taken = last.bind(index(length.minus(1)), site.bind(self.list.load(at), swap));
+            cx.named("drawn", &length.plus(others).unary(Op::Random), |_, drawn| {
+                let is_other = if is_alone { false.into() } else { length.at_most(drawn) };
+                Expr::seq([is_other.then(other.leave()), at.bind(index(drawn.clone()), taken)])
+            })
         });
+        let is_spent = self.length.get().less(1).and(is_alone);
+        let attempt = Expr::seq([is_spent.then(other.leave()), attempt]);
         let redrawn = attempt.unary(Op::Loop(Some(self.board.len() as u32 + 1)));
         let site = if self.taken.is_some() { found.block(Expr::seq([redrawn, 0.into()])) } else { attempt };
         site.unary(Op::Within(ludc_ir::statics::span(&self.board)))

@@ -1,7 +1,8 @@
 //! Keeps the groups of a set that only grows, with their sizes and the regions that they touch.
 //!
 //! Each stone holds the name of its group. A new stone looks up its neighbours' groups, and gives all of their stones its
-//! own name. Machine code renames sixteen sites at a time, so there is neither a search nor a branch.
+//! own name. Machine code renames sixteen sites at a time, so there is neither a search nor a branch. On a board of several
+//! words that is costly, so a stone that joins no two groups just takes the name of the one that it touches.
 
 use ludc_ir::{Class, Connection, Expr, IntTable, Intrinsic, Op, Relation, Table, Type, Var};
 
@@ -56,13 +57,13 @@ struct Groups {
     sites: usize,
     /// Each site's first neighbour, its second, and so on. One that it lacks is the number after the last site.
     around: Vec<Table<IntTable>>,
-    /// By site. A group is named after its newest stone, as that site plus one.
+    /// By site. A group is named after one of its stones, as that site plus one.
     names: Scratch,
     /// By name, the group, and a bit for each region of the goals that it touches.
     members: Var,
     touched: Var,
     goals: Vec<Table<Connection>>,
-    largest: Var,
+    largest: Option<Var>,
     rings: Option<Rings>,
 }
 
@@ -78,7 +79,7 @@ impl Groups {
         if ring_order.is_none() && questions.iter().all(|question| rings::enclosure(question).is_some()) {
             return None;
         }
-        let rings = enclosure.filter(|_| ring_order.is_some()).map(|enclosure| Rings::new(cx, &enclosure));
+        let rings = enclosure.filter(|_| ring_order.is_some()).map(|enclosure| Rings::new(cx, set, &enclosure));
         let neighbours = ring_order.unwrap_or_else(|| steps.0.iter().map(|row| row.iter().collect()).collect());
         let nth_neighbours = |nth: usize| {
             let of_site =
@@ -97,8 +98,9 @@ impl Groups {
         }
         let [members, touched] =
             [("members", Type::SitesArray), ("touched", Type::Array)].map(|(name, ty)| by_name(cx, name, ty));
-        let (names, largest) =
-            (Scratch::new(cx, "names", sites + 1, 1), cx.vars.add("largest", Type::Int, Class::Port));
+        let names = Scratch::new(cx, "names", sites + 1, 1);
+        let is_size = |question: &&Expr| matches!(question.op(), Op::Intrinsic(Intrinsic::LargestGroup(_)));
+        let largest = questions.iter().any(is_size).then(|| cx.vars.add("largest", Type::Int, Class::Port));
         let around = (0..degree).map(nth_neighbours).collect();
         Some(Self { set, steps: steps.clone(), sites, around, names, members, touched, goals, largest, rings })
     }
@@ -109,13 +111,41 @@ impl Groups {
         if self.sites > i8::MAX as usize { name.bit_and(0xff) } else { name }
     }
 
-    /// Notes the regions that the new stone's group touches.
-    fn touch(&self, site: &Expr, neighbours: &[Expr]) -> Expr {
+    /// Makes one group with this name of the new stone and the groups in `parts`. Their stones keep their old names.
+    fn merge(&self, cx: &mut Context, site: &Expr, parts: &[Expr], name: &Expr, then: impl FnOnce(&mut Context, &Expr) -> Expr) -> Expr {
         let regions = || self.goals.iter().flat_map(|goal| &goal.regions).enumerate();
         let bits = |site: usize| regions().map(|(at, region)| i32::from(region.contains(site as i64)) << at).sum();
         let own = Table::of_ints("regions", (0..self.sites).map(bits), 0).lookup(site);
-        let all = neighbours.iter().fold(own, |all, name| all.bit_or(self.touched.load(name)));
-        if self.goals.is_empty() { Expr::unit() } else { self.touched.store(site.plus(1), all) }
+        let touched = parts.iter().fold(own, |all, part| all.bit_or(self.touched.load(part)));
+        let group = Expr::union_of([site.single()].into_iter().chain(parts.iter().map(|part| self.members.load(part))));
+        cx.named("group", &group, |cx, group| {
+            Expr::seq([
+                self.members.store(name, group),
+                if self.goals.is_empty() { Expr::unit() } else { self.touched.store(name, touched) },
+                self.largest.map_or_else(Expr::unit, |largest| largest.set(largest.get().max(group.count()))),
+                then(cx, group),
+            ])
+        })
+    }
+
+    /// Adds a stone whose neighbours are in these groups, whichever they are.
+    fn join(&self, cx: &mut Context, site: &Expr, names: &[Expr]) -> Expr {
+        let name = site.plus(1);
+        self.merge(cx, site, names, &name, |cx, group| {
+            let stone = cx.vars.add("stone", Type::Int, Class::Bound);
+            let rings = self.rings.iter().map(|rings| rings.join(names, &name, &group.count()));
+            Expr::seq([stone.for_each(group, self.names.array.store(stone, &name))].into_iter().chain(rings))
+        })
+    }
+
+    /// Adds a stone that touches only the group `only`, or none if that is zero.
+    fn extend(&self, cx: &mut Context, site: &Expr, only: &Expr) -> Expr {
+        cx.named("name", &only.equals(0).select(site.plus(1), only), |cx, name| {
+            self.merge(cx, site, std::slice::from_ref(only), name, |_, _| {
+                let rings = self.rings.iter().map(|rings| rings.extend(only, name));
+                Expr::seq([self.names.array.store(site, name)].into_iter().chain(rings))
+            })
+        })
     }
 }
 
@@ -128,24 +158,27 @@ pub(super) fn by_name(cx: &mut Context, name: &str, ty: Type) -> Var {
 
 impl Fact for Groups {
     fn reset(&self) -> Expr {
-        Expr::seq([self.names.clear(), self.largest.set(0)].into_iter().chain(self.rings.as_ref().map(Rings::reset)))
+        let largest = self.largest.map(|largest| largest.set(0));
+        Expr::seq([self.names.clear()].into_iter().chain(largest).chain(self.rings.as_ref().map(Rings::reset)))
     }
 
     fn add(&self, cx: &mut Context, site: &Expr) -> Expr {
         let around: Vec<Expr> = self.around.iter().map(|neighbours| neighbours.lookup(site)).collect();
         all_named(cx, "name", around.iter().map(|site| self.name_at(site)).collect(), |cx, names| {
-            let group = names.iter().fold(site.single(), |group, name| group.union(self.members.load(name)));
-            cx.named("group", &group, |cx, group| {
-                let stone = cx.vars.add("stone", Type::Int, Class::Bound);
-                Expr::seq([
-                    self.members.store(site.plus(1), group),
-                    stone.for_each(group, self.names.array.store(stone, site.plus(1))),
-                    self.touch(site, names),
-                    self.largest.set(self.largest.get().max(group.count())),
-                    self.rings
-                        .as_ref()
-                        .map_or_else(Expr::unit, |rings| rings.add(cx, site, &around, names, &group.count())),
-                ])
+            let joined = self.join(cx, site, names);
+            if self.sites <= 64 && self.rings.is_none() {
+                return joined;
+            }
+            let all = names.iter().fold(Expr::from(0), |all, name| all.bit_or(name));
+            cx.named("only", &all, |cx, only| {
+                let extended = self.extend(cx, site, only);
+                match &self.rings {
+                    Some(rings) => rings.by_neighbours(cx, &around, names, joined, extended),
+                    None => {
+                        let others = names.iter().map(|name| name.equals(0).select(0, name.minus(only)));
+                        others.fold(Expr::from(0), |all, other| all.bit_or(other)).equals(0).choose(extended, joined)
+                    }
+                }
             })
         })
     }
@@ -153,7 +186,7 @@ impl Fact for Groups {
     fn answer(&self, cx: &mut Context, question: &Expr) -> Option<Expr> {
         steps_of(question).filter(|&steps| *steps == self.steps)?;
         match question.parts() {
-            (Op::Intrinsic(Intrinsic::LargestGroup(_)), _) => Some(self.largest.get()),
+            (Op::Intrinsic(Intrinsic::LargestGroup(_)), _) => self.largest.map(Var::get),
             (Op::Intrinsic(Intrinsic::Connects(goal)), [site, _]) => {
                 let place = self.goals.iter().position(|known| known == goal)?;
                 let first: usize = self.goals[..place].iter().map(|goal| goal.regions.len()).sum();

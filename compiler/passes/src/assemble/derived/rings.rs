@@ -11,7 +11,6 @@
 
 use ludc_ir::{Class, Expr, Intrinsic, Op, Relation, SiteSet, Table, Type, Var};
 
-use super::Scratch;
 use super::groups::by_name;
 use crate::context::Context;
 
@@ -76,52 +75,69 @@ impl Enclosure<'_> {
 pub(super) struct Rings {
     board: SiteSet,
     rim: SiteSet,
-    /// How many neighbours of a site off the rim must be stones before all are.
-    least_degree: usize,
-    /// By name, the size of a group. By site, how many of its neighbours are stones.
+    stones: Var,
+    /// By site, the stones that would hem it in. No stones do that to a site on the rim, short of a full board.
+    hems: Table<Relation>,
+    /// By name, the size of a group, or more.
     sizes: Var,
-    crowding: Scratch,
     /// It is above zero once there may be a ring.
     doubt: Var,
 }
 
 impl Rings {
-    pub fn new(cx: &mut Context, enclosure: &Enclosure) -> Self {
-        let degrees =
-            enclosure.board.without(enclosure.rim).iter().map(|site| enclosure.steps.row(site as i64).len()).min();
+    pub fn new(cx: &mut Context, stones: Var, enclosure: &Enclosure) -> Self {
+        let inner = enclosure.board.without(enclosure.rim);
+        let hem = |site: i64| if inner.contains(site) { enclosure.steps.row(site).clone() } else { enclosure.board.clone() };
         Self {
             board: enclosure.board.clone(),
             rim: enclosure.rim.clone(),
-            least_degree: degrees.unwrap_or(0),
+            stones,
+            hems: Table::of_sets("hems", (0..=cx.sites as i64).map(hem)),
             sizes: by_name(cx, "sizes", Type::Array),
-            crowding: Scratch::new(cx, "crowding", cx.sites, 1),
             doubt: cx.vars.add("doubt", Type::Int, Class::Port),
         }
     }
 
     pub fn reset(&self) -> Expr {
-        Expr::seq([self.crowding.clear(), self.doubt.set(0)])
+        self.doubt.set(0)
     }
 
-    /// `around` is the new stone's neighbours in order, `names` are their groups, and `size` is its own group's.
-    pub fn add(&self, cx: &mut Context, site: &Expr, around: &[Expr], names: &[Expr], size: &Expr) -> Expr {
+    /// Runs `joined` if the stones round the new one lie in several arcs, and else `extended`.
+    ///
+    /// `around` is its neighbours in order, and `names` are their groups.
+    pub fn by_neighbours(&self, cx: &mut Context, around: &[Expr], names: &[Expr], joined: Expr, extended: Expr) -> Expr {
+        let degree = names.len();
+        let by_pattern = |name: &str, test: &dyn Fn(u32, u32, u32) -> bool| {
+            let turned = |pattern: u32, by: usize| (pattern << by | pattern >> (degree - by)) & ((1 << degree) - 1);
+            let holds = |pattern: u32| i32::from(test(pattern, turned(pattern, 1), turned(pattern, 2)));
+            Table::of_ints(name, (0..1 << degree).map(holds), 0)
+        };
+        let has_arcs = by_pattern("has_arcs", &|own, next, _| (own & !next).count_ones() > 1);
+        // A neighbour can only be hemmed in if it and the two beside it are stones.
+        let has_three = by_pattern("has_three", &|own, next, after| own & next & after != 0);
+        let bits = names.iter().enumerate().map(|(at, name)| name.differs(0).to_int().times(1_i64 << at));
+        cx.named("pattern", &Expr::sum_of(bits), |_, pattern| {
+            let is_hemmed = |site: &Expr| self.hems.lookup(site).without(self.stones).any().negated().to_int();
+            let hemmed = self.doubt.set(self.doubt.get().max(Expr::sum_of(around.iter().map(is_hemmed))));
+            Expr::seq([
+                has_arcs.lookup(pattern).differs(0).choose(joined, extended),
+                has_three.lookup(pattern).differs(0).then(hemmed),
+            ])
+        })
+    }
+
+    /// Follows a stone that has made the group `name` of the groups round it, which are `names` in order.
+    pub fn join(&self, names: &[Expr], name: &Expr, size: &Expr) -> Expr {
         // If two arcs of neighbours are in one group, its size is counted twice.
         let before = names.iter().cycle().skip(names.len() - 1);
         let arcs = names.iter().zip(before).map(|(name, before)| self.sizes.load(before.equals(0).select(name, 0)));
         let excess = Expr::sum_of(arcs).plus(1).minus(size);
-        let crowding = self.crowding.array;
-        let crowd = |neighbour: &Expr| {
-            cx.named("crowd", &crowding.load(neighbour).plus(1), |_, crowd| {
-                let excess = crowd.minus(self.least_degree as i64 - 1);
-                Expr::seq([crowding.store(neighbour, crowd), self.doubt.set(self.doubt.get().max(excess))])
-            })
-        };
-        let crowded: Vec<Expr> = around.iter().map(crowd).collect();
-        Expr::seq(
-            [self.doubt.set(self.doubt.get().max(excess)), self.sizes.store(site.plus(1), size)]
-                .into_iter()
-                .chain(crowded),
-        )
+        Expr::seq([self.doubt.set(self.doubt.get().max(excess)), self.sizes.store(name, size)])
+    }
+
+    /// Follows a stone that has made the group `name` of itself and the group `only`.
+    pub fn extend(&self, only: &Expr, name: &Expr) -> Expr {
+        self.sizes.store(name, self.sizes.load(only).plus(1))
     }
 
     pub fn answer(&self, cx: &mut Context, question: &Expr) -> Option<Expr> {
