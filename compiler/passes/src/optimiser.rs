@@ -7,9 +7,7 @@ use crate::context::{Context, Snapshot};
 /// A larger program would take seconds to optimise in full.
 pub(crate) const MOST_NODES: usize = 50_000;
 
-/// With more nodes than this, each walk over the whole program takes a noticeable time.
-pub(crate) const HUGE: usize = 130_000;
-/// With more than this, even the cheapest passes would take many seconds.
+/// With more nodes than this, even the cheapest passes would take many seconds.
 pub(crate) const VAST: usize = 1_500_000;
 
 /// The variables whose values are known where a body starts.

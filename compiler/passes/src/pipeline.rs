@@ -6,7 +6,7 @@
 use ludc_ir::{Expr, Program, ranges};
 
 use crate::context::{Context, Snapshot};
-use crate::optimiser::{HUGE, Optimiser, VAST};
+use crate::optimiser::{Optimiser, VAST};
 use crate::{
     common_subexpressions, constants, dead, hoist, inline, invariants, lazy_filters, lift, merge_effects, outline,
     planes, preconditions, pretests, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
@@ -54,22 +54,20 @@ const STEPS: &[Pass] = &[
 
 pub(crate) fn optimise(program: &mut Program, watch: &mut dyn FnMut(&'static str, &Program)) {
     let mut optimiser = Optimiser::new(program);
-    for (at, (name, run)) in PIPELINE.iter().enumerate() {
-        let is_repeat = PIPELINE[..at].iter().any(|(earlier, _)| earlier == name);
-        if is_affordable(name, is_repeat, optimiser.program.size()) {
+    for (name, run) in PIPELINE {
+        if is_affordable(name, optimiser.program.size()) {
             run(&mut optimiser);
             watch(name, optimiser.program);
         }
     }
 }
 
-/// A huge program gets each pass only once. A vast one gets only those that shrink it, until it is no longer vast.
-fn is_affordable(pass: &str, is_repeat: bool, nodes: usize) -> bool {
+/// A vast program gets only the passes that shrink it, until it is no longer vast.
+fn is_affordable(pass: &str, nodes: usize) -> bool {
     /// Nothing would shrink this many in any reasonable time.
     const HOPELESS: usize = 4 * VAST;
     match nodes {
-        ..HUGE => true,
-        HUGE..VAST => !is_repeat,
+        ..VAST => true,
         VAST..HOPELESS => ["tests_as_sets", "merge_effects", "outline"].contains(&pass),
         _ => pass == "tests_as_sets",
     }

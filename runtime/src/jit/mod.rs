@@ -30,7 +30,7 @@ use crate::memory::{Layout, Memory, has_quick_deposit};
 use translator::Translator;
 
 /// More instructions than this would take seconds to compile, so the VM runs them. A playout is cut down to its hot code
-/// before it gets here, so it never has this many, and is never hurried.
+/// before it gets here.
 const LONGEST_UNIT: usize = 120_000;
 /// A unit of more instructions than this is compiled in a hurry.
 const HURRIED_FROM: usize = 36_000;

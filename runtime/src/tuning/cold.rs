@@ -12,10 +12,31 @@ use ludc_ir::{Class, Expr, FunctionId, Op, Program, Type, Var, Vars};
 
 use super::profile::{Place, Profile};
 
-/// Cranelift takes about half a second for so many operations on one word.
-const MOST_NATIVE: usize = 36_000;
+/// Cranelift takes about half a second for so many operations on one word. With more, what never ran is left out.
+const COMFORTABLE: usize = 24_000;
+/// It takes about as long for so many if it hurries. With more, what seldom ran is left out too.
+const MOST_NATIVE: usize = 110_000;
 /// The call of the VM is as long as code of this weight.
-const LEAST_REGION: usize = 24;
+const LEAST_REGION: usize = 12;
+
+/// Whether the functions could be too large to compile whole.
+pub(super) fn may_have_regions(program: &Program, members: &[FunctionId]) -> bool {
+    let mut weight = 0;
+    members.iter().for_each(|id| {
+        program.functions[id.0].body.visit(&mut |part| weight += own_weight(part, program.sites.div_ceil(64)))
+    });
+    weight > COMFORTABLE
+}
+
+/// About how many instructions a node is, without its operands.
+fn own_weight(expr: &Expr, set_words: usize) -> usize {
+    let works_on_sets = expr.args().first().is_some_and(|first| first.ty() == Type::Sites) || expr.ty() == Type::Sites;
+    match expr.parts() {
+        (Op::Seq | Op::Let(_) | Op::Block(_), _) | (_, []) => 0,
+        _ if works_on_sets => set_words,
+        _ => 1,
+    }
+}
 
 /// Decides which code is too cold to compile.
 #[derive(Clone, Copy)]
@@ -35,7 +56,7 @@ impl Cutoff {
                 let Some(&id) = reached.get(at) else { break };
                 weight += cutoff.weight(&program.functions[id.0].body, (profile, id), Place::default(), &mut reached);
             }
-            weight <= MOST_NATIVE
+            weight <= if cutoff.least_runs == 0 { COMFORTABLE } else { MOST_NATIVE }
         };
         let mut cutoffs = std::iter::successors(Some(0), |runs| Some(2 * runs + 1))
             .take(16)
@@ -60,15 +81,13 @@ impl Cutoff {
             Some(runs) if self.leaves_out(part, runs) => LEAST_REGION,
             _ => self.weight(part, (profile, function), inner, reached),
         };
-        let works_on_sets =
-            expr.args().first().is_some_and(|first| first.ty() == Type::Sites) || expr.ty() == Type::Sites;
-        let own = if works_on_sets { self.set_words } else { 1 };
-        own + expr.with_stack_for(|| place.operands(expr).enumerate().map(part).sum::<usize>())
+        own_weight(expr, self.set_words)
+            + expr.with_stack_for(|| place.operands(expr).enumerate().map(part).sum::<usize>())
     }
 
     pub fn leaves_out(self, code: &Expr, runs: u64) -> bool {
         let is_large =
-            code.size() * self.set_words > 2 * LEAST_REGION || (code.uses(Var::ANY_STATE) && code.size() > 1);
+            code.size() * self.set_words > 4 * LEAST_REGION || (code.uses(Var::ANY_STATE) && code.size() > 1);
         let has_result = matches!(code.ty(), Type::Bool | Type::Int | Type::Sites) && exits(code).next().is_none();
         runs < self.least_runs && is_large && (has_result || (code.ty() == Type::Unit && !breaks_with_number(code)))
     }

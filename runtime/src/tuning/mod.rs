@@ -17,7 +17,9 @@ use profile::Profile;
 /// The program with the playout loop, and all that it calls, tuned for the JIT. The other entries are emptied.
 pub(crate) fn tuned_for_playouts(program: &Program) -> Program {
     let (mut program, members) = playouts_alone(program);
-    let Some(profile) = Profile::of(&program, &members) else { return program };
+    let Some(profile) = Profile::of(&program, &members, cold::may_have_regions(&program, &members)) else {
+        return program;
+    };
     let cutoff = cold::Cutoff::of(&program, &members, &profile);
     members.iter().for_each(|&id| branches::shape(&mut program, id, &profile, cutoff));
     program

@@ -18,8 +18,10 @@ use crate::{Backend, Executable, Machine};
 /// A large game gets as many more branches as it has nodes.
 const MOST_MOVES: usize = 1500;
 const BRANCHES: usize = 40_000;
+/// To tell which code is cold, the sample must reach the end of a game. These take a fifth of a second.
+const BRANCHES_IF_THOROUGH: usize = 4_000_000;
 /// A single move that takes more steps of work ends the sample too.
-const MOST_WORK: u64 = 2_000_000;
+const MOST_WORK: u64 = 20_000_000;
 /// How many of the latest branches the processor is taken to remember, besides those that nearly always go one way.
 const HISTORY: usize = 4;
 
@@ -62,18 +64,21 @@ impl Place {
 
 impl Profile {
     /// There is none if the game cannot be set up.
-    pub fn of(program: &Program, members: &[FunctionId]) -> Option<Self> {
+    pub fn of(program: &Program, members: &[FunctionId], is_thorough: bool) -> Option<Self> {
         let mut traced = program.clone();
         let [moves, length] = ["moves", "length"].map(|name| traced.vars.add(name, Type::Int, Class::Port));
-        let trace = traced.vars.add("trace", Type::Array, Class::Port);
+        let [trace, counts] = ["trace", "counts"].map(|name| traced.vars.add(name, Type::Array, Class::Port));
         let most = BRANCHES + members.iter().map(|id| program.functions[id.0].body.size()).sum::<usize>();
         traced.vars[trace].len = most;
-        let mut tracer = Tracer { vars: &mut traced.vars, trace, moves, length, branches: Vec::new() };
+        let enough = if is_thorough { most.max(BRANCHES_IF_THOROUGH) } else { most };
+        let mut tracer = Tracer { vars: &mut traced.vars, trace, counts, moves, length, enough, branches: Vec::new() };
         for &id in members {
             let body = &mut traced.functions[id.0].body;
             *body = tracer.tracing(body, id, Place::default());
         }
         let branches = tracer.branches;
+        let ways = branches.last().map_or(0, |branch| branch.ways.end);
+        traced.vars[counts].len = ways.max(1);
 
         let executable = Executable::with_budget(&traced, Backend::Vm, MOST_WORK).ok()?;
         let mut machine = Machine::new(&executable);
@@ -81,9 +86,13 @@ impl Profile {
         // The sample is ended by a fault. One of the game's own only makes it shorter.
         let _ = machine.playouts(MOST_MOVES as u64);
         let length = machine.read(length).first()?.as_int()? as usize;
-        let all: &[u32] = bytemuck::cast_slice(&machine.core.words()[executable.port(trace).words]);
-        let trace = &all[..length.min(most).min(all.len())];
-        Some(Self(branches.iter().map(|branch| branch.place).zip(outcomes(&branches, trace)).collect()))
+        let numbers = |var: Var| -> &[u32] { bytemuck::cast_slice(&machine.core.words()[executable.port(var).words]) };
+        let trace = &numbers(trace)[..length.min(most).min(numbers(trace).len())];
+        let counts: Vec<u64> = (0..ways).map(|way| numbers(counts).get(way).map_or(0, |&count| count.into())).collect();
+        let outcomes = branches.iter().zip(surprises(&branches, trace)).map(|(branch, surprise)| {
+            (branch.place, Outcomes { counts: counts[branch.ways.clone()].to_vec(), surprise })
+        });
+        Some(Self(outcomes.collect()))
     }
 
     /// How often an operand of the node at a place ran, if it is an arm or the body of a loop.
@@ -109,7 +118,7 @@ struct Branch {
 }
 
 /// The processor is taken to learn the likeliest outcome of each branch after each history.
-fn outcomes(branches: &[Branch], trace: &[u32]) -> Vec<Outcomes> {
+fn surprises(branches: &[Branch], trace: &[u32]) -> Vec<f32> {
     let owners: Vec<usize> =
         (0..).zip(branches).flat_map(|(at, branch)| branch.ways.clone().map(move |_| at)).collect();
     let mut counts = vec![0; owners.len()];
@@ -130,17 +139,20 @@ fn outcomes(branches: &[Branch], trace: &[u32]) -> Vec<Outcomes> {
     let mut misses = vec![0; branches.len()];
     after.iter().for_each(|(&(branch, _), counts)| misses[branch] += 1 + minority(counts));
     let of = |(at, counts): (usize, &&[u64])| {
-        let surprise = if varies[at] { (misses[at] as f32 / minority(counts) as f32).min(1.0) } else { 1.0 };
-        Outcomes { counts: counts.to_vec(), surprise }
+        if varies[at] { (misses[at] as f32 / minority(counts) as f32).min(1.0) } else { 1.0 }
     };
     counts.iter().enumerate().map(of).collect()
 }
 
 struct Tracer<'a> {
     vars: &'a mut Vars,
+    /// The first outcomes in order, and how often each came in all.
     trace: Var,
+    counts: Var,
     length: Var,
     moves: Var,
+    /// The length that ends the sample.
+    enough: usize,
     branches: Vec<Branch>,
 }
 
@@ -157,8 +169,10 @@ impl Tracer<'_> {
         };
         let first = self.branches.last().map_or(0, |branch| branch.ways.end);
         self.branches.push(Branch { place: (function, place), ways: first..first + ways });
-        let note =
-            |way: Expr, then: Expr| Expr::seq([self.trace.store(self.length, way), self.length.increase(1), then]);
+        let note = |way: Expr, then: Expr| {
+            let counted = self.counts.store(&way, self.counts.load(&way).plus(1));
+            Expr::seq([self.trace.store(self.length, way), counted, self.length.increase(1), then])
+        };
         if let Some(body) = args.last_mut().filter(|_| expr.op().is_loop()) {
             *body = note(first.into(), body.clone());
         } else if args[0].ty() == Type::Bool {
@@ -171,7 +185,7 @@ impl Tracer<'_> {
     }
 
     fn stop_if_enough(&self) -> Expr {
-        let is_enough = self.moves.get().greater(MOST_MOVES).or(self.length.get().greater(self.vars[self.trace].len));
+        let is_enough = self.moves.get().greater(MOST_MOVES).or(self.length.get().greater(self.enough));
         let stop = Op::Fault(Arc::new(fault("the sample is complete", Source::default())));
         Expr::seq([self.moves.increase(1), is_enough.then(Expr::new(stop, []))])
     }

@@ -19,7 +19,7 @@ use ludc_ir::{Bounds, Class, Effect, Entry, Expr, Function, Program, Turn, Type,
 
 pub use self::log::MoveLog;
 use crate::context::{Context, Snapshot};
-use crate::optimiser::HUGE;
+use crate::optimiser::VAST;
 use crate::tries::without_tries;
 use crate::{Level, common_subexpressions};
 
@@ -35,7 +35,7 @@ pub fn assemble_with_log(mut program: Program, level: Level, most_moves: usize) 
 }
 
 fn with_entries(mut program: Program, level: Level, log: Option<&mut MoveLog>) -> Program {
-    let level = if program.size() < HUGE { level } else { Level::None };
+    let level = if program.size() < VAST { level } else { Level::None };
     match level {
         Level::None => program.rewrite(|vars, body| without_tries(vars, body, None)),
         Level::Full => ranges::infer(&mut program),

@@ -15,9 +15,9 @@ use ludc_ir::{Class, Entry, Expr, Function, Op, Program, Tally, Turn, Type, Var,
 
 use super::candidates::Tabulator;
 use super::canonical::unify_moves;
-use super::ply::{Logger, ply};
+use super::ply::{Aids, Logger, ply};
 use super::pool::Pool;
-use super::{MoveLog, derived};
+use super::{MoveLog, derived, sampling};
 use crate::constants::first_position;
 use crate::context::{Context, Snapshot};
 use crate::dead::{drop_dead_state, read_by_callees};
@@ -171,6 +171,7 @@ impl Builder<'_, '_> {
         };
         let pool =
             (self.level == Level::Full).then(|| Pool::for_turns(self.cx, &program.turns, &mut self.upkeep)).flatten();
+        let aids = Aids { pool, credit: self.cx.vars.add("credit", Type::Int, Class::Port) };
         let mut plies = Vec::new();
         for turn in &program.turns {
             let assumed = known_at(program.mover, &program.invariants, turn)
@@ -183,9 +184,12 @@ impl Builder<'_, '_> {
             let finish = Expr::seq([finish, program.over.then(&exit)]);
             let plies_so_far = self.totals[Tally::PLIES];
             let logger = self.log.map(|log| Logger { log, number: plies_so_far });
-            let played = ply(self.cx, turn, &finish, pool.as_ref(), &mut self.tabulator, self.level, logger);
+            let played = ply(self.cx, turn, &finish, &aids, &mut self.tabulator, self.level, logger);
             let counted = Expr::seq(assumed.chain([Expr::new(Op::NewMove, []), plies_so_far.increase(1), played]));
             plies.push(turn.mover.map_or(counted.clone(), |player| program.mover.get().equals(player).then(counted)));
+        }
+        if plies.iter().any(|ply| ply.uses(aids.credit)) {
+            self.upkeep.each_game.push(aids.credit.set(sampling::FIRST_CREDIT));
         }
         Expr::seq([done.block(Expr::seq([program.over.then(&exit), Expr::seq(plies).unary(Op::Loop(None))])), after])
     }

@@ -36,12 +36,19 @@ fn logged(logger: Option<Logger>, effect: impl FnOnce() -> Expr, arguments: &[Va
     logger.map_or_else(Expr::unit, |Logger { log, number }| log.write(number.get(), effect(), arguments))
 }
 
+/// What the plies of one game keep between them to draw moves faster.
+pub(super) struct Aids {
+    pub pool: Option<Pool>,
+    /// How many more tries [sampling](super::sampling) may take.
+    pub credit: Var,
+}
+
 /// `finish` is the turn's own, with the ways out of the game.
 pub(super) fn ply(
     cx: &mut Context,
     turn: &Turn,
     finish: &Expr,
-    pool: Option<&Pool>,
+    aids: &Aids,
     tabulator: &mut Tabulator,
     level: Level,
     logger: Option<Logger>,
@@ -50,7 +57,8 @@ pub(super) fn ply(
     let repeats_finish = level == Level::Full && turn.finish.size() <= SMALL;
     let (inside, outside) =
         if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
-    let mut player = Player { cx, effects: &turn.effects, pass, pool, tabulator, logger };
+    let mut player =
+        Player { cx, effects: &turn.effects, pass, pool: aids.pool.as_ref(), credit: aids.credit, tabulator, logger };
     let chosen = match without_rare_move(player.cx, &turn.moves) {
         _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
         Some((is_rare, usual)) if player.size(&emitted(&usual)) <= SMALL => {
@@ -70,6 +78,7 @@ struct Player<'a, 'b> {
     /// The block to leave if there is no move.
     pass: Var,
     pool: Option<&'a Pool>,
+    credit: Var,
     tabulator: &'a mut Tabulator,
     logger: Option<Logger<'a>>,
 }
@@ -148,7 +157,7 @@ impl Player<'_, '_> {
             if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }
         };
         match sampler {
-            Some(sampler) => sampler.around(self.cx, [generate, choose], until_played),
+            Some(sampler) => sampler.around(self.cx, self.credit, [generate, choose], until_played),
             None => Expr::seq([generate, until_played(choose)]),
         }
     }

@@ -8,6 +8,7 @@
 //!
 //! Each legal move is hit by exactly one number, so all are equally likely in each try. After a few misses the moves are
 //! listed after all, which also finds out when there is none. It pays where there are many pieces, or the sets are wide.
+//! How often a try misses only shows in play, so a game whose tries have cost more than listing goes back to that.
 
 use ludc_ir::{Bounds, Class, Expr, Intrinsic, Op, SiteSet, Type, Var};
 
@@ -18,6 +19,8 @@ const MOST_TRIES: i32 = 10;
 /// How many tries a move is taken to need, and the instructions of each besides its rule's, misses included.
 const USUAL_TRIES: usize = 3;
 const COST_OF_TRY: usize = 130;
+/// The tries that a game starts with. Each move adds as many as would cost no more than listing.
+pub(super) const FIRST_CREDIT: i32 = 12;
 
 /// A part of a generator that can be drawn from.
 struct Part {
@@ -148,7 +151,14 @@ impl Sampler {
 
     /// Gives `body` the code that chooses a move, which it may run again if it refuses one. `generate` lists the moves,
     /// and `draw` takes one from that list.
-    pub fn around(mut self, cx: &mut Context, [generate, draw]: [Expr; 2], body: impl FnOnce(Expr) -> Expr) -> Expr {
+    pub fn around(
+        mut self,
+        cx: &mut Context,
+        credit: Var,
+        [generate, draw]: [Expr; 2],
+        body: impl FnOnce(Expr) -> Expr,
+    ) -> Expr {
+        let worth = (self.listing_cost * USUAL_TRIES / self.cost(cx)).clamp(USUAL_TRIES + 1, 2 * MOST_TRIES as usize);
         let (parts, mut before) = (std::mem::take(&mut self.parts), vec![Expr::from(0)]);
         for part in &parts {
             let sum = self.named(cx, "chances", part.chances.plus(&before[before.len() - 1]));
@@ -164,11 +174,14 @@ impl Sampler {
         let one_try = rank.bind(total.unary(Op::Random), part.switch(attempts));
 
         let spent = cx.vars.add("spent", Type::Unit, Class::Marker);
-        let all_tries = Expr::seq([tries.get().at_most(0).then(spent.leave()), tries.increase(-1), one_try]);
+        let all_tries =
+            Expr::seq([tries.get().at_most(0).then(spent.leave()), tries.increase(-1), credit.increase(-1), one_try]);
         let listed = Expr::seq([tries.get().equals(0).then(Expr::seq([tries.set(-1), generate])), draw]).seldom();
         let choose =
             self.chosen.block(Expr::seq([spent.block(all_tries.unary(Op::Loop(Some(MOST_TRIES as u32 + 1)))), listed]));
-        let code = tries.bind(total.equals(0).choose(0, MOST_TRIES), body(choose));
+        let is_tried = total.differs(0).and(credit.get().greater(0));
+        let granted = is_tried.choose(Expr::seq([credit.increase(worth as i64), MOST_TRIES.into()]), 0);
+        let code = tries.bind(granted, body(choose));
         self.bindings.iter().rev().fold(code, |code, (var, value)| var.bind(value, code))
     }
 }

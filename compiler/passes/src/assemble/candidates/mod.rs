@@ -26,7 +26,8 @@ use self::words::{WORD, Words};
 use crate::context::{Context, steps};
 
 /// The tables of more would not stay in the processor's cache.
-const MOST_CANDIDATES: usize = 20 * WORD;
+const MOST_CANDIDATES: usize = 8 * WORD;
+const COST_OF_MOST_LOOKUPS: usize = 240;
 /// How many operations may be run symbolically for one piece of code, and for the whole game.
 const STEPS: usize = 60_000;
 const STEPS_IN_ALL: usize = 600_000;
@@ -119,7 +120,9 @@ impl Tabulator {
         let noted = noted_by_moves(&notes, &conditions)?;
         let mut words = Words::new(&inputs);
         let (for_inputs, for_words) = words.cost(cx, &conditions);
-        if for_inputs + for_words.iter().map(|word| word + PICK_FROM_WORD).sum::<usize>() + LOOK_UP_MOVE >= cost {
+        let for_lookups: usize = for_words.iter().sum();
+        let for_picking = for_words.len() * PICK_FROM_WORD + LOOK_UP_MOVE;
+        if for_inputs + for_lookups + for_picking >= cost || for_lookups > COST_OF_MOST_LOOKUPS {
             return None;
         }
 
@@ -168,7 +171,8 @@ impl Tabulator {
         conditions.dedup();
         let mut words = Words::new(&inputs);
         let (for_inputs, for_words) = words.cost(cx, &conditions);
-        if for_inputs + for_words.iter().map(|word| word + 2).sum::<usize>() / 2 >= cost {
+        let for_lookups: usize = for_words.iter().sum();
+        if for_inputs + for_lookups / 2 + for_words.len() >= cost || for_lookups > COST_OF_MOST_LOOKUPS {
             return None;
         }
         let tests: Vec<Expr> =

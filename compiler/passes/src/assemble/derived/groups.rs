@@ -112,7 +112,14 @@ impl Groups {
     }
 
     /// Makes one group with this name of the new stone and the groups in `parts`. Their stones keep their old names.
-    fn merge(&self, cx: &mut Context, site: &Expr, parts: &[Expr], name: &Expr, then: impl FnOnce(&mut Context, &Expr) -> Expr) -> Expr {
+    fn merge(
+        &self,
+        cx: &mut Context,
+        site: &Expr,
+        parts: &[Expr],
+        name: &Expr,
+        then: impl FnOnce(&mut Context, &Expr) -> Expr,
+    ) -> Expr {
         let regions = || self.goals.iter().flat_map(|goal| &goal.regions).enumerate();
         let bits = |site: usize| regions().map(|(at, region)| i32::from(region.contains(site as i64)) << at).sum();
         let own = Table::of_ints("regions", (0..self.sites).map(bits), 0).lookup(site);

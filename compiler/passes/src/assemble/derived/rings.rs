@@ -87,7 +87,8 @@ pub(super) struct Rings {
 impl Rings {
     pub fn new(cx: &mut Context, stones: Var, enclosure: &Enclosure) -> Self {
         let inner = enclosure.board.without(enclosure.rim);
-        let hem = |site: i64| if inner.contains(site) { enclosure.steps.row(site).clone() } else { enclosure.board.clone() };
+        let hem =
+            |site: i64| if inner.contains(site) { enclosure.steps.row(site).clone() } else { enclosure.board.clone() };
         Self {
             board: enclosure.board.clone(),
             rim: enclosure.rim.clone(),
@@ -105,7 +106,14 @@ impl Rings {
     /// Runs `joined` if the stones round the new one lie in several arcs, and else `extended`.
     ///
     /// `around` is its neighbours in order, and `names` are their groups.
-    pub fn by_neighbours(&self, cx: &mut Context, around: &[Expr], names: &[Expr], joined: Expr, extended: Expr) -> Expr {
+    pub fn by_neighbours(
+        &self,
+        cx: &mut Context,
+        around: &[Expr],
+        names: &[Expr],
+        joined: Expr,
+        extended: Expr,
+    ) -> Expr {
         let degree = names.len();
         let by_pattern = |name: &str, test: &dyn Fn(u32, u32, u32) -> bool| {
             let turned = |pattern: u32, by: usize| (pattern << by | pattern >> (degree - by)) & ((1 << degree) - 1);
