@@ -19,8 +19,9 @@ const MOST_TRIES: i32 = 10;
 /// How many tries a move is taken to need, and the instructions of each besides its rule's, misses included.
 const USUAL_TRIES: usize = 3;
 const COST_OF_TRY: usize = 130;
-/// The tries that a game starts with. Each move adds as many as would cost no more than listing.
-pub(super) const FIRST_CREDIT: i32 = 12;
+/// A try costs this much credit. A sampled move earns what its listing is worth in tries, and a listed move earns one.
+const PRICE_OF_TRY: i64 = 4;
+pub(super) const FIRST_CREDIT: i64 = 12 * PRICE_OF_TRY;
 
 /// A part of a generator that can be drawn from.
 struct Part {
@@ -158,7 +159,7 @@ impl Sampler {
         [generate, draw]: [Expr; 2],
         body: impl FnOnce(Expr) -> Expr,
     ) -> Expr {
-        let worth = (self.listing_cost * USUAL_TRIES / self.cost(cx)).clamp(USUAL_TRIES + 1, 2 * MOST_TRIES as usize);
+        let worth = (self.listing_cost * USUAL_TRIES / self.cost(cx)).clamp(2 * USUAL_TRIES, 2 * MOST_TRIES as usize);
         let (parts, mut before) = (std::mem::take(&mut self.parts), vec![Expr::from(0)]);
         for part in &parts {
             let sum = self.named(cx, "chances", part.chances.plus(&before[before.len() - 1]));
@@ -175,12 +176,12 @@ impl Sampler {
 
         let spent = cx.vars.add("spent", Type::Unit, Class::Marker);
         let all_tries =
-            Expr::seq([tries.get().at_most(0).then(spent.leave()), tries.increase(-1), credit.increase(-1), one_try]);
+            Expr::seq([tries.get().at_most(0).then(spent.leave()), tries.increase(-1), credit.increase(-PRICE_OF_TRY), one_try]);
         let listed = Expr::seq([tries.get().equals(0).then(Expr::seq([tries.set(-1), generate])), draw]).seldom();
         let choose =
             self.chosen.block(Expr::seq([spent.block(all_tries.unary(Op::Loop(Some(MOST_TRIES as u32 + 1)))), listed]));
         let is_tried = total.differs(0).and(credit.get().greater(0));
-        let granted = is_tried.choose(Expr::seq([credit.increase(worth as i64), MOST_TRIES.into()]), 0);
+        let granted = is_tried.choose(Expr::seq([credit.increase(worth as i64 * PRICE_OF_TRY), MOST_TRIES.into()]), Expr::seq([credit.increase(1), 0.into()]));
         let code = tries.bind(granted, body(choose));
         self.bindings.iter().rev().fold(code, |code, (var, value)| var.bind(value, code))
     }
