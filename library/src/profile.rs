@@ -19,6 +19,9 @@ const BETWEEN_SAMPLES: Duration = Duration::from_micros(200);
 /// A line with less of the time than this is not listed.
 const LEAST_SHARE: f64 = 0.01;
 const EXCERPT_WIDTH: usize = 70;
+/// A line of more bytes than this gets a row for each of its ludemes.
+const LONGEST_LINE: usize = 200;
+const CAVEAT: &str = "Rules that ask about the same groups or lines share one cost, which is shown at the first.\n";
 
 /// Says which lines the playouts spend their time on, and why some rules visit one site at a time.
 pub fn explain(
@@ -28,16 +31,19 @@ pub fn explain(
     seed: u64,
     pool: &mut Pool,
 ) -> Result<String, Error> {
-    let (lowered, Attribution) = Lowered::watched(source, &settings.selection, Attribution)?;
+    let (lowered, attribution) = Lowered::watched(source, &settings.selection, Attribution::default())?;
+    if !attribution.has_ludemes {
+        return Ok(format!("A rulesheet has no times by line.\n{}", verdicts(&lowered)));
+    }
     let game = Game::build(lowered, settings, Executable::marked)?;
     let times = match profile(&game, time, seed, pool) {
         Ok((playouts, samples)) => {
             let (count, rows) = (samples.len(), shares(&game.lowered, &samples));
-            format!("Time by line, from {count} samples of {playouts} playouts\n{rows}")
+            format!("Time by line, from {count} samples of {playouts} playouts\n{rows}{CAVEAT}")
         }
-        Err(_) => "There are no times, because a playout failed. `ludc bench` says where.\n".to_owned(),
+        Err(error) => format!("There are no times, because a playout failed:\n{error}\n"),
     };
-    Ok(format!("{times}\nLoops over sites\n{}", verdicts(&game.lowered)))
+    Ok(format!("{times}\nRules that visit sites\n{}", verdicts(&game.lowered)))
 }
 
 /// How many playouts there were, and the rules that were seen running.
@@ -50,10 +56,14 @@ fn profile(game: &Game, time: Duration, seed: u64, pool: &mut Pool) -> Result<(u
 }
 
 /// Has each ludeme's code remember where it was written.
-struct Attribution;
+#[derive(Default)]
+struct Attribution {
+    has_ludemes: bool,
+}
 
 impl Watcher for Attribution {
     fn lowered(&mut self, cx: &Lowering, _: &Call, code: &mut Expr) {
+        self.has_ludemes = true;
         *code = code.attributed_to(cx.source());
     }
 }
@@ -84,20 +94,24 @@ fn span_of(lowered: &Lowered, source: ludc_ir::Source) -> Option<Span> {
 
 /// A row for each line, the slowest first.
 fn shares(lowered: &Lowered, samples: &[ludc_ir::Source]) -> String {
-    let mut by_line: BTreeMap<Option<usize>, f64> = BTreeMap::new();
-    for &sample in samples {
-        let line = span_of(lowered, sample).map(|span| lowered.source.place(span).0);
-        *by_line.entry(line).or_default() += 1.0 / samples.len() as f64;
-    }
-    let mut rows: Vec<_> = by_line.into_iter().filter(|&(_, share)| share >= LEAST_SHARE).collect();
-    rows.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let row = |(line, share): (Option<usize>, f64)| match line {
-        Some(line) => {
-            format!("{:4.0}%  line {line:<4} {}\n", 100.0 * share, lowered.source.line_excerpt(line - 1, EXCERPT_WIDTH))
+    let text = &lowered.source;
+    let row_of = |span: Span| match text.place(span) {
+        (line, column) if text.line(line - 1).len() > LONGEST_LINE => {
+            format!("{:<9} {}", format!("{line}:{column}"), text.excerpt(span, EXCERPT_WIDTH))
         }
-        None => format!("{:4.0}%  no line   the engine's own work, such as drawing a move\n", 100.0 * share),
+        (line, _) => format!("line {line:<4} {}", text.line_excerpt(line - 1, EXCERPT_WIDTH)),
     };
-    rows.into_iter().map(row).collect()
+    let mut counts: BTreeMap<u32, usize> = BTreeMap::new();
+    samples.iter().for_each(|sample| *counts.entry(sample.0).or_default() += 1);
+    let mut by_row: BTreeMap<String, f64> = BTreeMap::new();
+    for (source, count) in counts {
+        let row = span_of(lowered, ludc_ir::Source(source)).map(row_of);
+        let row = row.unwrap_or_else(|| "no line   the engine's own work, such as drawing a move".to_owned());
+        *by_row.entry(row).or_default() += count as f64 / samples.len() as f64;
+    }
+    let mut rows: Vec<_> = by_row.into_iter().filter(|&(_, share)| share >= LEAST_SHARE).collect();
+    rows.sort_by(|a, b| b.1.total_cmp(&a.1));
+    rows.into_iter().map(|(row, share)| format!("{:4.0}%  {row}\n", 100.0 * share)).collect()
 }
 
 /// Which rules work on whole sets of sites, and why the others visit one at a time.

@@ -5,7 +5,7 @@ use ludc_ir::Entry;
 
 use crate::backends::{assert_lockstep, assert_uniform, program};
 use crate::lockstep::{compare_styles, machines};
-use crate::support::{Folder, assert_has, game};
+use crate::support::{Folder, assert_has, game, read};
 
 /// Hops along the edges of a board on which no shift leads to a neighbour.
 const WEB: &str = r#"
@@ -125,4 +125,12 @@ fn explain_says_where_the_time_goes() {
         let run = Folder::with(&text).run(&format!("bench Demo.lud --explain --seconds 0.2 --backend {backend}"));
         assert_has(run.out.lines().nth(1).unwrap_or_default(), &format!("%  line {line} "));
     }
+}
+
+#[test]
+fn explain_gives_no_times_that_it_does_not_have() {
+    let folder = Folder::with(game("(end (if (= 1 (/ 1 (- (count Moves) 3))) (result Mover Win)))"));
+    assert_has(&folder.run("bench Demo.lud --explain").out, "a playout failed");
+    folder.write("Sheet.hrf", read("examples/rulesheets/noughts.hrf"));
+    assert_has(&folder.run("bench Sheet.hrf --explain").out, "A rulesheet has no times");
 }
