@@ -59,6 +59,7 @@ pub(crate) fn charge(
     let worst_cases = surveys.iter().zip(&calls).flat_map(|(survey, &calls)| survey.worst_cases(calls));
     let worst_cases: Vec<u64> = worst_cases.collect();
     let worst_case = worst_cases.iter().copied().fold(0, u64::saturating_add);
+    let worst_case = worst_case - surveys[0].before_first_move.filter(|_| worst_case < UNBOUNDED).unwrap_or(0);
     let least_counted = least_counted(worst_cases, thoroughness.uncounted);
     for (at, body) in bodies.iter_mut().enumerate() {
         let is_counted: Vec<bool> = surveys[at].worst_cases(calls[at]).map(|work| work >= least_counted).collect();
@@ -148,6 +149,8 @@ struct Survey {
     parts: Vec<Part>,
     /// For each call that it holds, how often that can be made.
     calls: Vec<(FunctionId, u64)>,
+    /// In a playout, the work of getting a game ready.
+    before_first_move: Option<u64>,
 }
 
 impl Survey {
@@ -187,6 +190,9 @@ impl Survey {
                 Op::If | Op::Switch if at > 0 => longest_case = steps.max(longest_case),
                 _ => certain += steps,
             }
+        }
+        if *expr.op() == Op::NewMove && self.before_first_move.is_none() {
+            self.before_first_move = Some(self.worst_cases(1).fold(0, u64::saturating_add));
         }
         if let Op::Call(callee) = expr.op() {
             self.calls.push((callee.id, times));

@@ -174,12 +174,13 @@ impl Translator<'_> {
     }
 
     pub fn random_below(&mut self, count: Value) -> Value {
-        let state = self.load_word(Layout::RANDOM);
+        let [bits, state] = [Layout::RANDOM_BITS, Layout::RANDOM].map(|slot| self.load_word(slot));
         let [step, scramble] = [random::STEP, random::SCRAMBLE].map(|value| self.constant(value as i64));
         let state = self.ins().iadd(state, step);
         self.store_word(Layout::RANDOM, state);
         let scrambled = self.ins().bxor(state, scramble);
-        let bits = self.folded_product(state, scrambled);
+        let ahead = self.folded_product(state, scrambled);
+        self.store_word(Layout::RANDOM_BITS, ahead);
         self.ins().umulhi(bits, count)
     }
 }

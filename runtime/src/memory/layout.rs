@@ -70,8 +70,10 @@ impl Layout {
     pub const ZERO: Slot = Slot(11);
     /// For machine code: the address of the unit that it was made from.
     pub const UNIT: Slot = Slot(12);
+    /// The bits of the next random number.
+    pub const RANDOM_BITS: Slot = Slot(13);
     /// The arguments of the move last drawn.
-    pub const DRAWN: Slot = Slot(13);
+    pub const DRAWN: Slot = Slot(14);
     /// Room for a set, which takes the writes that must do nothing.
     pub const SINK: Slot = Slot(Self::DRAWN.0 + MAX_ARGUMENTS as u32);
 
@@ -104,6 +106,7 @@ impl Layout {
         };
         layout.append(&[0; Self::SINK.0 as usize]);
         layout.image[Self::ONE.index()] = 1;
+        super::random::start(&mut layout.image, 0);
         layout.append(&vec![0; set_words]);
         layout.dice = layout.append(&vec![u64::MAX; dice]);
 

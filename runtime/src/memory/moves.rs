@@ -101,7 +101,7 @@ impl MoveBuffer {
         if moves == 0 {
             return -1;
         }
-        let chosen = random::below(memory.word_mut(Layout::RANDOM), moves);
+        let chosen = random::below(memory, moves);
         let (mut index, mut span) = (0, batches);
         while span > 1 {
             let middle = index + span / 2;

@@ -39,7 +39,7 @@ impl Core {
     }
 
     pub fn seed(&mut self, seed: u64) {
-        self.words[Layout::RANDOM.index()] = random::seeded(seed);
+        random::start(&mut self.words, random::seeded(seed));
     }
 
     pub fn force_dice(&mut self, faces: &[u32]) {

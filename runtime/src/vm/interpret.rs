@@ -77,7 +77,7 @@ fn run<const W: usize>(
             Instr::Select { dst, test, a, b } => m.put(dst, select_unpredictable(m.int(test) != 0, m.int(a), m.int(b))),
             Instr::Random { dst, count } => {
                 let count = m.int(count).max(0) as u64;
-                let value = random::below(m.word_mut(Layout::RANDOM), count);
+                let value = random::below(&mut m, count);
                 m.put(dst, value as i64);
             }
             Instr::Load { width, dst, array, index } => m.put(dst, m.element(array, width, m.int(index))),

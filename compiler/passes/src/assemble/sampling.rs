@@ -175,13 +175,20 @@ impl Sampler {
         let one_try = rank.bind(total.unary(Op::Random), part.switch(attempts));
 
         let spent = cx.vars.add("spent", Type::Unit, Class::Marker);
-        let all_tries =
-            Expr::seq([tries.get().at_most(0).then(spent.leave()), tries.increase(-1), credit.increase(-PRICE_OF_TRY), one_try]);
+        let all_tries = Expr::seq([
+            tries.get().at_most(0).then(spent.leave()),
+            tries.increase(-1),
+            credit.increase(-PRICE_OF_TRY),
+            one_try,
+        ]);
         let listed = Expr::seq([tries.get().equals(0).then(Expr::seq([tries.set(-1), generate])), draw]).seldom();
         let choose =
             self.chosen.block(Expr::seq([spent.block(all_tries.unary(Op::Loop(Some(MOST_TRIES as u32 + 1)))), listed]));
         let is_tried = total.differs(0).and(credit.get().greater(0));
-        let granted = is_tried.choose(Expr::seq([credit.increase(worth as i64 * PRICE_OF_TRY), MOST_TRIES.into()]), Expr::seq([credit.increase(1), 0.into()]));
+        let granted = is_tried.choose(
+            Expr::seq([credit.increase(worth as i64 * PRICE_OF_TRY), MOST_TRIES.into()]),
+            Expr::seq([credit.increase(1), 0.into()]),
+        );
         let code = tries.bind(granted, body(choose));
         self.bindings.iter().rev().fold(code, |code, (var, value)| var.bind(value, code))
     }
