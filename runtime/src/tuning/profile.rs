@@ -70,7 +70,8 @@ impl Profile {
         let [trace, counts] = ["trace", "counts"].map(|name| traced.vars.add(name, Type::Array, Class::Port));
         let most = BRANCHES + members.iter().map(|id| program.functions[id.0].body.size()).sum::<usize>();
         traced.vars[trace].len = most;
-        let enough = if is_thorough { most.max(BRANCHES_IF_THOROUGH) } else { most };
+        let enough =
+            if is_thorough { [BRANCHES_IF_THOROUGH, most.max(BRANCHES_IF_THOROUGH)] } else { [MOST_MOVES, most] };
         let mut tracer = Tracer { vars: &mut traced.vars, trace, counts, moves, length, enough, branches: Vec::new() };
         for &id in members {
             let body = &mut traced.functions[id.0].body;
@@ -84,7 +85,18 @@ impl Profile {
         let mut machine = Machine::new(&executable);
         machine.start().ok()?;
         // The sample is ended by a fault. One of the game's own only makes it shorter.
-        let _ = machine.playouts(MOST_MOVES as u64);
+        if is_thorough {
+            // Whole games are played, so that the rules of their last stages are seen too.
+            let (first, mut played) = (machine.position(), 0);
+            while played < MOST_MOVES as u64
+                && let Ok(totals) = machine.playouts(1)
+            {
+                played += totals.plies.max(1);
+                machine.load(&first);
+            }
+        } else {
+            let _ = machine.playouts(MOST_MOVES as u64);
+        }
         let length = machine.read(length).first()?.as_int()? as usize;
         let numbers = |var: Var| -> &[u32] { bytemuck::cast_slice(&machine.core.words()[executable.port(var).words]) };
         let trace = &numbers(trace)[..length.min(most).min(numbers(trace).len())];
@@ -151,8 +163,8 @@ struct Tracer<'a> {
     counts: Var,
     length: Var,
     moves: Var,
-    /// The length that ends the sample.
-    enough: usize,
+    /// The moves and the length, either of which ends the sample.
+    enough: [usize; 2],
     branches: Vec<Branch>,
 }
 
@@ -185,7 +197,7 @@ impl Tracer<'_> {
     }
 
     fn stop_if_enough(&self) -> Expr {
-        let is_enough = self.moves.get().greater(MOST_MOVES).or(self.length.get().greater(self.enough));
+        let is_enough = self.moves.get().greater(self.enough[0]).or(self.length.get().greater(self.enough[1]));
         let stop = Op::Fault(Arc::new(fault("the sample is complete", Source::default())));
         Expr::seq([self.moves.increase(1), is_enough.then(Expr::new(stop, []))])
     }
