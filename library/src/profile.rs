@@ -23,6 +23,9 @@ const EXCERPT_WIDTH: usize = 70;
 const LONGEST_LINE: usize = 200;
 const CAVEAT: &str = "Rules that ask about the same groups or lines share one cost, which is shown at the first.\n";
 
+/// How often each rule was seen running, by the number of its source.
+type Samples = BTreeMap<u32, usize>;
+
 /// Says which lines the playouts spend their time on, and why some rules visit one site at a time.
 pub fn explain(
     source: Source,
@@ -38,7 +41,8 @@ pub fn explain(
     let game = Game::build(lowered, settings, Executable::marked)?;
     let times = match profile(&game, time, seed, pool) {
         Ok((playouts, samples)) => {
-            let (count, rows) = (samples.len(), shares(&game.lowered, &samples));
+            let count: usize = samples.values().sum();
+            let rows = shares(&game.lowered, &samples, count);
             format!("Time by line, from {count} samples of {playouts} playouts\n{rows}{CAVEAT}")
         }
         Err(error) => format!("There are no times, because a playout failed:\n{error}\n"),
@@ -47,7 +51,7 @@ pub fn explain(
 }
 
 /// How many playouts there were, and the rules that were seen running.
-fn profile(game: &Game, time: Duration, seed: u64, pool: &mut Pool) -> Result<(u64, Vec<ludc_ir::Source>), Error> {
+fn profile(game: &Game, time: Duration, seed: u64, pool: &mut Pool) -> Result<(u64, Samples), Error> {
     prepare(game);
     let marker = game.executable.marker(Entry::Playouts).map_err(|fault| game.lowered.fault(fault))?;
     let run = Playouts { game, from: None, amount: Amount::Time(Instant::now(), time), seed };
@@ -69,14 +73,14 @@ impl Watcher for Attribution {
 }
 
 /// What `work` gives, and the rules that were seen running meanwhile. There is at least one.
-fn sampled<T>(marker: &Marker, work: impl FnOnce() -> T) -> (T, Vec<ludc_ir::Source>) {
+fn sampled<T>(marker: &Marker, work: impl FnOnce() -> T) -> (T, Samples) {
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         let sampler = scope.spawn(|| {
-            let mut samples = Vec::new();
+            let mut samples = Samples::new();
             while samples.is_empty() || !is_done.load(Relaxed) {
                 std::thread::sleep(BETWEEN_SAMPLES);
-                samples.push(marker.running());
+                *samples.entry(marker.running().0).or_default() += 1;
             }
             samples
         });
@@ -93,7 +97,7 @@ fn span_of(lowered: &Lowered, source: ludc_ir::Source) -> Option<Span> {
 }
 
 /// A row for each line, the slowest first.
-fn shares(lowered: &Lowered, samples: &[ludc_ir::Source]) -> String {
+fn shares(lowered: &Lowered, samples: &Samples, total: usize) -> String {
     let text = &lowered.source;
     let row_of = |span: Span| match text.place(span) {
         (line, column) if text.line(line - 1).len() > LONGEST_LINE => {
@@ -101,13 +105,11 @@ fn shares(lowered: &Lowered, samples: &[ludc_ir::Source]) -> String {
         }
         (line, _) => format!("line {line:<4} {}", text.line_excerpt(line - 1, EXCERPT_WIDTH)),
     };
-    let mut counts: BTreeMap<u32, usize> = BTreeMap::new();
-    samples.iter().for_each(|sample| *counts.entry(sample.0).or_default() += 1);
     let mut by_row: BTreeMap<String, f64> = BTreeMap::new();
-    for (source, count) in counts {
+    for (&source, &count) in samples {
         let row = span_of(lowered, ludc_ir::Source(source)).map(row_of);
         let row = row.unwrap_or_else(|| "no line   the engine's own work, such as drawing a move".to_owned());
-        *by_row.entry(row).or_default() += count as f64 / samples.len() as f64;
+        *by_row.entry(row).or_default() += count as f64 / total as f64;
     }
     let mut rows: Vec<_> = by_row.into_iter().filter(|&(_, share)| share >= LEAST_SHARE).collect();
     rows.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -205,13 +205,18 @@ fn section(program: &Program, title: &str) -> String {
     text.split("\n\n").find(|section| section.starts_with(title)).unwrap_or_default().trim_end().to_owned()
 }
 
+/// The text of a game's optimised playout loop.
+pub fn playout_loop(text: &str) -> String {
+    let [_, optimised, _] = machines(&program(text));
+    section(optimised.executable().program(), "fn playouts")
+}
+
 #[test]
 fn playout_loops() {
     for (name, parts) in
         [("batches", STEPS), ("redrawing", GUARDED), ("lines", WIDE_LINES), ("connection", WIDE_CONNECTION)]
     {
-        let [_, optimised, _] = machines(&program(&game(parts)));
-        crate::support::assert_snapshot("playouts", name, &section(optimised.executable().program(), "fn playouts"));
+        crate::support::assert_snapshot("playouts", name, &playout_loop(&game(parts)));
     }
 }
 

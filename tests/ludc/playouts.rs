@@ -1,10 +1,9 @@
 //! The faster ways of playing a random game. Each game here takes one of them, and must still agree with the oracle.
 
 use ludc_grammar::Selection;
-use ludc_ir::Entry;
 
-use crate::backends::{assert_lockstep, assert_uniform, program};
-use crate::lockstep::{compare_styles, machines};
+use crate::backends::{assert_lockstep, assert_uniform, playout_loop};
+use crate::lockstep::compare_styles;
 use crate::support::{Folder, assert_has, game, read};
 
 /// Hops along the edges of a board on which no shift leads to a neighbour.
@@ -42,19 +41,6 @@ const COLUMNS: &str = r#"
 
 const PITS: &str = include_str!("saved/Pits.lud");
 const PILES: &str = include_str!("saved/Piles.lud");
-
-fn playout_loop(text: &str) -> String {
-    let [_, optimised, _] = machines(&program(text));
-    let mut program = optimised.executable().program().clone();
-    let wanted = program.entry(Entry::Playouts).unwrap();
-    program
-        .functions
-        .iter_mut()
-        .enumerate()
-        .filter(|(id, _)| *id != wanted.0)
-        .for_each(|(_, other)| other.body = ludc_ir::Expr::unit());
-    program.text(&|_| None)
-}
 
 #[test]
 fn each_faster_way_is_taken_and_agrees_with_the_oracle() {

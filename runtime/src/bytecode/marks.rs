@@ -1,4 +1,4 @@
-//! Has code say which rule is running, so that another thread can sample that. Only code that knows its sources does.
+//! Has code say which rule is running, so that another thread can sample that.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

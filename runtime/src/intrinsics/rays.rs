@@ -128,11 +128,11 @@ impl<const W: usize> Fan<W> {
 
 pub(super) fn slide<const W: usize>(call: &mut CallSite, rays: &Rays) -> Routine {
     let (fan, [site, open], dst) = (call.prepared(|| Fan::<W>::of(rays)), call.operands(), call.dst);
+    if let Some(stars) = fan.stars.clone() {
+        return stars.slide(call);
+    }
     let is_short = W == 1 && fan.winding.iter().all(Vec::is_empty) && fan.rising.per_site + fan.falling.per_site <= 8;
     let recipe = is_short.then(|| Recipe::Slide { rising: fan.rising.table(), falling: fan.falling.table() });
-    if let Some(stars) = fan.stars.clone() {
-        return stars.slide(call).or_inline(recipe);
-    }
     let routine = Routine::new(
         call.operands,
         #[inline(always)]

@@ -57,8 +57,7 @@ pub(super) fn ply(
     let repeats_finish = level == Level::Full && turn.finish.size() <= SMALL;
     let (inside, outside) =
         if repeats_finish { (finish.clone(), Expr::unit()) } else { (Expr::unit(), finish.clone()) };
-    let mut player =
-        Player { cx, effects: &turn.effects, pass, pool: aids.pool.as_ref(), credit: aids.credit, tabulator, logger };
+    let mut player = Player { cx, effects: &turn.effects, pass, aids, tabulator, logger };
     let chosen = match without_rare_move(player.cx, &turn.moves) {
         _ if level == Level::None => Expr::seq([player.play_one(&turn.moves, false), inside.clone()]),
         Some((is_rare, usual)) if player.size(&emitted(&usual)) <= SMALL => {
@@ -77,8 +76,7 @@ struct Player<'a, 'b> {
     effects: &'a [Effect],
     /// The block to leave if there is no move.
     pass: Var,
-    pool: Option<&'a Pool>,
-    credit: Var,
+    aids: &'a Aids,
     tabulator: &'a mut Tabulator,
     logger: Option<Logger<'a>>,
 }
@@ -115,7 +113,7 @@ impl Player<'_, '_> {
             return Expr::seq([moves.clone(), self.pass.leave()]);
         };
         let has_guards = effects.iter().any(|effect| effect.guard.as_bool() != Some(true));
-        let pool = self.pool.filter(|pool| pool.serves(moves));
+        let pool = self.aids.pool.as_ref().filter(|pool| pool.serves(moves));
         let moves = renumber_effects(moves, &|effect| indexes.partition_point(|&index| index < effect) as u32);
         let mut catalogue = Catalogue::new(effects.len() as u32);
         let is_tuned = is_hot && pool.is_none();
@@ -157,7 +155,7 @@ impl Player<'_, '_> {
             if has_guards { applied.block(attempt.unary(Op::Loop(None))) } else { attempt }
         };
         match sampler {
-            Some(sampler) => sampler.around(self.cx, self.credit, [generate, choose], until_played),
+            Some(sampler) => sampler.around(self.cx, self.aids.credit, [generate, choose], until_played),
             None => Expr::seq([generate, until_played(choose)]),
         }
     }

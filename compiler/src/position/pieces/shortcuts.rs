@@ -15,7 +15,7 @@ pub enum Style {
     /// Whole sets and tables, wherever its conditions allow.
     #[default]
     Tables,
-    /// The same without the tables for sowing. Version 1 of the snapshot holds this as text, so it must not change.
+    /// Whole sets alone. Version 1 of the snapshot holds this as text, so it must not change.
     Sets,
     /// Site by site, always.
     Plain,

@@ -106,11 +106,11 @@ impl Tabulator {
     }
 
     fn as_words(&mut self, cx: &mut Context, moves: &Expr, catalogue: &mut Catalogue) -> Option<Expr> {
-        let cost = cx.cost(moves);
         let is_one_batch = steps(moves).len() == 1 && moves.args().iter().all(Expr::is_quick);
         if !can_be_listed(moves) || is_one_batch {
             return None;
         }
+        let cost = cx.cost(moves);
         let (inputs, candidates) =
             self.enumerate(cx, cost, |enumerator| enumerator.statement(moves, &Vec::new()).is_ok())?;
         let (mut moves, notes): (Vec<_>, Vec<_>) =

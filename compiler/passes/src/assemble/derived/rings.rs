@@ -15,7 +15,6 @@ use super::groups::by_name;
 use crate::context::Context;
 
 /// A question whether some sites have a way to the rim, round the stones.
-#[derive(PartialEq)]
 pub(super) struct Enclosure<'a> {
     pub steps: &'a Table<Relation>,
     board: &'a SiteSet,
