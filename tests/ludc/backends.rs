@@ -7,7 +7,7 @@ use ludc_grammar::Selection;
 use ludc_ir::{Bounds, Class, Entry, Expr, Function, Op, Program, Table, Type, Var};
 use ludc_runtime::{Backend, Executable, MAX_WORK, Machine, Position};
 
-use crate::lockstep::{Coverage, Lockstep, compare_styles, machines};
+use crate::lockstep::{Coverage, Lockstep, compare_merged, compare_styles, machines};
 use crate::support::{Folder, assert_has, examples, game, read};
 
 const STEPS: &str = r#"
@@ -114,6 +114,14 @@ fn ludemes_play_alike_on_whole_sets_and_site_by_site() {
     assert!(positions > 2000, "{positions}");
 }
 
+#[test]
+fn merged_rules_play_as_the_players_own() {
+    for (name, text) in examples() {
+        let outcome = compare_merged(&text, &Selection::default(), 80);
+        assert!(outcome.as_ref().is_ok_and(|&plies| plies > 0), "{name}: {outcome:?}");
+    }
+}
+
 /// `LUDC_LOCKSTEP=1` takes every game of the library, in place of every twentieth.
 #[test]
 #[ignore = "needs ../shared"]
@@ -124,6 +132,7 @@ fn all_agree_on_the_library() {
         let text = ludc_grammar::decode(&std::fs::read(&file).unwrap()).unwrap();
         let Some(rules) = ludc_compiler::compile(&text, &Selection::default()).rules else { continue };
         match compare_styles(&text, &Selection::default(), 60)
+            .and_then(|_| compare_merged(&text, &Selection::default(), 60))
             .and_then(|_| Lockstep::of_rules(&rules, MAX_WORK).run(17))
         {
             Ok(coverage) => all += coverage,

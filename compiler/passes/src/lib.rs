@@ -21,6 +21,7 @@ mod invariants;
 mod lazy_filters;
 mod lift;
 mod merge_effects;
+mod merge_similar;
 mod optimiser;
 mod outline;
 mod pipeline;
@@ -39,6 +40,7 @@ mod tests_as_sets;
 mod tidy;
 mod tries;
 mod truth;
+mod unify;
 mod unroll;
 
 use ludc_ir::{Program, with_stack_for_levels};

@@ -8,7 +8,7 @@
 //! Two effects are merged only if their guards, bodies and labels are all equal, so no move changes. A small game keeps
 //! its effects apart, because each then has more preconditions of its own.
 
-use ludc_ir::{Effect, Expr, Turn, Vars};
+use ludc_ir::{Effect, Turn};
 use rustc_hash::FxHashMap;
 
 use crate::optimiser::Optimiser;
@@ -22,7 +22,7 @@ pub(crate) fn run(optimiser: &mut Optimiser) {
         return;
     }
     for turn in &mut program.turns {
-        let firsts = first_equal_effects(&mut program.vars, turn);
+        let firsts = first_equal_effects(turn);
         let kept: Vec<u32> =
             (0..).zip(&firsts).filter(|&(effect, &first)| effect == first).map(|(effect, _)| effect).collect();
         turn.effects = kept.iter().map(|&effect| turn.effects[effect as usize].clone()).collect();
@@ -32,11 +32,10 @@ pub(crate) fn run(optimiser: &mut Optimiser) {
 }
 
 /// For each effect, the first that is equal to it. The forced pass stands alone.
-pub(crate) fn first_equal_effects(vars: &mut Vars, turn: &Turn) -> Vec<u32> {
-    let (mut standard, mut known) = (Standard::default(), FxHashMap::default());
+pub(crate) fn first_equal_effects(turn: &Turn) -> Vec<u32> {
+    let mut known = FxHashMap::default();
     let first = |(index, effect): (u32, &Effect)| {
-        let mut seen = effect.arguments.clone();
-        let key: Option<Vec<Expr>> = effect.bodies().map(|part| standard.form(vars, part, &mut seen)).collect();
+        let key = Standard::of(effect.bodies(), &mut effect.arguments.clone());
         key.filter(|_| index > 0).map_or(index, |key| *known.entry((key, effect.arguments.len())).or_insert(index))
     };
     (0..).zip(&turn.effects).map(first).collect()

@@ -31,8 +31,7 @@ struct Outliner {
     /// The index that the first new function will have.
     first: usize,
     functions: Vec<Function>,
-    known: FxHashMap<Expr, FunctionId>,
-    standard: Standard,
+    known: FxHashMap<Standard, FunctionId>,
 }
 
 impl Outliner {
@@ -47,7 +46,7 @@ impl Outliner {
             return expr;
         }
         let mut seen = Vec::new();
-        let Some(key) = self.standard.form(vars, &expr, &mut seen) else { return expr };
+        let Some(key) = Standard::of([&expr], &mut seen) else { return expr };
         let free: Vec<Var> = seen.into_iter().filter(|&var| expr.uses(var)).collect();
         let id = *self.known.entry(key).or_insert_with(|| {
             let params: Vec<Var> = free.iter().map(|&var| vars.add_like(var, Class::Bound)).collect();

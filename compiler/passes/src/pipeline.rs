@@ -8,8 +8,9 @@ use ludc_ir::{Expr, Program, ranges};
 use crate::context::{Context, Snapshot};
 use crate::optimiser::{Optimiser, VAST};
 use crate::{
-    common_subexpressions, constants, dead, hoist, inline, invariants, lazy_filters, lift, merge_effects, outline,
-    planes, preconditions, pretests, propagate, rename, searches, sink, split_arrays, tests_as_sets, tidy, unroll,
+    common_subexpressions, constants, dead, hoist, inline, invariants, lazy_filters, lift, merge_effects,
+    merge_similar, outline, planes, preconditions, pretests, propagate, rename, searches, sink, split_arrays,
+    tests_as_sets, tidy, unroll,
 };
 
 /// A name, and what it does to the program.
@@ -20,6 +21,7 @@ const PIPELINE: &[Pass] = &[
     ("merge_effects", merge_effects::run),
     ("evaluate_start", constants::evaluate_start),
     ("outline", outline::run),
+    ("merge_similar", merge_similar::run),
     ("inline", inline::run),
     ("dead_state", dead::drop_state),
     ("constant_state", constants::fold_constant_state),
@@ -47,6 +49,7 @@ const PIPELINE: &[Pass] = &[
 /// These run only as steps of `tidy` or of `assemble`. They have names so that each can be tested alone.
 const STEPS: &[Pass] = &[
     ("propagate", |optimiser| optimiser.each_body(propagate::propagate)),
+    ("merge_all_similar", merge_similar::run_regardless),
     ("sink", |optimiser| optimiser.each_body(|cx, body, _| sink::sink(cx, body))),
     ("searches", |optimiser| optimiser.each_body(|cx, body, _| searches::searches(cx, body))),
     ("common_subexpressions", |optimiser| optimiser.each_body(|cx, body, _| common_subexpressions::share(cx, body))),
@@ -68,7 +71,7 @@ fn is_affordable(pass: &str, nodes: usize) -> bool {
     const HOPELESS: usize = 4 * VAST;
     match nodes {
         ..VAST => true,
-        VAST..HOPELESS => ["tests_as_sets", "merge_effects", "outline"].contains(&pass),
+        VAST..HOPELESS => ["tests_as_sets", "merge_effects", "outline", "merge_similar"].contains(&pass),
         _ => pass == "tests_as_sets",
     }
 }

@@ -47,14 +47,29 @@ pub(crate) fn renumber_effects(moves: &Expr, place: &dyn Fn(u32) -> u32) -> Expr
     moves.with_parts(op, moves.args().iter().cloned())
 }
 
-/// Names under which code that differs only in its own names is equal.
-#[derive(Default)]
-pub(crate) struct Standard(FxHashMap<(usize, Type, Class), Var>);
+/// Code in a form that is equal for any that differs only in the names of its own variables.
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(crate) struct Standard(Vec<Token>);
+
+/// One node, whose operands follow it.
+#[derive(PartialEq, Eq, Hash)]
+struct Token {
+    op: Op,
+    operands: u32,
+    /// In place of its own variable: when that was first seen, and its kind.
+    name: Option<(u32, Type, Class)>,
+}
 
 impl Standard {
-    /// The code with its variables named by the order in which they are `seen`. A local array has a size too, so code
-    /// with one has no such form.
-    pub fn form(&mut self, vars: &mut Vars, expr: &Expr, seen: &mut Vec<Var>) -> Option<Expr> {
+    /// Names the variables by the order in which they are `seen`. A local array has a size too, so code with one has no
+    /// such form.
+    pub fn of<'a>(parts: impl IntoIterator<Item = &'a Expr>, seen: &mut Vec<Var>) -> Option<Self> {
+        let mut form = Self::default();
+        parts.into_iter().try_for_each(|part| form.add(part, seen))?;
+        Some(form)
+    }
+
+    fn add(&mut self, expr: &Expr, seen: &mut Vec<Var>) -> Option<()> {
         let named = expr.op().var().filter(|var| !matches!(var.class, Class::State | Class::Port));
         if named.is_some_and(|var| matches!(var.ty, Type::Array | Type::SitesArray)) {
             return None;
@@ -62,12 +77,10 @@ impl Standard {
         let name = named.map(|var| {
             let at = seen.iter().rposition(|&known| known == var).unwrap_or(seen.len());
             seen.extend((at == seen.len()).then_some(var));
-            *self.0.entry((at, var.ty, var.class)).or_insert_with(|| vars.add("", var.ty, var.class))
+            (at as u32, var.ty, var.class)
         });
-        let args: Vec<_> = expr.args().iter().map(|arg| self.form(vars, arg, seen)).collect::<Option<_>>()?;
-        Some(name.map_or_else(
-            || expr.with_args(args.iter().cloned()),
-            |name| expr.with_parts(expr.op().with_var(|_| name), args.iter().cloned()),
-        ))
+        let op = expr.op().with_var(|var| if name.is_some() { Var::ANY_STATE } else { var });
+        self.0.push(Token { op, operands: expr.args().len() as u32, name });
+        expr.with_stack_for(|| expr.args().iter().try_for_each(|arg| self.add(arg, seen)))
     }
 }

@@ -69,7 +69,7 @@ impl Headings {
         let first = |directions: &Vec<Direction>| directions.first().into_iter().copied().collect();
         let compasses = self.compasses.iter().map(|compass| match compass {
             Compass::Everywhere(directions) => Compass::Everywhere(first(directions)),
-            Compass::BySite(table) => Compass::BySite(table.iter().map(first).collect()),
+            Compass::BySite(table) => Compass::by_site(table.iter().map(first)),
         });
         Self { compasses: compasses.collect(), ..self }
     }
@@ -132,13 +132,9 @@ pub fn headings_in_stance(cx: &Lowering, dirs: &Dirs, kind: Option<SiteType>, si
         }
         Dirs::Union(pair) | Dirs::Difference(pair) => {
             let ([first, second], joins) = (both(pair), matches!(dirs, Dirs::Union(_)));
-            combined(cx, &first, &second, |first, second| {
-                compass_by_site(cx, kind, |site| {
-                    let [first, second] = [first, second].map(|compass| single_headings(cx, compass, kind, site));
-                    let (kept, others) = if joins { (second, first) } else { (first, second) };
-                    let new: Vec<_> = kept.into_iter().filter(|heading| !others.contains(heading)).collect();
-                    if joins { [others, new].concat() } else { new }
-                })
+            combined(cx, &first, &second, |first, second| match joins {
+                true => cx.tables.further_headings(second, first, true, kind),
+                false => cx.tables.further_headings(first, second, false, kind),
             })
         }
         Dirs::Random(dirs, count) => {
@@ -149,21 +145,7 @@ pub fn headings_in_stance(cx: &Lowering, dirs: &Dirs, kind: Option<SiteType>, si
 }
 
 fn compass_by_site(cx: &Lowering, kind: Option<SiteType>, at: impl Fn(usize) -> Vec<Direction>) -> Compass {
-    Compass::BySite((0..cx.equipment.whole_board(kind).len()).map(at).collect())
-}
-
-/// A compass at a site, with each class of directions spelled out.
-fn single_headings(cx: &Lowering, compass: &Compass, kind: Option<SiteType>, site: usize) -> Vec<Direction> {
-    let (sites, mut headings) = (cx.equipment.sites(kind), Vec::new());
-    for direction in compass.at(site) {
-        let members = direction
-            .relation()
-            .map_or(std::slice::from_ref(direction), |relation| sites.supported_directions_at(site, relation));
-        members
-            .iter()
-            .for_each(|&heading| headings.extend(Some(heading).filter(|heading| !headings.contains(heading))));
-    }
-    headings
+    Compass::by_site((0..cx.equipment.whole_board(kind).len()).map(at))
 }
 
 fn combined(
@@ -195,7 +177,7 @@ fn some_of(cx: &Lowering, all: &Headings, count: &Int, kind: Option<SiteType>) -
     let mut headings: Vec<_> = all
         .compasses
         .iter()
-        .flat_map(|compass| (0..sites).flat_map(|site| single_headings(cx, compass, kind, site)))
+        .flat_map(|compass| (0..sites).flat_map(|site| cx.tables.single_headings(compass, kind, site)))
         .collect();
     headings.sort_unstable();
     headings.dedup();
@@ -217,13 +199,8 @@ fn towards(cx: &Lowering, kind: SiteType, among: Relation, from: &Int, to: &Int,
     let headings = cx.equipment.board.sites(kind).supported_directions(among).to_vec();
     let reaches: Vec<_> =
         headings.iter().map(|&heading| cx.tables.reach(&Compass::of([heading]), Some(kind), usize::MAX)).collect();
-    let overlaps = |site: usize| {
-        let rows = reaches.iter().map(|reach| &reach.0[site]);
-        rows.clone().map(|row| row.len()).sum::<usize>()
-            > rows.fold(ludc_ir::SiteSet::default(), |all, row| all.union(row)).len()
-    };
     let sites = cx.equipment.whole_board(Some(kind)).len();
-    if most > 1 && (0..sites).any(overlaps) {
+    if most > 1 && cx.tables.rays_overlap(kind, among) {
         if cx.limits.count_work(sites * sites).is_err() {
             return Headings::one(Compass::of([]));
         }

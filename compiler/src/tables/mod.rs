@@ -47,6 +47,9 @@ type Walk = Vec<StepType>;
 #[derive(Default)]
 struct Memos {
     neighbours: Memo<(Compass, SiteType), Table<Relation>>,
+    further_headings: Memo<(Compass, Compass, bool, SiteType), Compass>,
+    rays_overlap: Memo<(SiteType, ludc_board::Relation), bool>,
+    piece_of: Memo<String, Table<IntTable>>,
     walk_ends: Memo<(SiteType, Vec<Walk>, bool), Table<Relation>>,
     incidence: Memo<(SiteType, SiteType), Table<Relation>>,
     ordered_steps: Memo<(Compass, SiteType), Table<Rays>>,

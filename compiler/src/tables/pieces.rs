@@ -19,14 +19,13 @@ impl Tables<'_> {
 
     /// The first of an owner's pieces whose name contains some text, or -1.
     pub fn piece_of(&self, text: &str, owner: &Int) -> Int {
-        let pieces = self.equipment.pieces_containing(text);
-        let first = |owner| pieces.iter().find(|&&piece| self.equipment.pieces[piece].owner == owner);
-        ludc_ir::Table::of_ints(
-            "piece_of",
-            (0..=self.equipment.shared()).map(|owner| first(owner).map_or(-1, |&piece| piece as i32)),
-            -1,
-        )
-        .at(owner)
+        let table = self.memos.piece_of.get(text.to_owned(), || {
+            let pieces = self.equipment.pieces_containing(text);
+            let first = |owner| pieces.iter().find(|&&piece| self.equipment.pieces[piece].owner == owner);
+            let firsts = (0..=self.equipment.shared()).map(|owner| first(owner).map_or(-1, |&piece| piece as i32));
+            Table::of_ints("piece_of", firsts, -1)
+        });
+        table.at(owner)
     }
 
     /// The cells that a piece in some state would cover from a site. A small piece covers none.

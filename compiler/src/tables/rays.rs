@@ -1,7 +1,7 @@
 //! The straight paths that lead from each site.
 
 use ludc_board::SiteType;
-use ludc_ir::{IntTable, Rays, Relation, Table};
+use ludc_ir::{IntTable, Rays, Relation, SiteSet, Table};
 
 use super::{Compass, Tables};
 
@@ -35,6 +35,20 @@ impl Tables<'_> {
     pub fn reach(&self, compass: &Compass, kind: Option<SiteType>, longest: usize) -> Table<Relation> {
         self.memos.reach.get((compass.clone(), self.equipment.kind(kind), longest), || {
             Table::new(format!("along_{}", compass.name()), self.rays(compass, kind, longest).reach())
+        })
+    }
+
+    /// Whether two headings of a relation ever lead from one site to the same other.
+    pub fn rays_overlap(&self, kind: SiteType, among: ludc_board::Relation) -> bool {
+        self.memos.rays_overlap.get((kind, among), || {
+            let sites = self.equipment.board.sites(kind);
+            let reach = |&heading| self.reach(&Compass::of([heading]), Some(kind), usize::MAX);
+            let reaches: Vec<_> = sites.supported_directions(among).iter().map(reach).collect();
+            (0..sites.len()).any(|site| {
+                let rows = reaches.iter().map(|reach| &reach.0[site]);
+                rows.clone().map(SiteSet::len).sum::<usize>()
+                    > rows.fold(SiteSet::default(), |all, row| all.union(row)).len()
+            })
         })
     }
 

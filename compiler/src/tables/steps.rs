@@ -1,7 +1,5 @@
 //! Which sites are a step or a walk apart.
 
-use std::sync::Arc;
-
 use ludc_board::{Direction, SiteType};
 use ludc_ir::typed::*;
 use ludc_ir::{Rays, Relation, SiteSet, Table};
@@ -13,12 +11,16 @@ use crate::equipment::StepType;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Compass {
     Everywhere(Vec<Direction>),
-    BySite(Arc<[Vec<Direction>]>),
+    BySite(Table<Vec<Vec<Direction>>>),
 }
 
 impl Compass {
     pub fn of(directions: impl IntoIterator<Item = Direction>) -> Self {
         Self::Everywhere(directions.into_iter().collect())
+    }
+
+    pub fn by_site(rows: impl IntoIterator<Item = Vec<Direction>>) -> Self {
+        Self::BySite(Table::new("by_site", rows.into_iter().collect()))
     }
 
     pub fn at(&self, site: usize) -> &[Direction] {
@@ -34,12 +36,37 @@ impl Compass {
             Self::Everywhere(directions) => {
                 directions.iter().map(|direction| direction.name()).collect::<Vec<_>>().join("_")
             }
-            Self::BySite(_) => "by_site".to_owned(),
+            Self::BySite(table) => table.name().to_owned(),
         }
     }
 }
 
 impl Tables<'_> {
+    /// A compass at a site, with each class of directions spelled out.
+    pub fn single_headings(&self, compass: &Compass, kind: Option<SiteType>, site: usize) -> Vec<Direction> {
+        let (sites, mut headings) = (self.equipment.sites(kind), Vec::new());
+        for direction in compass.at(site) {
+            let members = direction
+                .relation()
+                .map_or(std::slice::from_ref(direction), |relation| sites.supported_directions_at(site, relation));
+            members
+                .iter()
+                .for_each(|&heading| headings.extend(Some(heading).filter(|heading| !headings.contains(heading))));
+        }
+        headings
+    }
+
+    /// The headings of `compass` that `others` lacks. They follow those of `others` if that is to be `kept`.
+    pub fn further_headings(&self, compass: &Compass, others: &Compass, kept: bool, kind: Option<SiteType>) -> Compass {
+        self.memos.further_headings.get((compass.clone(), others.clone(), kept, self.equipment.kind(kind)), || {
+            Compass::by_site((0..self.equipment.sites(kind).len()).map(|site| {
+                let [mut further, others] = [compass, others].map(|each| self.single_headings(each, kind, site));
+                further.retain(|heading| !others.contains(heading));
+                if kept { [others, further].concat() } else { further }
+            }))
+        })
+    }
+
     /// For each site, those one step away.
     pub fn neighbours(&self, compass: &Compass, kind: Option<SiteType>) -> Table<Relation> {
         let kind = self.equipment.kind(kind);

@@ -3,8 +3,10 @@
 //! A slot is used again as soon as it is free: that keeps the VM's memory in the cache, and gives the JIT few
 //! variables. It is only ever used again for the same kind of value, and within the same function.
 
+use std::hash::BuildHasher;
+
 use ludc_ir::SiteSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::memory::{Slot, Storage};
 
@@ -19,7 +21,8 @@ pub(super) struct Frame {
     pub base: usize,
     pub image: Vec<u64>,
     pub storage: Vec<Storage>,
-    constants: FxHashMap<Vec<u64>, Slot>,
+    /// By the hash of their words. Those of a large board are too many to keep twice.
+    constants: FxHashMap<(u64, usize), Slot>,
     free: FxHashMap<Shape, Vec<Slot>>,
     /// The free slots of the other back end.
     set_aside: FxHashMap<Shape, Vec<Slot>>,
@@ -58,12 +61,15 @@ impl Frame {
     }
 
     pub fn constant(&mut self, words: &[u64]) -> Slot {
-        if let Some(&slot) = self.constants.get(words) {
+        let key = (FxBuildHasher.hash_one(words), words.len());
+        if let Some(&slot) = self.constants.get(&key)
+            && self.image[slot.index() - self.base..].starts_with(words)
+        {
             return slot;
         }
         let slot = self.reserve(Shape { words: words.len(), storage: Storage::Constant });
         self.image[slot.index() - self.base..].copy_from_slice(words);
-        self.constants.insert(words.to_vec(), slot);
+        self.constants.insert(key, slot);
         slot
     }
 

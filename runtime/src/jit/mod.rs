@@ -203,8 +203,16 @@ fn define(
             context.clear();
             context.func.signature = signature.clone();
             let callees = ids.iter().map(|&id| module.declare_func_in_func(id, &mut context.func)).collect();
-            Translator::new(&mut context.func, &mut workspace, unit, layout, callees, deposits)
-                .function(function, module.target_config());
+            Translator::new(
+                &mut context.func,
+                &mut workspace,
+                unit,
+                layout,
+                callees,
+                deposits,
+                compiler.optimiser.is_none(),
+            )
+            .function(function, module.target_config());
             let code = compiler.compile(&mut context)?;
             let mut bytes = code.code_buffer().to_vec();
             if !deposits || deposit::patch(&mut bytes, &code, &context.func) {

@@ -28,6 +28,9 @@ pub(super) struct Translator<'a> {
     pub words: usize,
     /// Whether PDEP may be used.
     pub deposits: bool,
+    /// Whether every slot stays in memory. The quick register allocator would store each at the end of every block anyway,
+    /// and its time grows with the blocks times the values that are live across them.
+    is_hurried: bool,
     /// Whether the instruction being translated is [proven](Unit::proven).
     pub proven: bool,
     /// Whether it seldom runs.
@@ -54,6 +57,7 @@ impl<'a> Translator<'a> {
         layout: &'a Layout,
         callees: Vec<FuncRef>,
         deposits: bool,
+        is_hurried: bool,
     ) -> Self {
         let mut builder = FunctionBuilder::new(function, workspace);
         let (entry, exit) = (builder.create_block(), builder.create_block());
@@ -81,6 +85,7 @@ impl<'a> Translator<'a> {
             base,
             words,
             deposits,
+            is_hurried,
             proven: false,
             is_cold: false,
             callees,
@@ -113,8 +118,8 @@ impl<'a> Translator<'a> {
     pub fn is_in_memory(&self, slot: Slot) -> bool {
         match self.storage(slot) {
             Storage::Constant | Storage::Block => true,
-            Storage::Scalar => false,
-            Storage::Set => self.words > WIDEST_IN_REGISTERS,
+            Storage::Scalar => self.is_hurried,
+            Storage::Set => self.is_hurried || self.words > WIDEST_IN_REGISTERS,
         }
     }
 

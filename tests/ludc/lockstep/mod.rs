@@ -15,7 +15,7 @@ use ludc_runtime::{Backend, Executable, MAX_WORK, Machine, Move, Position};
 use playouts::Replayer;
 pub use seen::Questions;
 use seen::{Seen, look};
-pub use styles::compare_styles;
+pub use styles::{compare_merged, compare_styles};
 
 const NAMES: [&str; 3] = ["the oracle", "the passes", "the JIT"];
 const PLIES_BETWEEN_PLAYOUTS: u64 = 8;
@@ -23,12 +23,14 @@ const PLIES_BETWEEN_PLAYOUTS: u64 = 8;
 /// The program as the oracle runs it, and after the passes. The IR is verified after every pass.
 fn plain_and_optimised(program: &Program) -> [Program; 2] {
     let (mut plain, mut optimised) = (program.clone(), program.clone());
+    let mut size = program.size();
     optimise_watched(&mut optimised, |pass, program| {
         assert_eq!(ludc_ir::verify(program), Ok(()), "after {pass}");
-        // This pass renumbers the effects of a large game, and moves are compared by those numbers.
-        if pass == "merge_effects" {
+        // These passes renumber the effects of a large game, and moves are compared by those numbers.
+        if pass == "merge_effects" || (pass == "merge_similar" && program.size() != size) {
             plain = program.clone();
         }
+        size = program.size();
     });
     [plain, optimised]
 }

@@ -1,17 +1,18 @@
-//! Plays the oracle beside the same game with no shortcut at all.
-//!
-//! The oracle has had `tests_as_sets`, and in it a slide, a capture or a flood works on whole sets where its conditions
-//! allow. The two programs number their moves differently, so moves are matched by their labels.
+//! Plays the oracle beside other forms of the same game, which number their moves differently. So moves are matched by
+//! their labels.
 
-use ludc_compiler::{compile, compile_plainly};
+use ludc_compiler::{Rules, compile, compile_plainly};
 use ludc_grammar::Selection;
-use ludc_ir::Binary;
-use ludc_passes::{Level, assemble, optimise};
+use ludc_ir::{Binary, Program};
+use ludc_passes::{Level, assemble, optimise, run_passes};
 use ludc_runtime::{Backend, MAX_WORK};
 
 use super::{Questions, is_limit, machine, seen, step};
 
-/// How many positions were compared, which is none if the game is lowered alike both ways.
+/// Beside the game with no shortcut at all. The oracle has had `tests_as_sets`, and in it a slide, a capture or a flood works
+/// on whole sets where its conditions allow.
+///
+/// Gives how many positions were compared, which is none if the game is lowered alike both ways.
 pub fn compare_styles(text: &str, selection: &Selection, plies: u64) -> Result<usize, String> {
     let Some(mut usual) = compile(text, selection).rules else { return Ok(0) };
     let plain = compile_plainly(text, selection).rules.ok_or("it cannot be lowered site by site")?;
@@ -20,10 +21,24 @@ pub fn compare_styles(text: &str, selection: &Selection, plies: u64) -> Result<u
     if usual.features.luck || usual.program.text(&|_| None) == plain.program.text(&|_| None) {
         return Ok(0);
     }
-    let questions = Questions::about(&usual);
-    let pieces = usual.subgames.iter().chain([&usual]).map(|rules| rules.equipment.pieces.len()).min().unwrap();
+    compare(plain.program, &usual, plies)
+}
+
+/// Beside the game with all its similar code merged, as only that of a large game is.
+pub fn compare_merged(text: &str, selection: &Selection, plies: u64) -> Result<usize, String> {
+    let Some(mut usual) = compile(text, selection).rules else { return Ok(0) };
+    optimise(&mut usual.program, Level::None);
+    let mut merged = usual.program.clone();
+    usual.program.with_stack_for(|| run_passes(&mut merged, ["outline", "merge_all_similar"]))?;
+    ludc_ir::verify(&merged)?;
+    compare(merged, &usual, plies)
+}
+
+fn compare(other: Program, usual: &Rules, plies: u64) -> Result<usize, String> {
+    let questions = Questions::about(usual);
+    let pieces = usual.subgames.iter().chain([usual]).map(|rules| rules.equipment.pieces.len()).min().unwrap();
     let mut machines =
-        [plain, usual].map(|rules| machine(&assemble(rules.program, Level::None), Backend::Vm, MAX_WORK));
+        [other, usual.program.clone()].map(|program| machine(&assemble(program, Level::None), Backend::Vm, MAX_WORK));
     let mut next = [None; 2];
     for ply in 0..plies {
         let mut seen = [0, 1].map(|side| step(&mut machines[side], ply, next[side], &questions));
@@ -34,7 +49,7 @@ pub fn compare_styles(text: &str, selection: &Selection, plies: u64) -> Result<u
         }
         let moves = seen.each_mut().map(|seen| seen.as_mut().map(|seen| seen.take_moves()).unwrap_or_default());
         if let Some(difference) = seen::difference(&seen[0], &seen[1]) {
-            return Err(format!("sets and single sites differ at ply {ply}: {difference}"));
+            return Err(format!("the two forms differ at ply {ply}: {difference}"));
         }
         let labels = || moves[0].iter().map(|(_, label)| label);
         let unique: Vec<usize> =

@@ -17,7 +17,7 @@ use crate::rename::renumber_effects;
 pub(super) fn unify_moves(program: &mut Program, start: &Snapshot) -> Vec<(Option<usize>, Vec<u32>)> {
     let cx = Context::new(&mut program.vars, program.sites, start);
     let unify = |turn: &mut Turn| {
-        let places = first_equal_effects(cx.vars, turn);
+        let places = first_equal_effects(turn);
         turn.moves = joined(&cx, &renumber_effects(&turn.moves, &|effect| places[effect as usize]));
         (turn.mover, places)
     };

@@ -162,10 +162,16 @@ impl Lifter<'_, '_> {
             }
         }
         let mut batches = BTreeMap::<Vec<i64>, SiteSet>::new();
+        let mut offsets = Vec::new();
         for site in extent.iter() {
-            let offset =
-                |&at: &usize| Some(Binary::Sub.apply(statics::value(&arguments[at], self.at(site))?, site as i64));
-            batches.entry(tabulated.iter().map(offset).collect::<Option<_>>()?).or_default().insert(site);
+            offsets.clear();
+            for &at in &tabulated {
+                offsets.push(Binary::Sub.apply(statics::value(&arguments[at], self.at(site))?, site as i64));
+            }
+            match batches.get_mut(&offsets) {
+                Some(batch) => batch.insert(site),
+                None => batches.entry(offsets.clone()).or_default().insert(site),
+            }
         }
         if batches.len() > MOST_SHIFTS {
             return None;

@@ -9,8 +9,8 @@ use ludc_passes::{Level, assemble, pass_names, run_passes};
 use ludc_runtime::{Backend, Executable, Machine};
 
 const DIVIDER: &str = "\n=== after ";
-/// It acts only on a program of 36,000 nodes. The lockstep test of the library covers it.
-const TOO_LARGE_FOR_A_FILE: &str = "merge_effects";
+/// These act only on a program of tens of thousands of nodes. The lockstep test of the library covers them.
+const TOO_LARGE_FOR_A_FILE: [&str; 2] = ["merge_effects", "merge_similar"];
 
 struct Case {
     path: PathBuf,
@@ -68,6 +68,7 @@ fn each_file_becomes_what_it_says() {
 fn every_pass_has_a_file() {
     let cases = cases();
     let is_tested = |name: &&str| cases.iter().any(|case| case.passes.split_whitespace().next_back() == Some(name));
-    let untested: Vec<&str> = pass_names().filter(|name| !is_tested(name) && *name != TOO_LARGE_FOR_A_FILE).collect();
+    let untested: Vec<&str> =
+        pass_names().filter(|name| !is_tested(name) && !TOO_LARGE_FOR_A_FILE.contains(name)).collect();
     assert!(untested.is_empty(), "no file in tests/ir ends its list of passes with {untested:?}");
 }
