@@ -5,6 +5,7 @@
 pub mod assist;
 pub mod check;
 mod code;
+pub mod commentary;
 mod compile;
 pub mod coverage;
 mod diagnostics;

@@ -95,6 +95,17 @@ impl Rules {
         Ok(view)
     }
 
+    /// The reading of the gauge with this name, if the rules have it.
+    pub fn gauge(&self, machine: &mut Machine, name: &str) -> Result<Option<i32>, Fault> {
+        let index = self.gauges.iter().position(|gauge| gauge.name == name);
+        index.map(|index| ask(machine, Question::Gauge, [index, 0, 0])).transpose()
+    }
+
+    /// One of the readings that a [`Watcher`](crate::lower::Watcher) added.
+    pub fn reading(&self, machine: &mut Machine, index: usize, item: usize) -> Result<i32, Fault> {
+        ask(machine, Question::Gauge, [self.gauges.len() + index, item, 0])
+    }
+
     /// The facts of a position that the board does not show.
     pub fn notes(&self, view: &View) -> Vec<&str> {
         view.facts

@@ -71,9 +71,10 @@ pub(crate) fn answering(question: Var, answers: impl IntoIterator<Item = (Questi
         .fold(0.into(), |other, (asked, answer)| question.get().equals(asked as i64).choose(answer, other))
 }
 
-pub(crate) fn entry(cx: &Lowering, gauges: Vec<Int>) -> Function {
+pub(crate) fn entry(cx: &Lowering, mut gauges: Vec<Int>) -> Function {
     let params = ["question", "index", "site", "level"].map(|name| cx.code.unknown(name));
     let [question, index, site, level] = params.map(Unknown::get);
+    gauges.extend(cx.watcher.into_iter().flat_map(|watcher| watcher.borrow_mut().readings(cx, &site)));
     let kinds: Vec<_> = kinds_in_use(cx.equipment.kind(None), cx.features.kinds).collect();
     let about_site = |answer: &dyn Fn(&Lowering, Option<SiteType>) -> Int| {
         kinds.iter().fold(Int::from(0), |other, &kind| index.equals(kind as i32).choose(answer(cx, Some(kind)), other))

@@ -33,6 +33,11 @@ pub trait Watcher: Any {
         Statement::nothing()
     }
 
+    /// Numbers that the host may ask for in any position, after the gauges. Each may depend on `item`, which it gives.
+    fn readings(&mut self, _cx: &Lowering, _item: &Int) -> Vec<Int> {
+        Vec::new()
+    }
+
     /// All the rules have been lowered without an error.
     fn finished(&mut self, _cx: &mut Lowering) {}
 }

@@ -9,7 +9,7 @@ use super::grid::{beside, draw};
 use crate::internals::StateInternals;
 use crate::notation::{Notation, piece_name};
 use crate::text::printable;
-use crate::{Error, State};
+use crate::{Error, ShownDie, State, dice_on_table};
 
 /// Stands for a piece that the viewer cannot see.
 const HIDDEN: usize = 0;
@@ -18,6 +18,7 @@ const MAX_LISTED_MOVES: usize = 40;
 /// The board beside its coordinates, then whatever is off it. A viewer is shown only what the rules let them see.
 pub fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
     let mut view = state.view()?;
+    let dice = dice_on_table(state)?;
     let viewer = viewer.map_or(0, |player| 1 << player);
     for (.., levels) in &mut view.sites {
         levels.retain(|level| level.unseen_by & viewer == 0);
@@ -58,7 +59,8 @@ pub fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error
     let legend: Vec<String> = legend.map(|&what| format!("{} {}", marks[what], piece_name(equipment, what))).collect();
     notes.splice(0..0, (!legend.is_empty()).then(|| legend.join("   ")));
     let listed = |numbers: &[i32]| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
-    notes.extend((!view.dice.is_empty()).then(|| format!("Dice: {}", listed(&view.dice))));
+    let die = |die: &ShownDie| if die.is_used { format!("({})", die.pips) } else { die.pips.to_string() };
+    notes.extend((!dice.is_empty()).then(|| format!("Dice: {}", Vec::from_iter(dice.iter().map(die)).join(" "))));
     notes.extend(Some(rules.notes(&view).join(" ")).filter(|facts| !facts.is_empty()));
     notes.extend(rules.keeps_scores.then(|| format!("Scores: {}", listed(&view.scores))));
 

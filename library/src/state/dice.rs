@@ -1,4 +1,4 @@
-//! Dice, for a program that wants to go through every throw or to choose one.
+//! Dice: as a person is shown them, and for a program that wants to go through every throw or to choose one.
 
 use super::StateInternals;
 use crate::{Error, Game, State};
@@ -69,4 +69,44 @@ pub fn throw_behind(state: &State) -> Option<Vec<u32>> {
         }
         is_same
     })
+}
+
+/// A die, as it lies before the mover.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShownDie {
+    /// What it shows.
+    pub pips: i32,
+    /// Whether a move of this turn has spent it.
+    pub is_used: bool,
+}
+
+/// The roll that decides the legal moves.
+///
+/// In `(do (roll) next:…)` the roll is part of each move, so the position's own dice still show the roll before it.
+pub fn dice_on_table(state: &mut State) -> Result<Vec<ShownDie>, Error> {
+    let faces = state.view()?.dice;
+    let mut readings = |kind: &str| -> Result<Option<Vec<i32>>, Error> {
+        (1..=faces.len()).map(|die| state.gauge(&format!("die {die} {kind}"))).collect()
+    };
+    let (thrown, left) = (readings("thrown")?, readings("left")?.unwrap_or_else(|| faces.clone()));
+    if let Some(thrown) = thrown {
+        // When a throw repeats the last, no move can tell the two apart.
+        let is_mid_turn = state.history().last().map(|(mover, _)| mover) == state.mover();
+        let goes_on = thrown == faces && is_mid_turn && left.iter().any(|&pips| pips != 0);
+        if !goes_on && moves_bring(state, &thrown)? {
+            return Ok(thrown.into_iter().map(|pips| ShownDie { pips, is_used: false }).collect());
+        }
+    }
+    Ok(faces.into_iter().zip(left).map(|(pips, left)| ShownDie { pips, is_used: left == 0 && pips != 0 }).collect())
+}
+
+/// Whether the legal moves turn the dice to these pips.
+fn moves_bring(state: &mut State, pips: &[i32]) -> Result<bool, Error> {
+    let legal = state.legal_moves();
+    for tried in [legal.first(), legal.last()].map(Option::<&_>::copied).into_iter().flatten() {
+        if state.trying(tried, |after| after.view())?.is_some_and(|view| view.dice == pips) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -8,7 +8,7 @@ mod ply;
 use std::fmt;
 use std::sync::Arc;
 
-pub use dice::throw_behind;
+pub use dice::{ShownDie, dice_on_table, throw_behind};
 pub use history::Luck;
 use history::{History, Step};
 pub use internals::{MoveInternals, Speller, StateInternals};
@@ -141,6 +141,20 @@ impl State {
         Ok(log)
     }
 
+    /// What `look` finds after a move, which is then taken back. There is nothing if the rules fail on that move.
+    pub(crate) fn trying<T>(
+        &mut self,
+        tried: Move,
+        look: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        if self.play(tried).is_err() {
+            return Ok(None);
+        }
+        let found = look(self);
+        self.undo();
+        found.map(Some)
+    }
+
     /// Takes back the last move. False if there is none.
     pub fn undo(&mut self) -> bool {
         if self.history.steps().is_empty() {
@@ -259,6 +273,11 @@ impl State {
             self.view()?.facts.into_iter().map(|fact| self.rules().facts[fact].text.clone()).collect();
         facts.sort();
         Ok(facts)
+    }
+
+    pub(crate) fn gauge(&mut self, name: &str) -> Result<Option<i32>, Error> {
+        let rules = self.game.lowered.rules.of_subgame(self.now.subgame);
+        rules.gauge(&mut self.machine, name).map_err(|fault| self.recover(fault))
     }
 
     fn recover(&mut self, fault: Fault) -> Error {

@@ -14,8 +14,8 @@ mod style;
 use maud::Markup;
 
 pub(crate) use heat::{Patch, heat_map};
-pub use scene::position;
 pub(crate) use scene::shared_definitions;
+pub use scene::{Sight, position, position_from};
 pub use style::Style;
 
 /// A finished drawing or page. Maud escapes markup in a game's names, but XML has no escape for a control character.

@@ -15,7 +15,7 @@ use super::style::{Colour, Style};
 use super::{board, finished};
 use crate::internals::{MoveInternals, StateInternals};
 use crate::notation::{Notation, packed, unpacked};
-use crate::{Error, State};
+use crate::{Error, State, dice_on_table};
 
 /// A site, and where it is drawn.
 type Placed = (SiteType, usize, Point);
@@ -27,13 +27,29 @@ struct Scene<'a> {
     view: View,
 }
 
+/// Who looks at a position, and from where.
+#[derive(Clone, Copy, Default)]
+pub struct Sight<'a> {
+    /// A bit for each player who is looking, from bit 1. Whatever is hidden from any of them is not drawn.
+    pub viewers: u32,
+    /// Whether the board is seen from the far side.
+    pub is_flipped: bool,
+    /// Gives the name to show for a site of the board, from its usual one.
+    pub rename: Option<&'a dyn Fn(&str) -> String>,
+}
+
 /// The position as `viewer` sees it, or with nothing hidden.
 pub fn position(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
+    position_from(state, Sight { viewers: viewer.map_or(0, |player| 1 << player), ..Sight::default() })
+}
+
+pub fn position_from(state: &mut State, sight: Sight) -> Result<String, Error> {
     let (mut view, lowered) = (state.view()?, state.game.lowered.clone());
     let rules = lowered.rules.of_subgame(state.subgame());
     let (equipment, style) = (&*rules.equipment, Style::of(&lowered.metadata));
-    let painter = Painter { equipment, style: &style, viewer: viewer.map_or(0, |player| 1 << player) };
+    let painter = Painter { equipment, style: &style, viewer: sight.viewers };
     view.sites.iter_mut().for_each(|(_, _, levels)| levels.retain(|level| level.unseen_by & painter.viewer == 0));
+    view.dice = dice_on_table(state)?.iter().map(|die| die.pips).collect();
     let mut layout = Layout::of(equipment);
     let columns = Columns::of(&style, &mut layout);
     let mut scene = Scene { layout, columns, painter, view };

@@ -14,6 +14,10 @@ impl Colour {
         Self([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8])
     }
 
+    pub fn rgb(self) -> [u8; 3] {
+        self.0
+    }
+
     pub(super) fn is_dark(self) -> bool {
         self.0.iter().zip([30, 59, 11]).map(|(&part, weight)| u32::from(part) * weight).sum::<u32>() < 12_000
     }

@@ -68,7 +68,7 @@ fn vote(cx: &Lowering, texts: OneOrMany<String>, then: Option<Then>) -> Moves {
     followed_by(moves, then)
 }
 
-/// A message to the players. It has no bearing on the game, and ludc does not show it.
+/// A message to the players. It has no bearing on the game. The page shows it if it is a text.
 #[ludeme("note")]
 fn note(
     cx: &Lowering,
