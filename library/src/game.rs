@@ -9,6 +9,7 @@ use ludc_ir::{Entry, Function, Op, Var};
 use ludc_runtime::Executable;
 
 use crate::internals::StateInternals;
+use crate::narration::Script;
 use crate::study::Studies;
 use crate::{Error, Lowered, Options, Problem, Settings, Source, State};
 
@@ -21,6 +22,8 @@ pub struct Game {
     /// The optimised rules that the executable was assembled from.
     pub(crate) turns: Arc<[ludc_ir::Turn]>,
     pub(crate) studies: Arc<Studies>,
+    /// What the page says of the game.
+    pub(crate) script: Arc<OnceLock<Option<Script>>>,
     prepared: Arc<Once>,
     leftovers: Arc<OnceLock<Vec<Var>>>,
 }
@@ -61,6 +64,7 @@ impl Game {
             Ok((executable, turns)) => Ok(Self {
                 turns: turns.into(),
                 studies: Arc::default(),
+                script: Arc::default(),
                 lowered: Arc::new(lowered),
                 executable,
                 selection: settings.selection.clone(),

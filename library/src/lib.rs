@@ -30,6 +30,7 @@ pub mod learning;
 pub mod loading;
 mod lowered;
 mod manner;
+pub mod narration;
 pub mod notation;
 pub mod perft;
 #[warn(missing_docs)]

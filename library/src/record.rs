@@ -28,9 +28,34 @@ pub struct Record {
     in_force: Vec<String>,
     /// As text, because JavaScript cannot hold every such number.
     seed: String,
+    pub moves: Vec<String>,
+    #[serde(flatten)]
+    pub sitting: Sitting,
+}
+
+/// What the page knows of a game besides its moves. All of it may be left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Sitting {
     /// By the seat that each started in.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub people: Vec<Person>,
+    /// Likewise: `person`, or the name of a computer player.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seats: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub variations: Vec<Variation>,
+    /// The player who resigned after the last move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resigned: Option<usize>,
+}
+
+/// Moves that were tried, off the way to the saved position.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variation {
+    /// The move that they follow, or 0 for the start. The game's moves are numbered from 1, and those of each variation
+    /// in turn go on from there.
+    pub after: usize,
     pub moves: Vec<String>,
 }
 
@@ -61,8 +86,8 @@ impl Record {
             ruleset: selection.ruleset.clone(),
             in_force: items_in_force(&state.game),
             seed: state.seed.to_string(),
-            people: Vec::new(),
             moves: state.moves_played(),
+            sitting: Sitting::default(),
         }
     }
 

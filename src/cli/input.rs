@@ -1,12 +1,12 @@
 //! The arguments that commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use ludc_library::internals::GameInternals;
 use ludc_library::parts::{Level, Selection, text_of};
-use ludc_library::record::Record;
+use ludc_library::record::{Record, Sitting};
 use ludc_library::text::seconds;
 use ludc_library::{Backend, Budget, Error, Game, Lowered, Pool, Settings, Source, State};
 
@@ -49,7 +49,14 @@ impl Input {
 
     /// The game and its first position, or else the position at the end of a saved game, whose options are used.
     pub fn open(&self, settings: Settings, seed: u64, saved: Option<&PathBuf>) -> Outcome<State> {
-        let Some(path) = saved else { return Ok(self.compile(settings)?.start(seed)?) };
+        match saved {
+            Some(path) => Ok(self.resume(settings, path)?.0),
+            None => Ok(self.compile(settings)?.start(seed)?),
+        }
+    }
+
+    /// The position at the end of a saved game, and the rest of what was saved.
+    pub fn resume(&self, settings: Settings, path: &Path) -> Outcome<(State, Sitting)> {
         if self.variant.selection() != Selection::default() {
             return Err(Failure::Usage(
                 "a saved game brings its own options, so --load takes no --option or --ruleset".to_owned(),
@@ -67,7 +74,7 @@ impl Input {
         if let Some(warning) = resumed.warning {
             warn(&format!("{}: {warning}", path.display()))?;
         }
-        Ok(resumed.state)
+        Ok((resumed.state, record.sitting))
     }
 
     /// `settings` say how to run the game. The variant is the one asked for here.

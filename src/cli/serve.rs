@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use ludc_library::session::{Company, Session};
 use ludc_library::{Budget, Settings, fastest_backend, threads_for};
-use ludc_page::Document;
+use ludc_page::{Desk, Document};
 
 use super::input::{Input, Running, Thinking};
 use super::seats::{HELP, Learning, Named};
@@ -23,9 +23,12 @@ pub(super) struct Serve {
     /// The port to listen on; 0 picks a free one
     #[arg(long, default_value_t = 7878)]
     port: u16,
-    /// The address to listen on. Anybody who can reach it can play, and can change the game's file
+    /// The address to listen on. Anybody who can reach it can play, and without --play-only can change the game's file
     #[arg(long, default_value_t = Ipv4Addr::LOCALHOST.into())]
     address: IpAddr,
+    /// Let visitors play and read the rules, but not edit them
+    #[arg(long)]
+    play_only: bool,
     /// Go on from the end of a saved game
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
@@ -53,11 +56,16 @@ impl Serve {
             Settings { selection: self.input.variant.selection(), ..self.running.settings(fastest_backend()) };
         let mut session =
             Session::open(document.source(), settings.clone(), (company, budget), seed, ludc_go::host_of)?;
-        if self.load.is_some() {
-            session.adopt(self.input.open(settings, seed, self.load.as_ref())?);
+        if let Some(saved) = &self.load {
+            let (state, sitting) = self.input.resume(settings, saved)?;
+            session.adopt(state, sitting)?;
         }
         let announce = |address| writeln!(stdout(), "Open http://{address}/ to play. Ctrl-C stops.");
-        Ok(ludc_page::serve(document, session, SocketAddr::new(self.address, self.port), announce)?)
+        Ok(ludc_page::serve(
+            Desk::new(document, session, self.play_only),
+            SocketAddr::new(self.address, self.port),
+            announce,
+        )?)
     }
 }
 

@@ -15,7 +15,7 @@ test("Catchup is played to the end against the computer, saved and loaded", asyn
     if (await result.count()) break;
     const played = (await history(page)).length;
     await page.locator(".site.target").first().click();
-    await page.locator("#history li").nth(played).waitFor({ state: "attached" });
+    await page.locator("#history .played").nth(played).waitFor({ state: "attached" });
   }
   assert.equal(await page.locator(".site.full").count(), 61);
 
@@ -37,6 +37,7 @@ test("loading another game's save says whose it is", async (t) => {
 
   // It may be a renamed variant, so moves that fit are played. The computer's answer must not clear the warning.
   await upload(page, savedWith(["B2"]));
+  await page.getByRole("button", { name: "Let the computer play on" }).click();
   await plies(page, 2);
   assert.match(await page.textContent("#notice"), /saved from "Gomoku", not from "Tic-Tac-Toe"/);
 });
@@ -68,7 +69,7 @@ test("pieces move by dragging and by keyboard, at a phone's width", async (t) =>
   const [from, to] = (await page.locator("#legal option").first().getAttribute("value")).split("-");
   await site(page, from).dragTo(site(page, to));
   await plies(page, 1);
-  assert.deepEqual(await history(page), [`${from}-${to}`]);
+  assert.deepEqual(await history(page), [`Lancer ${from} to ${to}`]);
   await page.locator(".site.start").first().press("Enter");
   await page.locator(".site.target").first().press("Enter");
   await plies(page, 2);

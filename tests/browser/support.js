@@ -32,9 +32,9 @@ export function gameFile(test, contents) {
 export const ENDLESS = 1e15;
 
 /** A server, which is stopped when the test ends. `input` is its standard input. */
-export async function start(test, file, { port = 0, iterations = 30, input = "" } = {}) {
+export async function start(test, file, { port = 0, iterations = 30, input = "", more = [] } = {}) {
   const flags = ["--port", String(port), "--iterations", String(iterations), "--learn", "0"];
-  const child = spawn(LUDC, ["serve", file, ...flags], { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(LUDC, ["serve", file, ...flags, ...more], { stdio: ["pipe", "pipe", "inherit"] });
   child.stdin.end(input);
   const ended = once(child, "exit");
   const stop = () => (child.kill(), ended);
@@ -57,7 +57,7 @@ export async function openTab(context, address) {
 
 /** A file, its server and a tab in a new profile. Everything is taken down when the test ends. */
 export async function serve(test, browser, contents, options) {
-  const context = await browser.newContext({ viewport: { width: 1400, height: 800 } });
+  const context = await browser.newContext({ viewport: { width: 1400, height: 800 }, ...options?.device });
   test.after(() => context.close());
   const file = gameFile(test, contents);
   const server = await start(test, file, options);
@@ -73,15 +73,27 @@ export async function until(isSo) {
 }
 
 export const site = (page, name) => page.locator(`.site[data-name="${name}"]`);
-export const history = (page) => page.locator("#history li").allTextContents();
+export const history = (page) => page.locator("#history .played .words").allTextContents();
 
-/** Waits until the list of moves is exactly so long. */
-export async function plies(page, count) {
-  await page.locator(`#history${count ? `:has(li:nth-child(${count}):last-child)` : ":empty"}`).waitFor({ state: "attached" });
+/** Waits until exactly so many moves lead to the position. */
+export function plies(page, count) {
+  return page.waitForFunction((count) => globalThis.document.querySelectorAll("#history .played").length === count, count);
 }
+
+/** Clicks sites, or else buttons, each of which makes one move. */
+export async function play(page, ...names) {
+  for (const name of names) {
+    const played = (await history(page)).length;
+    await (/^[A-Z]\d+$/.test(name) ? site(page, name) : page.locator("#choices").getByRole("button", { name })).click();
+    await page.locator("#history .played").nth(played).waitFor({ state: "attached" });
+  }
+}
+
+export const says = (page, words) => page.locator("#status", { hasText: words }).waitFor();
 
 export async function seatPeople(page) {
   for (const menu of await page.getByLabel("Who plays").all()) await menu.selectOption("person");
+  await page.waitForResponse(/session/);
 }
 
 export async function downloaded(page, button) {

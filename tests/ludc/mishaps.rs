@@ -81,12 +81,12 @@ fn moves_that_an_edit_cuts_off_come_back_when_it_is_undone() {
     )
     .ok()
     .unwrap();
-    let state = session.state.as_mut().unwrap();
+    let state = session.state().unwrap();
     ["A1", "D4", "B1"].iter().for_each(|written| state.play(state.find_move(written).unwrap()).unwrap());
     for (board, moves) in [("(square 2)", 1), ("(square 3)", 1), ("(square 4)", 3)] {
         session.edit(source(board));
         let recipe = session.recipe();
         session.reload(&recipe, recipe.reload());
-        assert_eq!(session.state.as_ref().unwrap().moves_played().len(), moves);
+        assert_eq!(session.state().unwrap().moves_played().len(), moves);
     }
 }

@@ -41,7 +41,7 @@ impl Adviser {
     pub fn new(game: &Game, strategy: Strategy, budget: Budget, seed: u64) -> Result<Self, Error> {
         let mut settings =
             Settings { selection: game.selection().clone(), backend: fastest_backend(), ..Settings::default() };
-        settings.selection.options.push("Play-outs/On".to_owned());
+        settings.selection.options.push(format!("{}/On", goban::PLAY_OUTS));
         let game = Game::from_source((*game.lowered().source).clone(), &settings)?;
         // Self-play would mostly be of marking dead groups, so it cannot tell what suits the play-outs.
         let strategy = if strategy == Strategy::Auto { Strategy::Grave } else { strategy };

@@ -12,6 +12,7 @@ pub const POINT: f64 = 2.0;
 pub const SIZE: &str = "Board Size";
 pub const HANDICAP: &str = "Handicap";
 pub const KOMI: &str = "Komi";
+pub const PLAY_OUTS: &str = "Play-outs";
 pub const ACCEPT: &str = "propose this score";
 pub const PLAY_ON: &str = "propose to play on";
 const COLUMNS: &str = "ABCDEFGHJKLMNOPQRSTUVWXYZ";
@@ -44,6 +45,15 @@ pub fn selection(size: usize, handicap: usize, komi: f64) -> Selection {
 pub fn name(point: Point, size: usize) -> String {
     let column = |site: usize| COLUMNS.chars().nth(site % size).unwrap_or('?');
     point.map_or("pass".to_owned(), |site| format!("{}{}", column(site), site / size + 1))
+}
+
+/// `I5`, as every other game would write the ninth column, becomes `J5`. Other text stays as it is.
+pub fn without_column_i(written: &str) -> String {
+    let column = match written.as_bytes() {
+        [letter @ b'A'..=b'Z', b'0'..=b'9', ..] => COLUMNS.chars().nth(usize::from(letter - b'A')),
+        _ => None,
+    };
+    column.map_or_else(|| written.to_owned(), |column| format!("{column}{}", &written[1..]))
 }
 
 pub fn named(text: &str, size: usize) -> Option<Point> {
@@ -106,6 +116,22 @@ pub fn stones_of(game: &Game, view: &View) -> impl Iterator<Item = Stone> {
         let (site, top) = (*site, levels.last()?);
         Some(Stone { site, colour: game.lowered().rules.equipment.pieces[top.piece].owner, is_dead: top.state != 0 })
     })
+}
+
+/// The point at which the last move took a lone stone, if the mover may not take back there.
+pub fn ko(state: &mut State) -> Result<Option<usize>, Error> {
+    let (Some(Some(last)), Some(mover)) = (state.last_move().and_then(point_of), state.mover()) else {
+        return Ok(None);
+    };
+    let (now, size, mut earlier) = (stones(state)?, size(state.game()), state.clone());
+    earlier.undo();
+    let colour_at = |site: usize| now.iter().find(|stone| stone.site == site).map(|stone| stone.colour);
+    let taken: Vec<usize> =
+        stones(&mut earlier)?.iter().map(|stone| stone.site).filter(|&site| colour_at(site).is_none()).collect();
+    let is_beside = |site: &usize| (site / size).abs_diff(last / size) + (site % size).abs_diff(last % size) == 1;
+    let [point] = taken[..] else { return Ok(None) };
+    let is_hemmed_in = (0..size * size).filter(is_beside).all(|site| site == point || colour_at(site) == Some(mover));
+    Ok(Some(point).filter(|&point| is_hemmed_in && move_to(state, Some(point)).is_none()))
 }
 
 /// Marks the groups of these stones as dead.

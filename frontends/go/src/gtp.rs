@@ -115,7 +115,9 @@ impl Table {
                 self.set_up(size, handicap, earlier.to_vec())?;
             }
             ["showboard"] => return self.board(size),
-            ["printsgf"] => return Ok(sgf::write(&mut self.state, &[], self.komi)?.trim_end().to_owned()),
+            ["printsgf"] => {
+                return Ok(sgf::write(&mut self.state, &Default::default(), self.komi)?.trim_end().to_owned());
+            }
             ["list_stones", who] => {
                 let who = colour(who)?;
                 return Ok(names(self.stones(|stone| stone.colour == who)?, " "));

@@ -5,8 +5,9 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use ludc_library::diagram::standing;
-use ludc_library::internals::StateInternals;
-use ludc_library::record::{Person, Resumed};
+use ludc_library::internals::{MoveInternals, StateInternals};
+use ludc_library::narration::{self, Reason, Remarks};
+use ludc_library::record::{Resumed, Sitting};
 use ludc_library::session::{Compile, General, Host, Search, Thinker, Writer};
 use ludc_library::{Budget, Error, Game, Move, Refusal, State, Strategy};
 
@@ -51,20 +52,60 @@ impl Host for Go {
         })
     }
 
+    fn site_name(&self, usual: &str) -> String {
+        goban::without_column_i(usual)
+    }
+
+    fn words(&self, state: &State, legal: Move) -> Option<String> {
+        let written = state.describe(legal);
+        match goban::point_of(legal) {
+            Some(_) => None,
+            None if written == goban::ACCEPT => Some("Accept the score".to_owned()),
+            None if written == goban::PLAY_ON => Some("Play on".to_owned()),
+            None => legal.sites().map(|_| format!("Mark the group at {}", self.site_name(&written))),
+        }
+    }
+
+    fn prompt(&self, state: &mut State, name: &str) -> Result<String, Error> {
+        if goban::is_marking(state) {
+            return Ok(format!("{name} to count: click a group to mark it dead or alive, then accept the score"));
+        }
+        narration::prompt(state, name)
+    }
+
+    fn reason(&self, state: &mut State) -> Result<Reason, Error> {
+        let lead = goban::lead(state)?;
+        Ok(Reason { words: format!("By {} points: {}", lead.abs(), goban::result(lead)), rule: None })
+    }
+
+    fn remarks(&self, state: &mut State) -> Result<Option<Remarks>, Error> {
+        let size = goban::size(state.game());
+        let warning = |site| format!("{} is ko, and cannot be retaken at once.", goban::name(Some(site), size));
+        let notes = goban::ko(state)?.map(|site| (None, warning(site))).into_iter().collect();
+        Ok(Some(Remarks { notes, ..Remarks::default() }))
+    }
+
+    fn offers_option(&self, name: &str) -> bool {
+        name != goban::PLAY_OUTS
+    }
+
     fn sgf_writer(&self) -> Option<Writer> {
-        Some(|state, people| {
+        Some(|state, sitting| {
             let komi = goban::setting(state.game(), goban::KOMI);
-            sgf::write(state, people, komi)
+            sgf::write(state, sitting, komi)
         })
     }
 
-    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Vec<Person>), Refusal> {
+    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
         if !sgf::is_sgf(text) {
             return General.load(text, compile);
         }
         let reading = sgf::Reading::of(text)?;
         let state = reading.replay(&compile(reading.selection())?)?;
-        Ok((Resumed { state, warning: None }, reading.people()))
+        Ok((
+            Resumed { state, warning: None },
+            Sitting { people: reading.people(), resigned: reading.resigned(), ..Sitting::default() },
+        ))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use ludc_library::internals::StateInternals;
 use ludc_library::parts::Selection;
-use ludc_library::record::Person;
+use ludc_library::record::{Person, Sitting};
 use ludc_library::{Error, Game, State};
 use sgf_parse::go::{self, Prop};
 use sgf_parse::{SgfNode, SimpleText};
@@ -27,7 +27,7 @@ fn handicap_stones(game: &Game) -> Result<HashSet<go::Point>, Error> {
     Ok(stones(&mut game.start(0)?)?.iter().map(|stone| point_at(stone.site, size(game))).collect())
 }
 
-pub fn write(state: &mut State, people: &[Person], komi: f64) -> Result<String, Error> {
+pub fn write(state: &mut State, sitting: &Sitting, komi: f64) -> Result<String, Error> {
     let (game, text) = (state.game().clone(), |text: &str| SimpleText { text: text.to_owned() });
     let (size, given) = (size(&game), handicap_stones(&game)?);
     let mut root = vec![
@@ -43,12 +43,14 @@ pub fn write(state: &mut State, people: &[Person], komi: f64) -> Result<String, 
     }
     type Field = fn(SimpleText) -> Prop;
     let fields: [[Field; 2]; 2] = [[Prop::PB, Prop::BR], [Prop::PW, Prop::WR]];
-    for (person, [name, rank]) in people.iter().zip(fields) {
+    for (person, [name, rank]) in sitting.people.iter().zip(fields) {
         root.extend((!person.name.is_empty()).then(|| name(text(&person.name))));
         let sureness = if person.rank_is_certain { '*' } else { '?' };
         root.extend((!person.rank.is_empty()).then(|| rank(text(&format!("{}{sureness}", person.rank)))));
     }
-    if state.mover().is_none() {
+    if let Some(loser) = sitting.resigned {
+        root.push(Prop::RE(text(if loser == BLACK { "W+R" } else { "B+R" })));
+    } else if state.mover().is_none() {
         root.push(Prop::RE(text(&result(lead(state)?))));
     }
     let moves = record(state).into_iter().map(|(colour, point)| {
@@ -100,6 +102,15 @@ impl Reading {
             rank_is_certain: text(rank).ends_with('*'),
         };
         [("PB", "BR"), ("PW", "WR")].map(person).into()
+    }
+
+    /// The player who resigned.
+    pub fn resigned(&self) -> Option<usize> {
+        self.props().find_map(|prop| match prop {
+            Prop::RE(result) if ["B+R", "B+Resign"].contains(&result.text.trim()) => Some(WHITE),
+            Prop::RE(result) if ["W+R", "W+Resign"].contains(&result.text.trim()) => Some(BLACK),
+            _ => None,
+        })
     }
 
     /// `game` must have been compiled with [`Self::selection`].

@@ -1,44 +1,46 @@
 // Shows the server's session, and sends it what the user does.
+import { showAppraisals } from "./advice.js";
 import { Board } from "./board.js";
 import { Connection, Queue } from "./connection.js";
-import { byId, download, make } from "./dom.js";
+import { byId, download, make, on, once } from "./dom.js";
 import { Editor } from "./editor.js";
+import { Moves } from "./moves.js";
+import { chosenSeats, showPlayers } from "./players.js";
+import { chosenOptions, showSettings } from "./settings.js";
+import { showStatus } from "./status.js";
 
-/** @typedef {{kind: string, name: string, rank: string, rank_is_certain: boolean}} Seat */
-/** @typedef {{seat: Seat, number: number, colour: string, isToMove: boolean, score: number | null, rank: number | null}} Player */
-/** @typedef {{name: string, items: string[], chosen: number}} Option */
 /**
  * @typedef {object} Game
  * @property {string} name
  * @property {string} rules
  * @property {string} notes
- * @property {string} standing
+ * @property {import("./status.js").Status} status
  * @property {string} svg
  * @property {boolean} isThinking
+ * @property {boolean} mayResign
+ * @property {boolean} mayJudge Whether the mover's prospects are any of the viewer's business.
  * @property {boolean} hasSgf
  * @property {boolean} hasProgram Whether the command named a program that may take a seat.
  * @property {number | null} seconds
- * @property {Player[]} players
+ * @property {import("./players.js").Player[]} players
+ * @property {import("./players.js").Figure[]} figures
  * @property {import("./board.js").Legal[]} legal
- * @property {string[]} history
- * @property {number[]} last
- * @property {Option[]} options
+ * @property {import("./moves.js").Step[]} line
+ * @property {number[]} last The sites of the last turn.
+ * @property {number[]} motion Those of the last move.
+ * @property {number | null} check
+ * @property {import("./settings.js").Option[]} options
+ * @property {import("./settings.js").Shelved[]} shelf
  */
 /** @typedef {import("./connection.js").Action} Action */
 /** @typedef {import("./connection.js").Reply} Reply */
 
-const KINDS = {
-  person: "A person",
-  auto: "The computer",
-  mcts: "Tree search",
-  grave: "GRAVE search",
-  "alpha-beta": "Alpha-beta",
-  "best-first": "Best-first search",
-  random: "Random",
-  program: "Your program",
-};
 const POLL_MILLISECONDS = 400;
 const COMPILING_POLL_MILLISECONDS = 50;
+/** Even a forced move waits so long, so that the move before it can be seen. */
+const PAUSE_MILLISECONDS = 300;
+/** In a narrower window the source would squeeze the board. */
+const ROOM_FOR_SOURCE = "(min-width: 75rem)";
 
 /** @type {Game | null} */
 let game = null;
@@ -46,15 +48,20 @@ let game = null;
 let revision = 0;
 /** @type {Editor | null} */
 let editor = null;
-let isHintAwaited = false;
+let isAdviceAwaited = false;
 /** Whether the notice says that the server cannot be reached, and so must go when it can be. */
 let isNoticeOfBreak = false;
+let thinkTimer = 0;
 
 const notice = byId("notice", HTMLParagraphElement);
 const connection = new Connection(connect, show);
 /** What the user does to the game must arrive in order. Searches stay out of the queue, so that they hold nothing up. */
 const queue = new Queue();
-const board = new Board((index) => ask({ do: "play", index, revision }));
+const board = new Board({
+  play: (index) => ask({ do: "play", index, revision }),
+  choices: async (indexes) => (await ask({ do: "choices", indexes, revision })).choices ?? [],
+});
+const moves = new Moves((node) => ask({ do: "go", node }));
 
 /** @param {Action} action @returns {Promise<Reply>} */
 function ask(action) {
@@ -75,8 +82,15 @@ async function search(action) {
 
 /** @param {string} file @param {import("./editor.js").Source} source @returns {void} */
 function connect(file, source) {
+  if (!editor) showSource(!source.isPlayOnly && matchMedia(ROOM_FOR_SOURCE).matches);
   editor ??= new Editor(connection, file, source);
   editor.resume(source);
+}
+
+/** @param {boolean} isShown @returns {void} */
+function showSource(isShown) {
+  byId("source", HTMLElement).hidden = !isShown;
+  byId("show-source", HTMLButtonElement).ariaPressed = String(isShown);
 }
 
 /** @param {string} text @returns {void} */
@@ -88,115 +102,108 @@ function tell(text) {
 
 /** @param {import("./connection.js").Snapshot} snapshot @returns {void} */
 function show(snapshot) {
+  const before = game;
   game = snapshot.game;
   editor?.show(snapshot.source);
-  if (!game) return;
+  if (!game) return showSource(true);
   revision = snapshot.revision;
   document.title = byId("name", HTMLHeadingElement).textContent = game.name;
-  byId("standing", HTMLParagraphElement).textContent = game.standing + (game.isThinking ? ", thinking…" : "");
-  byId("rules", HTMLParagraphElement).textContent = game.rules;
-  byId("notes", HTMLParagraphElement).textContent = game.notes;
+  const rules = byId("rules", HTMLParagraphElement);
+  if (rules.textContent !== game.rules) rules.textContent = game.rules;
   byId("about", HTMLDetailsElement).hidden = !game.rules;
-  byId("sgf", HTMLButtonElement).hidden = !game.hasSgf;
-  byId("undo", HTMLButtonElement).disabled = game.history.length === 0;
-  byId("hint", HTMLButtonElement).disabled = isHintAwaited || game.legal.length === 0;
-  const seconds = byId("seconds", HTMLInputElement);
-  if (document.activeElement !== seconds) seconds.value = String(game.seconds ?? "");
-  board.show(game.svg, game.legal, game.last);
+  byId("notes", HTMLParagraphElement).textContent = game.notes;
+  const legal = game.status.kind === "prompt" ? game.legal : [];
+  board.show(game, legal, before && played(game) === played(before) + 1 ? game.motion : []);
+  const texts = new Map(legal.map((move) => [move.typed, move.words]));
+  byId("legal", HTMLDataListElement).replaceChildren(...[...texts].map(([value, label]) => make("option", { value, label })));
+  showStatus(game);
   showPlayers(game);
-  showOptions(game.options);
-  const texts = new Set(game.legal.map((move) => move.text));
-  byId("legal", HTMLDataListElement).replaceChildren(...[...texts].map((value) => make("option", { value })));
-  const history = byId("history", HTMLOListElement);
-  history.replaceChildren(...game.history.map((move) => make("li", {}, move)));
-  history.scrollTop = history.scrollHeight;
-  if (game.isThinking) search({ do: "think", revision });
+  showSettings(game, (number) => ask({ do: "reopen", number }));
+  showTools(game);
+  if (game.svg !== before?.svg || played(game) !== played(before)) showAppraisals([], []);
+  moves.show(game);
+  clearTimeout(thinkTimer);
+  if (game.isThinking) thinkTimer = setTimeout(() => search({ do: "think", revision }), PAUSE_MILLISECONDS);
+}
+
+/** @param {Game} game @returns {number} */
+function played({ line }) {
+  return line.filter((step) => !step.isAhead).length;
 }
 
 /** @param {Game} game @returns {void} */
-function showPlayers({ players, hasProgram }) {
-  const holder = byId("players", HTMLDivElement);
-  // The rows are kept, so that a move does not interrupt somebody who is typing a name.
-  if (holder.children.length !== players.length) holder.replaceChildren(...players.map(playerRow));
-  players.forEach((player, index) => {
-    const row = holder.children[index];
-    const [name, rank, certain] = row.querySelectorAll("input");
-    const [swatch, score] = row.querySelectorAll("span");
-    row.classList.toggle("moving", player.isToMove);
-    swatch.style.background = player.colour;
-    score.textContent = [player.rank === 1 ? "★" : "", player.score ?? ""].join(" ");
-    name.placeholder = `P${player.number}`;
-    row.querySelector("option[value=program]")?.toggleAttribute("hidden", !hasProgram);
-    if (row.contains(document.activeElement)) return;
-    [name.value, rank.value, certain.checked] = [player.seat.name, player.seat.rank, player.seat.rank_is_certain];
-    row.querySelectorAll("select")[0].value = player.seat.kind;
-  });
+function showTools(game) {
+  const { kind } = game.status;
+  byId("sgf", HTMLButtonElement).hidden = !game.hasSgf;
+  byId("undo", HTMLButtonElement).disabled = played(game) === 0 && kind !== "over";
+  byId("hint", HTMLButtonElement).disabled = isAdviceAwaited || kind !== "prompt";
+  byId("appraise", HTMLButtonElement).disabled = isAdviceAwaited || !(kind === "prompt" || (kind === "paused" && game.mayJudge));
+  byId("resign", HTMLButtonElement).disabled = !game.mayResign;
+  byId("resign", HTMLButtonElement).hidden = game.players.length !== 2;
 }
 
-/** @returns {HTMLElement} */
-function playerRow() {
-  const kinds = Object.entries(KINDS).map(([value, words]) => make("option", { value }, words));
-  return make(
-    "div",
-    { className: "player" },
-    make("span", { className: "swatch" }),
-    make("input", { className: "name", ariaLabel: "Name", maxLength: 80 }),
-    make("input", { placeholder: "rank", ariaLabel: "Rank", maxLength: 12 }),
-    make("input", { type: "checkbox", title: "The rank is certain", ariaLabel: "The rank is certain" }),
-    make("select", { ariaLabel: "Who plays" }, ...kinds),
-    make("span", { className: "score", title: "Score" }),
-  );
+/** @param {"hint" | "appraise"} kind @returns {Promise<void>} */
+async function advise(kind) {
+  isAdviceAwaited = true;
+  if (game) showTools(game);
+  await queue.last;
+  const asked = game;
+  const { hint, appraisals } = await search({ do: kind });
+  isAdviceAwaited = false;
+  if (game) showTools(game);
+  if (!game || game.svg !== asked?.svg) return;
+  const best = hint ?? appraisals?.[0]?.index;
+  if (typeof best === "number") board.hint(best);
+  if (appraisals) showAppraisals(appraisals, game.players);
 }
 
-/** @returns {void} */
-function sendSeats() {
-  const seats = [...byId("players", HTMLDivElement).children].map((row) => {
-    const [name, rank, certain] = row.querySelectorAll("input");
-    return { kind: row.querySelector("select")?.value, name: name.value, rank: rank.value, rank_is_certain: certain.checked };
-  });
-  ask({ do: "seats", seats, seconds: byId("seconds", HTMLInputElement).valueAsNumber || null });
+/** @param {Event} event @returns {void} */
+function playTyped(event) {
+  event.preventDefault();
+  const typed = byId("typed", HTMLInputElement);
+  const wanted = typed.value.trim().toLowerCase();
+  const found = board.moves((move) => [move.typed, move.typed.split(/[=@]/)[0], move.words].some((text) => text.toLowerCase() === wanted));
+  if (found.length === 0) return tell(`${typed.value} is not a legal move.`);
+  typed.value = "";
+  board.playOneOf(found);
 }
 
-/** @param {Option[]} options @returns {void} */
-function showOptions(options) {
-  const holder = byId("options", HTMLDivElement);
-  const shown = JSON.stringify(options);
-  if (holder.dataset.shown === shown) return;
-  holder.dataset.shown = shown;
-  const menus = options.map(({ name, items, chosen }) => {
-    const choices = items.map((item, index) => make("option", { value: `${name}/${item}`, selected: index === chosen }, item));
-    return make("label", { title: "Changing this starts a new game" }, name, make("select", { name }, ...choices));
-  });
-  holder.replaceChildren(...menus);
+/** @param {KeyboardEvent} event @returns {void} */
+function shortcut(event) {
+  const isTyping = event.target instanceof Element && event.target.closest("input, textarea, select, #source");
+  if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "ArrowLeft") moves.step(-1);
+  else if (event.key === "ArrowRight") moves.step(1);
+  else if (event.key.toLowerCase() === "f") ask({ do: "flip" });
+  else if (event.key.toLowerCase() === "r") board.placing?.turnOn();
 }
 
-/**
- * @param {string} id
- * @param {string} event
- * @param {(event: Event) => unknown} handle
- * @returns {void}
- */
-function on(id, event, handle) {
-  byId(id, HTMLElement).addEventListener(event, handle);
-}
+const sendSeats = () => ask({ do: "seats", seats: chosenSeats(), seconds: byId("seconds", HTMLInputElement).valueAsNumber || null });
 
-on("undo", "click", () => ask({ do: "undo" }));
-on("restart", "click", () => ask({ do: "restart" }));
+for (const action of ["undo", "flip"]) on(action, "click", () => ask({ do: action }));
+for (const id of ["restart", "again"]) on(id, "click", once(() => ask({ do: "restart" })));
+on("resign", "click", once(() => ask({ do: "resign" })));
+on("proceed", "click", once(() => {
+  if (game?.status.kind === "hand-over") return ask({ do: "reveal" });
+  byId("proceed", HTMLButtonElement).hidden = true;
+  return search({ do: "think", revision });
+}));
+on("hint", "click", () => advise("hint"));
+on("appraise", "click", () => advise("appraise"));
 on("players", "change", sendSeats);
 on("seconds", "change", sendSeats);
-on("load", "click", () => byId("upload", HTMLInputElement).click());
-on("options", "change", () => {
-  const menus = byId("options", HTMLDivElement).querySelectorAll("select");
-  ask({ do: "restart", options: [...menus].map((menu) => menu.value) });
+on("options", "change", () => ask({ do: "restart", options: chosenOptions() }));
+on("entry", "submit", playTyped);
+on("show-source", "click", () => {
+  const source = byId("source", HTMLElement);
+  showSource(Boolean(source.hidden));
+  source.scrollIntoView({ block: "nearest" });
 });
-on("hint", "click", async () => {
-  const button = byId("hint", HTMLButtonElement);
-  button.disabled = isHintAwaited = true;
-  await queue.last;
-  const reply = await search({ do: "hint" });
-  isHintAwaited = false;
-  button.disabled = !game?.legal.length;
-  if (typeof reply.hint === "number" && reply.revision === revision) board.hint(reply.hint);
+on("load", "click", () => byId("upload", HTMLInputElement).click());
+on("upload", "change", async () => {
+  const upload = byId("upload", HTMLInputElement);
+  for (const file of upload.files ?? []) await ask({ do: "load", text: await file.text() });
+  upload.value = "";
 });
 for (const [action, extension] of [["save", "json"], ["sgf", "sgf"]]) {
   on(action, "click", async () => {
@@ -204,21 +211,7 @@ for (const [action, extension] of [["save", "json"], ["sgf", "sgf"]]) {
     if (reply.download) download(`${game?.name}.${extension}`, reply.download);
   });
 }
-on("upload", "change", async () => {
-  const upload = byId("upload", HTMLInputElement);
-  for (const file of upload.files ?? []) await ask({ do: "load", text: await file.text() });
-  upload.value = "";
-});
-on("entry", "submit", (event) => {
-  event.preventDefault();
-  const typed = byId("typed", HTMLInputElement);
-  const wanted = typed.value.trim().toLowerCase();
-  const fits = (/** @type {string} */ text) => text === wanted || text.split(/[=@]/)[0] === wanted;
-  const found = board.legal.flatMap((move, index) => (fits(move.text.toLowerCase()) ? [index] : []));
-  if (found.length === 0) return tell(`${typed.value} is not a legal move.`);
-  typed.value = "";
-  return found.length === 1 ? board.play(found[0]) : board.offer(found);
-});
+addEventListener("keydown", shortcut);
 
 /** Asks again and again, because the game's file may be saved from an editor at any time. */
 async function watch() {

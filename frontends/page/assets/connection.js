@@ -7,6 +7,8 @@
  * @property {string} [error]
  * @property {string} [warning]
  * @property {number | null} [hint]
+ * @property {import("./advice.js").Appraisal[]} [appraisals]
+ * @property {import("./board.js").Choice[]} [choices]
  * @property {string} [download]
  * @property {string} [savedVersion]
  * @property {boolean} [fitsUtf8] Whether a save that was refused would succeed in UTF-8.

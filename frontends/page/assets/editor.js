@@ -17,6 +17,7 @@ import { Sheet } from "./sheet.js";
  * @property {boolean} isSaved
  * @property {string | null} fileText What the file holds, unless that is `text`.
  * @property {string} version The file's present version.
+ * @property {boolean} isPlayOnly
  * @property {boolean} isCompiling
  * @property {import("./sheet.js").Problem[]} problems
  */
@@ -43,7 +44,8 @@ export class Editor {
     this.timer = 0;
     this.isRestored = false;
     this.listen();
-    this.text.readOnly = false;
+    this.text.readOnly = source.isPlayOnly;
+    byId("write", HTMLButtonElement).hidden = source.isPlayOnly;
   }
 
   /** @returns {void} */
@@ -89,6 +91,7 @@ export class Editor {
    */
   resume(source) {
     this.source = source;
+    if (source.isPlayOnly) return;
     const left = this.drafts.others().find((kept) => !kept.isSetAside && kept.text !== this.file.text);
     const draft = this.drafts.own ?? (source.isSaved ? left : undefined);
     if (!draft) return;

@@ -20,7 +20,26 @@ pub(super) enum Action {
         revision: u64,
     },
     Hint,
+    /// Asks what the computer makes of the position, and of its best few moves.
+    Appraise,
+    /// Asks what tells some legal moves apart.
+    Choices {
+        indexes: Vec<usize>,
+        revision: u64,
+    },
     Undo,
+    /// Steps to a move of the game's tree. The start is 0.
+    Go {
+        node: usize,
+    },
+    Resign,
+    /// In a game with secrets, says that only the mover is looking.
+    Reveal,
+    Flip,
+    /// Goes back to a game that was put aside.
+    Reopen {
+        number: u64,
+    },
     Restart {
         options: Option<Vec<String>>,
     },
@@ -46,4 +65,11 @@ pub(super) enum Action {
     Load {
         text: String,
     },
+}
+
+impl Action {
+    /// Whether a visitor who may only play is refused it.
+    pub fn is_for_authors(&self) -> bool {
+        matches!(self, Self::Edit { .. } | Self::Write { .. })
+    }
 }

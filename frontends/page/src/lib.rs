@@ -6,6 +6,8 @@
 #![forbid(unsafe_code)]
 
 mod action;
+mod advice;
+mod assets;
 mod desk;
 mod document;
 mod server;
@@ -22,10 +24,9 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use desk::Desk;
+pub use desk::Desk;
 pub use document::{Document, Save};
 use ludc_library::parts::MAX_FILE_BYTES;
-use ludc_library::session::Session;
 use serde_json::json;
 use server::{Client, MOST_JOBS, Server};
 
@@ -33,29 +34,19 @@ const POLICY: &str =
     "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'";
 
 /// Serves until the process ends. `announce` is told the address once it is being listened on.
-pub fn serve(
-    document: Document,
-    session: Session,
-    address: SocketAddr,
-    announce: impl FnOnce(SocketAddr) -> io::Result<()>,
-) -> io::Result<()> {
-    let file =
-        |kind: &'static str, text: &'static str| get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
-    let routes = Router::new()
-        .route("/", file("text/html; charset=utf-8", include_str!("../assets/index.html")))
-        .route("/style.css", file("text/css; charset=utf-8", include_str!("../assets/style.css")))
-        .route("/app.js", file(SCRIPT, include_str!("../assets/app.js")))
-        .route("/board.js", file(SCRIPT, include_str!("../assets/board.js")))
-        .route("/editor.js", file(SCRIPT, include_str!("../assets/editor.js")))
-        .route("/connection.js", file(SCRIPT, include_str!("../assets/connection.js")))
-        .route("/drafts.js", file(SCRIPT, include_str!("../assets/drafts.js")))
-        .route("/sheet.js", file(SCRIPT, include_str!("../assets/sheet.js")))
-        .route("/dom.js", file(SCRIPT, include_str!("../assets/dom.js")))
+pub fn serve(desk: Desk, address: SocketAddr, announce: impl FnOnce(SocketAddr) -> io::Result<()>) -> io::Result<()> {
+    let with_asset = |routes: Router<_>, &(name, text): &(&'static str, &'static str)| {
+        let path = format!("/{}", name.trim_end_matches("index.html"));
+        routes.route(&path, get(move || async move { ([(header::CONTENT_TYPE, assets::media_type(name))], text) }))
+    };
+    let routes = assets::ALL
+        .iter()
+        .fold(Router::new(), with_asset)
         .route("/session", post(act))
         .route("/session/{run}", post(act_in_run))
         .layer(DefaultBodyLimit::max(2 * MAX_FILE_BYTES))
         .layer(middleware::from_fn(guard))
-        .with_state(Arc::new(Server::new(Desk { document, session })));
+        .with_state(Arc::new(Server::new(desk)));
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     runtime.enable_io().enable_time().max_blocking_threads(MOST_JOBS).build()?.block_on(async {
         let listener = tokio::net::TcpListener::bind(address).await;
@@ -65,8 +56,6 @@ pub fn serve(
         axum::serve(listener, routes).await
     })
 }
-
-const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 /// Whether a request is from ludc's own page, and not one that another site has made a browser send.
 ///

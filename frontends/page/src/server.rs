@@ -9,13 +9,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use ludc_library::parts::with_stack;
-use ludc_library::session::Computer;
-use ludc_library::session::{Search, Session};
+use ludc_library::record::Sitting;
+use ludc_library::session::{Computer, Search, Session};
 use ludc_library::{Error, Refusal, State, Strategy};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::action::Action;
+use super::advice;
 use super::desk::Desk;
 use super::document::{Unsaved, digest};
 
@@ -59,6 +60,9 @@ impl Server {
 
     /// This must be polled to its end, or a lock could be freed while its job still runs.
     pub async fn answer(self: Arc<Self>, action: Action, client: Client) -> Outcome<Value> {
+        if action.is_for_authors() && self.desk.lock().await.is_play_only {
+            return Err(Refusal::new("this game is here to be played, and cannot be edited"));
+        }
         match action {
             Action::Look { revision } => return Ok(self.look(revision, client).await),
             Action::Play { index, revision } => {
@@ -68,7 +72,18 @@ impl Server {
             }
             Action::Think { revision } => return self.think(revision, client).await,
             Action::Hint => return self.hint().await,
+            Action::Appraise => return self.appraise().await,
+            Action::Choices { indexes, revision } => {
+                return self.with_session(move |session| advice::choices(session, &indexes, revision)).await;
+            }
             Action::Undo => self.with_session(Session::undo).await?,
+            Action::Go { node } => self.with_session(move |session| session.go(node)).await?,
+            Action::Resign => self.with_session(Session::resign).await?,
+            Action::Reveal => self.with_session(Session::hand_over).await?,
+            Action::Flip => self.with_desk(Desk::flip).await,
+            Action::Reopen { number } => {
+                return self.load(self.with_session(move |session| session.shelved(number)).await?).await;
+            }
             Action::Restart { options } => self.restart(options).await?,
             Action::Seats { seats, seconds } => {
                 self.with_session(move |session| session.set_seats(seats, seconds)).await
@@ -144,20 +159,15 @@ impl Server {
         let _turn = self.compiling.lock().await;
         let recipe = self.with_session(|session| session.recipe()).await;
         let state = on_thread(move || recipe.restart(options)).await?;
-        self.with_session(|session| session.adopt(state)).await;
-        Ok(())
+        self.with_session(|session| session.adopt(state, Sitting::default())).await
     }
 
     async fn load(&self, saved: String) -> Outcome<Value> {
         let _turn = self.compiling.lock().await;
         let (recipe, host) = self.with_session(|session| (session.recipe(), session.host)).await;
-        let (resumed, people) = on_thread(move || host.load(&saved, &|selection| recipe.compile(selection))).await?;
-        let adopt = |desk: &mut Desk| {
-            desk.session.adopt(resumed.state);
-            desk.session.name_seats(people);
-            desk.snapshot()
-        };
-        let mut reply = self.with_desk(adopt).await;
+        let (resumed, sitting) = on_thread(move || host.load(&saved, &|selection| recipe.variant(selection))).await?;
+        self.with_session(|session| session.adopt(resumed.state, sitting)).await?;
+        let mut reply = self.with_desk(Desk::snapshot).await;
         if let Some(warning) = resumed.warning {
             reply["warning"] = json!(warning);
         }
@@ -170,7 +180,7 @@ impl Server {
                 return Ok(None);
             }
             let Some(computer) = session.computer_to_move()? else { return Ok(None) };
-            session.is_computer_searching = true;
+            (session.is_computer_searching, session.is_paused) = (true, false);
             Ok(Some((session.search()?, computer)))
         };
         if let Some((search, computer)) = self.with_session(begin).await? {
@@ -217,6 +227,16 @@ impl Server {
             Ok(json!({"hint": index, "revision": desk.session.revision}))
         };
         self.with_desk(finish).await
+    }
+
+    async fn appraise(&self) -> Outcome<Value> {
+        let search = self.with_session(Session::search).await?;
+        let _turn = self.searching.lock().await;
+        let appraise = move || match search.appraise() {
+            Err(Error::Cancelled) => Ok(json!({})),
+            found => Ok(json!({"appraisals": advice::appraisals(&search.state, search.host, &found?)?})),
+        };
+        on_thread(appraise).await
     }
 }
 

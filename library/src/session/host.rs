@@ -9,13 +9,14 @@ use ludc_grammar::Selection;
 
 use super::thinking::{Players, Thinker};
 use crate::diagram::standing;
-use crate::record::{Person, Record, Resumed};
+use crate::narration::{self, Reason, Remarks};
+use crate::record::{Record, Resumed, Sitting};
 use crate::{Error, Game, Move, Refusal, State};
 
 /// Gives the host of a game that needs more than the [`General`] one.
 pub type FindHost = fn(&Game) -> Option<&'static dyn Host>;
 pub type Compile<'a> = &'a dyn Fn(Selection) -> Result<Game, Error>;
-pub type Writer = fn(&mut State, &[Person]) -> Result<String, Error>;
+pub type Writer = fn(&mut State, &Sitting) -> Result<String, Error>;
 
 pub trait Host: Sync {
     /// Computer players that have yet to see a game.
@@ -47,14 +48,44 @@ pub trait Host: Sync {
         Ok(standing(state))
     }
 
+    /// What the game's players call a site, or a move that is written with one.
+    fn site_name(&self, usual: &str) -> String {
+        usual.to_owned()
+    }
+
+    /// A legal move in words, where the usual ones will not do.
+    fn words(&self, _state: &State, _legal: Move) -> Option<String> {
+        None
+    }
+
+    /// What the mover, who is called `name`, should do now.
+    fn prompt(&self, state: &mut State, name: &str) -> Result<String, Error> {
+        narration::prompt(state, name)
+    }
+
+    /// Why the game is over.
+    fn reason(&self, state: &mut State) -> Result<Reason, Error> {
+        narration::reason(state)
+    }
+
+    /// What to say of a position in place of the commentator, whose figures may be the rules' bookkeeping.
+    fn remarks(&self, _state: &mut State) -> Result<Option<Remarks>, Error> {
+        Ok(None)
+    }
+
+    /// Whether an option is one for people to choose.
+    fn offers_option(&self, _name: &str) -> bool {
+        true
+    }
+
     fn sgf_writer(&self) -> Option<Writer> {
         None
     }
 
     /// The end of a saved game, and who played it.
-    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Vec<Person>), Refusal> {
+    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
         let record = Record::parse(text).map_err(Refusal::Request)?;
-        Ok((record.resume(compile)?, record.people))
+        Ok((record.resume(compile)?, record.sitting))
     }
 }
 

@@ -4,38 +4,31 @@
 //! [`Recipe`] or a [`Search`], and takes the result back later if it is still wanted.
 
 mod host;
+mod play;
 mod recipe;
+mod saving;
+mod seats;
+mod telling;
 mod thinking;
+mod tree;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use host::{Compile, FindHost, General, Host, Writer};
+pub use play::Play;
 pub use recipe::Recipe;
-use serde::{Deserialize, Serialize};
+pub use saving::Shelved;
+pub use seats::{Audience, Seat};
 pub use thinking::{Company, Computer, Search, Thinker};
+pub use tree::{NodeId, Tree};
 
 use crate::agent::Entrant;
-use crate::internals::{ProblemInternals, StateInternals};
-use crate::record::{Person, Record};
-use crate::{Agent, Budget, Error, Move, Problem, Refusal, STRATEGY_NAMES, Settings, Source, State};
-
-/// Who takes one seat.
-#[derive(Clone, Default, Deserialize, Serialize)]
-pub struct Seat {
-    /// The name of a strategy, or `program`; anything else means a person.
-    pub kind: String,
-    #[serde(flatten)]
-    pub person: Person,
-}
-
-impl Seat {
-    pub fn computer(&self) -> Option<Computer> {
-        let own = STRATEGY_NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.kind));
-        own.map(|&(_, strategy)| Computer::Own(strategy)).or((self.kind == "program").then_some(Computer::Guest))
-    }
-}
+use crate::internals::ProblemInternals;
+use crate::narration::Commentator;
+use crate::record::Sitting;
+use crate::{Agent, Budget, Error, Move, Problem, Refusal, Settings, Source, State};
 
 pub struct Session {
     /// The latest text. While it has errors, the game is that of the last text which had none.
@@ -48,9 +41,14 @@ pub struct Session {
     pub company: Company,
     guest: Arc<Mutex<Option<Box<dyn Agent + Send>>>>,
     seed: u64,
-    pub state: Option<State>,
-    /// The whole game so far, while an edit of the rules has cut it short and nobody has moved since.
-    cut_short: Option<Vec<String>>,
+    pub play: Option<Play>,
+    /// The latest first.
+    pub shelf: Vec<Shelved>,
+    pub commentator: Commentator,
+    /// Whether the computer waits to be asked, because somebody is looking through the game.
+    pub is_paused: bool,
+    /// In a game with secrets, the player who last had the screen to themselves.
+    at_screen: Option<usize>,
     /// By the seat that each started in.
     pub seats: Vec<Seat>,
     pub host: &'static dyn Host,
@@ -84,8 +82,11 @@ impl Session {
             company,
             guest: Arc::default(),
             seed,
-            state: None,
-            cut_short: None,
+            play: None,
+            shelf: Vec::new(),
+            commentator: Commentator::default(),
+            is_paused: false,
+            at_screen: None,
             seats: Vec::new(),
             host,
             find_host,
@@ -119,7 +120,7 @@ impl Session {
             subgames: self.source.subgames.clone(),
             settings: self.settings.clone(),
             seed: self.seed,
-            current: self.state.as_ref().map(|state| state.game.clone()),
+            current: self.play.as_ref().map(|play| play.state.game.clone()),
         }
     }
 
@@ -130,12 +131,14 @@ impl Session {
         }
         self.compiled_text.clone_from(&recipe.source.text);
         match start {
-            Ok(mut state) => {
-                let moves =
-                    self.cut_short.take().or_else(|| self.state.as_ref().map(State::moves_played)).unwrap_or_default();
-                let replayed = moves.iter().try_for_each(|written| state.play(state.find_move(written)?));
-                self.adopt(state);
-                self.cut_short = replayed.is_err().then_some(moves);
+            Ok(start) => {
+                self.problems = start.game.warnings().to_vec();
+                self.take_up_rules(&start);
+                match &mut self.play {
+                    Some(play) => play.replay(start, self.host),
+                    None => self.play = Play::new(start, &Sitting::default(), self.host).ok(),
+                }
+                self.note_new_position();
             }
             Err(error) => {
                 self.problems = if let Error::Game(problems) = error { problems } else { Vec::new() };
@@ -144,10 +147,30 @@ impl Session {
         }
     }
 
-    /// Goes over to a position of a game that may be newly compiled.
-    pub fn adopt(&mut self, state: State) {
-        self.compiled_text.clone_from(&state.game.lowered.source.text);
-        self.problems = state.game.warnings().to_vec();
+    /// Goes over to another game, and puts the present one aside.
+    pub fn adopt(&mut self, state: State, sitting: Sitting) -> Result<(), Refusal> {
+        let host = (self.find_host)(&state.game).unwrap_or(&General);
+        let play = Play::new(state, &sitting, host)?;
+        self.shelve()?;
+        if play.state.game.lowered.source.text == self.compiled_text {
+            self.problems = play.state.game.warnings().to_vec();
+        }
+        self.take_up_rules(&play.state);
+        self.seats.iter_mut().zip(sitting.people).for_each(|(seat, person)| seat.person = person);
+        let has_guest = self.company.guest().is_some();
+        for (seat, kind) in self.seats.iter_mut().zip(&sitting.seats) {
+            seat.kind = if kind == "program" && !has_guest { self.host.default_strategy() } else { kind }.to_owned();
+        }
+        // A game that does not say who played it may have been between people, so the computer must not rush in.
+        let is_of_strangers = play.tree.has_moves() && sitting.seats.is_empty();
+        self.is_paused = is_of_strangers || !play.tree[play.at].children.is_empty();
+        (self.play, self.at_screen) = (Some(play), None);
+        self.note_new_position();
+        Ok(())
+    }
+
+    /// Gets ready for a position of a game that may be newly compiled.
+    fn take_up_rules(&mut self, state: &State) {
         self.host = (self.find_host)(&state.game).unwrap_or(&General);
         self.thinker = self.host.thinker();
         self.guest = Arc::default();
@@ -157,16 +180,33 @@ impl Session {
         self.seats.resize_with(state.game.players(), computer);
         self.settings.selection = state.game.selection.clone();
         self.seed = state.seed;
-        self.move_to(state);
     }
 
+    /// Moves on to a position of the present game.
     pub fn move_to(&mut self, state: State) {
-        self.state = Some(state);
+        if let Some(play) = &mut self.play {
+            play.move_to(state, self.host);
+        }
+        self.is_paused = false;
         self.note_new_position();
     }
 
+    /// Steps to a move that was played before. The computer then waits, unless the game went no further.
+    pub fn go(&mut self, node: NodeId) -> Result<(), Refusal> {
+        let play = self.play_mut()?;
+        play.go(node)?;
+        self.is_paused = !play.tree[node].children.is_empty();
+        self.note_new_position();
+        Ok(())
+    }
+
+    /// Whether the computer is to move, and is not waiting to be asked.
+    pub fn is_computers_turn(&mut self) -> Result<bool, Refusal> {
+        let waits = self.is_paused || self.play_mut()?.is_cut_short();
+        Ok(self.computer_to_move()?.is_some() && (self.is_computer_searching || !waits))
+    }
+
     fn note_new_position(&mut self) {
-        self.cut_short = None;
         self.cancel_searches();
         self.revision += 1;
         self.listed_at = self.revision;
@@ -189,25 +229,24 @@ impl Session {
         })
     }
 
+    pub fn play_mut(&mut self) -> Result<&mut Play, Refusal> {
+        self.play.as_mut().ok_or_else(|| Refusal::new("the game has errors"))
+    }
+
     pub fn state(&mut self) -> Result<&mut State, Refusal> {
-        self.state.as_mut().ok_or_else(|| Refusal::new("the game has errors"))
+        Ok(&mut self.play_mut()?.state)
     }
 
-    /// The seat of whoever is to move.
-    pub fn seat_to_move(&mut self) -> Result<Option<usize>, Refusal> {
-        let state = self.state()?;
-        Ok(state.mover().map(|mover| state.seat_of(mover)).transpose()?)
-    }
-
-    pub fn computer_to_move(&mut self) -> Result<Option<Computer>, Refusal> {
-        Ok(self.seat_to_move()?.and_then(|seat| self.seats.get(seat - 1)?.computer()))
+    /// Whether the legal moves are still those of this revision.
+    pub fn has_list_of(&self, revision: u64) -> bool {
+        revision >= self.listed_at
     }
 
     /// Plays the move that was listed at `index` in `revision`, unless the list has changed since.
     ///
     /// A move that needs a follow-up is played only on the search that is returned, so nobody sees it half made.
     pub fn play(&mut self, index: usize, revision: u64) -> Result<Option<(Search, Move)>, Refusal> {
-        if revision < self.listed_at {
+        if !self.has_list_of(revision) || self.play_mut()?.resigned().is_some() {
             return Ok(None);
         }
         let mut state = self.state()?.clone();
@@ -221,17 +260,37 @@ impl Session {
         Ok(None)
     }
 
-    /// Goes back to a person's last decision, or by one move if no person is playing.
+    /// Goes back to a person's last decision, or by one move if no person is playing. A resignation is such a decision.
     pub fn undo(&mut self) -> Result<(), Refusal> {
-        let has_person = self.seats.iter().any(|seat| seat.computer().is_none());
-        let host = self.host;
-        self.note_new_position();
-        while self.state()?.undo() {
+        let (has_person, host) = (!self.people()?.is_empty(), self.host);
+        let play = self.play_mut()?;
+        if play.resigned().is_some() {
+            play.resign(None);
+            self.note_new_position();
+            return Ok(());
+        }
+        for step in play.tree.path(play.at).into_iter().rev() {
+            let earlier = self.play_mut()?.tree[step].parent;
+            self.go(earlier)?;
             let is_computers_turn = has_person && self.computer_to_move()?.is_some();
             if !is_computers_turn && !host.undoes_past(self.state()?) {
                 break;
             }
         }
+        Ok(())
+    }
+
+    /// In a game for two, the person who would resign: the only one, or else the mover.
+    pub fn who_may_resign(&mut self) -> Result<Option<usize>, Refusal> {
+        let (people, play) = (self.people()?, self.play_mut()?);
+        let mover = play.mover().filter(|_| play.state.game.players() == 2);
+        Ok(mover.and_then(|mover| if people.contains(&mover) { Some(mover) } else { people.first().copied() }))
+    }
+
+    pub fn resign(&mut self) -> Result<(), Refusal> {
+        let player = self.who_may_resign()?.ok_or_else(|| Refusal::new("nobody can resign now"))?;
+        self.play_mut()?.resign(Some(player));
+        self.note_new_position();
         Ok(())
     }
 
@@ -246,25 +305,5 @@ impl Session {
             self.cancel_searches();
         }
         self.revision += 1;
-    }
-
-    pub fn name_seats(&mut self, people: Vec<Person>) {
-        self.seats.iter_mut().zip(people).for_each(|(seat, person)| seat.person = person);
-    }
-
-    fn people(&self) -> Vec<Person> {
-        self.seats.iter().map(|seat| seat.person.clone()).collect()
-    }
-
-    pub fn record(&mut self) -> Result<String, Refusal> {
-        let mut record = Record::of(self.state()?);
-        record.people = self.people();
-        Ok(record.text())
-    }
-
-    pub fn sgf(&mut self) -> Result<String, Refusal> {
-        let write = self.host.sgf_writer().ok_or_else(|| Refusal::new("SGF is only for games of Go"))?;
-        let people = self.people();
-        Ok(write(self.state()?, &people)?)
     }
 }

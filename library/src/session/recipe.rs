@@ -3,6 +3,7 @@
 use ludc_grammar::Selection;
 
 use crate::internals::GameInternals;
+use crate::narration::Commentator;
 use crate::{Error, Game, Settings, Source, State};
 
 pub struct Recipe {
@@ -16,23 +17,28 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn compile(&self, selection: Selection) -> Result<Game, Error> {
+    /// Another variant of the game that is being played. Its text is the latest that had no errors.
+    pub fn variant(&self, selection: Selection) -> Result<Game, Error> {
+        self.compile(self.current.as_ref().map_or(&self.source, |game| &game.lowered.source), selection)
+    }
+
+    fn compile(&self, source: &Source, selection: Selection) -> Result<Game, Error> {
         let selection = Selection { subgames: self.subgames.clone(), ..selection };
-        match &self.current {
-            Some(game) if game.selection == selection && game.lowered.source.text == self.source.text => {
-                Ok(game.clone())
-            }
-            _ => Game::from_source(self.source.clone(), &Settings { selection, ..self.settings.clone() }),
-        }
+        let game = match &self.current {
+            Some(game) if game.selection == selection && game.lowered.source.text == source.text => game.clone(),
+            _ => Game::from_source(source.clone(), &Settings { selection, ..self.settings.clone() })?,
+        };
+        Commentator::prepare(&game);
+        Ok(game)
     }
 
     /// The first position of the edited game, with the same dice as before.
     pub fn reload(&self) -> Result<State, Error> {
         let chosen = &self.settings.selection;
-        let mut compiled = self.compile(chosen.clone());
+        let mut compiled = self.compile(&self.source, chosen.clone());
         if compiled.is_err() && self.current.is_some() && (!chosen.options.is_empty() || chosen.ruleset.is_some()) {
             // The edit may have taken away the option that was chosen.
-            compiled = self.compile(Selection::default()).or(compiled);
+            compiled = self.compile(&self.source, Selection::default()).or(compiled);
         }
         compiled?.start(self.seed)
     }
@@ -41,6 +47,6 @@ impl Recipe {
     pub fn restart(&self, options: Option<Vec<String>>) -> Result<State, Error> {
         let chosen = self.settings.selection.clone();
         let selection = Selection { options: options.unwrap_or(chosen.options), ..chosen };
-        self.compile(selection)?.start(self.seed.wrapping_add(1))
+        self.variant(selection)?.start(self.seed.wrapping_add(1))
     }
 }

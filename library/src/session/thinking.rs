@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::host::Host;
 use crate::agent::{self, Entrant, Guest};
+use crate::internals::PlayerInternals;
 use crate::player::stop_if;
 use crate::study::Course;
-use crate::{Agent, Budget, Error, Move, State, Strategy, threads_for};
+use crate::{Agent, Appraisal, Budget, Error, Move, Player, STRATEGY_NAMES, State, Strategy, threads_for};
 
 /// What plays for a seat that no person has.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,6 +60,17 @@ impl Search {
             Error::Forfeit(reason) => Error::Forfeit(format!("the program forfeits: {reason}")),
             other => other,
         })
+    }
+
+    /// What the host's usual player makes of each legal move, the best first.
+    pub fn appraise(&self) -> Result<Vec<Appraisal>, Error> {
+        let Self { state, budget, .. } = self;
+        let usual = STRATEGY_NAMES.iter().find(|(name, _)| *name == self.host.default_strategy());
+        let mut player = Player::new(&state.game, usual.map_or(Strategy::Auto, |it| it.1), *budget, state.seed);
+        if let Some(course) = self.company.course {
+            player.set_course(course);
+        }
+        player.appraise_unless(state, &self.cancelled)
     }
 
     /// The position after a move that has been played on the copy, and after all that follows from it.

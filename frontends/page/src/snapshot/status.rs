@@ -1,0 +1,44 @@
+//! What the page says above the board: what to do now, or else how the game ended.
+
+use ludc_library::Refusal;
+use ludc_library::narration::{self, Reason, Remarks};
+use ludc_library::session::{Audience, Session};
+use serde_json::{Value, json};
+
+use super::line::Line;
+
+pub(super) fn of(session: &mut Session, remarks: &Remarks, line: &Line, audience: Audience) -> Result<Value, Refusal> {
+    let (names, host) = (session.names()?, session.host);
+    let (is_thinking, is_computers) = (session.is_computers_turn()?, session.computer_to_move()?.is_some());
+    let play = session.play_mut()?;
+    let Some(mover) = play.mover() else {
+        let reason = match play.resigned() {
+            Some(loser) => Reason { words: format!("{} resigned", names[loser - 1]), rule: None },
+            None => host.reason(&mut play.state)?,
+        };
+        let verdict = narration::verdict(&play.ranks().unwrap_or_default(), &names);
+        return Ok(
+            json!({"kind": "over", "words": verdict, "news": news(remarks, None, &names), "reason": reason.words, "rule": reason.rule}),
+        );
+    };
+    let name = &names[mover - 1];
+    let (kind, words) = match () {
+        () if audience.awaits_hand_over => ("hand-over", format!("Hand the screen to {name}")),
+        () if is_thinking => ("thinking", format!("{name} is thinking…")),
+        () if is_computers => ("paused", format!("{name} is to move")),
+        () => ("prompt", host.prompt(&mut play.state, name)?),
+    };
+    let passer = line.last_move.as_ref().filter(|(player, words)| *player != mover && words == "Pass");
+    let mut news = news(remarks, passer.map(|(player, _)| *player), &names);
+    news.extend(play.is_cut_short().then(|| "The next move of this game does not fit the edited rules.".to_owned()));
+    Ok(json!({"kind": kind, "words": words, "name": name, "news": news}))
+}
+
+fn news(remarks: &Remarks, passer: Option<usize>, names: &[String]) -> Vec<String> {
+    let note = |(about, text): &(Option<usize>, String)| match about {
+        Some(player) => format!("{}: {text}", names[player - 1]),
+        None => text.clone(),
+    };
+    let passed = passer.map(|player| format!("{} passed.", names[player - 1]));
+    passed.into_iter().chain(remarks.check.map(|_| "Check!".to_owned())).chain(remarks.notes.iter().map(note)).collect()
+}
