@@ -81,8 +81,9 @@ fn moves_that_an_edit_cuts_off_come_back_when_it_is_undone() {
     )
     .ok()
     .unwrap();
-    let state = session.state().unwrap();
+    let mut state = session.state().unwrap().clone();
     ["A1", "D4", "B1"].iter().for_each(|written| state.play(state.find_move(written).unwrap()).unwrap());
+    session.move_to(state);
     for (board, moves) in [("(square 2)", 1), ("(square 3)", 1), ("(square 4)", 3)] {
         session.edit(source(board));
         let recipe = session.recipe();
