@@ -37,7 +37,17 @@ pub struct Level {
     pub hidden_from: u32,
     /// Likewise for those who cannot see that there is a piece at all.
     pub unseen_by: u32,
+    /// Likewise for its owner, count, state, value and rotation, in that order.
+    pub details_hidden_from: [u32; 5],
 }
+
+const DETAILS: [Question; 5] = [
+    Question::OwnerHiddenFrom,
+    Question::CountHiddenFrom,
+    Question::StateHiddenFrom,
+    Question::ValueHiddenFrom,
+    Question::RotationHiddenFrom,
+];
 
 fn ask(machine: &mut Machine, question: Question, [a, b, c]: [usize; 3]) -> Result<i32, Fault> {
     Ok(machine.observe(question as i64, a as i64, b as i64, c as i64)? as i32)
@@ -65,7 +75,12 @@ impl Rules {
             let height = ask(machine, Question::Height, [kind as usize, site, 0])? as usize;
             let levels = (0..height).map(|level| {
                 let mut about = |question| ask(machine, question, [kind as usize, site, level]);
+                let mut details_hidden_from = [0; DETAILS.len()];
+                for (blind, question) in details_hidden_from.iter_mut().zip(DETAILS).filter(|_| self.features.hidden) {
+                    *blind = about(question)? as u32;
+                }
                 Ok(Level {
+                    details_hidden_from,
                     piece: about(Question::Piece)? as usize,
                     count: about(Question::Count)?,
                     state: about(Question::State)?,

@@ -11,6 +11,7 @@ use ludc_runtime::Executable;
 use crate::internals::StateInternals;
 use crate::narration::Script;
 use crate::study::Studies;
+use crate::svg::Looks;
 use crate::{Error, Lowered, Options, Problem, Settings, Source, State};
 
 /// The rules of one game, ready to play. A clone shares them.
@@ -26,6 +27,7 @@ pub struct Game {
     pub(crate) script: Arc<OnceLock<Option<Script>>>,
     prepared: Arc<Once>,
     leftovers: Arc<OnceLock<Vec<Var>>>,
+    pub(crate) looks: Arc<Looks>,
 }
 
 impl Game {
@@ -70,6 +72,7 @@ impl Game {
                 selection: settings.selection.clone(),
                 prepared: Arc::new(Once::new()),
                 leftovers: Arc::default(),
+                looks: Arc::default(),
             }),
             Err(error @ ludc_runtime::Error::NoJit) => Err(Error::Backend(error.to_string())),
             Err(ludc_runtime::Error::Invalid(flaw)) => Err(lowered.error(ludc_compiler::bug(&flaw))),

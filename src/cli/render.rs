@@ -23,6 +23,9 @@ pub(super) struct Render {
     /// Show only what this player can see
     #[arg(long, value_name = "PLAYER", value_parser = clap::value_parser!(u8).range(1..=16))]
     seen_by: Option<u8>,
+    /// Show the board from the far side
+    #[arg(long)]
+    flip: bool,
     /// Where to write it, in place of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -41,7 +44,8 @@ impl Render {
         for written in &self.moves {
             state.play(state.find_move(written)?)?;
         }
-        let svg = svg::position(&mut state, viewer)?;
+        let viewers = viewer.map_or(0, |player| 1 << player);
+        let svg = svg::position_from(&mut state, svg::Sight { viewers, is_flipped: self.flip, rename: None })?;
         match &self.output {
             Some(path) => output::write(path, svg.as_bytes()),
             None => Ok(stdout().write_all(svg.as_bytes())?),

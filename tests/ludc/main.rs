@@ -8,6 +8,7 @@ mod catchup;
 mod checker;
 mod commands;
 mod docs;
+mod drawing;
 mod equipment;
 mod examples;
 mod faults;

@@ -34,6 +34,13 @@ pub struct Checked {
     pub(crate) questions: Vec<Arg>,
 }
 
+impl Checked {
+    /// A part that is to be lowered by itself.
+    pub(crate) fn alone(root: Arg) -> Self {
+        Self { root, questions: Vec::new() }
+    }
+}
+
 impl Deref for Checked {
     type Target = Arg;
 
@@ -44,7 +51,12 @@ impl Deref for Checked {
 
 /// Whether a node may stand where `shape` is wanted.
 pub fn fits(node: &Node, shape: &Shape) -> bool {
-    Matcher::default().fit(node, shape).is_some()
+    fitted(node, shape).is_some()
+}
+
+/// A node as the argument that it makes there, if it may.
+pub(crate) fn fitted(node: &Node, shape: &Shape) -> Option<Arg> {
+    Matcher::default().fit(node, shape)
 }
 
 /// Whether [`check`] would accept a game. This is quicker, because it does not look for what is wrong.

@@ -47,6 +47,8 @@ pub struct Equipment {
     pub hints: Vec<Hint>,
     /// What a puzzle's sites may hold.
     pub values: Vec<Values>,
+    /// For a rulesheet whose sites lie as hexagons do: those sites, each with the place where it is drawn.
+    pub hexagons: Vec<(usize, [f64; 2])>,
 }
 
 /// One cell and no players: what is there until [`build`] has run, or if the board has a mistake.
@@ -98,6 +100,7 @@ impl Equipment {
             maps: Vec::new(),
             hints: Vec::new(),
             values: Vec::new(),
+            hexagons: Vec::new(),
         }
     }
 

@@ -96,7 +96,11 @@ fn address(ludeme: &'static Ludeme) -> usize {
 
 /// What all the ludemes of a game say that they use.
 pub(super) fn features_of(game: &Checked) -> Features {
-    let mut features = Features::default();
+    features_with(Features::default(), game)
+}
+
+/// The same, added to some that are in use already.
+pub(super) fn features_with(mut features: Features, game: &Checked) -> Features {
     for tree in std::iter::once(&**game).chain(&game.questions) {
         tree.visit(&mut |call| {
             features.names_kinds(call);

@@ -13,6 +13,7 @@ mod context;
 pub(crate) mod dice;
 pub(crate) mod directions;
 pub(crate) mod effects;
+pub mod fixed;
 pub(crate) mod functions;
 mod gauges;
 mod groups;

@@ -6,6 +6,7 @@ use ludc_grammar::{Node, Selection};
 
 use super::check::{Nature, Relations};
 use super::ground::Grounded;
+use super::hexagons::{self, Place};
 use super::terms::Value;
 use crate::equipment::{Equipment, MAX_PIECES};
 
@@ -21,7 +22,11 @@ pub(super) struct Placing {
 
 /// `cell(3,2,x)`, `cell(c,2,x)` and `cell(c2,x)` are all in column 2 and row 1.
 fn column_and_row(grounded: &Grounded, fact: Value) -> Option<(usize, usize)> {
-    let (_, place) = grounded.terms.args(fact).split_last()?;
+    place_named(grounded, grounded.terms.args(fact).split_last()?.1)
+}
+
+/// The column and the row that one or two terms name.
+fn place_named(grounded: &Grounded, place: &[Value]) -> Option<(usize, usize)> {
     let (column, row) = match *place {
         [both] => grounded
             .terms
@@ -65,7 +70,24 @@ pub(super) fn guess(grounded: &Grounded, relations: &Relations, roles: &[Value])
         site: row * columns + column,
         piece: pieces.iter().position(|&piece| Some(piece) == contents(fact)).map_or(0, |index| index + 1),
     });
-    (Equipment::grid(rows, columns, roles.len(), named), placings.collect())
+    let mut equipment = Equipment::grid(rows, columns, roles.len(), named);
+    let places = grid.iter().map(|&(_, place)| place).collect();
+    let drawn = hexagons::find(&places, &links(grounded, relations, &places)).unwrap_or_default();
+    equipment.hexagons = drawn.into_iter().map(|((column, row), at)| (row * columns + column, at)).collect();
+    (equipment, placings.collect())
+}
+
+/// Each fixed relation that only joins one place of the board to another, as its pairs of places.
+fn links(grounded: &Grounded, relations: &Relations, places: &BTreeSet<Place>) -> Vec<Vec<[Place; 2]>> {
+    let on_board = |terms: &[Value]| place_named(grounded, terms).filter(|place| places.contains(place));
+    let link = |&fact: &Value| {
+        let args = grounded.terms.args(fact);
+        let (from, to) = args.split_at(args.len() / 2);
+        Some([on_board(from)?, on_board(to)?])
+    };
+    let fixed = relations.iter().filter(|(_, relation)| relation.nature == Nature::Fixed);
+    let all = fixed.filter_map(|(name, _)| grounded.atoms(name).iter().map(link).collect::<Option<Vec<_>>>());
+    all.filter(|links| !links.is_empty()).collect()
 }
 
 /// Metadata that draws a role called `red` in red. A name that is no colour is ignored there.

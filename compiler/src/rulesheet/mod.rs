@@ -7,6 +7,7 @@ mod board;
 mod check;
 mod formulas;
 mod ground;
+mod hexagons;
 mod lower;
 mod terms;
 

@@ -1,126 +1,212 @@
-//! Where each site is drawn. Neighbouring sites are about [`UNIT`] apart, and y grows downwards.
+//! Where each part of a board is drawn.
 
-use ludc_board::SiteType;
-use ludc_compiler::equipment::{ContainerKind, Equipment};
+use std::collections::HashMap;
 
-pub(super) const UNIT: f64 = 100.0;
+use ludc_board::{Basis, Board, Direction, SiteType};
+use ludc_compiler::equipment::Equipment;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Point {
-    pub x: f64,
-    pub y: f64,
-}
+use super::design::Design;
+use super::geometry::{Frame, ORIGIN, Point, UNIT, arc, gaps, sides, xy};
 
-impl std::fmt::Display for Point {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "{:.1} {:.1}", self.x, self.y)
-    }
-}
+/// From the foot of a backgammon point to the foot of the one that faces it.
+pub(super) const POINTS_APART: f64 = 10.2 * UNIT;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
-    pub min: Point,
-    pub max: Point,
-}
-
-impl Frame {
-    pub fn round(points: impl IntoIterator<Item = Point>) -> Self {
-        let mut points = points.into_iter();
-        let first = points.next().unwrap_or_default();
-        points.fold(Self { min: first, max: first }, |Self { min, max }, at| Self {
-            min: Point { x: min.x.min(at.x), y: min.y.min(at.y) },
-            max: Point { x: max.x.max(at.x), y: max.y.max(at.y) },
-        })
-    }
-
-    pub fn padded(self, by: f64) -> Self {
-        Self {
-            min: Point { x: self.min.x - by, y: self.min.y - by },
-            max: Point { x: self.max.x + by, y: self.max.y + by },
-        }
-    }
-
-    pub fn contains(self, at: Point) -> bool {
-        (self.min.x..=self.max.x).contains(&at.x) && (self.min.y..=self.max.y).contains(&at.y)
-    }
-
-    pub fn size(self) -> [f64; 2] {
-        [self.max.x - self.min.x, self.max.y - self.min.y]
-    }
-
-    pub fn view_box(self) -> String {
-        format!("{} {:.1} {:.1}", self.min, self.size()[0], self.size()[1])
-    }
-}
-
-pub(super) struct Layout<'a> {
-    pub equipment: &'a Equipment,
-    scale: f64,
-    /// How much more the height is scaled than the width.
-    pub stretch: f64,
-    /// The part of the board that is shown.
+#[derive(Debug, Default)]
+pub(super) struct Layout {
+    /// The centre of each site, by its kind.
+    places: [Vec<Point>; 3],
+    /// How far a piece can reach from there before it meets a border or another piece.
+    rooms: [Vec<f64>; 3],
+    /// The outline of each cell. That of a cell which is not shown is empty.
+    pub cells: Vec<Vec<Point>>,
+    /// The line of each edge, from its first end.
+    pub edges: Vec<Vec<Point>>,
+    /// By edge, whether it has a cell on one side only.
+    pub is_outer: Vec<bool>,
     pub frame: Frame,
+    /// On a mancala board, the large holes at the ends.
+    pub stores: Vec<usize>,
+    /// Whether its rows have been moved apart, to make room for numbers.
+    pub has_spaced_rows: bool,
+    pub is_flipped: bool,
 }
 
-impl<'a> Layout<'a> {
-    pub fn of(equipment: &'a Equipment) -> Self {
-        const MOST_MEASURED: usize = 200;
-        let sites = equipment.board.sites(equipment.board.default_type());
-        let gap = |site: usize| {
-            let here = sites.position(site);
-            let others = (0..sites.len()).map(|other| sites.position(other));
-            let distances = others.map(|at| (0..3).map(|axis| (at[axis] - here[axis]).powi(2)).sum::<f64>().sqrt());
-            distances.filter(|&distance| distance > 1e-6).fold(f64::INFINITY, f64::min)
-        };
-        let mut gaps: Vec<f64> = (0..sites.len()).step_by(sites.len() / MOST_MEASURED + 1).map(gap).collect();
-        gaps.sort_by(f64::total_cmp);
-        // A few crowded sites may overlap, or they would make all the others tiny.
-        let gap = gaps.get(gaps.len() / 8).copied().filter(|gap| gap.is_finite()).unwrap_or(1.0);
-        let mut layout = Self { equipment, scale: UNIT / gap, stretch: 1.0, frame: Frame::round([]) };
-        let margin = if sites.kind() == SiteType::Cell { 0.15 } else { 0.65 };
-        layout.frame = Frame::round(layout.all(SiteType::Vertex).map(|(_, at)| at)).padded(margin * UNIT);
+impl Layout {
+    pub fn of(equipment: &Equipment, design: Design, is_flipped: bool) -> Self {
+        // A rack is seen from behind, and not upside down, which comes to the same for its one row.
+        let turn = if is_flipped { -1.0 } else { 1.0 };
+        let mut layout = Self { is_flipped, ..Self::default() };
+        if equipment.hexagons.is_empty() {
+            layout.place(&equipment.board, design, turn);
+            layout.trace(&equipment.board);
+        } else {
+            layout.tile(equipment, turn);
+        }
+        layout.frame = Frame::round(layout.extent());
+        layout.rooms = layout.measure_rooms();
         layout
     }
 
-    pub fn kind(&self) -> SiteType {
-        self.equipment.board.default_type()
+    pub fn at(&self, kind: SiteType, site: usize) -> Point {
+        self.places(kind)[site]
     }
 
-    pub fn on_board(&self, kind: SiteType, site: usize) -> Point {
-        let [x, y, _] = self.equipment.board.sites(kind).position(site);
-        Point { x: x * self.scale, y: -y * self.scale * self.stretch }
+    pub fn places(&self, kind: SiteType) -> &[Point] {
+        &self.places[kind as usize]
     }
 
+    pub fn room(&self, kind: SiteType, site: usize) -> f64 {
+        self.rooms[kind as usize][site]
+    }
+
+    /// The sites that are shown, each with its centre.
     pub fn all(&self, kind: SiteType) -> impl Iterator<Item = (usize, Point)> {
-        (0..self.equipment.board.sites(kind).len()).map(move |site| (site, self.on_board(kind, site)))
+        let places = self.places(kind).iter().copied().enumerate();
+        places.filter(move |&(site, _)| kind != SiteType::Cell || !self.cells[site].is_empty())
     }
 
-    /// The outline of a cell, or the line of an edge, as path data.
-    pub fn outline(&self, kind: SiteType, site: usize) -> String {
-        let board = &self.equipment.board;
-        let (corners, end) =
-            if kind == SiteType::Cell { (board.cell_corners(site), "Z") } else { (&board.edge_ends(site)[..], "") };
-        let corners: Vec<_> =
-            corners.iter().map(|&corner| self.on_board(SiteType::Vertex, corner).to_string()).collect();
-        format!("M{}{end}", corners.join("L"))
+    /// Points that span all of the board.
+    pub fn extent(&self) -> Vec<Point> {
+        self.edges.iter().flatten().chain(self.places(SiteType::Vertex)).copied().collect()
     }
 
-    /// The sites of the hands and then of the dice, in rows below the board, each with its container.
-    pub fn tray(&self) -> Vec<(usize, usize, Point)> {
-        let width = self.frame.size()[0].max(6.0 * UNIT);
-        let (mut x, mut y, mut places) = (0.0, self.frame.max.y + 0.8 * UNIT, Vec::new());
-        for (index, container) in self.equipment.containers.iter().enumerate().skip(1) {
-            let sites = if container.kind == ContainerKind::Dice { container.dice.len() } else { container.sites };
-            for offset in 0..sites {
-                let needed = if offset == 0 { sites as f64 } else { 1.0 } * UNIT;
-                if x > 0.0 && x + needed > width {
-                    (x, y) = (0.0, y + 1.25 * UNIT);
-                }
-                places.push((index, container.first_site + offset, Point { x: self.frame.min.x + x + UNIT / 2.0, y }));
-                x += UNIT;
-            }
-            x += 0.4 * UNIT;
+    /// An offset that turns with the board.
+    pub fn oriented(&self, offset: Point) -> Point {
+        if self.is_flipped { offset * -1.0 } else { offset }
+    }
+
+    pub fn half_turn(&self) -> f64 {
+        if self.is_flipped { 180.0 } else { 0.0 }
+    }
+
+    fn place(&mut self, board: &Board, design: Design, turn: f64) {
+        let (kind, apart) = (board.default_type(), distance_between_layers(board, design));
+        self.places = std::array::from_fn(|index| {
+            let sites = board.sites(SiteType::VALUES[index]);
+            (0..sites.len()).map(|site| sites.position(site)).map(|[x, y, z]| xy(x + z * apart, -y) * turn).collect()
+        });
+        let measured = if kind == SiteType::Edge { SiteType::Vertex } else { kind };
+        let sites = board.sites(measured);
+        let is_on_ground = |&site: &usize| design != Design::Pyramid || sites.position(site)[2] < 1e-3;
+        let ground: Vec<Point> = (0..sites.len()).filter(is_on_ground).map(|site| self.at(measured, site)).collect();
+        let scale = UNIT / usual_gap(&ground);
+        self.transform(|at| at * scale);
+
+        let height = Frame::round(self.places(kind).iter().copied()).size().y;
+        match design {
+            Design::Points => self.transform(|at| xy(at.x, at.y * POINTS_APART / height)),
+            Design::Pegs => self.transform(|at| xy(at.x * 2.6, at.y)),
+            Design::Isometric => self.transform(|at| xy(at.x - at.y, (at.x + at.y) * 0.6)),
+            Design::Mancala => self.space_holes(kind),
+            _ => {}
         }
-        places
     }
+
+    fn transform(&mut self, change: impl Fn(Point) -> Point) {
+        self.places.iter_mut().flatten().for_each(|at| *at = change(*at));
+    }
+
+    fn space_holes(&mut self, kind: SiteType) {
+        let places = self.places(kind).to_vec();
+        let frame = Frame::round(places.iter().copied());
+        for (end, outwards) in [(frame.min.x, -1.0), (frame.max.x, 1.0)] {
+            let at_end: Vec<usize> = (0..places.len()).filter(|&site| (places[site].x - end).abs() < 50.0).collect();
+            if let [store] = at_end[..]
+                && frame.size().y > 50.0
+                && (places[store].y - frame.centre().y).abs() < 10.0
+                && frame.size().x > frame.size().y
+            {
+                self.stores.push(store);
+                self.places[kind as usize][store].x += outwards * 25.0;
+            }
+        }
+        let holes = || (0..places.len()).filter(|site| !self.stores.contains(site));
+        let is_in_a_row = |site: usize| holes().filter(|&other| (places[other].y - places[site].y).abs() < 1.0).nth(2);
+        self.has_spaced_rows = holes().all(|site| is_in_a_row(site).is_some());
+        if self.has_spaced_rows && frame.size().y > 1.5 * UNIT {
+            self.transform(|at| xy(at.x, at.y * 1.25));
+        }
+    }
+
+    /// Finds the lines between the vertices.
+    fn trace(&mut self, board: &Board) {
+        let (vertices, bends) = (self.places(SiteType::Vertex), self.bends(board));
+        let leg = |from: usize, to: usize| {
+            let bend = bends.get(&[from, to]).map(|&radius| arc([vertices[from], vertices[to]], radius));
+            std::iter::once(vertices[from]).chain(bend.into_iter().flatten())
+        };
+        let outline = |cell: usize| {
+            let corners = board.cell_corners(cell);
+            corners.iter().zip(corners.iter().cycle().skip(1)).flat_map(|(&from, &to)| leg(from, to)).collect()
+        };
+        let edges = 0..board.sites(SiteType::Edge).len();
+        let line = |[from, to]: [usize; 2]| leg(from, to).chain([vertices[to]]).collect();
+        (self.cells, self.edges) = (
+            (0..board.sites(SiteType::Cell).len()).map(outline).collect(),
+            edges.clone().map(|edge| line(board.edge_ends(edge))).collect(),
+        );
+        self.is_outer = edges.map(|edge| board.incident(SiteType::Edge, edge, SiteType::Cell).len() == 1).collect();
+    }
+
+    /// The radius of each curved edge, by its ends in either order. The rules call a step along one `CW` or `CCW`, and
+    /// the next such step tells how much it bends.
+    fn bends(&self, board: &Board) -> HashMap<[usize; 2], f64> {
+        let (vertices, mut bends) = (board.sites(SiteType::Vertex), HashMap::new());
+        if matches!(board.basis(), Some(Basis::Square | Basis::Triangular | Basis::Hexagonal)) {
+            return bends;
+        }
+        for middle in 0..vertices.len() {
+            let [before, after] = [Direction::CCW, Direction::CW].map(|way| vertices.steps(middle, way).first());
+            let Some((&before, &after)) = before.zip(after) else { continue };
+            let [a, b, c] = [before, middle, after].map(|vertex| self.at(SiteType::Vertex, vertex));
+            let radius = a.distance(b) * b.distance(c) * c.distance(a) / (2.0 * (b - a).cross(c - b));
+            for [from, to] in [[before, middle], [middle, after]].into_iter().filter(|_| radius.is_normal()) {
+                bends.extend([([from, to], radius), ([to, from], -radius)]);
+            }
+        }
+        bends
+    }
+
+    /// Lays out a rulesheet's hexagons, in place of the grid that names them.
+    fn tile(&mut self, equipment: &Equipment, turn: f64) {
+        let count = equipment.board.sites(SiteType::Cell).len();
+        let mut centres = vec![ORIGIN; count];
+        self.cells = vec![Vec::new(); count];
+        for &(site, [x, y]) in &equipment.hexagons {
+            centres[site] = xy(x, -y) * (UNIT * turn);
+            let corner = |sixth: u8| centres[site] + xy(0.0, UNIT / 3_f64.sqrt()).turned(60.0 * f64::from(sixth));
+            self.cells[site] = (0..6).map(corner).collect();
+            self.edges.push((0..=6).map(corner).collect());
+        }
+        self.is_outer = vec![true; self.edges.len()];
+        self.places[SiteType::Cell as usize] = centres;
+    }
+
+    fn measure_rooms(&self) -> [Vec<f64>; 3] {
+        let inradius = |(outline, centre): (&Vec<Point>, &Point)| {
+            sides(outline).map(|side| centre.distance_to_segment(side)).reduce(f64::min).unwrap_or(0.0)
+        };
+        let halved = |gaps: Vec<f64>| gaps.into_iter().map(|gap| (gap / 2.0).min(UNIT)).collect();
+        [
+            self.cells.iter().zip(self.places(SiteType::Cell)).map(inradius).collect(),
+            halved(gaps(self.places(SiteType::Vertex), 1.0)),
+            halved(gaps(self.places(SiteType::Edge), 0.0)),
+        ]
+    }
+}
+
+/// A few crowded sites may overlap, or they would make all the others tiny.
+fn usual_gap(places: &[Point]) -> f64 {
+    let mut gaps = gaps(places, 1e-4);
+    gaps.sort_by(f64::total_cmp);
+    gaps.get(gaps.len() / 8).copied().filter(|gap| gap.is_finite()).unwrap_or(1.0)
+}
+
+/// Layers that would hide one another are drawn side by side. This is how far a unit of height moves one.
+fn distance_between_layers(board: &Board, design: Design) -> f64 {
+    let vertices = board.sites(SiteType::Vertex);
+    let positions = || (0..vertices.len()).map(|vertex| vertices.position(vertex));
+    let lowest = positions().map(|[_, _, z]| z).filter(|&z| z > 1e-3).reduce(f64::min);
+    let width = Frame::round(positions().map(|[x, y, _]| xy(x, y))).size().x;
+    lowest.filter(|_| design != Design::Pyramid).map_or(0.0, |lowest| (width + 1.5) / lowest)
 }

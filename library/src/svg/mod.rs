@@ -1,19 +1,35 @@
-//! Draws any game as SVG, from its board's geometry.
+//! Draws any game as SVG, from its board's geometry, its equipment and the `graphics` in its metadata.
 //!
 //! Each site is a group whose `data-site` is the number by which moves name it, so a page can make the drawing
-//! playable without knowing anything about boards.
+//! playable without knowing anything about boards. Nothing here knows a game by its name. Start at [`scene`].
 
+mod art;
 mod board;
-mod columns;
+mod colour;
+mod design;
+mod geometry;
 mod heat;
+mod item;
 mod layout;
+mod look;
+mod metadata;
+mod palette;
 mod pieces;
 mod scene;
+mod secrets;
+mod setting;
+mod shapes;
+mod spots;
+mod stamp;
 mod style;
+mod tray;
 
 use maud::Markup;
 
+pub use colour::Colour;
 pub(crate) use heat::{Patch, heat_map};
+pub(crate) use look::Looks;
+pub use look::style_of;
 pub(crate) use scene::shared_definitions;
 pub use scene::{Sight, position, position_from};
 pub use style::Style;

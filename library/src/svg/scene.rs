@@ -1,31 +1,27 @@
 //! Puts a position's drawing together. SVG has no depth, so the order here decides what covers what: the board, the
-//! pieces that spread over it, the tray of hands and dice, and then each site with its pieces.
+//! tray of hands and dice, each site with its pieces, and then a puzzle's clues.
 
 use std::collections::BTreeSet;
 
 use ludc_board::SiteType;
 use ludc_compiler::equipment::ContainerKind;
-use ludc_compiler::observe::{Level, View};
 use maud::{Markup, html};
 
-use super::columns::Columns;
-use super::layout::{Frame, Layout, Point, UNIT};
-use super::pieces::{self, Painter};
-use super::style::{Colour, Style};
-use super::{board, finished};
+use super::board::{self, Columns};
+use super::colour::Colour;
+use super::design::Design;
+use super::finished;
+use super::geometry::{Frame, ORIGIN, Short, UNIT, xy};
+use super::look::Look;
+use super::pieces::{self, Captions, Givens, Painter};
+use super::secrets::{Known, Seen, total};
+use super::setting::Setting;
+use super::shapes::{circle, dots, fitted_text, layers, moved, rimmed_block, scaled};
+use super::spots::{self, Spot};
+use super::tray::Tray;
 use crate::internals::{MoveInternals, StateInternals};
 use crate::notation::{Notation, packed, unpacked};
-use crate::{Error, State, dice_on_table};
-
-/// A site, and where it is drawn.
-type Placed = (SiteType, usize, Point);
-
-struct Scene<'a> {
-    layout: Layout<'a>,
-    columns: Option<Columns>,
-    painter: Painter<'a>,
-    view: View,
-}
+use crate::{Error, Move, State, dice_on_table};
 
 /// Who looks at a position, and from where.
 #[derive(Clone, Copy, Default)]
@@ -38,43 +34,75 @@ pub struct Sight<'a> {
     pub rename: Option<&'a dyn Fn(&str) -> String>,
 }
 
+struct Scene<'a> {
+    painter: Painter<'a>,
+    sight: Sight<'a>,
+    known: Known,
+    columns: Columns,
+    /// If the game is a puzzle.
+    givens: Option<&'a Givens>,
+}
+
 /// The position as `viewer` sees it, or with nothing hidden.
 pub fn position(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
     position_from(state, Sight { viewers: viewer.map_or(0, |player| 1 << player), ..Sight::default() })
 }
 
 pub fn position_from(state: &mut State, sight: Sight) -> Result<String, Error> {
-    let (mut view, lowered) = (state.view()?, state.game.lowered.clone());
-    let rules = lowered.rules.of_subgame(state.subgame());
-    let (equipment, style) = (&*rules.equipment, Style::of(&lowered.metadata));
-    let painter = Painter { equipment, style: &style, viewer: sight.viewers };
-    view.sites.iter_mut().for_each(|(_, _, levels)| levels.retain(|level| level.unseen_by & painter.viewer == 0));
-    view.dice = dice_on_table(state)?.iter().map(|die| die.pips).collect();
-    let mut layout = Layout::of(equipment);
-    let columns = Columns::of(&style, &mut layout);
-    let mut scene = Scene { layout, columns, painter, view };
+    let (mut known, dice) = (Known::of(state, sight.viewers)?, dice_on_table(state)?);
+    let (state, look) = (&*state, Look::of(state));
+    let setting = look.setting(state.rules(), sight.is_flipped);
+    let painter = Painter::new(setting, look.captions.get_or_init(|| Captions::for_pieces(setting)));
+    let givens = setting.rules.features.puzzle.then(|| look.givens.get_or_init(|| Givens::of(state)));
+    givens.inspect(|givens| givens.add_zeros(state, &mut known));
 
-    let mut placed = scene.frame_board(state);
-    let layout = &scene.layout;
-    let tray = layout.tray();
-    let hands = tray.iter().filter(|place| equipment.containers[place.0].kind != ContainerKind::Dice);
-    placed.extend(hands.map(|&(_, site, at)| (layout.kind(), site, at)));
+    let moves = visible_moves(state, sight.viewers);
+    let named: BTreeSet<i64> = moves.iter().filter_map(|legal| legal.sites()).flatten().collect();
+    let scene = Scene { columns: columns(&setting, &known, &named), painter, sight, known, givens };
+    let window = scene.window(&named);
+    let backdrop = board::draw(&setting, scene.columns, window, sight.rename);
+    let tray = Tray::beside(&scene.painter, backdrop.frame);
+    let (scores, frame) = scene.scores(tray.round(backdrop.frame), state.mover().is_none());
+
+    let mut dice = dice.into_iter();
+    let beside = tray.spots.iter().map(|spot| {
+        let container = &setting.equipment.containers[spot.container];
+        if container.kind != ContainerKind::Dice {
+            return scene.site(spot, scene.in_hand(spot));
+        }
+        let piece = container.dice[spot.site - container.first_site];
+        let die =
+            dice.next().map(|shown| pieces::die(&scene.painter, piece, spot.container, shown)).unwrap_or_default();
+        if named.contains(&packed(spot.kind, spot.site)) { scene.site(spot, die) } else { moved(spot.at, die) }
+    });
+    let spots = spots::on_board(&setting, &scene.known, &named, scene.columns, window);
+    let sites = layers(spots.iter().map(|spot| scene.site(spot, scene.on_board(spot))).chain(beside));
     let body = html! {
-        (columns.map_or_else(|| board::draw(layout, &style, &rules.homes), |columns| columns.board(layout)))
-        (scene.spread_pieces())
-        (scene.tray(&tray))
-        @for site in placed { (scene.site(site)) }
+        g class="board" { (backdrop.under_pieces) (tray.draw()) (scores) }
+        (sites)
+        @if !backdrop.over_pieces.0.is_empty() { g pointer-events="none" { (backdrop.over_pieces) } }
     };
+    Ok(finished(document(state.game.name(), frame.padded(3.0), scene.previews(moves), body)))
+}
 
-    let frames = tray.iter().map(|place| Frame::round([place.2]).padded(0.6 * UNIT)).chain([layout.frame.padded(8.0)]);
-    let whole = Frame::round(frames.flat_map(|frame| [frame.min, frame.max]));
-    Ok(finished(document(state.game.name(), whole, scene.previews(state), body)))
+/// The legal moves, unless they could tell somebody who is looking what only the mover knows.
+fn visible_moves(state: &State, viewers: u32) -> &[Move] {
+    let others = viewers & !state.mover().map_or(0, |mover| 1 << mover);
+    if others != 0 && state.rules().features.hidden { &[] } else { state.legal_moves() }
+}
+
+fn columns(setting: &Setting, known: &Known, named: &BTreeSet<i64>) -> Columns {
+    let sites = 0..setting.layout.places(setting.kind()).len();
+    let height = |site: usize| total(known.on(setting.kind(), site));
+    let needed = |site: usize| height(site) + usize::from(named.contains(&packed(setting.kind(), site)));
+    Columns::of(setting.design, sites.clone().map(needed).max().unwrap_or(0), sites.map(height).sum())
 }
 
 fn document(title: &str, frame: Frame, previews: Markup, body: Markup) -> Markup {
     html! {
         svg xmlns="http://www.w3.org/2000/svg" viewBox=(frame.view_box()) text-anchor="middle" font-weight="600"
-            font-family="'DejaVu Sans', 'Segoe UI Symbol', sans-serif" stroke-linejoin="round"
+            font-family="'Segoe UI', Roboto, 'Helvetica Neue', 'DejaVu Sans', sans-serif" stroke-linejoin="round"
+            stroke-linecap="round"
         {
             title { (title) }
             defs {
@@ -91,7 +119,7 @@ fn shine() -> Markup {
         radialGradient id="shine" cx=".35" cy=".3" r=".8" {
             stop stop-color="#fff" stop-opacity=".35" {}
             stop offset=".6" stop-color="#888" stop-opacity="0" {}
-            stop offset="1" stop-opacity=".2" {}
+            stop offset="1" stop-opacity=".22" {}
         }
     }
 }
@@ -102,117 +130,148 @@ pub(crate) fn shared_definitions() -> Markup {
 }
 
 impl Scene<'_> {
-    /// The sites of the board that are shown, in the order of drawing. A boardless game is first framed round the
-    /// sites that are in play.
-    fn frame_board(&mut self, state: &State) -> Vec<Placed> {
-        let (layout, equipment) = (&mut self.layout, self.painter.equipment);
-        let in_play = state.legal_moves().iter().filter_map(|legal| legal.sites()).flatten().filter_map(unpacked);
-        let mut sites: BTreeSet<_> = in_play.chain(self.view.sites.iter().map(|site| (site.0, site.1))).collect();
-        sites.retain(|&(kind, site)| site < equipment.board.sites(kind).len());
-        if equipment.boardless && !sites.is_empty() {
-            let used = Frame::round(sites.iter().map(|&(kind, site)| layout.on_board(kind, site)));
-            layout.frame = used.padded(1.6 * UNIT);
+    /// The part of the board that is shown. In a game that has no board, that is round the sites in play.
+    fn window(&self, named: &BTreeSet<i64>) -> Frame {
+        let Setting { equipment, layout, design, .. } = self.painter.setting;
+        if design != Design::Table {
+            return layout.frame.padded(UNIT);
         }
-        let framed = layout.all(layout.kind()).filter(|(_, at)| layout.frame.contains(*at));
-        sites.extend(framed.map(|(site, _)| (layout.kind(), site)));
-
-        // Higher layers, and then lower rows, are drawn later, so that they lie on top.
-        let mut placed: Vec<_> =
-            sites.into_iter().map(|(kind, site)| (kind, site, layout.on_board(kind, site))).collect();
-        let height = |&(kind, site, at): &Placed| equipment.board.sites(kind).position(site)[2] * 1e6 + at.y;
-        placed.sort_by(|a, b| height(a).total_cmp(&height(b)));
-        placed
-    }
-
-    /// The pieces that are drawn over more than a point: those on edges, and those that cover several cells.
-    fn spread_pieces(&self) -> Markup {
-        let Self { layout, painter, view, .. } = self;
-        let equipment = layout.equipment;
-        let on_board = view.sites.iter().filter(|held| held.1 < equipment.board.sites(held.0).len());
-        let shapes = on_board.filter_map(|(kind, site, levels)| {
-            let (top, colour) = levels.last().map(|top| (top, painter.colour(top)))?;
-            if *kind == SiteType::Edge {
-                let edge = layout.outline(*kind, *site);
-                return Some(html! {
-                    path d=(edge) stroke=(colour.ink()) stroke-width="20" stroke-linecap="round" {}
-                    path d=(edge) stroke=(colour) stroke-width="16" stroke-linecap="round" {}
-                });
-            }
-            equipment.pieces[top.piece].walks.first()?;
-            let cells = equipment.cells_covered(top.piece, top.state.max(0) as usize, *site);
-            let outline: String = cells.into_iter().map(|cell| layout.outline(SiteType::Cell, cell)).collect();
-            Some(html! { path d=(outline) fill=(colour) stroke="#23272f" stroke-width="8" paint-order="stroke" {} })
+        let sites = named.iter().chain(self.known.pieces.keys()).filter_map(|&site| unpacked(site));
+        let covered = sites.filter(|&(kind, site)| site < layout.places(kind).len()).flat_map(|(kind, site)| {
+            let large = self.known.on(kind, site).last().filter(|top| self.is_large(top) && kind == SiteType::Cell);
+            let cells = large.map(|top| equipment.cells_covered(top.piece, top.state.max(0) as usize, site));
+            cells.into_iter().flatten().chain([site]).map(move |site| layout.at(kind, site))
         });
-        html! { @for shape in shapes { (shape) } }
+        let mut covered = covered.peekable();
+        let used = if covered.peek().is_some() { Frame::round(covered) } else { Frame::round([layout.frame.centre()]) };
+        let least = if equipment.pieces.iter().any(|piece| !piece.walks.is_empty()) { 6.6 } else { 3.6 };
+        // It grows by whole cells, so that the grid stays whole at its borders.
+        let spare = |side: f64| ((least * UNIT - side / 2.0 - 0.6 * UNIT) / UNIT).round().max(1.0) * UNIT + 0.6 * UNIT;
+        let margin = xy(spare(used.size().x), spare(used.size().y));
+        Frame { min: used.min - margin, max: used.max + margin }
     }
 
-    /// The dice, and an empty square for each site of a hand.
-    fn tray(&self, places: &[(usize, usize, Point)]) -> Markup {
-        let (equipment, mut pips) = (self.layout.equipment, self.view.dice.iter());
-        html! {
-            @for &(container, _, at) in places {
-                @let container = &equipment.containers[container];
-                g transform={ "translate(" (at) ")" } {
-                    @if container.kind == ContainerKind::Dice {
-                        @if let Some(&pips) = pips.next() { (pieces::die(pips)) }
-                    } @else if (1..=equipment.players).contains(&container.owner) {
-                        (hand_square(self.painter.style.of_player(container.owner)))
-                    } @else {
-                        (hand_square(Colour::hex(0x969aa1)))
-                    }
-                }
-            }
-        }
+    fn is_large(&self, seen: &Seen) -> bool {
+        !self.painter.setting.equipment.pieces[seen.piece].walks.is_empty()
     }
 
     /// The group by which a page knows a site.
-    fn site(&self, (kind, site, at): Placed) -> Markup {
-        let name = Notation::Coordinates.site(self.layout.equipment, kind, site as i64);
-        let radius = if kind == SiteType::Edge { 30 } else { 48 };
+    fn site(&self, spot: &Spot, contents: Markup) -> Markup {
+        let usual = Notation::Coordinates.site(self.painter.setting.equipment, spot.kind, spot.site as i64);
+        let is_renamed = spot.container == 0 && spot.kind == self.painter.setting.kind();
+        let name = self.sight.rename.filter(|_| is_renamed).map_or_else(|| usual.clone(), |rename| rename(&usual));
+        let radius =
+            if spot.kind == SiteType::Edge && spot.container == 0 { 24.0 } else { spot.room.clamp(28.0, 48.0) };
         html! {
-            g class="site" data-site=(packed(kind, site)) data-name=(name) transform={ "translate(" (at) ")" } {
+            g class="site" data-site=(packed(spot.kind, spot.site)) data-name=(name) transform={ "translate(" (spot.at) ")" } {
                 title { (name) }
-                g class="piece" { (self.pieces_on((kind, site, at))) (self.mark_on(kind, site).unwrap_or_default()) }
-                circle class="halo" r=(radius) fill="none" pointer-events="all" {}
+                (spot.area.draw())
+                g class="piece" pointer-events="none" { (contents) }
+                circle class="halo" r=(Short(radius)) fill="none" pointer-events="none" {}
             }
         }
     }
 
-    fn pieces_on(&self, (kind, site, at): Placed) -> Markup {
-        let Self { layout, painter, view, .. } = self;
-        let levels = view.sites.iter().find(|held| (held.0, held.1) == (kind, site)).map_or(&[][..], |held| &held.2);
-        let is_on_board = site < layout.equipment.board.sites(kind).len();
-        let is_large = |level: &Level| !layout.equipment.pieces[level.piece].walks.is_empty();
-        match self.columns.filter(|_| is_on_board) {
-            _ if is_on_board && levels.iter().any(|level| kind == SiteType::Edge || is_large(level)) => {
-                Markup::default()
+    fn on_board(&self, spot: &Spot) -> Markup {
+        let (painter, setting) = (&self.painter, &self.painter.setting);
+        let &Spot { kind, site, at, room, .. } = spot;
+        let (levels, is_usual) = (self.known.on(kind, site), kind == setting.kind());
+        let Some(&top) = levels.last() else { return self.mark(spot, self.known.marks.get(&packed(kind, site))) };
+        let fills_cells = setting.style.all("board style").any(|item| item.flag("replaceComponentsWithFilledCells"));
+        match (self.givens, kind) {
+            (Some(givens), _) if is_usual => {
+                scaled(painter.size_in(room).max(0.9), givens.draw(painter, top, Some((site, at))))
             }
-            Some(columns) => painter.column(levels, |pieces| columns.pitch(layout, at, pieces)),
-            None => painter.site(levels),
+            (_, SiteType::Edge) => pieces::on_edge(painter, top, site, at, 1),
+            _ if is_usual && setting.design.has_columns() => {
+                let foot = setting.layout.at(kind, site);
+                moved(foot - at, pieces::column(painter, levels, self.columns, foot))
+            }
+            _ if is_usual && self.are_seeds(levels) => {
+                layers([self.mark(spot, Some(&top.state)), pieces::in_hole(painter, levels, Some(site))])
+            }
+            (_, SiteType::Cell) if self.is_large(&top) => pieces::spread(painter, top, site),
+            (_, SiteType::Cell) if fills_cells && !top.is_face_down => pieces::filled_cell(painter, top, site),
+            _ => scaled(painter.size_in(room), pieces::pile(painter, levels, kind, site, 0)),
         }
     }
 
-    /// A player's colour, on an empty site whose state is that player's number.
-    fn mark_on(&self, kind: SiteType, site: usize) -> Option<Markup> {
-        let players = 1..=self.layout.equipment.players as i32;
-        let mut marks = self.view.marks.iter().filter(|mark| (self.layout.kind(), mark.0) == (kind, site));
-        let &(_, player) = marks.find(|mark| players.contains(&mark.1))?;
-        let fill = self.painter.style.of_player(player as usize);
-        Some(html! { rect class="mark" x="-15" y="-15" width="30" height="30" fill=(fill) stroke="#5b4630" {} })
+    fn in_hand(&self, spot: &Spot) -> Markup {
+        let levels = self.known.on(spot.kind, spot.site);
+        if self.are_seeds(levels) {
+            return pieces::in_hole(&self.painter, levels, None);
+        }
+        scaled(spot.room / 52.0, pieces::pile(&self.painter, levels, spot.kind, spot.site, spot.container))
     }
 
-    /// Each piece that a legal move names, for a page to show before the move is made.
-    fn previews(&self, state: &State) -> Markup {
-        let offered = state.legal_moves().iter().filter_map(|legal| legal.piece()).map(|piece| piece as usize);
-        let known = offered.filter(|piece| (1..self.layout.equipment.pieces.len()).contains(piece));
+    fn are_seeds(&self, levels: &[Seen]) -> bool {
+        let Setting { design, equipment, .. } = self.painter.setting;
+        design == Design::Mancala
+            && (total(levels) > 1 || levels.iter().all(|it| equipment.pieces[it.piece].base_name == "Seed"))
+    }
+
+    /// A player's colour, on a site whose state is that player's number.
+    fn mark(&self, spot: &Spot, state: Option<&i32>) -> Markup {
+        let setting = &self.painter.setting;
+        let Some(colour) = state.and_then(|&state| setting.player_colour(state)) else { return Markup::default() };
+        let mark = match setting.design {
+            Design::Mancala if setting.style.says("show localstateholes") => circle(44.0, Colour::CLEAR, colour, 7.0),
+            Design::Mancala => return Markup::default(),
+            _ => rimmed_block(
+                Frame::about(ORIGIN, xy(0.7, 0.7) * spot.room.min(50.0)),
+                2.0,
+                colour,
+                colour.darker(0.6),
+                2.0,
+            ),
+        };
+        html! { g class="mark" { (mark) } }
+    }
+
+    /// Each piece that a legal move adds, promotes to or takes from a hand, for a page to show before the move.
+    fn previews(&self, moves: &[Move]) -> Markup {
+        let (painter, equipment) = (&self.painter, self.painter.setting.equipment);
+        let added = moves.iter().filter_map(|legal| usize::try_from(legal.piece()?).ok());
+        let sources = moves.iter().filter_map(|legal| unpacked(legal.sites()?[0]));
+        let in_hand = sources.filter(|&(kind, site)| site >= painter.setting.layout.places(kind).len());
+        let taken = in_hand.filter_map(|(kind, site)| Some(self.known.on(kind, site).last()?.piece));
+        let is_piece = |&piece: &usize| piece < equipment.pieces.len() && (piece > 0 || self.givens.is_some());
+        let preview = |piece: usize| {
+            let seen = Seen::one(piece, equipment.pieces[piece].owner);
+            match self.givens {
+                Some(givens) => givens.draw(painter, seen, None),
+                None => scaled(painter.size_in(50.0), painter.one(seen, 0)),
+            }
+        };
         html! {
-            @for piece in BTreeSet::from_iter(known) {
-                g id={ "piece-" (piece) } { (self.painter.one(&Level { piece, ..Level::default() })) }
+            @for piece in added.chain(taken).filter(is_piece).collect::<BTreeSet<_>>() {
+                g id={ "piece-" (piece) } { (preview(piece)) }
             }
         }
     }
-}
 
-fn hand_square(rim: Colour) -> Markup {
-    html! { rect x="-49" y="-49" width="98" height="98" rx="14" fill="#cdbb9b" stroke=(rim) stroke-width="5" {} }
+    /// A row of scores below the rest, if `(show Score …)` asks for one, and the frame that then holds it all.
+    fn scores(&self, frame: Frame, is_over: bool) -> (Markup, Frame) {
+        const CHIP: f64 = 2.4 * UNIT;
+        let setting = &self.painter.setting;
+        // A score that the item replaces by an expression of its own is left to the page's figures.
+        let item = setting
+            .style
+            .all("show score")
+            .find(|it| !it.has("Never") && it.unlabelled().all(|arg| arg.head().is_none()));
+        let Some(item) = item.filter(|_| setting.rules.keeps_scores) else { return (Markup::default(), frame) };
+        let (count, suffix) = (self.known.scores.len() as f64, item.strings().next().unwrap_or_default());
+        let row = Frame::about(xy(frame.centre().x, frame.max.y + 42.0), xy(CHIP * count, 64.0));
+        let chips = self.known.scores.iter().enumerate().map(|(index, score)| {
+            let (at, colour) =
+                (xy(row.min.x + CHIP * (index as f64 + 0.5), row.centre().y), setting.style.of_player(index + 1));
+            layers([
+                rimmed_block(Frame::about(at, xy(CHIP - 16.0, 56.0)), 28.0, Colour::PAPER, Colour::INK.faded(0.4), 2.0),
+                dots([at - xy(84.0, 0.0)], 19.0, Colour::INK),
+                dots([at - xy(84.0, 0.0)], 17.0, colour),
+                fitted_text(at + xy(20.0, 0.0), &format!("{score}{suffix:.24}"), 32.0, 160.0, Colour::INK),
+            ])
+        });
+        (layers(chips.filter(|_| is_over || !item.has("AtEnd"))), frame.with(row))
+    }
 }

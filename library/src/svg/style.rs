@@ -1,169 +1,125 @@
-//! The colours and the look that a game's `metadata` asks for. What it does not say, or says in a way that is not
-//! understood here, keeps its default.
+//! What a game's `graphics` asks for. What it does not say, or says in a way that is not understood, keeps its default.
 
 use std::collections::BTreeMap;
 
-use ludc_compiler::equipment::Piece;
-use ludc_grammar::{Node, NodeKind};
+use ludc_grammar::Node;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Colour([u8; 3]);
+use super::colour::Colour;
+use super::item::{Item, Owner, one_or_many, string};
 
-impl Colour {
-    pub(super) const fn hex(rgb: u32) -> Self {
-        Self([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8])
-    }
+const PLAYERS: [u32; 16] = [
+    0xfbfaf6, 0x26292f, 0xd03c34, 0x3672d4, 0x3f9b54, 0xf2d23d, 0x8452b3, 0xee8b2d, 0x45c8dc, 0xf09cb8, 0x8a5a34,
+    0x969aa1, 0x1f5f3a, 0x7d1f35, 0xb5d95c, 0x22386e,
+];
+const NEUTRAL: Colour = Colour::hex(0xa9b0ba);
+const SHARED: Colour = Colour::hex(0xf5e6bd);
 
-    pub fn rgb(self) -> [u8; 3] {
-        self.0
-    }
-
-    pub(super) fn is_dark(self) -> bool {
-        self.0.iter().zip([30, 59, 11]).map(|(&part, weight)| u32::from(part) * weight).sum::<u32>() < 12_000
-    }
-
-    /// Black or white, whichever shows on this.
-    pub(super) fn ink(self) -> Self {
-        Self::hex(if self.is_dark() { 0xf4f1ea } else { 0x23272f })
-    }
-
-    pub(super) fn mixed(self, other: Self, share: f64) -> Self {
-        Self(std::array::from_fn(|part| {
-            (f64::from(self.0[part]) * (1.0 - share) + f64::from(other.0[part]) * share) as u8
-        }))
-    }
-
-    /// `(colour Red)`, `(colour 200 30 30)` or `(colour "#c81e1e")`.
-    fn of(node: &Node) -> Option<Self> {
-        let parts: Vec<_> = node.children().iter().map(|part| &part.kind).collect();
-        match parts[..] {
-            _ if node.head() != Some("colour") => None,
-            [NodeKind::Name(name)] => Self::named(name),
-            [NodeKind::Str(code)] => u32::from_str_radix(code.trim_start_matches('#'), 16).ok().map(Self::hex),
-            // A colour that is mostly transparent hides the thing, which the default does better.
-            [.., &NodeKind::Int(..100)] if parts.len() == 4 => None,
-            [&NodeKind::Int(red), &NodeKind::Int(green), &NodeKind::Int(blue), ..] => {
-                Some(Self([red, green, blue].map(|part| part as u8)))
-            }
-            _ => None,
-        }
-    }
-
-    fn named(name: &str) -> Option<Self> {
-        #[rustfmt::skip]
-        const HUES: [(&str, u32); 20] = [
-            ("White", 0xfbfaf6), ("Black", 0x26292f), ("Grey", 0x969aa1), ("Red", 0xd8443c), ("Green", 0x3f9b54),
-            ("Blue", 0x3b74d6), ("Yellow", 0xf2d23d), ("Cream", 0xfff6dc), ("Brown", 0x8a5a34), ("Gold", 0xd9a82e),
-            ("Orange", 0xee8b2d), ("Pink", 0xf09cb8), ("Purple", 0x8452b3), ("Cyan", 0x45c8dc), ("Turquoise", 0x35b8a6),
-            ("Magenta", 0xcf46b5), ("Tan", 0xd2b48c), ("Burgundy", 0x7d1f35), ("Metal", 0x4d565e), ("Dark", 0x3a3d44),
-        ];
-        let hue = Self::hex(HUES.iter().find(|hue| name.ends_with(hue.0))?.1);
-        let share = if name.starts_with("Very") { 0.7 } else { 0.4 };
-        Some(match name.trim_start_matches("Very") {
-            shade if shade.starts_with("Dark") => hue.mixed(Self::hex(0), share),
-            shade if ["Light", "Baby", "Ice"].iter().any(|word| shade.starts_with(word)) => {
-                hue.mixed(Self::hex(0xffffff), share)
-            }
-            _ => hue,
-        })
-    }
-}
-
-impl std::fmt::Display for Colour {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
-    }
-}
-
-const PLAYERS: [u32; 8] = [0xfbfaf6, 0x26292f, 0xd8443c, 0x3b74d6, 0x3f9b54, 0xf2d23d, 0x8452b3, 0xee8b2d];
+/// Later items of one kind are ignored, so that no text can make drawing slow.
+const MOST_OF_A_KIND: usize = 500;
 
 #[derive(Debug, Default)]
 pub struct Style {
-    /// By the words that say what they are for, such as `player P1` or `board Phase0`.
-    colours: BTreeMap<String, Colour>,
-    /// The name in `(board Style …)`.
-    pub(super) board: String,
-    pub(super) is_checkered: bool,
+    /// By their kind, such as `piece scale`.
+    pub(super) items: BTreeMap<String, Vec<Item>>,
     /// The rules in words.
     pub rules: String,
 }
 
 impl Style {
+    /// What holds for every variant of a game. [`style_of`](super::style_of) also knows which variant is played.
     pub fn of(metadata: &[Node]) -> Self {
+        Self::of_variant(metadata, &mut |_| false)
+    }
+
+    /// `is_in_force` is asked about each option or ruleset that a `(useFor …)` names.
+    pub(super) fn of_variant(metadata: &[Node], is_in_force: &mut dyn FnMut(&str) -> bool) -> Self {
         let mut style = Self::default();
-        metadata.iter().for_each(|node| style.read(node));
+        let mut pending: Vec<(&Node, bool)> = metadata.iter().rev().map(|node| (node, false)).collect();
+        while let Some((node, is_graphics)) = pending.pop() {
+            let inner = match (node.head(), node.children()) {
+                (Some("useFor"), [variant, items @ ..]) => {
+                    let applies = one_or_many(variant).iter().filter_map(string).all(&mut *is_in_force);
+                    if applies { items } else { &[] }
+                }
+                (Some("rules"), [words]) => {
+                    style.rules = string(words).unwrap_or_default().to_owned();
+                    continue;
+                }
+                (Some(_), _) if is_graphics => {
+                    style.add(node);
+                    continue;
+                }
+                (_, children) => children,
+            };
+            let is_graphics = is_graphics || node.head() == Some("graphics");
+            pending.extend(inner.iter().rev().map(|node| (node, is_graphics)));
+        }
         style
     }
 
-    fn read(&mut self, node: &Node) {
-        let words: Vec<&str> = node
-            .head()
-            .into_iter()
-            .chain(node.children().iter().filter_map(|part| match &part.kind {
-                NodeKind::Name(word) | NodeKind::Str(word) if part.label.is_none() => Some(word.as_str()),
-                _ => None,
-            }))
-            .collect();
-        let is_labelled = |part: &Node, name: &str| part.label.as_ref().is_some_and(|label| label.name == name);
-        match words[..] {
-            ["board", "Style", name, ..] => self.board = name.to_owned(),
-            ["board", "Checkered", ref rest @ ..] => self.is_checkered = rest != ["False"],
-            ["rules", text] => self.rules = text.to_owned(),
-            [head @ ("player" | "board" | "piece"), "Colour", ref subject @ ..] => {
-                let fill = node
-                    .children()
-                    .iter()
-                    .filter(|part| part.label.is_none() || is_labelled(part, "fillColour"))
-                    .find_map(Colour::of);
-                let state =
-                    node.children().iter().find(|part| is_labelled(part, "state")).and_then(|state| match state.kind {
-                        NodeKind::Int(state) => Some(state.to_string()),
-                        _ => None,
-                    });
-                let is_narrower = node.children().iter().any(|part| is_labelled(part, "value"));
-                let key: Vec<&str> =
-                    [head].into_iter().chain(subject.iter().copied()).chain(state.as_deref()).collect();
-                self.colours.extend(fill.filter(|_| !is_narrower).map(|fill| (key.join(" "), fill)));
-            }
-            _ => node.children().iter().for_each(|part| self.read(part)),
+    fn add(&mut self, node: &Node) {
+        let Some((kind, item)) = Item::read(node) else { return };
+        let alike = self.items.entry(kind).or_default();
+        if alike.len() < MOST_OF_A_KIND {
+            alike.push(item);
         }
     }
 
+    pub(super) fn all(&self, kind: &str) -> std::slice::Iter<'_, Item> {
+        self.items.get(kind).map_or(&[][..], Vec::as_slice).iter()
+    }
+
+    /// Whether an item such as `(no Board)` is there, and not with `False`.
+    pub(super) fn says(&self, kind: &str) -> bool {
+        self.all(kind).next().is_some_and(|item| !item.has("False"))
+    }
+
+    /// The name in `(board Style …)`, in lower case.
+    pub(super) fn board(&self) -> String {
+        self.all("board style").flat_map(Item::words).next().unwrap_or_default().to_lowercase()
+    }
+
+    /// The colour of a part of the board, such as `Phase0`.
     pub(super) fn of_board(&self, part: &str) -> Option<Colour> {
-        self.colours.get(&format!("board {part}")).copied()
+        self.all("board colour").filter(|item| item.has(part)).find_map(Item::plain_colour)
     }
 
+    /// How many times thicker than usual a part of the board is drawn.
+    pub(super) fn thickness(&self, part: &str) -> f64 {
+        let given = self.all("board stylethickness").filter(|item| item.has(part)).find_map(Item::plain_number);
+        given.unwrap_or(1.0).clamp(0.0, 6.0)
+    }
+
+    /// Whether this is the first of `(piece Families …)`, which is the one that is shown.
+    pub(super) fn is_family(&self, name: &str) -> bool {
+        let mut families = self.all("piece families").flat_map(Item::unlabelled).flat_map(one_or_many);
+        families.find_map(string).is_some_and(|first| first.eq_ignore_ascii_case(name))
+    }
+
+    /// The colour that a player's pieces have.
     pub fn of_player(&self, player: usize) -> Colour {
-        self.colours
-            .get(&format!("player P{player}"))
-            .copied()
-            .unwrap_or(Colour::hex(PLAYERS[(player + 7) % PLAYERS.len()]))
+        let whole_sets = self.all("piece colour").filter(|item| {
+            item.strings().next().is_none()
+                && ["state", "value", "container"].iter().all(|it| item.labelled(it).is_none())
+        });
+        let fills: Vec<_> = whole_sets.filter_map(|item| item.owner().zip(item.colour("fillColour"))).collect();
+        let owner = Owner::Player(player);
+        // Where all the sets are filled alike, it is the players' own colours that tell them apart.
+        let is_telling = |&fill: &Colour| fills.iter().all(|&(other, same)| other == owner || same != fill);
+        let fill = fills.iter().find(|fill| fill.0 == owner).map(|fill| fill.1).filter(is_telling);
+        let given = [fill, self.given_to(owner)].into_iter().flatten().find(|colour| colour.shows());
+        given.map_or_else(|| Colour::hex(PLAYERS[player.saturating_sub(1) % PLAYERS.len()]), Colour::opaque)
     }
 
-    /// A piece that nobody owns takes the colour of the player whose number is its state.
-    pub(super) fn of_piece(&self, piece: &Piece, state: i32, players: usize) -> Colour {
-        let is_owned = (1..=players).contains(&piece.owner);
-        let role = if is_owned {
-            format!("P{}", piece.owner)
-        } else {
-            ["Neutral", "Shared"][usize::from(piece.owner > 0)].to_owned()
-        };
-        let subjects = [
-            format!(" {role} {}", piece.base_name),
-            format!(" {}", piece.name),
-            format!(" {}", piece.base_name),
-            format!(" {role}"),
-            String::new(),
-        ];
-        let keys = [format!(" {state}"), String::new()]
-            .into_iter()
-            .flat_map(|state| subjects.iter().map(move |subject| format!("piece{subject}{state}")));
-        keys.chain([format!("player {role}")]).find_map(|key| self.colours.get(&key).copied()).unwrap_or_else(|| {
-            match usize::try_from(state) {
-                _ if is_owned => self.of_player(piece.owner),
-                Ok(player @ 1..) if player <= players && piece.flips.is_some() => self.of_player(player),
-                _ => Colour::hex(0x9fb08a),
-            }
-        })
+    pub(super) fn of_owner(&self, owner: Owner) -> Colour {
+        match owner {
+            Owner::Player(player) => self.of_player(player),
+            Owner::Neutral => self.given_to(owner).unwrap_or(NEUTRAL),
+            Owner::Shared => self.given_to(owner).unwrap_or(SHARED),
+        }
+    }
+
+    pub(super) fn given_to(&self, owner: Owner) -> Option<Colour> {
+        self.all("player colour").filter(|item| item.owner() == Some(owner)).find_map(Item::plain_colour)
     }
 }

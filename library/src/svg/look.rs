@@ -1,0 +1,53 @@
+//! What is worked out once for a compiled game, when it is first drawn.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use ludc_compiler::Rules;
+
+use super::design::Design;
+use super::layout::Layout;
+use super::metadata;
+use super::palette::Palette;
+use super::pieces::{Captions, Givens};
+use super::setting::Setting;
+use super::style::Style;
+use crate::State;
+use crate::internals::StateInternals;
+
+/// A game's look, or one for each game of a match.
+#[derive(Default)]
+pub(crate) struct Looks(Mutex<HashMap<Option<usize>, Arc<Look>>>);
+
+pub(super) struct Look {
+    style: Arc<Style>,
+    design: Design,
+    /// From the near side and from the far side.
+    layouts: [OnceLock<Layout>; 2],
+    pub captions: OnceLock<Captions>,
+    pub givens: OnceLock<Givens>,
+}
+
+/// The graphics of the variant that is being played, and in a match those of its present game.
+pub fn style_of(state: &State) -> Arc<Style> {
+    Look::of(state).style.clone()
+}
+
+impl Look {
+    pub fn of(state: &State) -> Arc<Self> {
+        let mut looks = state.game.looks.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let work_out = || {
+            let style = Arc::new(metadata::read(&state.game, state.rules()));
+            let design = Design::of(state.rules(), &style);
+            let (layouts, captions, givens) = Default::default();
+            Arc::new(Self { style, design, layouts, captions, givens })
+        };
+        looks.entry(state.subgame()).or_insert_with(work_out).clone()
+    }
+
+    pub fn setting<'a>(&'a self, rules: &'a Rules, is_flipped: bool) -> Setting<'a> {
+        let (equipment, style, design) = (&*rules.equipment, &*self.style, self.design);
+        let layout = self.layouts[usize::from(is_flipped)].get_or_init(|| Layout::of(equipment, design, is_flipped));
+        Setting { rules, equipment, style, layout, design, palette: Palette::of(rules, style, design) }
+    }
+}
