@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["target/", "**/.venv/"] },
   js.configs.recommended,
-  { files: ["frontends/page/assets/**"], languageOptions: { globals: globals.browser } },
+  { files: ["frontends/*/assets/**"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**", "editors/**"], languageOptions: { globals: globals.node } },
 ];

@@ -85,4 +85,7 @@ pub mod parts {
     pub use ludc_grammar::{Code, Diagnostic, Selection, decode, encode_like, is_readable_in_full, text_of};
     pub use ludc_ir::{MoveKind, with_stack};
     pub use ludc_passes::Level;
+    pub use ludc_threads::Instant;
+    #[cfg(target_family = "wasm")]
+    pub use ludc_threads::use_clock;
 }

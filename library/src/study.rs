@@ -6,13 +6,14 @@
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ludc_compiler::guarded;
 use ludc_heuristic::Subject;
 use ludc_runtime::Backend;
 use ludc_search::study::{self, Lesson};
 use ludc_search::{Knowledge, Profile};
+use ludc_threads::Instant;
 
 use crate::player::{nature_of, stop_if};
 use crate::{Error, Game};
@@ -20,6 +21,8 @@ use crate::{Error, Game};
 pub const USUAL_TIME: Duration = Duration::from_secs(5);
 /// The share of the time that the work is planned to take. The rest is for slower machines, and for errors of the estimate.
 pub(crate) const PLANNED_SHARE: f64 = 0.6;
+/// Work is counted as if it ran in machine code. In a browser, the VM takes about so many times as long.
+const SLOWNESS: u64 = if cfg!(target_family = "wasm") { 12 } else { 1 };
 /// The share of the time after which the clock ends the work.
 const LAST_SHARE: f64 = 0.94;
 /// The nanoseconds for the random games that the features are derived from, with no time to learn and with the usual.
@@ -94,7 +97,7 @@ fn acquire(game: &Game, request: Request, cancelled: &AtomicBool) -> Result<Arc<
         return Ok(study::recall(&profile, lesson));
     }
     let planned = (time.as_secs_f64() * PLANNED_SHARE * 1e9) as u64;
-    let work = planned.saturating_sub(profile.costs.compile + CENSUS_WORK[1]).max(planned / 4);
+    let work = planned.saturating_sub(profile.costs.compile + CENSUS_WORK[1]).max(planned / 4) / SLOWNESS;
     let is_in_time = || request.must_repeat || began.elapsed().as_secs_f64() < time.as_secs_f64() * LAST_SHARE;
     let knowledge = study::learn(&profile, work, seed, &|| !cancelled.load(Relaxed) && is_in_time());
     stop_if(cancelled)?;

@@ -1,7 +1,9 @@
 //! How long a player may think about one move.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use ludc_threads::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Budget {

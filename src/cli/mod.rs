@@ -11,6 +11,7 @@ mod contest;
 mod diff;
 mod doc;
 mod engine;
+mod export;
 mod files;
 mod format;
 mod gtp;
@@ -75,6 +76,9 @@ enum Command {
     #[cfg(feature = "serve")]
     #[command(after_help = "Example: ludc serve MyGame.lud")]
     Serve(serve::Serve),
+    /// Write one file that plays a game in any browser, offline
+    #[command(after_help = "Example: ludc export MyGame.lud -o game.html")]
+    Export(export::Export),
     /// Draw a position as SVG
     #[command(after_help = "Example: ludc render MyGame.lud B2 C3 -o position.svg")]
     Render(render::Render),
@@ -229,6 +233,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Play(command) => command.run(),
         #[cfg(feature = "serve")]
         Command::Serve(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Learn(command) => command.run(),

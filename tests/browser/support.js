@@ -7,7 +7,7 @@ import { delimiter, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const LUDC = process.env.LUDC ?? "target/release/ludc";
+export const LUDC = process.env.LUDC ?? "target/release/ludc";
 const QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 export const example = (name) => readFileSync(`examples/${name}.lud`, "utf8");

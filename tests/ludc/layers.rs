@@ -52,6 +52,7 @@ fn no_two_folders_import_each_other() {
         "compiler/board",
         "compiler/ir",
         "compiler/passes",
+        "frontends/export",
         "frontends/lsp",
         "frontends/page",
         "grammar",

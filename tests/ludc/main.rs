@@ -11,6 +11,7 @@ mod docs;
 mod drawing;
 mod equipment;
 mod examples;
+mod export;
 mod faults;
 mod files;
 mod fixes;

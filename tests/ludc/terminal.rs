@@ -77,7 +77,7 @@ fn no_command_prints_a_control_character() {
     }
 
     // These print no name, or speak only to a program.
-    let exempt = ["lsp", "serve", "completions", "help"];
+    let exempt = ["export", "lsp", "serve", "completions", "help"];
     let help = folder.run("--help").out;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     for command in listed.map_while(|line| line.split_whitespace().next()) {

@@ -7,11 +7,18 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(target_family = "wasm")]
+mod clock;
+
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
+#[cfg(not(target_family = "wasm"))]
+pub use std::time::Instant;
 
+#[cfg(target_family = "wasm")]
+pub use clock::{Instant, use_clock};
 use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// How many threads the processor can run at once.

@@ -1,9 +1,10 @@
 //! Judges a position by play-outs, in which the game's own rules keep the players from filling their eyes.
 
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ludc_library::internals::{GameInternals, MoveInternals, PlayerInternals, StateInternals};
+use ludc_library::parts::Instant;
 use ludc_library::{
     Appraisal, Budget, Error, Game, Move, Player, Settings, State, Strategy, fastest_backend, playouts,
 };

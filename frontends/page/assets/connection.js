@@ -20,6 +20,13 @@
 /** These mean the same to any run of the server. A move does not, because each run begins a new game. */
 const FOR_ANY_RUN = ["look", "edit", "write"];
 
+/** How a request gets to ludc. An exported file has ludc within it, and puts another way here. */
+export const carrier = {
+  isExported: false,
+  /** @type {(run: string, body: string) => Promise<Response>} */
+  post: (run, body) => fetch(`session/${run}`, { method: "POST", headers: { "Content-Type": "application/json" }, body }),
+};
+
 export class Connection {
   /**
    * @param {(file: string, source: Snapshot["source"]) => void} onConnect Called before the first snapshot, and again after every break.
@@ -47,7 +54,7 @@ export class Connection {
     /** @type {Reply} */
     let reply;
     try {
-      const response = await fetch(`session/${run}`, { method: "POST", headers: { "Content-Type": "application/json" }, body });
+      const response = await carrier.post(run, body);
       if (!response.ok) return { error: (await response.text()) || `The server answered with status ${response.status}.` };
       reply = await response.json();
     } catch {

@@ -95,7 +95,7 @@ function write(storage, key, draft, isSetAside) {
  * @param {() => T} use
  * @returns {T | null}
  */
-function attempt(use) {
+export function attempt(use) {
   try {
     return use();
   } catch {

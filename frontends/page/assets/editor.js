@@ -3,7 +3,7 @@
 // Once the user has typed, the tab has a draft, and nothing from the server replaces it. The draft ends when the file
 // holds the same text. A tab without one shows the text that the server is playing. Whenever the user chooses one text
 // over another, the other is set aside and can be opened again.
-import { Queue } from "./connection.js";
+import { Queue, carrier } from "./connection.js";
 import { byId, make } from "./dom.js";
 import { Drafts } from "./drafts.js";
 import { Sheet } from "./sheet.js";
@@ -186,7 +186,7 @@ export class Editor {
     const isSaved = shown.text === file.text;
     const isInConflict = !isSaved && shown.base !== file.base;
     byId("file", HTMLHeadingElement).textContent = isSaved ? name : `${name} (not saved)`;
-    byId("write", HTMLButtonElement).disabled = isSaved;
+    byId("write", HTMLButtonElement).disabled = isSaved && !carrier.isExported;
     byId("conflict", HTMLDivElement).hidden = !isInConflict;
     const theirs = byId("theirs", HTMLTextAreaElement);
     if (isInConflict && theirs.value !== file.text) theirs.value = file.text;

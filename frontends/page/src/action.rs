@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
-pub(super) enum Action {
+pub enum Action {
     /// Asks for a snapshot, unless `revision` is the present one.
     Look {
         revision: Option<u64>,

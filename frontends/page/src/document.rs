@@ -21,6 +21,8 @@ pub struct Document {
     pub id: String,
     /// `None` for standard input or a pipe, which can be read only once.
     save: Option<Save>,
+    /// If not, only saving changes the file.
+    is_on_disk: bool,
     /// What the file held when it was last read or written.
     bytes: Vec<u8>,
     /// Those bytes, decoded.
@@ -51,7 +53,14 @@ impl Document {
             Some(_) => digest(path.canonicalize().map_err(|error| Refusal::new(error.to_string()))?),
             None => digest(&bytes),
         };
-        Ok(Self { path, id, save, bytes, text: file.text.clone(), base: digest(&file.text), file })
+        let is_on_disk = save.is_some();
+        Ok(Self { path, id, save, is_on_disk, bytes, text: file.text.clone(), base: digest(&file.text), file })
+    }
+
+    /// The text that an exported file carries.
+    pub fn carried(file: Source, id: String, save: Save) -> Self {
+        let (path, bytes, text) = (PathBuf::from(&file.name), file.text.clone().into_bytes(), file.text.clone());
+        Self { path, id, save: Some(save), is_on_disk: false, bytes, base: digest(&text), text, file }
     }
 
     /// The text as it has been edited.
@@ -85,7 +94,7 @@ impl Document {
 
     /// Takes up a change that was made to the file elsewhere, and tells whether there was one.
     pub fn follow_file(&mut self) -> Result<bool, Refusal> {
-        if self.save.is_none() {
+        if !self.is_on_disk {
             return Ok(false);
         }
         let bytes = match loading::read(&self.path) {
@@ -120,8 +129,11 @@ impl Document {
             Err(reason) if in_utf8().is_ok() => return Err(Unsaved::Encoding(refusal(&reason).to_string())),
             Err(reason) => return Err(refusal(&reason).into()),
         };
-        let file = loading::decoded(&self.path, &bytes)?;
-        if !self.is_saved() || !self.path.exists() {
+        let mut file = loading::decoded(&self.path, &bytes)?;
+        if !self.is_on_disk {
+            file.subgames.clone_from(&self.file.subgames);
+        }
+        if !self.is_saved() || !self.is_on_disk || !self.path.exists() {
             write(&self.path, &bytes).map_err(Refusal::Request)?;
             self.remember(bytes, file);
         }

@@ -8,46 +8,50 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ludc_library::parts::with_stack;
+use ludc_library::Refusal;
 use ludc_library::record::Sitting;
 use ludc_library::session::{Computer, Search, Session};
-use ludc_library::{Error, Refusal, State, Strategy};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::action::Action;
 use super::advice;
+use super::crew::{Crew, on_thread};
 use super::desk::Desk;
 use super::document::{Unsaved, digest};
+use super::errand::Errand;
 
 type Outcome<T = ()> = Result<T, Refusal>;
 
+#[cfg(not(target_family = "wasm"))]
 pub(super) const MOST_JOBS: usize = 3;
 
 /// Whether a client waits for work that it could also learn of by looking again.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Client {
+pub enum Client {
     /// Each answer shows the outcome of its request.
     Waits,
     /// The page. A browser has only about six connections to a server, and one must stay free for Save file.
     Polls,
 }
 
-pub(super) struct Server {
+pub struct Server {
     /// Different in every run, so that a page can tell when another server has taken over the port.
     pub run: String,
     desk: Arc<Mutex<Desk>>,
     compiling: Mutex<()>,
     searching: Mutex<()>,
+    crew: Box<dyn Crew>,
 }
 
 impl Server {
-    pub fn new(desk: Desk) -> Self {
+    pub fn new(desk: Desk, crew: impl Crew + 'static) -> Self {
         Self {
             run: digest(RandomState::new().hash_one(())),
             desk: Arc::new(Mutex::new(desk)),
             compiling: Mutex::default(),
             searching: Mutex::default(),
+            crew: Box::new(crew),
         }
     }
 
@@ -59,15 +63,19 @@ impl Server {
     }
 
     /// This must be polled to its end, or a lock could be freed while its job still runs.
-    pub async fn answer(self: Arc<Self>, action: Action, client: Client) -> Outcome<Value> {
+    pub async fn reply(self: Arc<Self>, action: Action, client: Client) -> Value {
+        self.answer(action, client).await.unwrap_or_else(|refusal| json!({"error": refusal.to_string()}))
+    }
+
+    async fn answer(self: Arc<Self>, action: Action, client: Client) -> Outcome<Value> {
         if action.is_for_authors() && self.desk.lock().await.is_play_only {
             return Err(Refusal::new("this game is here to be played, and cannot be edited"));
         }
         match action {
             Action::Look { revision } => return Ok(self.look(revision, client).await),
             Action::Play { index, revision } => {
-                if let Some((search, played)) = self.with_session(move |session| session.play(index, revision)).await? {
-                    self.advance(search, move |search| search.follow_up(played)).await?;
+                if let Some((search, _)) = self.with_session(move |session| session.play(index, revision)).await? {
+                    self.advance(search, Errand::FollowUp).await?;
                 }
             }
             Action::Think { revision } => return self.think(revision, client).await,
@@ -100,7 +108,7 @@ impl Server {
         Ok(self.with_desk(Desk::snapshot).await)
     }
 
-    async fn with_desk<T: Send + 'static>(&self, job: impl FnOnce(&mut Desk) -> T + Send + 'static) -> T {
+    pub async fn with_desk<T: Send + 'static>(&self, job: impl FnOnce(&mut Desk) -> T + Send + 'static) -> T {
         let mut desk = Arc::clone(&self.desk).lock_owned().await;
         on_thread(move || job(&mut desk)).await
     }
@@ -141,12 +149,12 @@ impl Server {
         let reloading = Arc::clone(self).reload();
         match client {
             Client::Waits => reloading.await,
-            Client::Polls => drop(tokio::spawn(reloading)),
+            Client::Polls => self.crew.spawn(Box::pin(reloading)),
         }
     }
 
     /// Compiles the latest text. Of the edits that arrive during one compile, only the last is compiled.
-    async fn reload(self: Arc<Self>) {
+    pub async fn reload(self: Arc<Self>) {
         let _turn = self.compiling.lock().await;
         while let Some(recipe) = self.with_session(|session| session.needs_compiling().then(|| session.recipe())).await
         {
@@ -184,30 +192,20 @@ impl Server {
             Ok(Some((session.search()?, computer)))
         };
         if let Some((search, computer)) = self.with_session(begin).await? {
-            let play = move |mut search: Search| {
-                let chosen = search.choose(computer)?;
-                search.state.play(chosen)?;
-                search.follow_up(chosen)
-            };
-            self.advance(search, play).await?;
+            self.advance(search, Errand::Move(computer)).await?;
         }
         Ok(self.with_desk(Desk::snapshot).await)
     }
 
-    /// Moves on to the position that `job` reaches, unless the search has been cancelled by then.
-    async fn advance(
-        &self,
-        search: Search,
-        job: impl FnOnce(Search) -> Result<State, Error> + Send + 'static,
-    ) -> Outcome {
+    /// Makes the moves that the errand finds, unless the search has been cancelled by then.
+    async fn advance(&self, search: Search, errand: Errand) -> Outcome {
         let _turn = self.searching.lock().await;
-        let cancelled = Arc::clone(&search.cancelled);
-        let reached = on_thread(|| job(search)).await;
+        let found = self.crew.search(search.clone(), errand).await;
         // The flag is set only under the session's lock, so it cannot change between this look and the move.
         let finish = move |session: &mut Session| {
-            if !cancelled.load(Relaxed) {
+            if !search.cancelled.load(Relaxed) {
                 session.is_computer_searching = false;
-                session.move_to(reached?);
+                session.move_to(found?.played_on(search.state)?);
             }
             Ok(())
         };
@@ -217,14 +215,13 @@ impl Server {
     async fn hint(&self) -> Outcome<Value> {
         let search = self.with_session(Session::search).await?;
         let _turn = self.searching.lock().await;
-        let (chosen, search) = on_thread(|| (search.choose(Computer::Own(Strategy::Auto)), search)).await;
+        let cancelled = Arc::clone(&search.cancelled);
+        let found = self.crew.search(search, Errand::Hint).await;
         let finish = move |desk: &mut Desk| {
-            if search.cancelled.load(Relaxed) {
+            if cancelled.load(Relaxed) {
                 return Ok(desk.snapshot());
             }
-            let chosen = chosen?;
-            let index = search.state.legal_moves().iter().position(|&legal| legal == chosen);
-            Ok(json!({"hint": index, "revision": desk.session.revision}))
+            Ok(json!({"hint": found?.advice, "revision": desk.session.revision}))
         };
         self.with_desk(finish).await
     }
@@ -232,15 +229,8 @@ impl Server {
     async fn appraise(&self) -> Outcome<Value> {
         let search = self.with_session(Session::search).await?;
         let _turn = self.searching.lock().await;
-        let appraise = move || match search.appraise() {
-            Err(Error::Cancelled) => Ok(json!({})),
-            found => Ok(json!({"appraisals": advice::appraisals(&search.state, search.host, &found?)?})),
-        };
-        on_thread(appraise).await
+        let cancelled = Arc::clone(&search.cancelled);
+        let found = self.crew.search(search, Errand::Appraise).await;
+        Ok(if cancelled.load(Relaxed) { json!({}) } else { json!({"appraisals": found?.advice}) })
     }
-}
-
-async fn on_thread<T: Send + 'static>(job: impl FnOnce() -> T + Send + 'static) -> T {
-    let finished = tokio::task::spawn_blocking(|| with_stack(job)).await;
-    finished.unwrap_or_else(|panicked| std::panic::resume_unwind(panicked.into_panic()))
 }

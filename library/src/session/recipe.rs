@@ -1,10 +1,12 @@
 //! All that compiling needs, copied out of the session so that the session is free meanwhile.
 
+use std::sync::Arc;
+
 use ludc_grammar::Selection;
 
 use crate::internals::GameInternals;
 use crate::narration::Commentator;
-use crate::{Error, Game, Settings, Source, State};
+use crate::{Error, Game, Problem, Settings, Source, State};
 
 pub struct Recipe {
     pub source: Source,
@@ -41,6 +43,11 @@ impl Recipe {
             compiled = self.compile(&self.source, Selection::default()).or(compiled);
         }
         compiled?.start(self.seed)
+    }
+
+    /// What [`reload`](Self::reload) would give for a bug in ludc, if that had not ended the program.
+    pub fn bug(&self, reason: &str) -> Error {
+        Error::Game(Problem::all(vec![ludc_compiler::bug(reason)], &Arc::new(self.source.clone())))
     }
 
     /// The first position of a new game, with other dice.

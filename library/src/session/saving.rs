@@ -1,5 +1,7 @@
 //! Saves a session's game, and keeps the games that others have taken the place of.
 
+use serde::{Deserialize, Serialize};
+
 use super::Session;
 use crate::Refusal;
 use crate::record::{Record, Sitting};
@@ -8,6 +10,7 @@ use crate::record::{Record, Sitting};
 const MOST_SHELVED: usize = 100;
 
 /// A game that New game, an option or Load has put aside.
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Shelved {
     /// No other game of the session has it.
     pub number: u64,

@@ -33,6 +33,7 @@ impl Company {
 }
 
 /// A position to think about.
+#[derive(Clone)]
 pub struct Search {
     pub state: State,
     pub budget: Budget,
@@ -46,6 +47,11 @@ pub struct Search {
 }
 
 impl Search {
+    /// One that no session has handed out.
+    pub fn new(state: State, budget: Budget, company: Company, host: &'static dyn Host) -> Self {
+        Self { state, budget, company, guest: Arc::default(), host, thinker: host.thinker(), cancelled: Arc::default() }
+    }
+
     /// The move that a computer player would make.
     pub fn choose(&self, computer: Computer) -> Result<Move, Error> {
         stop_if(&self.cancelled)?;
