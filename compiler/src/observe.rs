@@ -126,7 +126,7 @@ impl Rules {
         view.facts
             .iter()
             .map(|&fact| &self.facts[fact])
-            .filter(|fact| !fact.is_drawn)
+            .filter(|fact| fact.site.is_none())
             .map(|fact| fact.text.as_str())
             .collect()
     }

@@ -120,7 +120,7 @@ impl<'a> Survey<'a> {
             sets: sets_of(rules, grid, &pieces, program),
             pieces,
             readings: readings_of(rules, grid),
-            facts: (0..rules.facts.len()).filter(|&fact| !rules.facts[fact].is_drawn).collect(),
+            facts: (0..rules.facts.len()).filter(|&fact| rules.facts[fact].site.is_none()).collect(),
             singles: singles_of(rules, program, viewer),
             rules,
             grid,

@@ -12,6 +12,7 @@ use crate::internals::StateInternals;
 use crate::narration::Script;
 use crate::study::Studies;
 use crate::svg::Looks;
+use crate::trace::Traced;
 use crate::{Error, Lowered, Options, Problem, Settings, Source, State};
 
 /// The rules of one game, ready to play. A clone shares them.
@@ -25,6 +26,8 @@ pub struct Game {
     pub(crate) studies: Arc<Studies>,
     /// What the page says of the game.
     pub(crate) script: Arc<OnceLock<Option<Script>>>,
+    /// The copy that explains its moves, once one has been asked about.
+    pub(crate) traced: Arc<OnceLock<Option<Traced>>>,
     prepared: Arc<Once>,
     leftovers: Arc<OnceLock<Vec<Var>>>,
     pub(crate) looks: Arc<Looks>,
@@ -67,6 +70,7 @@ impl Game {
                 turns: turns.into(),
                 studies: Arc::default(),
                 script: Arc::default(),
+                traced: Arc::default(),
                 lowered: Arc::new(lowered),
                 executable,
                 selection: settings.selection.clone(),

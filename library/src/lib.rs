@@ -82,6 +82,7 @@ pub mod parts {
     pub use ludc_compiler::guarded;
     pub use ludc_compiler::observe::{Level as Pile, View};
     pub use ludc_grammar::limits::MAX_FILE_BYTES;
+    pub use ludc_grammar::rulesheet::is_rulesheet;
     pub use ludc_grammar::{Code, Diagnostic, Selection, decode, encode_like, is_readable_in_full, text_of};
     pub use ludc_ir::{MoveKind, with_stack};
     pub use ludc_passes::Level;

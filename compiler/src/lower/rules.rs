@@ -38,8 +38,8 @@ pub struct Rules {
 #[derive(Clone, Debug)]
 pub struct Fact {
     pub text: String,
-    /// Whether the drawing of the board shows it.
-    pub is_drawn: bool,
+    /// The site of the drawn board that shows it, if any does.
+    pub site: Option<usize>,
 }
 
 impl Rules {

@@ -77,8 +77,10 @@ pub(super) fn rules(sentences: &[Sentence], relations: &Relations, grounded: &Gr
         calls: 0,
     };
     let program = lowerer.program(&placings, equipment.total_sites)?;
-    let fact =
-        |&fact: &Value| Fact { text: terms.text(fact), is_drawn: placings.iter().any(|placing| placing.fact == fact) };
+    let fact = |&fact: &Value| Fact {
+        text: terms.text(fact),
+        site: placings.iter().find(|placing| placing.fact == fact).map(|placing| placing.site),
+    };
     Ok(Rules {
         program,
         equipment: Arc::new(equipment),

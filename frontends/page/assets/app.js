@@ -17,6 +17,7 @@ import { showStatus } from "./status.js";
  * @property {import("./status.js").Status} status
  * @property {string} svg
  * @property {boolean} isThinking
+ * @property {boolean} isIdle Whether the person to move can only do nothing, which needs no click.
  * @property {boolean} mayResign
  * @property {boolean} mayJudge Whether the mover's prospects are any of the viewer's business.
  * @property {boolean} hasSgf
@@ -122,8 +123,11 @@ function show(snapshot) {
   showTools(game);
   if (game.svg !== before?.svg || played(game) !== played(before)) showAppraisals([], []);
   moves.show(game);
+  editor?.workbench.showGame(game, snapshot.source);
   clearTimeout(thinkTimer);
   if (game.isThinking) thinkTimer = setTimeout(() => search({ do: "think", revision }), PAUSE_MILLISECONDS);
+  const isAtEnd = played(game) === game.line.length;
+  if (game.isIdle && isAtEnd) thinkTimer = setTimeout(() => board.play(0), PAUSE_MILLISECONDS);
 }
 
 /** @param {Game} game @returns {number} */

@@ -9,6 +9,11 @@
  * @property {number | null} [hint]
  * @property {import("./advice.js").Appraisal[]} [appraisals]
  * @property {import("./board.js").Choice[]} [choices]
+ * @property {import("./problems.js").Problem[]} [problems]
+ * @property {import("./completion.js").Completions} [completions]
+ * @property {string | null} [hover]
+ * @property {import("./explaining.js").Explanation} [explanation]
+ * @property {import("./analysis.js").Report} [report]
  * @property {string} [download]
  * @property {string} [savedVersion]
  * @property {boolean} [fitsUtf8] Whether a save that was refused would succeed in UTF-8.
@@ -18,7 +23,7 @@
 /** @typedef {{do: string} & Record<string, unknown>} Action */
 
 /** These mean the same to any run of the server. A move does not, because each run begins a new game. */
-const FOR_ANY_RUN = ["look", "edit", "write"];
+const FOR_ANY_RUN = ["look", "edit", "write", "review", "complete", "hover"];
 
 /** How a request gets to ludc. An exported file has ludc within it, and puts another way here. */
 export const carrier = {

@@ -6,7 +6,7 @@
 import { Queue, carrier } from "./connection.js";
 import { byId, make } from "./dom.js";
 import { Drafts } from "./drafts.js";
-import { Sheet } from "./sheet.js";
+import { Workbench } from "./workbench.js";
 
 /** @typedef {import("./drafts.js").Draft} Draft */
 /**
@@ -18,8 +18,9 @@ import { Sheet } from "./sheet.js";
  * @property {string | null} fileText What the file holds, unless that is `text`.
  * @property {string} version The file's present version.
  * @property {boolean} isPlayOnly
+ * @property {boolean} isRulesheet
  * @property {boolean} isCompiling
- * @property {import("./sheet.js").Problem[]} problems
+ * @property {import("./problems.js").Problem[]} problems
  */
 
 const PAUSE_MILLISECONDS = 250;
@@ -34,7 +35,7 @@ export class Editor {
     this.connection = connection;
     this.source = source;
     this.text = byId("text", HTMLTextAreaElement);
-    this.sheet = new Sheet(this.text);
+    this.workbench = new Workbench(connection, source.isPlayOnly);
     this.drafts = new Drafts(file, () => this.showKept());
     /** Edits and saves must arrive in order. They do not wait for moves. */
     this.queue = new Queue();
@@ -170,7 +171,7 @@ export class Editor {
       this.isRestored = false;
     }
     if (this.text.value !== this.shown.text) this.text.value = this.shown.text;
-    this.sheet.show(this.isPlayingAnother ? [] : source.problems);
+    this.workbench.showSource(source);
     this.showStatus();
     this.showKept();
   }

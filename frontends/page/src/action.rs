@@ -65,11 +65,48 @@ pub enum Action {
     Load {
         text: String,
     },
+    /// Asks for the errors and warnings of a text. Finding their `fixes` takes longer.
+    Review {
+        text: String,
+        #[serde(default)]
+        fixes: bool,
+    },
+    /// Asks what may be typed at an offset, which counts UTF-16 units.
+    Complete {
+        text: String,
+        offset: usize,
+    },
+    /// Asks what the word at such an offset means.
+    Hover {
+        text: String,
+        offset: usize,
+    },
+    /// Asks why a move on a site, or from it to another, is or is not legal.
+    Explain {
+        site: i64,
+        to: Option<i64>,
+        /// Whether the user was only trying to move, and so must be told no secret.
+        #[serde(default)]
+        unasked: bool,
+    },
+    /// Asks for the report of `ludc analyze`, and stops any analysis that is under way. With no time, it only stops that.
+    Analyze {
+        seconds: Option<f64>,
+    },
 }
 
 impl Action {
     /// Whether a visitor who may only play is refused it.
     pub fn is_for_authors(&self) -> bool {
-        matches!(self, Self::Edit { .. } | Self::Write { .. })
+        matches!(
+            self,
+            Self::Edit { .. }
+                | Self::Write { .. }
+                | Self::Review { .. }
+                | Self::Complete { .. }
+                | Self::Hover { .. }
+                | Self::Explain { .. }
+                | Self::Analyze { .. }
+        )
     }
 }

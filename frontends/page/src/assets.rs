@@ -25,6 +25,15 @@ assets! {
     "players.js",
     "settings.js",
     "sheet.js",
+    "analysis.js",
+    "completion.js",
+    "explaining.js",
+    "hover.js",
+    "indenting.js",
+    "markdown.js",
+    "problems.js",
+    "tokens.js",
+    "workbench.js",
     "status.js",
 }
 

@@ -1,5 +1,8 @@
 //! Keeps the session's text the same as the document's.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use ludc_library::session::Session;
 
 use super::document::{Document, Unsaved};
@@ -12,11 +15,13 @@ pub struct Desk {
     pub is_play_only: bool,
     /// Whether the board has been turned round from its usual side.
     pub is_flipped: bool,
+    /// Setting this stops the latest analysis.
+    pub(super) stop_analysis: Arc<AtomicBool>,
 }
 
 impl Desk {
     pub fn new(document: Document, session: Session, is_play_only: bool) -> Self {
-        Self { document, session, is_play_only, is_flipped: false }
+        Self { document, session, is_play_only, is_flipped: false, stop_analysis: Arc::default() }
     }
 
     pub fn flip(&mut self) {

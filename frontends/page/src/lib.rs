@@ -18,6 +18,7 @@ mod errand;
 mod http;
 mod server;
 mod snapshot;
+mod writing;
 
 pub use action::Action;
 pub use crew::{Crew, Task};

@@ -1,7 +1,7 @@
 //! Answers requests, so that slow work holds up only work of its own kind.
 //!
-//! There are three locks: on the desk, on compiling and on searching. Whoever holds one may run one job on a thread,
-//! so there are never more than [`MOST_JOBS`]. Every other request waits its turn as a task, which needs no thread.
+//! There are locks on the desk and on each kind of slow work. Whoever holds one may run one job on a thread, so there
+//! are never more than [`MOST_JOBS`]. Every other request waits its turn as a task, which needs no thread.
 //! Compiling and searching work on copies, and lock the session only to take the copy and to hand back the result.
 
 use std::hash::{BuildHasher, RandomState};
@@ -20,11 +20,12 @@ use super::crew::{Crew, on_thread};
 use super::desk::Desk;
 use super::document::{Unsaved, digest};
 use super::errand::Errand;
+use super::writing::{self, Inquiry, Review, Study};
 
 type Outcome<T = ()> = Result<T, Refusal>;
 
 #[cfg(not(target_family = "wasm"))]
-pub(super) const MOST_JOBS: usize = 3;
+pub(super) const MOST_JOBS: usize = 6;
 
 /// Whether a client waits for work that it could also learn of by looking again.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +43,11 @@ pub struct Server {
     compiling: Mutex<()>,
     searching: Mutex<()>,
     crew: Box<dyn Crew>,
+    /// For reviews and explanations, which each compile the game in a way of their own.
+    reviewing: Mutex<()>,
+    /// For completion and hover.
+    assisting: Mutex<()>,
+    analysing: Mutex<()>,
 }
 
 impl Server {
@@ -52,6 +58,9 @@ impl Server {
             compiling: Mutex::default(),
             searching: Mutex::default(),
             crew: Box::new(crew),
+            reviewing: Mutex::default(),
+            assisting: Mutex::default(),
+            analysing: Mutex::default(),
         }
     }
 
@@ -104,6 +113,25 @@ impl Server {
             Action::Save => return Ok(json!({"download": self.with_session(Session::record).await?})),
             Action::Sgf => return Ok(json!({"download": self.with_session(Session::sgf).await?})),
             Action::Load { text } => return self.load(text).await,
+            Action::Review { text, fixes } => {
+                let review = self.with_desk(move |desk| Review::of(desk, &text)).await;
+                return Ok(in_turn(&self.reviewing, move || review.answer(fixes)).await);
+            }
+            Action::Complete { text, offset } => {
+                return Ok(in_turn(&self.assisting, move || writing::completions(&text, offset)).await);
+            }
+            Action::Hover { text, offset } => {
+                return Ok(in_turn(&self.assisting, move || writing::hover(&text, offset)).await);
+            }
+            Action::Explain { site, to, unasked } => {
+                let inquiry = self.with_desk(Inquiry::of).await?;
+                return in_turn(&self.reviewing, move || inquiry.answer(site, to, unasked)).await;
+            }
+            Action::Analyze { seconds } => {
+                let study = self.with_desk(Study::of).await?;
+                let Some(seconds) = seconds else { return Ok(json!({})) };
+                return in_turn(&self.analysing, move || study.answer(seconds)).await;
+            }
         }
         Ok(self.with_desk(Desk::snapshot).await)
     }
@@ -233,4 +261,9 @@ impl Server {
         let found = self.crew.search(search, Errand::Appraise).await;
         Ok(if cancelled.load(Relaxed) { json!({}) } else { json!({"appraisals": found?.advice}) })
     }
+}
+
+async fn in_turn<T: Send + 'static>(lock: &Mutex<()>, job: impl FnOnce() -> T + Send + 'static) -> T {
+    let _turn = lock.lock().await;
+    on_thread(job).await
 }

@@ -8,6 +8,7 @@ mod moves;
 mod names;
 mod prompt;
 mod rules;
+mod terms;
 
 pub use choices::{Choice, choices};
 pub(crate) use commentator::Script;
@@ -17,3 +18,4 @@ pub use moves::{Account, Offer, Wording};
 pub use names::{capitalised, player_names};
 pub use prompt::prompt;
 pub use rules::rules_text;
+pub use terms::{is_idle, legal_sites};

@@ -10,6 +10,7 @@ use ludc_compiler::observe::{Level, View};
 use ludc_ir::MoveKind;
 
 use super::names::{capitalised, noun, several};
+use super::terms::{self, Terms};
 use crate::Move;
 use crate::internals::MoveInternals;
 use crate::notation::{Notation, unpacked};
@@ -54,18 +55,20 @@ pub struct Wording<'a> {
     mover: usize,
     viewers: u32,
     before: View,
+    terms: Terms<'a>,
 }
 
 impl<'a> Wording<'a> {
     /// `viewers` and `rename` are as in a [`Sight`](crate::svg::Sight).
     pub fn new(rules: &'a Rules, view: &View, mover: usize, viewers: u32, rename: &'a dyn Fn(&str) -> String) -> Self {
-        Self { rules, rename, mover, viewers, before: seen(view, viewers) }
+        Self { rules, rename, mover, viewers, before: seen(view, viewers), terms: Terms::of(rules) }
     }
 
     pub fn offer(&self, legal: Move) -> Offer {
         let (kind, sites) = (legal.label().move_kind(), self.ends(legal));
         match (kind, sites) {
             (MoveKind::Pass, _) => Offer::Pass,
+            (MoveKind::Term, _) => self.terms.offer(legal),
             (MoveKind::Rotation, _) => Offer::Turn,
             (MoveKind::Piece, Some([_, to])) if self.promotes(legal, to) => Offer::Promote,
             (MoveKind::Piece, _) => Offer::Place { noun: self.added(legal) },
@@ -100,6 +103,13 @@ impl<'a> Wording<'a> {
     /// A move, given the position that it led to.
     pub fn played(&self, played: Move, after: &View) -> Account {
         let after = seen(after, self.viewers);
+        if played.label().move_kind() == MoveKind::Term {
+            let sites = self.terms.sites(played).or_else(|| terms::changed_sites(&self.before, &after));
+            return Account {
+                words: self.legal(played) + &self.captures(&after),
+                sites: sites.map_or(Vec::new(), Vec::from),
+            };
+        }
         let is_own = self.viewers & !(1 << self.mover) == 0;
         let shows = |site: Site| is_own || pile(&self.before, site) != pile(&after, site);
         let packed = played.sites().unwrap_or_default();
@@ -125,6 +135,7 @@ impl<'a> Wording<'a> {
             (_, Some([from, to])) if from == to => self.on_one_site(chosen, to, after),
             (_, Some([from, to])) => self.between_sites(from, to, after),
             (MoveKind::Pass, _) if self.rolls(after) => "roll".to_owned(),
+            (MoveKind::Term, _) => self.terms.words(chosen),
             (MoveKind::Swap, _) => "swap sides".to_owned(),
             (MoveKind::Vote, _) => format!("vote: {}", text()),
             (MoveKind::Propose, _) => format!("propose: {}", text()),
@@ -181,7 +192,9 @@ impl<'a> Wording<'a> {
             return String::new();
         }
         let mut kinds = (0..equipment.pieces.len()).filter(|&kind| is_enemy(kind) && lost(&|piece| piece == kind) > 0);
-        let noun = kinds.next().filter(|_| kinds.next().is_none()).map_or("piece".to_owned(), |kind| self.noun(kind));
+        // A rulesheet's pieces are named after its roles, and `takes two reds` would not read well.
+        let only_kind = kinds.next().filter(|_| kinds.next().is_none() && self.rules.facts.is_empty());
+        let noun = only_kind.map_or("piece".to_owned(), |kind| self.noun(kind));
         format!(", takes {}", several(taken, &noun))
     }
 

@@ -126,7 +126,7 @@ fn shine() -> Markup {
 
 /// A page that hides some of its drawings starts with this, because a browser cannot paint with a hidden gradient.
 pub(crate) fn shared_definitions() -> Markup {
-    html! { svg width="0" height="0" aria-hidden="true" style="position:absolute" { defs { (shine()) } } }
+    html! { svg width="0" height="0" aria-hidden="true" display="block" { defs { (shine()) } } }
 }
 
 impl Scene<'_> {

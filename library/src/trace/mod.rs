@@ -1,13 +1,18 @@
 //! What each move does, rule by rule, and what stops a move that is not legal.
 
+mod inquiry;
 mod refusal;
+mod remark;
 mod words;
 
+pub use inquiry::{Explanation, explain};
 use ludc_compiler::trace::{Entry, Event, Tracer};
 use ludc_grammar::Selection;
 use ludc_ir::Fault;
 use ludc_passes::Level;
 use ludc_runtime::Machine;
+use remark::printed;
+pub use remark::{Remark, Rule};
 use words::Words;
 
 use crate::diagram::{picture, standing};
@@ -19,6 +24,19 @@ pub struct TracedGame {
     tracer: Tracer,
 }
 
+/// A copy of a game whose rules log what they do.
+pub(crate) struct Traced {
+    game: Game,
+    tracer: Tracer,
+}
+
+impl Traced {
+    fn compile(source: Source, selection: &Selection) -> Result<Self, Error> {
+        let (lowered, tracer) = Lowered::watched(source, selection, Tracer::default())?;
+        Ok(Self { game: Game::from_lowered(lowered, &Settings { level: Level::None, ..Settings::default() })?, tracer })
+    }
+}
+
 /// What a move that was typed turns out to be.
 pub enum Step {
     Legal(Move),
@@ -28,8 +46,7 @@ pub enum Step {
 
 impl TracedGame {
     pub fn start(source: Source, selection: &Selection, seed: u64) -> Result<Self, Error> {
-        let (lowered, tracer) = Lowered::watched(source, selection, Tracer::default())?;
-        let game = Game::from_lowered(lowered, &Settings { level: Level::None, ..Settings::default() })?;
+        let Traced { game, tracer } = Traced::compile(source, selection)?;
         Ok(Self { state: game.start(seed)?, tracer })
     }
 
@@ -48,7 +65,8 @@ impl TracedGame {
         let Self { state, tracer } = self;
         let heading = format!("P{} plays {}", state.mover().unwrap_or_default(), state.describe(chosen));
         let lowered = state.game.lowered.clone();
-        Ok(format!("{heading}\n{}", play(state, tracer, chosen, &Words(&lowered))?))
+        let story = play(state, tracer, chosen, &Words::new(&lowered))?;
+        Ok(format!("{heading}\n{}    {}\n", printed(&story), standing(state)))
     }
 
     pub fn play_quietly(&mut self, chosen: Move) -> Result<(), Error> {
@@ -72,23 +90,20 @@ fn logged(
     Ok(tracer.entries(&machine))
 }
 
-fn play(state: &mut State, tracer: &Tracer, chosen: Move, words: &Words) -> Result<String, Error> {
+fn play(state: &mut State, tracer: &Tracer, chosen: Move, words: &Words) -> Result<Vec<Remark>, Error> {
     let (pieces, scores) = (state.pieces()?, state.scores()?);
     let (entries, is_whole) = state.play_logged(chosen, |machine| tracer.entries(machine))?;
-    let mut story = String::new();
+    let mut story = Vec::new();
     let mut operands: Vec<&Entry> = Vec::new();
     for (index, entry) in entries.iter().enumerate() {
         match entry.probe.event {
             Event::Acted => {
-                story += &words.line(
-                    entry.probe.origin,
-                    &format!("does {}{}", words.text(entry.probe.origin), words.route(entry)),
-                );
+                let deed = format!("does {}{}", words.text(entry.probe.origin), words.route(entry));
                 let own;
                 (own, operands) = operands.into_iter().partition(|operand| words.is_inside(operand, entry));
-                story += &words.readings(&own, 1);
+                story.push(words.line(entry.probe.origin, &deed).with(&words.readings(&own, 1)));
             }
-            Event::Then => story += &words.line(entry.probe.parent_origin, "then"),
+            Event::Then => story.push(words.line(entry.probe.parent_origin, "then")),
             Event::Began | Event::Offered => {}
             _ if entries[index..]
                 .iter()
@@ -97,12 +112,12 @@ fn play(state: &mut State, tracer: &Tracer, chosen: Move, words: &Words) -> Resu
             {
                 operands.push(entry)
             }
-            _ => story += &words.finding(entry),
+            _ => story.push(words.finding(entry)),
         }
     }
-    story.extend((!is_whole).then_some("    (The rest is too long to show.)\n"));
-    story += &words::changes(&pieces, &state.pieces()?);
+    story.extend((!is_whole).then(|| Remark::plain("(The rest is too long to show.)")));
+    story.extend(words::changes(&pieces, &state.pieces()?, words));
     let now = state.scores()?;
-    story.extend((now != scores).then(|| format!("    Scores: {scores:?} → {now:?}\n")));
-    Ok(format!("{story}    {}\n", standing(state)))
+    story.extend((now != scores).then(|| Remark::plain(format!("Scores: {scores:?} → {now:?}"))));
+    Ok(story)
 }

@@ -1,26 +1,35 @@
 //! Finds, in the log of listing the legal moves, what stopped one that an author expected.
 
 use ludc_compiler::equipment::Equipment;
-use ludc_compiler::trace::{Entry, Event, Tracer};
+use ludc_compiler::trace::{Entry, Event, Probe, Tracer};
 
 use super::logged;
+use super::remark::{Remark, printed};
 use super::words::Words;
 use crate::diagram::{offered, standing};
 use crate::notation::Notation;
 use crate::{Error, State};
 
-const MAX_REASONS: usize = 4;
+pub(super) const MAX_REASONS: usize = 4;
 
 /// The move that was asked for. One that names a single site has it as both.
 #[derive(Clone, Copy)]
-struct Wanted {
-    from: i32,
-    to: i32,
+pub(super) struct Wanted {
+    pub from: i32,
+    pub to: i32,
+}
+
+impl Wanted {
+    /// Whether this move was the one under consideration.
+    pub fn is_subject_of(self, entry: &Entry) -> bool {
+        let [from, to, _] = entry.sites;
+        to == self.to && (from == self.from || from < 0)
+    }
 }
 
 pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Result<String, Error> {
     let lowered = state.game.lowered.clone();
-    let (words, equipment) = (Words(&lowered), &*lowered.rules.equipment);
+    let (words, equipment) = (Words::new(&lowered), &*lowered.rules.equipment);
     let heading = format!("{text} is not legal\n");
     if state.mover().is_none() {
         return Ok(format!("{heading}    The game is over: {}\n", standing(state)));
@@ -36,47 +45,63 @@ pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Result<
         _ => None,
     };
 
-    let mut reasons = wanted.map(|wanted| stoppers(&entries, wanted, equipment, &words)).unwrap_or_default();
+    let reasons = match wanted {
+        Some(wanted) => reasons(state, &entries, wanted, &words)?,
+        None => {
+            let has_no_site =
+                ["pass", "swap", "vote", "propose", "bet", "next"].iter().any(|word| text.starts_with(word));
+            let reason = if has_no_site { "No rule offers it now." } else { "That does not name sites of this board." };
+            std::iter::once(Remark::plain(reason)).chain(forks(&entries, -1, &words)).collect()
+        }
+    };
+    Ok(format!("{heading}{}    {}\n", printed(&reasons), offered(state)))
+}
+
+/// Why a move on sites is not legal. `entries` are those of listing the legal moves.
+pub(super) fn reasons(
+    state: &mut State,
+    entries: &[Entry],
+    wanted: Wanted,
+    words: &Words,
+) -> Result<Vec<Remark>, Error> {
+    let mut reasons = stoppers(entries, wanted, words);
     if reasons.is_empty() {
-        reasons.push(format!(
-            "    {}\n",
-            match wanted {
-                None if ["pass", "swap", "vote", "propose", "bet", "next"]
-                    .iter()
-                    .any(|word| text.starts_with(word)) =>
-                    "No rule offers it now.".to_owned(),
-                None => "That does not name sites of this board.".to_owned(),
-                Some(wanted) => unreached(state, wanted, &words)?,
-            }
-        ));
-        let is_fork = |entry: &&Entry| entry.probe.event == Event::Truth && entry.probe.parent == "if";
+        reasons.push(Remark::plain(unreached(state, wanted, words)?));
         // A fork that is about no piece matters only if the rules never came to this one.
-        let from = wanted.map(|wanted| wanted.from).filter(|&from| entries.iter().any(|entry| entry.sites[0] == from));
-        let concerns_it = |entry: &&Entry| entry.sites[1] < 0 && entry.sites[0] == from.unwrap_or(-1);
-        reasons.extend(
-            entries.iter().filter(is_fork).filter(concerns_it).take(MAX_REASONS).map(|entry| words.finding(entry)),
-        );
+        let was_reached = entries.iter().any(|entry| entry.sites[0] == wanted.from);
+        reasons.extend(forks(entries, if was_reached { wanted.from } else { -1 }, words));
     }
-    Ok(format!("{heading}{}    {}\n", reasons.concat(), offered(state)))
+    Ok(reasons)
+}
+
+/// The choices that the rules made about the piece at `from`, before they came to any goal for it.
+fn forks(entries: &[Entry], from: i32, words: &Words) -> Vec<Remark> {
+    let is_fork = |entry: &&Entry| entry.probe.event == Event::Truth && entry.probe.parent == "if";
+    let concerns_it = |entry: &&Entry| entry.sites[1] < 0 && entry.sites[0] == from;
+    entries.iter().filter(is_fork).filter(concerns_it).take(MAX_REASONS).map(|entry| words.finding(entry)).collect()
+}
+
+/// Whether an entry says that a `(move …)` found a move, or tried it out.
+pub(super) fn is_of_move(entry: &Entry) -> bool {
+    let Probe { event, spelling, .. } = entry.probe;
+    matches!(event, Event::Offered | Event::Acted) && spelling.starts_with("move") && spelling != "moveAgain"
 }
 
 /// The tests that failed while the move was under consideration, and the sets that lacked its sites.
-fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Words) -> Vec<String> {
-    let is_wanted = |[from, to, _]: [i32; 3]| to == wanted.to && (from == wanted.from || from < 0);
+pub(super) fn stoppers(entries: &[Entry], wanted: Wanted, words: &Words) -> Vec<Remark> {
+    let equipment = &words.lowered.rules.equipment;
     let (mut reasons, mut offer, mut is_tried_out) = (Vec::new(), None, false);
     for entry in entries {
         let ([from, to, between], parent) = (entry.sites, entry.probe.parent);
-        let is_from = from == wanted.from;
+        let (is_from, is_wanted) = (from == wanted.from, wanted.is_subject_of(entry));
         let lack = |site: i32| {
             (!entry.values.contains(&site))
-                .then(|| format!("{}{:14}so it does not give {}\n", words.finding(entry), "", words.site(site)))
+                .then(|| words.finding(entry).with(&format!("so it does not give {}\n", words.site(site))))
         };
         let reason = match entry.probe.event {
-            Event::Offered | Event::Acted
-                if entry.probe.spelling.starts_with("move") && entry.probe.spelling != "moveAgain" =>
-            {
-                offer = offer.or(Some(entry).filter(|entry| is_wanted(entry.sites)));
-                is_tried_out = entry.probe.event == Event::Acted && is_wanted(entry.sites);
+            _ if is_of_move(entry) => {
+                offer = offer.or(is_wanted.then_some(entry));
+                is_tried_out = entry.probe.event == Event::Acted && is_wanted;
                 None
             }
             Event::Truth if entry.values == [0] => {
@@ -84,8 +109,8 @@ fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Wo
                     "do" => is_tried_out,
                     "between" => is_from && lies_between(equipment, wanted, between),
                     "from" => is_from,
-                    "to" | "apply" => is_wanted(entry.sites),
-                    _ => is_wanted(entry.sites) && offer.is_none(),
+                    "to" | "apply" => is_wanted,
+                    _ => is_wanted && offer.is_none(),
                 };
                 stops.then(|| words.finding(entry))
             }
@@ -97,7 +122,7 @@ fn stoppers(entries: &[Entry], wanted: Wanted, equipment: &Equipment, words: &Wo
         };
         reasons.extend(
             reason
-                .filter(|reason| reasons.len() < 100 && !reasons.iter().any(|(_, known)| known == reason))
+                .filter(|reason| reasons.len() < 100 && !reasons.iter().any(|(_, known)| reason.reads_like(known)))
                 .map(|reason| (parent, reason)),
         );
     }
@@ -139,14 +164,16 @@ fn lies_between(equipment: &Equipment, wanted: Wanted, site: i32) -> bool {
 /// What can be said of a move that no rule even considered.
 fn unreached(state: &mut State, wanted: Wanted, words: &Words) -> Result<String, Error> {
     let (from, to) = (words.site(wanted.from), words.site(wanted.to));
-    let (pieces, equipment) = (state.pieces()?, &words.0.rules.equipment);
+    let (pieces, equipment) = (state.pieces()?, &words.lowered.rules.equipment);
     let board = equipment.board.sites(equipment.board.default_type());
     let on_the_way =
         (0..board.len() as i32).filter(|&site| site != wanted.from && lies_between(equipment, wanted, site));
-    let blockers = on_the_way.filter_map(|site| pieces.iter().rfind(|piece| piece.site == words.site(site)));
-    let blockers: String =
-        blockers.take(MAX_REASONS).map(|piece| format!(" {} stands at {}.", piece.name, piece.site)).collect();
-    Ok(match pieces.iter().rfind(|piece| piece.site == from) {
+    let blockers = on_the_way.filter_map(|site| pieces.iter().rfind(|piece| piece.site == words.usual_site(site)));
+    let blockers: String = blockers
+        .take(MAX_REASONS)
+        .map(|piece| format!(" {} stands at {}.", piece.name, (words.rename)(&piece.site)))
+        .collect();
+    Ok(match pieces.iter().rfind(|piece| piece.site == words.usual_site(wanted.from)) {
         _ if wanted.from == wanted.to => format!("No rule in force plays at {to} alone."),
         None => format!("There is no piece at {from}."),
         Some(piece) if piece.owner.is_some() && piece.owner != state.mover() => {

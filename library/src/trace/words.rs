@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ludc_compiler::trace::{Entry, Event};
 use ludc_grammar::{FileId, Origin};
 
+use super::remark::{Remark, Rule};
 use crate::notation::Notation;
 use crate::{Lowered, Piece};
 
@@ -28,20 +29,33 @@ const SITE_SPELLINGS: [&str; 12] = [
     "centrePoint",
 ];
 
-pub(super) struct Words<'l>(pub &'l Lowered);
+pub(super) struct Words<'l> {
+    pub lowered: &'l Lowered,
+    /// What the players call a site, given its usual name.
+    pub rename: &'l dyn Fn(&str) -> String,
+}
 
-impl Words<'_> {
-    pub fn line(&self, origin: Origin, text: &str) -> String {
-        format!("    {:10}{text}\n", format!("line {}", self.0.source.place(self.0.map.in_game(origin)).0))
+impl<'l> Words<'l> {
+    pub fn new(lowered: &'l Lowered) -> Self {
+        Self { lowered, rename: &str::to_owned }
+    }
+
+    pub fn line(&self, origin: Origin, text: &str) -> Remark {
+        let (source, span) = (&self.lowered.source, self.lowered.map.in_game(origin));
+        Remark { rule: Some(Rule { line: source.place(span).0, bytes: source.bytes(span) }), ..Remark::plain(text) }
     }
 
     /// What the author wrote. For a built-in define, that is its call.
     pub fn text(&self, origin: Origin) -> String {
-        self.0.source.excerpt(self.0.map.in_game(origin), TEXT_WIDTH)
+        self.lowered.source.excerpt(self.lowered.map.in_game(origin), TEXT_WIDTH)
     }
 
     pub fn site(&self, site: i32) -> String {
-        let equipment = &self.0.rules.equipment;
+        (self.rename)(&self.usual_site(site))
+    }
+
+    pub fn usual_site(&self, site: i32) -> String {
+        let equipment = &self.lowered.rules.equipment;
         if site < 0 {
             site.to_string()
         } else {
@@ -82,7 +96,7 @@ impl Words<'_> {
     }
 
     /// A value that a rule went by, and beneath it what that was worked out from.
-    pub fn finding(&self, entry: &Entry) -> String {
+    pub fn finding(&self, entry: &Entry) -> Remark {
         let role = match entry.probe.parent {
             _ if entry.probe.ends_game => "end rule: ",
             "nextPhase" => "next phase: ",
@@ -90,23 +104,23 @@ impl Words<'_> {
             _ => "reads ",
         };
         let finding = format!("{role}{} is {}", self.text(entry.probe.origin), self.value(entry));
-        self.line(entry.probe.origin, &finding) + &self.readings(&entry.read.iter().collect::<Vec<_>>(), 1)
+        self.line(entry.probe.origin, &finding).with(&self.readings(&entry.read.iter().collect::<Vec<_>>(), 1))
     }
 
     pub fn readings(&self, entries: &[&Entry], depth: usize) -> String {
         let mut shown: Vec<String> = Vec::new();
         for entry in entries {
             let origin = entry.probe.origin;
-            let is_own = self.0.map.span(origin).file == FileId::Game;
+            let is_own = self.lowered.map.span(origin).file == FileId::Game;
             let text = if is_own {
                 self.text(origin)
             } else {
                 format!("({}{})", entry.probe.spelling, if entry.read.is_empty() { "" } else { " …" })
             };
             let inner = self.readings(&entry.read.iter().collect::<Vec<_>>(), depth + 1);
-            let reading = format!("{:indent$}{text} is {}\n{inner}", "", self.value(entry), indent = 14 + 2 * depth);
+            let reading = format!("{:indent$}{text} is {}\n{inner}", "", self.value(entry), indent = 2 * depth);
             if shown.len() == MAX_READINGS {
-                shown.push(format!("{:indent$}…\n", "", indent = 14 + 2 * depth));
+                shown.push(format!("{:indent$}…\n", "", indent = 2 * depth));
                 break;
             }
             shown.extend((!shown.contains(&reading)).then_some(reading));
@@ -116,7 +130,7 @@ impl Words<'_> {
 }
 
 /// A line for each site whose pieces differ.
-pub(super) fn changes(before: &[Piece], after: &[Piece]) -> String {
+pub(super) fn changes(before: &[Piece], after: &[Piece], words: &Words) -> Vec<Remark> {
     let mut sites: BTreeMap<&str, [Vec<String>; 2]> = BTreeMap::new();
     for (when, pieces) in [before, after].into_iter().enumerate() {
         for Piece { site, name, count, .. } in pieces {
@@ -129,5 +143,9 @@ pub(super) fn changes(before: &[Piece], after: &[Piece]) -> String {
     }
     let pile = |pieces: &[String]| if pieces.is_empty() { "empty".to_owned() } else { pieces.join(", ") };
     let changed = sites.iter().filter(|(_, [before, after])| before != after);
-    changed.map(|(site, [before, after])| format!("    {site}: {} → {}\n", pile(before), pile(after))).collect()
+    changed
+        .map(|(site, [before, after])| {
+            Remark::plain(format!("{}: {} → {}", (words.rename)(site), pile(before), pile(after)))
+        })
+        .collect()
 }

@@ -37,6 +37,7 @@ pub(super) fn of(session: &mut Session, is_flipped: bool) -> Result<Value, Refus
         "figures": figures(&remarks, None),
         "check": remarks.check,
         "legal": if is_for_person { legal(session.state()?, host)? } else { Vec::new() },
+        "isIdle": is_for_person && narration::is_idle(session.state()?),
         "history": history(session.state()?, audience.viewers),
         "line": line.moves,
         "last": line.last_turn,
@@ -111,21 +112,22 @@ fn players(session: &mut Session, remarks: &Remarks) -> Result<Vec<Value>, Refus
 
 fn legal(state: &mut State, host: &dyn Host) -> Result<Vec<Value>, Refusal> {
     let (view, mover, rename) = (state.view()?, state.mover().unwrap_or_default(), |name: &str| host.site_name(name));
+    let sites = narration::legal_sites(state)?;
     let (state, rules) = (&*state, state.rules());
     let wording = Wording::new(rules, &view, mover, 1 << mover, &rename);
-    let shown = |&legal: &Move| {
+    let shown = |(&legal, sites): (&Move, Option<[i64; 2]>)| {
         let (text, offer, piece) = (state.describe(legal), wording.offer(legal), wording.piece(legal));
         let from_hand = wording.taken_from_hand(legal).map(|it| format!("{} {} {}", it.piece, it.state, it.value));
         json!({
             "typed": host.site_name(&text),
             "text": text,
             "words": host.words(state, legal).unwrap_or_else(|| wording.legal(legal)),
-            "sites": legal.sites().map_or(Vec::new(), Vec::from),
+            "sites": sites.map_or(Vec::new(), Vec::from),
             "piece": piece.filter(|_| legal.piece().is_some() || from_hand.is_some()),
             "fromHand": from_hand,
             "isPromotion": offer == Offer::Promote,
             "isLarge": piece.is_some_and(|piece| !rules.equipment.pieces[piece].walks.is_empty()),
         })
     };
-    Ok(state.legal_moves().iter().map(shown).collect())
+    Ok(state.legal_moves().iter().zip(sites).map(shown).collect())
 }

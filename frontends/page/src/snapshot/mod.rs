@@ -4,13 +4,14 @@ mod game;
 mod line;
 mod status;
 
+use ludc_library::parts::is_rulesheet;
 use serde_json::{Value, json};
 
 use super::desk::Desk;
 
 impl Desk {
     pub fn snapshot(&mut self) -> Value {
-        let Self { document, session, is_play_only, is_flipped } = self;
+        let Self { document, session, is_play_only, is_flipped, .. } = self;
         let problems = session.problems.iter().map(|problem| {
             json!({
                 "isError": problem.is_error(),
@@ -27,6 +28,7 @@ impl Desk {
             "fileText": (!document.is_saved()).then_some(&document.file.text),
             "version": document.version(),
             "isPlayOnly": is_play_only,
+            "isRulesheet": is_rulesheet(&document.text),
             "isCompiling": session.needs_compiling(),
             "problems": Vec::from_iter(problems),
         });

@@ -114,6 +114,6 @@ impl Chart {
 
     /// The nth entry of a key, counted from the right.
     pub fn key(&self, nth: usize, name: &str, colour: &str) -> Markup {
-        html! { text x=(RIGHT - 58.0 * nth as f64) y="11" text-anchor="end" style={ "fill:" (colour) } font-weight="600" { "● " (name) } }
+        html! { text x=(RIGHT - 58.0 * nth as f64) y="11" text-anchor="end" font-weight="600" { tspan fill=(colour) { "● " (name) } } }
     }
 }

@@ -16,6 +16,14 @@ use crate::svg::{Patch, finished, heat_map, shared_definitions};
 /// [`crate::authored`] knows a report by this, and maud's own is in capitals.
 const DOCTYPE: &str = "<!doctype html>\n";
 
+/// The style sheet of the page, and of an [`excerpt`].
+pub const STYLE: &str = include_str!("style.css");
+
+/// The report on one game, as HTML to put into another page.
+pub fn excerpt(row: &Row) -> String {
+    finished(html! { (shared_definitions()) (of_row(0, row)) })
+}
+
 /// `comparison` is that of the rows, if they were analysed alike.
 pub fn of(rows: &[Row], comparison: Option<&Comparison>) -> String {
     finished(html! {
@@ -24,19 +32,23 @@ pub fn of(rows: &[Row], comparison: Option<&Comparison>) -> String {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width";
             title { "ludc analysis" }
-            style { (PreEscaped(include_str!("style.css"))) }
+            style { (PreEscaped(STYLE)) }
             (shared_definitions())
             @if let Some(comparison) = comparison { section { (compared(comparison)) } }
-            @for (number, row) in rows.iter().enumerate() {
-                section {
-                    @match &row.result {
-                        Ok((game, analysis)) => { (section(number, row, game, analysis)) }
-                        Err(error) => { h1 { (row.title()) } p class="error" { (error) } }
-                    }
-                }
-            }
+            @for (number, row) in rows.iter().enumerate() { (of_row(number, row)) }
         }
     })
+}
+
+fn of_row(number: usize, row: &Row) -> Markup {
+    html! {
+        section {
+            @match &row.result {
+                Ok((game, analysis)) => { (section(number, row, game, analysis)) }
+                Err(error) => { h1 { (row.title()) } p class="error" { (error) } }
+            }
+        }
+    }
 }
 
 fn compared(comparison: &Comparison) -> Markup {
