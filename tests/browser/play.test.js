@@ -33,11 +33,7 @@ test("the dice that are shown are those that decide the legal moves, and a used 
     assert.equal(unused.length, 2 - (ply % 2));
     const goals = unused.map((pips) => `${String.fromCharCode(65 + columns[row] + pips)}${row + 1}`);
     assert.deepEqual(await names(page.locator(".site.target")), [...new Set(goals)].sort());
-    await site(page, goals[0]).click();
-    // With a double, either die will do.
-    if (new Set(unused).size < unused.length) await page.locator("#choices button, #history .played").nth(ply).waitFor();
-    if (await page.locator("#choices.asking").count()) await page.locator("#choices button").first().click();
-    await plies(page, ply + 1);
+    await play(page, goals[0]);
     columns[row] += unused[0];
   }
 });
@@ -124,7 +120,7 @@ const CHESSLET = `(game "Chesslet" (players {(player N) (player S)})
     (piece "Rook" Each (move Slide Orthogonal (to if:(is Enemy (who at:(to))) (apply (remove (to))))))
     (piece "Knight" Each)})
   (rules
-    (start {(place "King1" "A1") (place "Pawn1" "A3") (place "King2" "D4")})
+    (start {(place "King1" coord:"A1") (place "Pawn1" coord:"A3") (place "King2" coord:"D4")})
     (play (if (is Prev Mover)
       (move Promote (last To) (piece {"Rook" "Knight"}) Mover (then (note "Crowned")))
       (do (forEach Piece) ifAfterwards:(not (is Threatened (id "King" Mover))))))

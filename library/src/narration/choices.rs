@@ -3,6 +3,8 @@
 use ludc_board::SiteType;
 use ludc_compiler::observe::{Level, View};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::moves::{Wording, pile};
 use super::names::listed;
 use super::prompt::is_foreseeable;
@@ -37,7 +39,7 @@ pub fn choices(state: &mut State, indexes: &[usize], rename: &dyn Fn(&str) -> St
     let rules = lowered.rules.of_subgame(state.subgame());
     let wording = Wording::new(rules, &before, mover, 1 << mover, rename);
     let (dice, may_tell) = (dice_on_table(state)?, is_foreseeable(state));
-    let mut reached = std::collections::HashSet::new();
+    let (mut reached, mut views) = (FxHashSet::default(), Vec::new());
     let mut found: Vec<(Choice, Outcome)> = Vec::new();
     for &index in indexes {
         let Some(&legal) = state.legal_moves().get(index) else { continue };
@@ -50,7 +52,13 @@ pub fn choices(state: &mut State, indexes: &[usize], rename: &dyn Fn(&str) -> St
             found.push((Choice { index, words: wording.legal(legal), cells: Vec::new(), turn: 0 }, Outcome::default()));
             continue;
         };
+        // Of two dice that show the same, it is all one which is spent.
+        let is_twin = |(other, its): &(Choice, Outcome)| state.legal_moves()[other.index].label() == legal.label() && *its == outcome;
+        if !outcome.spent_pips.is_empty() && found.iter().any(is_twin) && views.contains(&view) {
+            continue;
+        }
         if reached.insert((legal.label(), position)) {
+            views.extend((!outcome.spent_pips.is_empty()).then(|| view.clone()));
             let words = if may_tell { wording.played(legal, &view).words } else { wording.legal(legal) };
             let Level { piece, state: turn, .. } = outcome.landed;
             let is_large = rules.equipment.pieces.get(piece).is_some_and(|piece| !piece.walks.is_empty());
@@ -81,9 +89,9 @@ fn outcome(after: &mut State, played: Move, view: &View, dice: &[ShownDie]) -> R
 
 /// Adds to the words of each move what sets it apart from those that have the same words.
 fn told_apart(found: Vec<(Choice, Outcome)>) -> Vec<Choice> {
-    let mut by_words: rustc_hash::FxHashMap<&str, Vec<&Outcome>> = Default::default();
+    let mut by_words: FxHashMap<&str, Vec<&Outcome>> = Default::default();
     found.iter().for_each(|(choice, outcome)| by_words.entry(&choice.words).or_default().push(outcome));
-    let mut uses: rustc_hash::FxHashMap<String, usize> = Default::default();
+    let mut uses: FxHashMap<String, usize> = Default::default();
     let tell = |(choice, outcome): &(Choice, Outcome)| {
         let words = choice.words.clone() + &differences(outcome, &by_words[choice.words.as_str()]);
         let earlier = *uses.entry(words.clone()).and_modify(|count| *count += 1).or_insert(1);

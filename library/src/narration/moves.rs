@@ -38,6 +38,8 @@ pub enum Offer {
     Move {
         noun: String,
     },
+    /// Takes a piece from the board into a hand.
+    Draw,
     Promote,
     Sow,
     Turn,
@@ -75,6 +77,7 @@ impl<'a> Wording<'a> {
             (_, Some([from, to])) if from != to && self.is_in_hand(from) && !self.is_in_hand(to) => {
                 Offer::Place { noun: self.noun_at(from) }
             }
+            (_, Some([from, to])) if !self.is_in_hand(from) && self.is_in_hand(to) => Offer::Draw,
             (_, Some([from, to])) if from != to => Offer::Move { noun: self.noun_at(from) },
             (_, Some([site, _])) if self.rules.features.sows && !pile(&self.before, site).is_empty() => Offer::Sow,
             (_, Some(_)) => Offer::Choose,
@@ -120,7 +123,7 @@ impl<'a> Wording<'a> {
             Some((from, _, true, _)) => (format!("a move from {}", self.site(from)), &packed[..1]),
             Some(_) => ("a secret move".to_owned(), &[][..]),
         };
-        Account { words: capitalised(&words) + &self.captures(&after), sites: sites.to_vec() }
+        Account { words: capitalised(&words) + &self.captures(&after) + &self.flips(&after), sites: sites.to_vec() }
     }
 
     fn words(&self, chosen: Move, after: Option<&View>) -> String {
@@ -158,6 +161,7 @@ impl<'a> Wording<'a> {
             Some(now) if size(now) < size(held) => format!("{} off {name}", self.noun_at(site)),
             Some(now @ [.., top]) if size(now) > size(held) => format!("{} on {name}", self.noun(top.piece)),
             _ if self.is_die(site) => "the dice".to_owned(),
+            _ if self.is_in_hand(site) => format!("choose the {} in hand", self.noun_at(site)),
             _ => format!("choose {name}"),
         }
     }
@@ -168,6 +172,7 @@ impl<'a> Wording<'a> {
         let piece = if moved > 1 { several(moved, &self.noun_at(from)) } else { self.noun_at(from) };
         match (self.is_in_hand(from), self.is_in_hand(to)) {
             (true, false) => format!("{piece} on {}", self.site(to)),
+            (false, true) => format!("take {piece} from {}", self.site(from)),
             _ => format!("{piece} {} to {}", self.site(from), self.site(to)),
         }
     }
@@ -198,6 +203,17 @@ impl<'a> Wording<'a> {
         format!(", takes {}", several(taken, &noun))
     }
 
+    /// Such as `, turns three discs`.
+    fn flips(&self, after: &View) -> String {
+        let pieces = &self.rules.equipment.pieces;
+        let flipped = |(kind, site, before): &(SiteType, usize, Vec<Level>)| {
+            let (was, is) = (before.last()?, pile(after, (*kind, *site)).last()?);
+            pieces.get(was.piece)?.flips.filter(|_| was.piece == is.piece && was.state != is.state).map(|_| was.piece)
+        };
+        let flipped: Vec<usize> = self.before.sites.iter().filter_map(flipped).collect();
+        flipped.first().map_or_else(String::new, |&piece| format!(", turns {}", several(flipped.len(), &self.noun(piece))))
+    }
+
     fn promotes(&self, chosen: Move, site: Site) -> bool {
         let pieces = &self.rules.equipment.pieces;
         let owner = |piece: usize| pieces.get(piece).map(|piece| piece.owner);
@@ -210,7 +226,11 @@ impl<'a> Wording<'a> {
 
     fn added(&self, chosen: Move) -> String {
         let what = chosen.label().what;
-        if self.rules.features.puzzle { what.to_string() } else { self.noun(what as usize) }
+        match self.ends(chosen) {
+            _ if self.rules.features.puzzle => what.to_string(),
+            Some([_, (SiteType::Edge, _)]) => "line".to_owned(),
+            _ => self.noun(what as usize),
+        }
     }
 
     fn noun(&self, piece: usize) -> String {

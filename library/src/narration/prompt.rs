@@ -2,7 +2,7 @@
 
 use super::moves::{Offer, Wording};
 use super::names::{listed, number, plural, several};
-use crate::internals::{GameInternals, StateInternals};
+use crate::internals::{GameInternals, MoveInternals, StateInternals};
 use crate::{Error, Move, State};
 
 /// A turn is followed no further than this.
@@ -12,7 +12,8 @@ const MOST_PLACEMENTS: usize = 6;
 pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
     let offers = offers(state)?;
     let may_pass = offers.iter().any(|(_, offer)| *offer == Offer::Pass);
-    let goes_on = state.history().last().map(|(mover, _)| mover) == state.mover();
+    let earlier_in_turn = state.history().last().filter(|&(mover, _)| Some(mover) == state.mover() && state.game.players() > 1);
+    let goes_on = earlier_in_turn.is_some();
     let mut deeds: Vec<String> = Vec::new();
     for (index, (example, offer)) in offers.iter().enumerate() {
         let is_alike = |other: &Offer| std::mem::discriminant(other) == std::mem::discriminant(offer);
@@ -23,7 +24,11 @@ pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
         let kind = |noun: &str| if is_one_kind { noun.to_owned() } else { "piece".to_owned() };
         deeds.push(match offer {
             Offer::Place { .. } if state.rules().features.puzzle => "fill a site".to_owned(),
-            Offer::Place { noun } => format!("place {}", placements(state, &kind(noun), goes_on)?),
+            Offer::Place { noun } => {
+                let is_another = earlier_in_turn.is_some_and(|(_, earlier)| has_same_source(earlier, *example));
+                format!("place {}", placements(state, &kind(noun), is_another)?)
+            }
+            Offer::Draw => "take a piece into the hand".to_owned(),
             Offer::Move { noun } => format!("move {}", several(1, &kind(noun))),
             Offer::Promote => "choose a promotion".to_owned(),
             Offer::Sow => "sow the seeds of a pit".to_owned(),
@@ -44,6 +49,11 @@ pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
         (false, false) if goes_on => format!("{name} goes on, and must {deeds}"),
         (false, false) => format!("{name} to {deeds}"),
     })
+}
+
+/// Whether two moves add the same piece, or take from the same site.
+fn has_same_source(a: Move, b: Move) -> bool {
+    a.piece() == b.piece() && (a.piece().is_some() || a.label.from == b.label.from)
 }
 
 fn offers(state: &mut State) -> Result<Vec<(Move, Offer)>, Error> {
@@ -69,15 +79,15 @@ fn choosing(state: &mut State, example: Move) -> Result<&'static str, Error> {
 }
 
 /// `a stone`, `up to three stones`, `two more stones`. The number is given only if two ways to play the turn agree on it.
-fn placements(state: &mut State, noun: &str, goes_on: bool) -> Result<String, Error> {
+fn placements(state: &mut State, noun: &str, is_another: bool) -> Result<String, Error> {
     if !is_foreseeable(state) || !state.game.dice().is_empty() {
         return Ok(several(1, noun));
     }
     let [first, last] = [rest_of_turn(state, false)?, rest_of_turn(state, true)?];
     Ok(match first {
         _ if first.count != last.count || first.count > MOST_PLACEMENTS => several(1, noun),
-        Turn { count: 1, .. } if goes_on => format!("one more {noun}"),
-        Turn { count, .. } if goes_on => format!("{} more {}", number(count), plural(noun)),
+        Turn { count: 1, .. } if is_another => format!("one more {noun}"),
+        Turn { count, .. } if is_another => format!("{} more {}", number(count), plural(noun)),
         Turn { count: 2.., may_stop: true } => format!("up to {}", several(first.count, noun)),
         Turn { count, .. } => several(count.max(1), noun),
     })
