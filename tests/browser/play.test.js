@@ -20,7 +20,7 @@ const TWO_DICE = `(game "Race" (players 2)
   (rules
     (start {(place "Disc1" 0) (place "Disc2" 26)})
     (play (do (if (not (is Prev Mover)) (roll))
-      next:(forEach Die (forEach Site (sites Occupied by:Mover container:0) (move (from (site)) (to (+ (site) (pips))))))
+      next:(forEach Die if:(< 0 (pips)) (forEach Site (sites Occupied by:Mover container:0) (move (from (site)) (to (+ (site) (pips))))))
       (then (if (not (all DiceUsed)) (moveAgain)))))
     (end (if (= 99 (count Moves)) (result Mover Win)))))`;
 

@@ -33,7 +33,7 @@ fn stakes(cx: &Lowering) -> Vec<Reading> {
 
 /// The variables that are added to or compared for size. One that ever stands for a site is no count.
 fn counts(cx: &Lowering) -> Vec<Reading> {
-    const ARITHMETIC: [&str; 9] = ["+", "-", "*", "<", ">", "<=", ">=", "addScore", "set Score"];
+    const ARITHMETIC: [&str; 11] = ["+", "-", "*", "max", "min", "<", ">", "<=", ">=", "addScore", "set Score"];
     let uses: Vec<_> = calls_in(cx.tree).into_iter().filter(|(arg, _)| arg.spelling() == Some("var")).collect();
     let is_site = |&(arg, parent): &(&Arg, &Call)| {
         let is_at = |name: &&str| parent.arg(name).is_some_and(|site| site.bare().origin() == arg.origin());

@@ -68,7 +68,7 @@ fn read(cx: &Lowering, call: &Call, map: &SourceMap, text: &str) -> Option<Subje
         "Next" if players == 2 => Some(mover % 2 + 1),
         _ => player_named(role).filter(|player| (1..=players).contains(player)),
     };
-    let message = written("_message")?;
+    let message = written("message")?;
     let about = if call.has("player") { Some(player(written("player")?)?) } else { None };
     let to = match call.has("to").then(|| call.word("to")) {
         None | Some(Some("All")) => None,
