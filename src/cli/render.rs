@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use ludc_library::internals::StateInternals;
+use ludc_library::narration::Commentator;
 use ludc_library::{Backend, svg};
 
 use super::input::{Input, Running, check_players};
@@ -45,7 +46,10 @@ impl Render {
             state.play(state.find_move(written)?)?;
         }
         let viewers = viewer.map_or(0, |player| 1 << player);
-        let svg = svg::position_from(&mut state, svg::Sight { viewers, is_flipped: self.flip, rename: None })?;
+        let shows_check = svg::style_of(state.game()).shows_check();
+        let check = shows_check.then(|| Commentator::default().remarks(&mut state, viewers).check).flatten();
+        let sight = svg::Sight { viewers, is_flipped: self.flip, rename: None };
+        let svg = svg::position_with_check(&mut state, sight, check)?;
         match &self.output {
             Some(path) => output::write(path, svg.as_bytes()),
             None => Ok(stdout().write_all(svg.as_bytes())?),

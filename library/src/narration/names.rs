@@ -1,11 +1,11 @@
 //! What people call players, pieces and numbers.
 
 use crate::Game;
-use crate::svg::Style;
+use crate::svg::style_of;
 
 /// Each player's colour, such as `White`. If two would be called alike, they go by their numbers.
 pub fn player_names(game: &Game) -> Vec<String> {
-    let style = Style::of(&game.lowered.metadata);
+    let style = style_of(game);
     let players = 1..=game.players();
     let colours: Vec<&str> = players.clone().map(|player| colour_name(style.of_player(player).rgb())).collect();
     let are_distinct = colours.iter().enumerate().all(|(at, colour)| !colours[..at].contains(colour));

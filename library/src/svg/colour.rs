@@ -102,7 +102,8 @@ impl Colour {
         }
     }
 
-    fn named(name: &str) -> Option<Self> {
+    /// `name` is in lower case.
+    pub(super) fn named(name: &str) -> Option<Self> {
         #[rustfmt::skip]
         const HUES: [(&str, u32); 24] = [
             ("white", 0xfbfaf6), ("black", 0x26292f), ("grey", 0x969aa1), ("red", 0xd03c34), ("green", 0x3f9b54),

@@ -42,6 +42,10 @@ pub(super) enum Design {
     Rack,
     /// One row of pegs, for discs of many sizes.
     Pegs,
+    /// One row of heaps, and no board.
+    Heaps,
+    /// No board, but a mat for the pieces to lie on.
+    Mat,
 }
 
 impl Design {
@@ -56,6 +60,8 @@ impl Design {
             && equipment.pieces[1..].iter().all(|piece| ["Counter", "Disc"].contains(&piece.base_name.as_str()));
         match name.as_str() {
             _ if equipment.boardless => Self::Table,
+            _ if style.says("no board") && rows == 1 && rules.features.counts => Self::Heaps,
+            _ if style.says("no board") => Self::Mat,
             "backgammon" | "table" if rows == 2 => Self::Points,
             "connect4" if rows == 1 => Self::Rack,
             "mancala" if on_cells || on_vertices => Self::Mancala,
@@ -95,6 +101,6 @@ impl Design {
 
     /// Whether a site's pieces stand one beyond another.
     pub fn has_columns(self) -> bool {
-        matches!(self, Self::Points | Self::Rack | Self::Pegs)
+        matches!(self, Self::Points | Self::Rack | Self::Pegs | Self::Heaps)
     }
 }

@@ -17,6 +17,8 @@ pub(super) struct Layout {
     places: [Vec<Point>; 3],
     /// How far a piece can reach from there before it meets a border or another piece.
     rooms: [Vec<f64>; 3],
+    /// The median room of the sites that the game is played on.
+    pub usual_room: f64,
     /// The outline of each cell. That of a cell which is not shown is empty.
     pub cells: Vec<Vec<Point>>,
     /// The line of each edge, from its first end.
@@ -33,7 +35,6 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn of(equipment: &Equipment, design: Design, is_flipped: bool) -> Self {
-        // A rack is seen from behind, and not upside down, which comes to the same for its one row.
         let turn = if is_flipped { -1.0 } else { 1.0 };
         let mut layout = Self { is_flipped, ..Self::default() };
         if equipment.hexagons.is_empty() {
@@ -44,6 +45,10 @@ impl Layout {
         }
         layout.frame = Frame::round(layout.extent());
         layout.rooms = layout.measure_rooms();
+        let kind = equipment.board.default_type();
+        let mut rooms: Vec<f64> = layout.all(kind).map(|(site, _)| layout.room(kind, site)).collect();
+        rooms.sort_by(f64::total_cmp);
+        layout.usual_room = rooms.get(rooms.len() / 2).copied().unwrap_or_default();
         layout
     }
 

@@ -12,12 +12,11 @@ use super::palette::Palette;
 use super::pieces::{Captions, Givens};
 use super::setting::Setting;
 use super::style::Style;
-use crate::State;
-use crate::internals::StateInternals;
+use crate::Game;
 
 /// A game's look, or one for each game of a match.
 #[derive(Default)]
-pub(crate) struct Looks(Mutex<HashMap<Option<usize>, Arc<Look>>>);
+pub(crate) struct Looks(Mutex<HashMap<usize, Arc<Look>>>);
 
 pub(super) struct Look {
     style: Arc<Style>,
@@ -28,21 +27,23 @@ pub(super) struct Look {
     pub givens: OnceLock<Givens>,
 }
 
-/// The graphics of the variant that is being played, and in a match those of its present game.
-pub fn style_of(state: &State) -> Arc<Style> {
-    Look::of(state).style.clone()
+/// The graphics of the variant that a game was compiled as. Those of a match are its first game's.
+pub fn style_of(game: &Game) -> Arc<Style> {
+    Look::of(game, None).style.clone()
 }
 
 impl Look {
-    pub fn of(state: &State) -> Arc<Self> {
-        let mut looks = state.game.looks.0.lock().unwrap_or_else(PoisonError::into_inner);
+    /// `subgame` is the game of a match that is under way.
+    pub fn of(game: &Game, subgame: Option<usize>) -> Arc<Self> {
+        let index = subgame.unwrap_or(0);
+        let mut looks = game.looks.0.lock().unwrap_or_else(PoisonError::into_inner);
         let work_out = || {
-            let style = Arc::new(metadata::read(&state.game, state.rules()));
-            let design = Design::of(state.rules(), &style);
+            let rules = game.lowered.rules.of_subgame(Some(index));
+            let style = Arc::new(metadata::read(game, rules));
             let (layouts, captions, givens) = Default::default();
-            Arc::new(Self { style, design, layouts, captions, givens })
+            Arc::new(Self { design: Design::of(rules, &style), style, layouts, captions, givens })
         };
-        looks.entry(state.subgame()).or_insert_with(work_out).clone()
+        looks.entry(index).or_insert_with(work_out).clone()
     }
 
     pub fn setting<'a>(&'a self, rules: &'a Rules, is_flipped: bool) -> Setting<'a> {

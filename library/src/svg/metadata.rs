@@ -24,7 +24,7 @@ pub(super) fn read(game: &Game, rules: &Rules) -> Style {
     if let Some(text) = texts.find(|text| title(text) == Some(&rules.program.name)) {
         let parsed = with_stack(|| parse(text, PRELUDE, &Selection::default()));
         let style = Style::of_variant(&parsed.metadata, &mut |item| is_chosen(&parsed.options, item));
-        return with_regions(style, rules, &parsed.map);
+        return completed(style, rules, &parsed.map);
     }
     let mut rulesets = HashMap::new();
     let mut is_in_force = |name: &str| {
@@ -34,7 +34,7 @@ pub(super) fn read(game: &Game, rules: &Rules) -> Style {
         let is_affordable = rulesets.len() < MOST_RULESETS;
         *rulesets.entry(name.to_owned()).or_insert_with(|| is_affordable && is_played(game, name))
     };
-    with_regions(Style::of_variant(&lowered.metadata, &mut is_in_force), rules, &lowered.map)
+    completed(Style::of_variant(&lowered.metadata, &mut is_in_force), rules, &lowered.map)
 }
 
 fn is_chosen(options: &[OptionGroup], item: &str) -> bool {
@@ -53,7 +53,14 @@ fn is_played(game: &Game, ruleset: &str) -> bool {
     parsed.game.is_some() && parsed.options == game.lowered.options
 }
 
-fn with_regions(mut style: Style, rules: &Rules, map: &SourceMap) -> Style {
+/// Adds what only the compiled game can tell.
+fn completed(mut style: Style, rules: &Rules, map: &SourceMap) -> Style {
+    for player in 1..=rules.equipment.players {
+        let mut own = rules.equipment.pieces.iter().filter(|piece| piece.owner == player);
+        if let (Some(only), None) = (own.next(), own.next()) {
+            style.only_pieces.insert(player, [only.name.clone(), only.base_name.clone()]);
+        }
+    }
     let mut regions = Regions { rules, map, allowance: MOST_REGIONS, declared: HashMap::new() };
     for (kind, items) in &mut style.items {
         for item in items {

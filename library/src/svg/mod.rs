@@ -31,7 +31,7 @@ pub(crate) use heat::{Patch, heat_map};
 pub(crate) use look::Looks;
 pub use look::style_of;
 pub(crate) use scene::shared_definitions;
-pub use scene::{Sight, position, position_from};
+pub use scene::{Sight, position, position_from, position_with_check};
 pub use style::Style;
 
 /// A finished drawing or page. Maud escapes markup in a game's names, but XML has no escape for a control character.

@@ -8,6 +8,8 @@ use super::pieces::is_played_with_cards;
 use super::stamp::Stamp;
 use super::style::Style;
 
+const WOODEN_RIM: Colour = Colour::hex(0x6b4a2e);
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Palette {
     /// What the pieces stand on.
@@ -43,8 +45,11 @@ impl Palette {
     }
 }
 
+/// A ground of any warm colour is taken for wood.
 fn rim_for(ground: Colour) -> Colour {
-    ground.mixed(Colour::hex(0x2a2622), if ground.is_dark() { 0.5 } else { 0.72 })
+    let [red, green, blue] = ground.rgb();
+    let is_warm = red >= green && green > blue.saturating_add(20);
+    if is_warm { WOODEN_RIM } else { ground.mixed(Colour::hex(0x24262b), if ground.is_dark() { 0.5 } else { 0.72 }) }
 }
 
 /// The ground, the rim and the lines.
@@ -55,6 +60,7 @@ fn usual(rules: &Rules, design: Design) -> [u32; 3] {
         _ if rules.features.puzzle => [0xfdfcf8, 0xe6e1d3, 0x9aa0a8],
         Design::Table => [0x36745a, 0x36745a, 0x4a866c],
         _ if is_played_with_cards(&rules.equipment) => [0x36745a, 0x28583f, 0x6aa088],
+        Design::Pegs | Design::Heaps | Design::Mat => [0xf0e2c6, 0xf0e2c6, 0x5b4630],
         Design::Shogi => [0xe3b668, 0xc99a4c, 0x45300f],
         Design::Go => [0xe2b864, 0xe2b864, 0x45300f],
         Design::Xiangqi | Design::Janggi => [0xeccf96, 0xeccf96, 0x6b3f1d],

@@ -49,8 +49,13 @@ pub fn position(state: &mut State, viewer: Option<usize>) -> Result<String, Erro
 }
 
 pub fn position_from(state: &mut State, sight: Sight) -> Result<String, Error> {
+    position_with_check(state, sight, None)
+}
+
+/// For a drawing that stands alone, where no page will mark the piece that is in check. `check` is its site, [packed].
+pub fn position_with_check(state: &mut State, sight: Sight, check: Option<i64>) -> Result<String, Error> {
     let (mut known, dice) = (Known::of(state, sight.viewers)?, dice_on_table(state)?);
-    let (state, look) = (&*state, Look::of(state));
+    let (state, look) = (&*state, Look::of(&state.game, state.subgame()));
     let setting = look.setting(state.rules(), sight.is_flipped);
     let painter = Painter::new(setting, look.captions.get_or_init(|| Captions::for_pieces(setting)));
     let givens = setting.rules.features.puzzle.then(|| look.givens.get_or_init(|| Givens::of(state)));
@@ -73,12 +78,15 @@ pub fn position_from(state: &mut State, sight: Sight) -> Result<String, Error> {
         let piece = container.dice[spot.site - container.first_site];
         let die =
             dice.next().map(|shown| pieces::die(&scene.painter, piece, spot.container, shown)).unwrap_or_default();
+        let die = scaled(spot.room / 50.0, die);
         if named.contains(&packed(spot.kind, spot.site)) { scene.site(spot, die) } else { moved(spot.at, die) }
     });
     let spots = spots::on_board(&setting, &scene.known, &named, scene.columns, window);
     let sites = layers(spots.iter().map(|spot| scene.site(spot, scene.on_board(spot))).chain(beside));
+    let in_check = spots.iter().filter(|spot| Some(packed(spot.kind, spot.site)) == check);
+    let alarm = dots(in_check.map(|spot| spot.at), 49.0, Colour::hex(0xe5322d).faded(0.8));
     let body = html! {
-        g class="board" { (backdrop.under_pieces) (tray.draw()) (scores) }
+        g class="board" { (backdrop.under_pieces) (alarm) (tray.draw()) (scores) }
         (sites)
         @if !backdrop.over_pieces.0.is_empty() { g pointer-events="none" { (backdrop.over_pieces) } }
     };
@@ -95,7 +103,7 @@ fn columns(setting: &Setting, known: &Known, named: &BTreeSet<i64>) -> Columns {
     let sites = 0..setting.layout.places(setting.kind()).len();
     let height = |site: usize| total(known.on(setting.kind(), site));
     let needed = |site: usize| height(site) + usize::from(named.contains(&packed(setting.kind(), site)));
-    Columns::of(setting.design, sites.clone().map(needed).max().unwrap_or(0), sites.map(height).sum())
+    Columns::of(setting, sites.clone().map(needed).max().unwrap_or(0), sites.map(height).sum())
 }
 
 fn document(title: &str, frame: Frame, previews: Markup, body: Markup) -> Markup {
@@ -160,8 +168,11 @@ impl Scene<'_> {
         let usual = Notation::Coordinates.site(self.painter.setting.equipment, spot.kind, spot.site as i64);
         let is_renamed = spot.container == 0 && spot.kind == self.painter.setting.kind();
         let name = self.sight.rename.filter(|_| is_renamed).map_or_else(|| usual.clone(), |rename| rename(&usual));
-        let radius =
-            if spot.kind == SiteType::Edge && spot.container == 0 { 24.0 } else { spot.room.clamp(28.0, 48.0) };
+        let radius = if spot.kind == SiteType::Edge && spot.container == 0 {
+            24.0
+        } else {
+            spot.room.min(self.painter.size_in(spot.room) * 56.0).clamp(30.0, 90.0) - 2.0
+        };
         html! {
             g class="site" data-site=(packed(spot.kind, spot.site)) data-name=(name) transform={ "translate(" (spot.at) ")" } {
                 title { (name) }
@@ -191,7 +202,9 @@ impl Scene<'_> {
                 layers([self.mark(spot, Some(&top.state)), pieces::in_hole(painter, levels, Some(site))])
             }
             (_, SiteType::Cell) if self.is_large(&top) => pieces::spread(painter, top, site),
-            (_, SiteType::Cell) if fills_cells && !top.is_face_down => pieces::filled_cell(painter, top, site),
+            (_, SiteType::Cell) if !top.is_face_down && (fills_cells || pieces::is_misfit(setting, top, site)) => {
+                pieces::filled_cell(painter, top, site)
+            }
             _ => scaled(painter.size_in(room), pieces::pile(painter, levels, kind, site, 0)),
         }
     }
@@ -199,7 +212,7 @@ impl Scene<'_> {
     fn in_hand(&self, spot: &Spot) -> Markup {
         let levels = self.known.on(spot.kind, spot.site);
         if self.are_seeds(levels) {
-            return pieces::in_hole(&self.painter, levels, None);
+            return scaled(spot.room / 50.0, pieces::in_hole(&self.painter, levels, None));
         }
         scaled(spot.room / 52.0, pieces::pile(&self.painter, levels, spot.kind, spot.site, spot.container))
     }

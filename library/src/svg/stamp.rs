@@ -39,11 +39,13 @@ impl Stamp {
 
     pub fn of(item: &Item, image: Option<&str>) -> Self {
         let text = item.string("text").map(|text| Picture::Text(text.chars().take(MOST_LETTERS).collect()));
+        // Ludii's rectangle is lower than it is wide, and games scale it with that in mind.
+        let height = if image.is_some_and(|image| image.to_lowercase().starts_with("rectangle")) { 0.62 } else { 1.0 };
         Self {
             picture: text.or_else(|| image.map(picture)),
             fill: item.colour("fillColour"),
             edge: item.colour("edgeColour"),
-            scale: item.scale(),
+            scale: xy(item.scale().x, item.scale().y * height),
             rotation: item.number("rotation").unwrap_or(0.0),
             offset: item.offset(),
         }
@@ -53,6 +55,14 @@ impl Stamp {
     pub fn backing(&self) -> Option<Colour> {
         let covers = self.scale.x.min(self.scale.y) >= 1.0 && self.offset.length() < 0.1;
         self.fill.filter(|fill| fill.shows() && (covers || self.picture.is_none()))
+    }
+
+    /// Where its middle lies as a background, from the board's and as a share of the board's size. Ludii turns an
+    /// oblong about the middle of the square that has the same top left corner, and the star of Mu Torere depends on it.
+    pub fn place(&self) -> Point {
+        let side = self.scale.x.max(self.scale.y);
+        let to_pivot = (xy(side, side) - self.scale) * 0.5;
+        self.offset + to_pivot - to_pivot.turned(self.rotation)
     }
 
     pub fn is_round(&self) -> bool {

@@ -21,8 +21,8 @@ const MOST_OF_A_KIND: usize = 500;
 pub struct Style {
     /// By their kind, such as `piece scale`.
     pub(super) items: BTreeMap<String, Vec<Item>>,
-    /// The rules in words.
-    pub rules: String,
+    /// For each player who has one kind of piece, its name with and without their number.
+    pub(super) only_pieces: BTreeMap<usize, [String; 2]>,
 }
 
 impl Style {
@@ -40,10 +40,6 @@ impl Style {
                 (Some("useFor"), [variant, items @ ..]) => {
                     let applies = one_or_many(variant).iter().filter_map(string).all(&mut *is_in_force);
                     if applies { items } else { &[] }
-                }
-                (Some("rules"), [words]) => {
-                    style.rules = string(words).unwrap_or_default().to_owned();
-                    continue;
                 }
                 (Some(_), _) if is_graphics => {
                     style.add(node);
@@ -98,17 +94,28 @@ impl Style {
 
     /// The colour that a player's pieces have.
     pub fn of_player(&self, player: usize) -> Colour {
-        let whole_sets = self.all("piece colour").filter(|item| {
-            item.strings().next().is_none()
-                && ["state", "value", "container"].iter().all(|it| item.labelled(it).is_none())
-        });
-        let fills: Vec<_> = whole_sets.filter_map(|item| item.owner().zip(item.colour("fillColour"))).collect();
-        let owner = Owner::Player(player);
-        // Where all the sets are filled alike, it is the players' own colours that tell them apart.
-        let is_telling = |&fill: &Colour| fills.iter().all(|&(other, same)| other == owner || same != fill);
-        let fill = fills.iter().find(|fill| fill.0 == owner).map(|fill| fill.1).filter(is_telling);
-        let given = [fill, self.given_to(owner)].into_iter().flatten().find(|colour| colour.shows());
+        // Where two sets are filled alike, it is the players' own colours that tell them apart.
+        let rival = if player == 1 { 2 } else { 1 };
+        let fill = self.fill_of_set(player).filter(|&fill| self.fill_of_set(rival) != Some(fill));
+        let given = [fill, self.given_to(Owner::Player(player))].into_iter().flatten().find(|colour| colour.shows());
         given.map_or_else(|| Colour::hex(PLAYERS[player.saturating_sub(1) % PLAYERS.len()]), Colour::opaque)
+    }
+
+    /// The colour that an item gives to every piece of a player.
+    fn fill_of_set(&self, player: usize) -> Option<Colour> {
+        let is_only_piece =
+            |name: &str| self.only_pieces.get(&player).is_some_and(|both| both.iter().any(|it| it == name));
+        let covers_set = |item: &&Item| {
+            item.owner().is_none_or(|owner| owner == Owner::Player(player))
+                && item.strings().all(is_only_piece)
+                && ["state", "value", "container"].iter().all(|label| item.labelled(label).is_none())
+        };
+        self.all("piece colour").filter(covers_set).find_map(|item| item.colour("fillColour"))
+    }
+
+    /// Whether the game asks for a king in check to be shown.
+    pub fn shows_check(&self) -> bool {
+        self.says("show check")
     }
 
     pub(super) fn of_owner(&self, owner: Owner) -> Colour {

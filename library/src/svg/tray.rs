@@ -48,14 +48,16 @@ impl Tray {
         // The first dice of a backgammon board are thrown on it.
         let thrown = containers().find(|it| setting.design == Design::Points && (1..=5).contains(&it.1.dice.len()));
         if let Some((index, _)) = thrown {
-            let group = group(painter, index, BELOW, f64::MAX);
+            let group = group(painter, index, BELOW, f64::MAX, 1.1);
             tray.add(setting, &group, board.centre() + xy(board.size().x / 4.0, -group.size().y / 2.0), BELOW);
         }
+        // A large board is shown small, so what lies beside it is made larger.
+        let zoom = (board.longer_side() / (11.0 * UNIT)).clamp(1.0, 2.2);
         for side in [BELOW, BELOW * -1.0, LEFT, LEFT * -1.0] {
             let length = board.size().dot(side.across()).abs().max(3.0 * UNIT);
             let here = containers()
                 .filter(|it| side_of(setting, it.1, board) == side && thrown.is_none_or(|dice| dice.0 != it.0));
-            let groups: Vec<Group> = here.map(|(index, _)| group(painter, index, side, length)).collect();
+            let groups: Vec<Group> = here.map(|(index, _)| group(painter, index, side, length, zoom)).collect();
             let border = board.centre() + side * (board.size().dot(side).abs() / 2.0);
             tray.add_side(setting, &groups, border, side, length);
         }
@@ -98,7 +100,7 @@ impl Tray {
                 container: group.container,
                 at: place((column + 0.5) * group.slot.x, (row + 0.5) * group.slot.y),
                 area: Area::Block(Frame::about(ORIGIN, slot).padded(-2.0), 12.0),
-                room: slot.y / 2.0,
+                room: slot.x.max(slot.y) / 2.0,
             });
         }
         let frame = Frame::round([place(0.0, 0.0), place(size.x, size.y)]).padded(5.0);
@@ -123,7 +125,7 @@ fn reading_way(side: Point) -> Point {
     xy(side.y.abs(), side.x.abs())
 }
 
-fn group(painter: &Painter, index: usize, side: Point, length: f64) -> Group {
+fn group(painter: &Painter, index: usize, side: Point, length: f64, zoom: f64) -> Group {
     let equipment = painter.setting.equipment;
     let container = &equipment.containers[index];
     let has_large_pieces = equipment.pieces.iter().any(|piece| !piece.walks.is_empty());
@@ -135,6 +137,7 @@ fn group(painter: &Painter, index: usize, side: Point, length: f64) -> Group {
         _ if has_large_pieces => (container.sites, xy(1.5 * UNIT, 1.5 * UNIT)),
         _ => (container.sites, xy(UNIT, UNIT)),
     };
+    let slot = slot * zoom;
     // A large hand beside a small board is about square, and its rows are about equal.
     let most = ((length / slot.x) as usize).max(count.isqrt()).max(1);
     Group { container: index, count, slot, per_row: count.div_ceil(count.div_ceil(most).max(1)).max(1) }
@@ -149,13 +152,13 @@ fn side_of(setting: &Setting, container: &Container, board: Frame) -> Point {
     let facing = setting.equipment.facings.get(container.owner).copied().flatten();
     let side = match (placed, facing) {
         (Some(item), _) if item.flag("vertical") => LEFT * (0.5 - item.offset().x).signum(),
-        (Some(item), _) if (item.offset().y - 0.5).abs() > 0.2 => BELOW * (item.offset().y - 0.5).signum(),
+        (Some(item), _) if (item.offset().y - 0.5).abs() > 0.2 => BELOW * (0.5 - item.offset().y).signum(),
         (_, Some(Direction::N)) => BELOW,
         (_, Some(Direction::S)) => BELOW * -1.0,
         (_, Some(Direction::E)) => LEFT,
         (_, Some(Direction::W)) => LEFT * -1.0,
         _ => {
-            let first = if board.size().y > 1.4 * board.size().x { LEFT } else { BELOW };
+            let first = if is_hand && board.size().y > 1.4 * board.size().x { LEFT } else { BELOW };
             if !is_player {
                 return first;
             }
@@ -173,7 +176,7 @@ fn mat(setting: &Setting, hand: &Container, frame: Frame, spots: &[Spot]) -> Mar
     };
     let rim = setting.player_colour(hand.owner as i32).unwrap_or(ground.darker(0.25));
     let hollow = |spot: &Spot| match setting.design {
-        Design::Mancala => hole(&line(&[spot.at, spot.at + xy(0.1, 0.0)]), 43.0, ground),
+        Design::Mancala => hole(&line(&[spot.at, spot.at + xy(0.1, 0.0)]), 0.86 * spot.room, ground),
         _ => block(Frame::round([spot.at]).padded(spot.room - 4.0), 10.0, ground.darker(0.07)),
     };
     let outline = block(frame.padded(4.5), 20.0, ground.darker(0.45));

@@ -331,3 +331,43 @@ fn absurd_graphics_make_a_small_drawing_in_which_text_stays_text() {
         assert!(numbers(attribute(&svg, "viewBox")).iter().all(|number| number.abs() < 10_000.0));
     }
 }
+
+#[test]
+fn a_board_full_of_ornate_stacks_is_still_a_drawing_of_bounded_size() {
+    let parts = format!(
+        "{}\n(start (forEach Site (sites Board) (place Stack \"Disc1\" (site) count:8)))",
+        equipped("(board (square 20))", "(piece \"Disc\" Each)")
+    );
+    let svg = drawn(&styled(&parts, &"(piece Foreground image:\"5lion\")".repeat(9)), "");
+    assert!(svg.len() < 3_000_000, "{}", svg.len());
+}
+
+#[test]
+fn a_players_colour_is_that_of_their_pieces() {
+    let colours = |graphics: &str| {
+        let style = svg::style_of(&Game::compile(&styled("", graphics)).unwrap());
+        [1, 2].map(|player| style.of_player(player).to_string())
+    };
+    assert_eq!(colours("(piece Colour \"Disc2\" fillColour:(colour 1 2 3))"), ["#fbfaf6", "#010203"]);
+    let inks = "(piece Colour fillColour:(colour White)) (player Colour P1 (colour \"#040506\"))";
+    assert_eq!(colours(inks), ["#040506", "#26292f"]);
+}
+
+#[test]
+fn render_marks_a_king_in_check() {
+    let parts = format!(
+        "{}\n(start {{(place \"King1\" 0) (place \"King2\" 8)}})\n(play (forEach Piece))\n\
+         (end (if (and (is Threatened (id \"King\" Mover)) (no Moves Mover)) (result Mover Loss)))",
+        equipped("(board (square 3))", "(piece \"King\" Each (move Step (to (apply (remove (to))))))")
+    );
+    let folder = Folder::with(styled(&parts, "(show Check \"King\")"));
+    let is_marked = |moves: &str| folder.run(&format!("render Demo.lud {moves}")).out.contains("#e5322d");
+    assert_eq!(["A1-B1", "A1-B2"].map(is_marked), [false, true]);
+}
+
+#[test]
+fn go_shows_its_territory_and_its_dead_stones() {
+    let svg = drawn(&example("Go"), "A2 E5 B1 pass pass E5");
+    assert_has(&piece_on(&svg, "A1"), "class=\"mark\"");
+    assert!(piece_on(&svg, "E5").contains("<rect") && !piece_on(&svg, "A2").contains("<rect"));
+}

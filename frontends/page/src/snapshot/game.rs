@@ -3,7 +3,7 @@
 use ludc_library::internals::{GameInternals, MoveInternals, StateInternals};
 use ludc_library::narration::{self, Offer, Remarks, Wording};
 use ludc_library::session::{Host, Session};
-use ludc_library::svg::{self, Sight, Style};
+use ludc_library::svg::{self, Sight};
 use ludc_library::{Budget, Game, Move, Refusal, State};
 use serde_json::{Value, json};
 
@@ -89,7 +89,7 @@ fn players(session: &mut Session, remarks: &Remarks) -> Result<Vec<Value>, Refus
         (session.seating()?, session.names()?, session.seats.clone(), session.host.point());
     let play = session.play_mut()?;
     let (game, scores) = (play.state.game().clone(), play.state.scores()?);
-    let (style, colours) = (Style::of(&game.lowered().metadata), narration::player_names(&game));
+    let (style, colours) = (svg::style_of(&game), narration::player_names(&game));
     let mut players = vec![Value::Null; seats.len()];
     for (player, seat) in (1..).zip(seating) {
         // A score that is only worked out at the end would stand at 0 until then.

@@ -104,13 +104,13 @@ fn goal_sides(setting: &Setting) -> Markup {
             |a: &&(Point, usize), b: &&(Point, usize)| a.0.distance(middle).total_cmp(&b.0.distance(middle));
         let owner =
             setting.home_of(cell).or_else(|| Some(owned.iter().filter(|it| holds_cell(it.1)).min_by(by_distance)?.1));
-        let outwards = (middle - layout.at(CELL, cell)).unit() * 2.0;
+        let outwards = (middle - layout.at(CELL, cell)).unit() * 4.0;
         if let Some(owner) = owner {
             paths[owner] += &line(&layout.edges[edge].iter().map(|&at| at + outwards).collect::<Vec<_>>());
         }
     }
-    let side = |(owner, path): (usize, &String)| stroked(path, setting.style.of_player(owner), 15.0);
-    layers([stroked(&paths.concat(), Colour::BLACK.faded(0.45), 19.0), layers(paths.iter().enumerate().map(side))])
+    let side = |(owner, path): (usize, &String)| stroked(path, setting.style.of_player(owner), 20.0);
+    layers([stroked(&paths.concat(), Colour::BLACK.faded(0.45), 24.0), layers(paths.iter().enumerate().map(side))])
 }
 
 /// Lines that part a square grid into boxes, as many as it has rows.

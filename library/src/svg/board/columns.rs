@@ -1,4 +1,4 @@
-//! Boards whose stacks are laid out flat: backgammon's points, a rack to drop discs into, and pegs.
+//! Boards whose stacks are laid out flat: backgammon's points, a rack to drop discs into, pegs and heaps.
 
 use maud::Markup;
 
@@ -21,8 +21,10 @@ pub(in crate::svg) struct Columns {
 
 impl Columns {
     /// `tallest` is the most pieces that one site needs room for, and `total` those of the whole board.
-    pub fn of(design: Design, tallest: usize, total: usize) -> Self {
-        let capacity = match design {
+    pub fn of(setting: &Setting, tallest: usize, total: usize) -> Self {
+        let capacity = match setting.design {
+            // This does not change in play, so neither does the size of the drawing.
+            Design::Heaps => setting.layout.places(setting.kind()).len().clamp(5, 12),
             Design::Rack => tallest.clamp(6, 60),
             Design::Pegs => total.clamp(3, 30) + 1,
             _ => 5,
@@ -53,12 +55,13 @@ impl Columns {
         match setting.design {
             Design::Points => (self.tables(setting, inside), inside.padded(36.0)),
             Design::Rack => self.rack(setting, inside, rename),
+            Design::Heaps => (block(inside.padded(30.0), 24.0, setting.palette.ground), inside.padded(30.0)),
             _ => {
                 let Frame { min, max } = inside;
                 let (frame, wood) = (inside.padded(60.0), setting.palette.lines);
                 let pegs: String = feet.iter().map(|&foot| line(&[xy(foot.x, max.y), xy(foot.x, min.y)])).collect();
                 let base = block(Frame { min: xy(min.x - 20.0, max.y), max: max + xy(20.0, 32.0) }, 10.0, wood);
-                (layers([block(frame, 24.0, Colour::hex(0xf3e7cf)), stroked(&pegs, wood, 16.0), base]), frame)
+                (layers([block(frame, 24.0, setting.palette.ground), stroked(&pegs, wood, 16.0), base]), frame)
             }
         }
     }

@@ -41,12 +41,11 @@ fn digits_of(name: &str) -> &str {
 
 impl Coordinates {
     pub fn of(setting: &Setting, rename: Rename) -> Option<Self> {
-        use Design::{Futoshiki, Kakuro, Mancala, Pyramid, Snakes, Spiral};
+        use Design::{Futoshiki, Kakuro, Mancala, Mat, Pyramid, Snakes, Spiral};
         let (kind, layout) = (setting.kind(), setting.layout);
         // The sites of a track are known by their order, and loops leave no room.
-        let has_none = matches!(setting.design, Futoshiki | Kakuro | Mancala | Pyramid | Snakes | Spiral)
-            || !setting.equipment.tracks.is_empty()
-            || setting.style.says("no board");
+        let has_none = matches!(setting.design, Futoshiki | Kakuro | Mancala | Mat | Pyramid | Snakes | Spiral)
+            || !setting.equipment.tracks.is_empty();
         if has_none || kind == SiteType::Edge {
             return None;
         }

@@ -13,8 +13,9 @@ use crate::svg::setting::Setting;
 use crate::svg::shapes::{dashed, layers, line, moved};
 use crate::svg::stamp::Stamp;
 
-/// For symbols and for the edges of regions, so that many items on a large board cannot make a drawing huge.
-const MOST_MARKS: usize = 5_000;
+/// Bounds on the symbols and on the edges of regions, so that many items on a large board cannot make a drawing huge.
+const MOST_BYTES: usize = 1 << 20;
+const MOST_EDGES: usize = 5_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pen {
@@ -48,7 +49,7 @@ pub(super) fn backgrounds(setting: &Setting, plate: Frame) -> (Markup, Frame) {
     let layout = setting.layout;
     let (size, mut frame, mut images) = (layout.frame.longer_side(), plate, Vec::new());
     for stamp in setting.style.all("board background").map(Stamp::of_image).filter(|it| it.backing().is_none()) {
-        let centre = layout.frame.centre() + layout.oriented(stamp.offset * size);
+        let centre = layout.frame.centre() + layout.oriented(stamp.place() * size);
         let extent = Frame::about(centre, stamp.scale * size);
         let is_near = [extent.min, extent.max].iter().all(|&corner| plate.padded(0.3 * size).contains(corner));
         if is_near && !plate.contains(centre) {
@@ -85,7 +86,7 @@ pub(super) fn site_colours(setting: &Setting, kind: SiteType) -> BTreeMap<usize,
 }
 
 fn region_edges(setting: &Setting) -> Markup {
-    let (board, layout, mut allowance) = (&setting.equipment.board, setting.layout, MOST_MARKS);
+    let (board, layout, mut allowance) = (&setting.equipment.board, setting.layout, MOST_EDGES);
     let mut drawn = Vec::new();
     for item in setting.style.all("region colour") {
         let [SiteType::Edge, listed] = kinds_in(setting, item) else { continue };
@@ -161,5 +162,9 @@ fn symbols(setting: &Setting) -> Markup {
         let places = item.sites().filter_map(move |site| layout.places(kind).get(site));
         places.map(move |&at| moved(at + layout.oriented(stamp.offset * UNIT), picture.clone()))
     });
-    layers(all.take(MOST_MARKS))
+    let mut bytes = 0;
+    layers(all.take_while(|symbol| {
+        bytes += symbol.0.len() + 1;
+        bytes < MOST_BYTES
+    }))
 }

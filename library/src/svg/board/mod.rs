@@ -34,7 +34,7 @@ pub(super) struct Backdrop {
 pub(super) fn draw(setting: &Setting, columns: Columns, window: Frame, rename: Rename) -> Backdrop {
     let (board, frame) = match setting.design {
         Design::Table => (cells::table(setting, window), window),
-        Design::Points | Design::Rack | Design::Pegs => columns.draw(setting, rename),
+        design if design.has_columns() => columns.draw(setting, rename),
         _ => on_plate(setting, rename),
     };
     Backdrop { under_pieces: board, over_pieces: puzzles::clues(setting), frame }
@@ -46,7 +46,7 @@ fn on_plate(setting: &Setting, rename: Rename) -> (Markup, Frame) {
     let (plate, frame) = plate::draw(setting, &beyond, coordinates.as_ref());
     let (backgrounds, frame) = decorations::backgrounds(setting, frame);
     let surface = match setting.design {
-        _ if setting.style.says("no board") => Markup::default(),
+        Design::Mat => Markup::default(),
         Design::Mancala => mancala::draw(setting),
         design if design.fills_cells() => cells::draw(setting),
         _ => lines::draw(setting),

@@ -1,6 +1,6 @@
 //! Short names for the pieces that their looks alone would not tell apart.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ludc_compiler::equipment::Piece;
 
@@ -18,15 +18,16 @@ pub(in crate::svg) struct Captions {
     /// As declared, without the number of the owner.
     names: Vec<String>,
     short_names: Vec<String>,
-    is_needed: Vec<bool>,
+    /// What to write on it, if anything.
+    needed: Vec<Option<String>>,
 }
 
 impl Captions {
     pub fn for_pieces(setting: Setting) -> Self {
         let pieces = &setting.equipment.pieces;
         let names = declared_names(pieces);
-        let mut captions = Self { short_names: short_names(&names), names, is_needed: Vec::new() };
-        captions.is_needed = captions.find_needs(setting);
+        let mut captions = Self { short_names: short_names(&names), names, needed: Vec::new() };
+        captions.needed = captions.find_needs(setting);
         captions
     }
 
@@ -39,32 +40,37 @@ impl Captions {
     }
 
     pub(super) fn needed(&self, piece: usize) -> Option<&str> {
-        self.is_needed.get(piece).is_some_and(|&is_needed| is_needed).then(|| self.of(piece))
+        self.needed.get(piece)?.as_deref()
     }
 
     /// Draws each piece with no caption, to see which come out the same.
-    fn find_needs(&self, setting: Setting) -> Vec<bool> {
+    fn find_needs(&self, setting: Setting) -> Vec<Option<String>> {
         let (pieces, painter) = (&setting.equipment.pieces, Painter::new(setting, self));
         let seen = |piece: usize| Seen::one(piece, pieces[piece].owner);
         let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
         for piece in (1..pieces.len()).filter(|&piece| pieces[piece].die.is_none() && pieces[piece].walks.is_empty()) {
             alike.entry((pieces[piece].owner, painter.paint(seen(piece), 0).into_string())).or_default().push(piece);
         }
-        let mut is_needed = vec![false; pieces.len()];
+        let mut needed = vec![None; pieces.len()];
+        let digits = |piece: usize| self.names[piece].chars().filter(char::is_ascii_digit).take(5).collect::<String>();
         for ((owner, _), group) in &alike {
             let is_mixed = group.iter().any(|&piece| self.names[piece] != self.names[group[0]]);
+            let numbers: HashSet<String> =
+                group.iter().map(|&piece| digits(piece)).filter(|it| !it.is_empty()).collect();
             for &piece in group {
                 let subject = painter.subject(seen(piece), 0);
-                is_needed[piece] = match Form::of(&subject, painter.has_cards, self) {
+                let is_needed = match Form::of(&subject, painter.has_cards, self) {
                     // Two names that the game gives one picture are meant to look alike.
                     _ if subject.new_name().is_some() => false,
                     Form::Token => is_mixed || alike.keys().filter(|other| other.0 == *owner).nth(1).is_some(),
                     Form::Figure(it) | Form::Emblem(it) if self.names[piece].eq_ignore_ascii_case(it.name) => false,
                     _ => is_mixed,
                 };
+                let caption = if numbers.len() == group.len() { digits(piece) } else { self.of(piece).to_owned() };
+                needed[piece] = is_needed.then_some(caption);
             }
         }
-        is_needed
+        needed
     }
 }
 
@@ -98,9 +104,13 @@ fn short_names(names: &[String]) -> Vec<String> {
     names.iter().zip(&choices).map(shortest).collect()
 }
 
+/// The number that a word such as `Three` stands for.
+pub(super) fn number_in(word: &str) -> Option<usize> {
+    NUMBERS.iter().position(|number| *number == word).map(|index| index + 1)
+}
+
 fn abbreviations(name: &str) -> [String; 4] {
-    let as_digits =
-        |word: String| NUMBERS.iter().position(|it| *it == word).map_or(word, |index| (index + 1).to_string());
+    let as_digits = |word: String| number_in(&word).map_or(word, |number| number.to_string());
     let words: Vec<String> = words_of(name).into_iter().take(3).map(as_digits).collect();
     let is_number = |word: &str| word.starts_with(char::is_numeric);
     // So many letters of the first word, and of each of the others.

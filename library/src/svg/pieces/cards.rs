@@ -9,7 +9,7 @@ use crate::svg::colour::Colour;
 use crate::svg::design::Design;
 use crate::svg::geometry::{Frame, ORIGIN, xy};
 use crate::svg::item::Owner;
-use crate::svg::shapes::{circle, fitted_text, layers, moved, outlined, rimmed_block, scaled, stroked, text};
+use crate::svg::shapes::{circle, fitted_text, layers, moved, rimmed_block, scaled, stroked, text};
 
 /// The name, what a card's corner says, and the figure of a court card.
 #[rustfmt::skip]
@@ -57,7 +57,7 @@ impl Card {
     }
 }
 
-fn blank(fill: Colour) -> Markup {
+pub(super) fn blank(fill: Colour) -> Markup {
     rimmed_block(Frame::about(ORIGIN, xy(68.0, 92.0)), 7.0, fill, Colour::INK, 1.5)
 }
 
@@ -77,10 +77,11 @@ pub(super) fn back(painter: &Painter, owner: Option<Owner>) -> Markup {
         return tiles::domino_back();
     }
     let edge = colour.darker(0.7);
-    let body = match setting.design {
-        Design::Shogi => outlined("M-36-44H36V44H-36Z", colour, edge, 2.5),
-        design if design.fills_cells() => rimmed_block(Frame::about(ORIGIN, xy(80.0, 80.0)), 14.0, colour, edge, 2.5),
-        _ => circle(43.0, colour, edge, 2.5),
+    let has_squares = setting.design == Design::Shogi || setting.style.all("piece background").len() > 0;
+    let body = if has_squares {
+        rimmed_block(Frame::about(ORIGIN, xy(80.0, 80.0)), 12.0, colour, edge, 2.5)
+    } else {
+        circle(43.0, colour, edge, 2.5)
     };
     layers([body, text(ORIGIN, "?", 44.0, colour.ink().faded(0.55))])
 }

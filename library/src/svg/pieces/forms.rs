@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::captions::Captions;
 use super::cards::Card;
+use super::mahjong::Mahjong;
 use super::oriental::Oriental;
 use super::subject::Subject;
 use super::tiles;
@@ -35,6 +36,7 @@ pub(super) enum Form {
     Emblem(Figure),
     Oriental(Oriental),
     Card(Card),
+    Mahjong(Mahjong),
     Tile,
     /// A square with words on it.
     Plaque(String),
@@ -51,6 +53,9 @@ impl Form {
         }
         if let Some(card) = Card::named(&image).filter(|_| has_cards) {
             return Self::Card(card);
+        }
+        if let Some(tile) = Mahjong::named(&image) {
+            return Self::Mahjong(tile);
         }
         let readings = readings(&image);
         let known = readings.iter().find_map(|name| Self::named(subject, name));
@@ -81,7 +86,6 @@ impl Form {
             "counter" | "checker" => Self::Counter(1),
             "doublecounter" | "discdouble" => Self::Counter(2),
             "counterstar" => Self::Emblem(Figure::named("star")?),
-            "thrall" => Self::Figure(Figure::named("commoner")?),
             _ => Self::Figure(Figure::named(name)?),
         })
     }
@@ -122,6 +126,7 @@ impl Form {
             Self::Figure(figure) => figure.draw(fill, edge, ink, 3.0),
             Self::Emblem(figure) => layers([disc(), scaled(0.7, figure.draw(fill.mixed(ink, 0.12), ink, ink, 4.0))]),
             Self::Card(card) => card.draw(),
+            Self::Mahjong(tile) => tile.draw(),
             Self::Tile => tiles::tile(subject, coat),
             Self::Plaque(words) => layers([
                 rimmed_block(Frame::about(ORIGIN, xy(90.0, 90.0)), 10.0, fill, edge, 2.5),

@@ -4,6 +4,7 @@ mod captions;
 mod cards;
 mod dice;
 mod forms;
+mod mahjong;
 mod oriental;
 mod seeds;
 mod stacks;
@@ -11,7 +12,7 @@ mod subject;
 mod tiles;
 mod values;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use ludc_board::{Direction, Relation};
@@ -22,7 +23,7 @@ pub(super) use cards::is_played_with_cards;
 pub(super) use dice::{die, die_width};
 pub(super) use seeds::in_hole;
 pub(super) use stacks::{column, pile};
-pub(super) use tiles::{filled_cell, on_edge, spread};
+pub(super) use tiles::{filled_cell, is_misfit, on_edge, spread};
 pub(super) use values::Givens;
 
 use super::colour::Colour;
@@ -38,6 +39,7 @@ use subject::Subject;
 
 /// For each of a piece's backgrounds and foregrounds.
 const MOST_STAMPS: usize = 6;
+const MOST_BYTES: usize = 2 << 20;
 
 pub(super) struct Painter<'a> {
     pub setting: Setting<'a>,
@@ -45,11 +47,19 @@ pub(super) struct Painter<'a> {
     has_cards: bool,
     /// By the container too.
     drawn: RefCell<HashMap<(Seen, usize), Markup>>,
+    /// How long the drawings of all the pieces so far are.
+    bytes: Cell<usize>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(setting: Setting<'a>, captions: &'a Captions) -> Self {
-        Self { setting, captions, has_cards: is_played_with_cards(setting.equipment), drawn: RefCell::default() }
+        Self {
+            setting,
+            captions,
+            has_cards: is_played_with_cards(setting.equipment),
+            drawn: RefCell::default(),
+            bytes: Cell::new(0),
+        }
     }
 
     fn subject(&self, seen: Seen, container: usize) -> Subject<'a> {
@@ -63,7 +73,19 @@ impl<'a> Painter<'a> {
     /// One piece, at the size that the game gives it.
     pub fn one(&self, seen: Seen, container: usize) -> Markup {
         let seen = Seen { count: Some(1), ..seen };
-        self.drawn.borrow_mut().entry((seen, container)).or_insert_with(|| self.paint(seen, container)).clone()
+        self.within_budget(seen, || {
+            self.drawn.borrow_mut().entry((seen, container)).or_insert_with(|| self.paint(seen, container)).clone()
+        })
+    }
+
+    /// Once the pieces have made a drawing very large, the rest are plain discs.
+    fn within_budget(&self, seen: Seen, draw: impl FnOnce() -> Markup) -> Markup {
+        if self.bytes.get() > MOST_BYTES {
+            return dots([ORIGIN], 40.0, self.setting.style.of_owner(self.subject(seen, 0).owner));
+        }
+        let piece = draw();
+        self.bytes.set(self.bytes.get() + piece.0.len());
+        piece
     }
 
     /// How much larger than usual the game makes a piece.
@@ -105,8 +127,9 @@ impl<'a> Painter<'a> {
         // A dark piece on a dark board needs a light outline.
         let is_lost = fill.lightness() < 0.3 && self.setting.palette.ground.lightness() < 0.3;
         let usual_edge = if is_lost { Colour::hex(0xb8bcc4) } else { fill.opaque().darker(0.78) };
-        let ink = stroke.filter(|stroke| stroke.is_solid() && !stroke.is_like(fill)).unwrap_or(fill.ink());
-        Coat { fill, edge: stroke.unwrap_or(usual_edge.faded(fill.opacity().max(0.25))), ink }
+        let backdrop = fill.over(self.setting.palette.ground);
+        let ink = stroke.filter(|stroke| stroke.is_solid() && !stroke.is_like(fill)).unwrap_or(backdrop.ink());
+        Coat { fill, edge: stroke.unwrap_or(usual_edge.faded(fill.opacity())), ink }
     }
 
     /// How many degrees a piece is turned. Only one that points somewhere turns with the board.
@@ -149,6 +172,9 @@ impl<'a> Painter<'a> {
         if self.setting.style.items.is_empty() && value > 0 && form.is_blank() {
             return self.inscription(subject, &value.to_string(), coat);
         }
+        if subject.items("piece addstatetoname").next().is_some() {
+            return badge(xy(-29.0, -30.0), &state.to_string());
+        }
         let shown = |(word, number): (&str, i32)| {
             let item: &Item = subject.items("show piece").find(|item| item.has(word)).filter(|_| number > 0)?;
             let at = match item.words().last() {
@@ -172,12 +198,13 @@ impl<'a> Painter<'a> {
     pub fn size_in(&self, room: f64) -> f64 {
         let usual = match self.setting.design {
             Design::Pyramid => return 1.12,
-            Design::Points | Design::Rack | Design::Pegs | Design::Mancala => return 1.0,
+            design if design.has_columns() || design == Design::Mancala => return 1.0,
             Design::Go => 1.08,
             Design::Lines | Design::Paper if self.setting.style.all("piece scale").len() == 0 => 0.82,
             _ => 1.0,
         };
-        usual * (room / 50.0).clamp(0.55, 1.0)
+        let largest = if self.setting.design.fills_cells() { 1.8 } else { 1.2 };
+        usual * (room.min(self.setting.layout.usual_room.max(50.0)) / 50.0).clamp(0.55, largest)
     }
 }
 

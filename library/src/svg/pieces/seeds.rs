@@ -12,7 +12,8 @@ use crate::svg::shapes::{dots, layers, rimmed, text};
 
 /// Seeds that nobody owns have these in turn.
 const NATURAL: [u32; 4] = [0xf4ead2, 0xcfd8b8, 0xe6c9a0, 0xb9cdd2];
-const RADIUS: f64 = 9.0;
+const SPACING: f64 = 11.0;
+const RADIUS: f64 = 10.0;
 
 /// `site` is none for a hand.
 pub(in crate::svg) fn in_hole(painter: &Painter, levels: &[Seen], site: Option<usize>) -> Markup {
@@ -20,11 +21,11 @@ pub(in crate::svg) fn in_hole(painter: &Painter, levels: &[Seen], site: Option<u
     let setting = &painter.setting;
     let rim = site.map_or(Frame::default().padded(43.0), |site| hole_rim(setting, site));
     let (half, count) = (rim.size() * 0.5 - xy(RADIUS, RADIUS) * 1.5, total(levels));
-    let room = (half.x * half.y / 42.0).clamp(4.0, 60.0) as usize;
+    let room = (half.x * half.y / 39.0).clamp(4.0, 60.0) as usize;
     // They lie as a sunflower's do, and spread along a long hole once its middle is full.
     let place = |seed: usize| {
-        let (reach, way) = (9.6 * (seed as f64 + 0.4).sqrt(), xy(1.0, 0.0).turned(seed as f64 * 137.5));
-        let squeeze = (half.x.min(half.y) / (9.6 * (count.min(room) as f64).sqrt())).min(1.0);
+        let (reach, way) = (SPACING * (seed as f64 + 0.4).sqrt(), xy(1.0, 0.0).turned(seed as f64 * 137.5));
+        let squeeze = (half.x.min(half.y) / (SPACING * (count.min(room) as f64).sqrt())).min(1.0);
         let stretch = |side: f64| if side > half.x.min(half.y) + 5.0 { 1.0 / squeeze.max(0.65) } else { squeeze };
         xy(way.x * stretch(half.x), way.y * stretch(half.y)) * reach
     };

@@ -48,7 +48,11 @@ impl Stacking {
         };
         let given = setting.style.all("stacktype").filter(applies).find_map(|item| item.words().find_map(Self::named));
         // On a track, pieces that share a site must all be seen.
-        given.unwrap_or(if container == 0 && !setting.equipment.tracks.is_empty() { Self::Ground } else { Self::Pile })
+        given.unwrap_or(if container == 0 && setting.rules.features.stacks && !setting.equipment.tracks.is_empty() {
+            Self::Ground
+        } else {
+            Self::Pile
+        })
     }
 
     fn named(word: &str) -> Option<Self> {
@@ -82,21 +86,25 @@ pub(in crate::svg) fn pile(
         Some(_) if is_wanted => badge(xy(30.0, 30.0), &count.to_string()),
         Some(_) => Markup::default(),
     };
-    let stacking = if levels.len() > 1 { Stacking::of(painter, top, kind, site, container) } else { Stacking::Count };
+    let stacking = Stacking::of(painter, top, kind, site, container);
+    // A game that spreads or counts its pieces has often made them small for that, which one alone need not be.
+    let own_size = painter.scale(&painter.subject(top, container)).x.min(1.0);
+    let lone_size = if matches!(stacking, Stacking::Ground | Stacking::Count) { 1.0 / own_size } else { 1.0 };
+    let stacking = if levels.len() > 1 { stacking } else { Stacking::Count };
     let most = if matches!(stacking, Stacking::Ground | Stacking::Ring) { MOST_SPREAD } else { MOST_LEVELS };
     let shown = &levels[levels.len().saturating_sub(if stacking == Stacking::Count { 1 } else { most })..];
     let last = (shown.len() - 1) as f64;
     let side = (shown.len() as f64).sqrt().ceil();
     let place = |index: f64| match stacking {
-        Stacking::Count | Stacking::Nest => (ORIGIN, 1.0),
+        Stacking::Count => (ORIGIN, lone_size),
+        Stacking::Nest => (ORIGIN, 1.0),
         Stacking::Pile => (xy(0.0, (last / 2.0 - index) * (34.0 / last).min(13.0)), 0.82),
         Stacking::Fan => (xy((index - last / 2.0) * (44.0 / last).min(22.0), 0.0), 0.7),
         Stacking::Ring => (xy(0.0, -26.0).turned(360.0 * index / (last + 1.0)), 0.5),
         Stacking::Ground => {
             let rows = ((last + 1.0) / side).ceil();
             let at = xy(index % side - (side - 1.0) / 2.0, (index / side).floor() - (rows - 1.0) / 2.0);
-            // A game that spreads its pieces has often made them small for that already.
-            (at * (92.0 / side), (1.15 / side / painter.scale(&painter.subject(top, container)).x).min(1.0))
+            (at * (92.0 / side), 1.25 / side / own_size)
         }
     };
     let pieces = shown.iter().enumerate().map(|(index, &level)| {

@@ -49,11 +49,20 @@ impl<'a> Subject<'a> {
         self.items("piece rename").find_map(|item| item.strings().next())
     }
 
+    /// A rulesheet may name a piece as in `whitepawn`.
+    fn colour_and_noun(&self) -> Option<(Colour, &'a str)> {
+        let name = Some(&self.piece.base_name).filter(|_| !self.setting.rules.facts.is_empty())?;
+        let split =
+            |word: &&str| Some((Colour::named(word)?, name.strip_prefix(word).filter(|rest| !rest.is_empty())?));
+        ["white", "black", "red", "blue", "green", "yellow"].iter().find_map(split)
+    }
+
     /// The name of its picture.
     pub fn image(&self) -> String {
         let extension = self.items("piece extendname").find_map(|item| item.strings().next()).unwrap_or_default();
         let state = self.items("piece addstatetoname").next().map(|_| self.seen.state.to_string()).unwrap_or_default();
-        format!("{}{extension}{state}", self.new_name().unwrap_or(&self.piece.base_name))
+        let name = self.new_name().or(self.colour_and_noun().map(|both| both.1)).unwrap_or(&self.piece.base_name);
+        format!("{name}{extension}{state}")
     }
 
     pub fn has_style(&self, name: &str) -> bool {
@@ -70,7 +79,8 @@ impl<'a> Subject<'a> {
         let by_state = self.setting.player_colour(self.seen.state).filter(|_| !is_owned && self.piece.flips.is_some());
         let needs_hue = !is_owned && !self.piece.walks.is_empty() && style.given_to(self.owner).is_none();
         let hue = needs_hue.then(|| Colour::hex(HUES[self.seen.piece % HUES.len()]));
-        self.colour("fillColour").or(by_state).or(hue).unwrap_or_else(|| style.of_owner(self.owner))
+        let by_name = self.colour_and_noun().map(|both| both.0);
+        self.colour("fillColour").or(by_state).or(by_name).or(hue).unwrap_or_else(|| style.of_owner(self.owner))
     }
 
     pub fn scale(&self) -> Point {

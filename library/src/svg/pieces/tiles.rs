@@ -19,7 +19,7 @@ use crate::svg::shapes::{filled, layers, line, moved, outlined, polygon, rimmed_
 const CELL: SiteType = SiteType::Cell;
 const MOST_PATHS: usize = 32;
 /// How many cells to try, in search of one where a large piece fits.
-const MOST_TRIES: usize = 200;
+const MOST_TRIES: usize = 100;
 
 /// The outline of a cell, about its centre.
 fn outline(setting: &Setting, cell: usize) -> Vec<Point> {
@@ -42,6 +42,13 @@ pub(super) fn tile(subject: &Subject, coat: Coat) -> Markup {
     layers([outlined(&polygon(&shape), coat.fill, coat.edge, 2.0), layers(paths)])
 }
 
+/// Whether a piece is a plain tile, and its cell has another shape than the first cell, or points another way.
+pub(in crate::svg) fn is_misfit(setting: &Setting, seen: Seen, cell: usize) -> bool {
+    let is_plain_tile = setting.equipment.pieces[seen.piece].tile.as_ref().is_some_and(|tile| tile.paths.is_empty());
+    let is_in_first = |corner: &Point| outline(setting, 0).iter().any(|other| other.distance(*corner) < 5.0);
+    is_plain_tile && !outline(setting, cell).iter().all(is_in_first)
+}
+
 /// Sides are counted clockwise from the top.
 fn curve(tile: &Tile, path: &Path) -> String {
     let [from, to] = [(path.from, path.from_slot), (path.to, path.to_slot)].map(|(side, slot)| {
@@ -55,8 +62,10 @@ fn curve(tile: &Tile, path: &Path) -> String {
 
 /// A large piece that lies from a cell, about that cell's centre.
 pub(in crate::svg) fn spread(painter: &Painter, seen: Seen, cell: usize) -> Markup {
-    let cells = painter.setting.equipment.cells_covered(seen.piece, seen.state.max(0) as usize, cell);
-    shape(painter, seen, &cells, painter.setting.layout.at(CELL, cell))
+    painter.within_budget(seen, || {
+        let cells = painter.setting.equipment.cells_covered(seen.piece, seen.state.max(0) as usize, cell);
+        shape(painter, seen, &cells, painter.setting.layout.at(CELL, cell))
+    })
 }
 
 /// A large piece at the size of a site.
@@ -110,7 +119,11 @@ pub(super) fn domino_back() -> Markup {
 
 /// A piece that is shown by colouring all of its cell.
 pub(in crate::svg) fn filled_cell(painter: &Painter, seen: Seen, cell: usize) -> Markup {
-    scaled(0.86, filled(&polygon(&outline(&painter.setting, cell)), painter.colour(seen).faded(0.75)))
+    let (shape, colour) = (polygon(&outline(&painter.setting, cell)), painter.colour(seen));
+    match painter.setting.equipment.pieces[seen.piece].tile {
+        Some(_) => scaled(0.97, outlined(&shape, colour, colour.darker(0.78), 2.0)),
+        None => scaled(0.86, filled(&shape, colour.faded(0.75))),
+    }
 }
 
 /// So many lines along an edge, about `origin`.

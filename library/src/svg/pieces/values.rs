@@ -11,9 +11,9 @@ use crate::internals::{MoveInternals, StateInternals};
 use crate::notation::packed;
 use crate::svg::colour::Colour;
 use crate::svg::design::Design;
-use crate::svg::geometry::{ORIGIN, Point};
+use crate::svg::geometry::{Frame, ORIGIN, Point};
 use crate::svg::secrets::{Known, Seen};
-use crate::svg::shapes::{circle, fitted_text, scaled, stroked};
+use crate::svg::shapes::{block, circle, fitted_text, scaled, stroked};
 
 /// The colour of what the solver has written.
 const PEN: Colour = Colour::hex(0x2560c0);
@@ -56,6 +56,7 @@ impl Givens {
             (Some((edge, origin)), _) if kind == SiteType::Edge => {
                 tiles::on_edge(painter, seen, edge, origin, seen.piece.min(3))
             }
+            (_, Some(image)) if image == "square" => block(Frame::default().padded(46.0), 3.0, Colour::hex(0x596275)),
             (_, Some(_)) if seen.piece == 0 => circle(18.0, Colour::WHITE, Colour::INK, 3.0),
             (_, Some(_)) => scaled(if kind == SiteType::Cell { 1.0 } else { 0.6 }, painter.one(seen, 0)),
             (_, None) => {
