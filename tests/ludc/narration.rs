@@ -47,7 +47,12 @@ fn the_roll_that_is_shown_decides_the_moves_in_the_library() {
     let mut counts = [0, 0];
     for file in library() {
         let text = ludc_grammar::decode(&std::fs::read(&file).unwrap()).unwrap();
-        let Some(game) = Some(&text).filter(|text| text.contains("Dice")  || text.contains("(dice")).and_then(|text| unoptimised(text)) else { continue };
+        let Some(game) = Some(&text)
+            .filter(|text| text.contains("Dice") || text.contains("(dice"))
+            .and_then(|text| unoptimised(text))
+        else {
+            continue;
+        };
         if !game.dice().is_empty() && !game.has_chance_besides_dice() {
             let is_right = shows_the_deciding_roll(&game);
             counts[usize::from(is_right)] += 1;

@@ -53,7 +53,9 @@ pub fn choices(state: &mut State, indexes: &[usize], rename: &dyn Fn(&str) -> St
             continue;
         };
         // Of two dice that show the same, it is all one which is spent.
-        let is_twin = |(other, its): &(Choice, Outcome)| state.legal_moves()[other.index].label() == legal.label() && *its == outcome;
+        let is_twin = |(other, its): &(Choice, Outcome)| {
+            state.legal_moves()[other.index].label() == legal.label() && *its == outcome
+        };
         if !outcome.spent_pips.is_empty() && found.iter().any(is_twin) && views.contains(&view) {
             continue;
         }

@@ -211,7 +211,9 @@ impl<'a> Wording<'a> {
             pieces.get(was.piece)?.flips.filter(|_| was.piece == is.piece && was.state != is.state).map(|_| was.piece)
         };
         let flipped: Vec<usize> = self.before.sites.iter().filter_map(flipped).collect();
-        flipped.first().map_or_else(String::new, |&piece| format!(", turns {}", several(flipped.len(), &self.noun(piece))))
+        flipped
+            .first()
+            .map_or_else(String::new, |&piece| format!(", turns {}", several(flipped.len(), &self.noun(piece))))
     }
 
     fn promotes(&self, chosen: Move, site: Site) -> bool {

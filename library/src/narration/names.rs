@@ -10,7 +10,8 @@ pub fn player_names(game: &Game) -> Vec<String> {
     let colours: Vec<&str> = players.clone().map(|player| colour_name(style.of_player(player).rgb())).collect();
     let are_distinct = colours.iter().enumerate().all(|(at, colour)| !colours[..at].contains(colour));
     // Nothing on a board shows who is White if no player has pieces of their own, as in most games of sowing.
-    let has_armies = game.lowered.rules.equipment.pieces.iter().any(|piece| players.contains(&piece.owner) || piece.flips.is_some());
+    let has_armies =
+        game.lowered.rules.equipment.pieces.iter().any(|piece| players.contains(&piece.owner) || piece.flips.is_some());
     if are_distinct && has_armies && game.players() > 1 {
         colours.into_iter().map(str::to_owned).collect()
     } else {

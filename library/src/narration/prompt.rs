@@ -12,7 +12,8 @@ const MOST_PLACEMENTS: usize = 6;
 pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
     let offers = offers(state)?;
     let may_pass = offers.iter().any(|(_, offer)| *offer == Offer::Pass);
-    let earlier_in_turn = state.history().last().filter(|&(mover, _)| Some(mover) == state.mover() && state.game.players() > 1);
+    let earlier_in_turn =
+        state.history().last().filter(|&(mover, _)| Some(mover) == state.mover() && state.game.players() > 1);
     let goes_on = earlier_in_turn.is_some();
     let mut deeds: Vec<String> = Vec::new();
     for (index, (example, offer)) in offers.iter().enumerate() {

@@ -12,7 +12,7 @@ const PLAYERS: [u32; 16] = [
     0x969aa1, 0x1f5f3a, 0x7d1f35, 0xb5d95c, 0x22386e,
 ];
 const NEUTRAL: Colour = Colour::hex(0xa9b0ba);
-const SHARED: Colour = Colour::hex(0xf5e6bd);
+const SHARED: Colour = Colour::hex(0x5fa8a0);
 
 /// Later items of one kind are ignored, so that no text can make drawing slow.
 const MOST_OF_A_KIND: usize = 500;
@@ -63,6 +63,10 @@ impl Style {
 
     pub(super) fn all(&self, kind: &str) -> std::slice::Iter<'_, Item> {
         self.items.get(kind).map_or(&[][..], Vec::as_slice).iter()
+    }
+
+    pub(super) fn has(&self, kind: &str) -> bool {
+        self.items.contains_key(kind)
     }
 
     /// Whether an item such as `(no Board)` is there, and not with `False`.

@@ -18,7 +18,7 @@ pub(super) use mancala::{hole, hole_rim};
 use super::design::Design;
 use super::geometry::Frame;
 use super::setting::Setting;
-use super::shapes::layers;
+use super::shapes::{dots, layers};
 use coordinates::Coordinates;
 
 /// Gives the name to show for a site of the board, from its usual one.
@@ -46,7 +46,9 @@ fn on_plate(setting: &Setting, rename: Rename) -> (Markup, Frame) {
     let (plate, frame) = plate::draw(setting, &beyond, coordinates.as_ref());
     let (backgrounds, frame) = decorations::backgrounds(setting, frame);
     let surface = match setting.design {
-        Design::Mat => Markup::default(),
+        Design::Mat => {
+            dots(setting.layout.places(setting.kind()).iter().copied(), 6.0, setting.palette.lines.faded(0.25))
+        }
         Design::Mancala => mancala::draw(setting),
         design if design.fills_cells() => cells::draw(setting),
         _ => lines::draw(setting),

@@ -68,7 +68,7 @@ impl Loops {
 pub(super) fn draw(setting: &Setting) -> Markup {
     match setting.design {
         Design::Snakes => snakes_and_ladders(setting),
-        Design::Holes if setting.style.all("show line").len() == 0 && !setting.equipment.tracks.is_empty() => {
+        Design::Holes if !setting.style.has("show line") && !setting.equipment.tracks.is_empty() => {
             let places = setting.layout.places(setting.kind());
             let ways = setting.layout.edges.iter().map(|edge| shortened([edge[0], edge[edge.len() - 1]]));
             // A map of a player's own site begins with that player's number, which is no site.

@@ -77,7 +77,7 @@ pub(super) fn back(painter: &Painter, owner: Option<Owner>) -> Markup {
         return tiles::domino_back();
     }
     let edge = colour.darker(0.7);
-    let has_squares = setting.design == Design::Shogi || setting.style.all("piece background").len() > 0;
+    let has_squares = setting.design == Design::Shogi || setting.style.has("piece background");
     let body = if has_squares {
         rimmed_block(Frame::about(ORIGIN, xy(80.0, 80.0)), 12.0, colour, edge, 2.5)
     } else {

@@ -111,7 +111,8 @@ impl<'a> Painter<'a> {
         if let Form::Oriental(piece) = form {
             return layers([piece.draw(&subject, coat, facing, self.captions.of(seen.piece)), shown]);
         }
-        let body = stretched(self.scale(&subject), form.draw(&subject, coat));
+        let body =
+            turned(subject.turn(true).unwrap_or(0.0), stretched(self.scale(&subject), form.draw(&subject, coat)));
         let [behind, before] = ["piece background", "piece foreground"].map(|kind| self.stamps(&subject, kind));
         let words = caption.filter(|_| shown.0.is_empty() || !form.is_blank()).map(|words| {
             if form.is_blank() { self.inscription(&subject, words, coat) } else { badge(xy(-29.0, 30.0), words) }
@@ -143,11 +144,12 @@ impl<'a> Painter<'a> {
             None if subject.owner == Owner::Player(2) => 180.0,
             None => 0.0,
         };
-        let given = subject.items("piece rotate").find_map(|item| item.number("degrees"));
+        let given = subject.turn(false).or(subject.turn(true).filter(|_| form.is_wedge()));
         let start = given.unwrap_or(if form.is_wedge() { by_owner } else { 0.0 });
         let headings = || equipment.board.sites(self.setting.kind()).supported_directions(Relation::All).len().max(1);
         let steps = if subject.seen.rotation == 0 { 0.0 } else { f64::from(subject.seen.rotation) / headings() as f64 };
-        let all_point = rules.features.marks.rotation || style.all("piece rotate").any(|it| it.strings().count() == 0);
+        let all_point =
+            rules.features.marks.rotation || style.all("piece rotate").any(|it| it.strings().next().is_none());
         start + 360.0 * steps + if all_point || form.points() { layout.half_turn() } else { 0.0 }
     }
 
@@ -178,7 +180,9 @@ impl<'a> Painter<'a> {
         let shown = |(word, number): (&str, i32)| {
             let item: &Item = subject.items("show piece").find(|item| item.has(word)).filter(|_| number > 0)?;
             let at = match item.words().last() {
-                Some("Middle") if form.is_blank() => return Some(self.inscription(subject, &number.to_string(), coat)),
+                Some("Middle" | "State" | "Value") if form.is_blank() && subject.items("show piece").count() == 1 => {
+                    return Some(self.inscription(subject, &number.to_string(), coat));
+                }
                 Some("Middle") => {
                     return Some(rimmed(
                         fitted_text(xy(0.0, 6.0), &number.to_string(), 36.0, 60.0, coat.fill.ink()),
@@ -200,7 +204,7 @@ impl<'a> Painter<'a> {
             Design::Pyramid => return 1.12,
             design if design.has_columns() || design == Design::Mancala => return 1.0,
             Design::Go => 1.08,
-            Design::Lines | Design::Paper if self.setting.style.all("piece scale").len() == 0 => 0.82,
+            Design::Lines | Design::Paper if !self.setting.style.has("piece scale") => 0.82,
             _ => 1.0,
         };
         let largest = if self.setting.design.fills_cells() { 1.8 } else { 1.2 };
