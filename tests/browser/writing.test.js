@@ -1,6 +1,7 @@
 // The tools round the game's text: colour, problems, completion, hover, explanations and analysis.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { retokenise, tokenise } from "../../frontends/page/assets/tokens.js";
 import { example, history, launch, play, seatPeople, serve, site, until } from "./support.js";
 
 const browser = await launch();
@@ -20,8 +21,10 @@ async function caretAfter(page, words) {
 }
 
 async function pointAt(page, piece) {
-  const { x, y, width, height } = await piece.boundingBox();
-  await page.mouse.move(x + width / 2, y + height / 2);
+  // The piece has no box if it is painted afresh just then.
+  let box;
+  await until(async () => (box = await piece.boundingBox()));
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
 }
 
 test("the text is coloured, and the bracket at the caret shows its partner", async (t) => {
@@ -32,6 +35,22 @@ test("the text is coloured, and the bracket at the caret shows its partner", asy
   await paints(page, "paired", "{}");
   await page.keyboard.type("}");
   await paints(page, "unpaired", "(}");
+});
+
+test("after any edit, the tokens are those of reading the whole text again", () => {
+  const SCRAPS = ['"', "(", ")", "//", "\n", "\\", ":", "a", "<", ">", "%", " ", ""];
+  let seed = 1;
+  const below = (limit) => (seed = (seed * 48271) % 2147483647) % limit;
+  for (const isRulesheet of [false, true]) {
+    let [text, tokens] = [GAME, [...tokenise(GAME, isRulesheet)]];
+    for (let edit = 0; edit < 3000; edit++) {
+      const start = below(text.length + 1);
+      const [end, scrap] = [Math.min(text.length, start + below(3)), SCRAPS[below(SCRAPS.length)]];
+      text = text.slice(0, start) + scrap + text.slice(end);
+      tokens = retokenise(tokens, text, isRulesheet, { start, end, growth: scrap.length - (end - start) });
+      assert.deepEqual(tokens, [...tokenise(text, isRulesheet)]);
+    }
+  }
 });
 
 test("an error is underlined, its fix is one click, and undo takes that back", async (t) => {
@@ -73,6 +92,12 @@ test("completion follows typing, by keyboard and by pointer", async (t) => {
   await page.keyboard.press("Control+Space");
   await page.getByRole("option", { name: "Win", exact: true }).click();
   assert.equal(await typed(page), GAME);
+
+  await caretAfter(page, "(play ");
+  await page.keyboard.type("(");
+  await page.locator("#completion").waitFor();
+  await page.keyboard.press("Enter");
+  assert.match(await typed(page), /\(play \(\n/);
 });
 
 test("hover describes a ludeme, and shows an author's markup as text", async (t) => {
@@ -171,11 +196,13 @@ test("a visitor who may only play has none of the tools", async (t) => {
   }
 });
 
-test("offsets and sites that do not exist are answered", async (t) => {
+test("offsets and sites that do not exist, and endless nesting, are answered", async (t) => {
   const { server } = await serve(t, browser, GAME);
   for (const offset of [11, 1e9]) {
     assert.ok((await server.ask({ do: "complete", text: GAME, offset })).completions);
     assert.equal((await server.ask({ do: "hover", text: GAME, offset })).hover, null);
   }
+  const deep = "(".repeat(100_000);
+  for (const name of ["review", "complete", "hover"]) assert.ok(!(await server.ask({ do: name, text: deep, offset: 99_999, fixes: true })).error);
   for (const site of [-1, 9, 1e15]) assert.match((await server.ask({ do: "explain", site })).error, /no such site/);
 });

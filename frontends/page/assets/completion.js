@@ -22,7 +22,8 @@ export class Completion {
     this.offer = null;
     /** @type {Item[]} */
     this.shown = [];
-    this.chosen = 0;
+    /** It is -1 while none is. */
+    this.chosen = -1;
     /** Goes up whenever an answer that is on its way is no longer wanted. */
     this.epoch = 0;
     this.isAccepting = false;
@@ -79,7 +80,8 @@ export class Completion {
     });
     this.list.replaceChildren(...rows);
     this.place();
-    this.choose(0);
+    // Until a letter is typed, Enter must still break the line.
+    this.choose(typed ? 0 : -1);
   }
 
   /** @returns {void} */
@@ -121,11 +123,11 @@ export class Completion {
     const isOpen = !this.popup.hidden && this.typed !== null;
     const [item, count] = [this.shown[this.chosen], this.shown.length];
     if (isOpen && key === "ArrowDown") this.choose((this.chosen + 1) % count);
-    else if (isOpen && key === "ArrowUp") this.choose((this.chosen + count - 1) % count);
-    else if (isOpen && ["Enter", "Tab"].includes(key) && !shiftKey && item.label !== this.typed) this.accept(item);
+    else if (isOpen && key === "ArrowUp") this.choose((Math.max(this.chosen, 0) + count - 1) % count);
+    else if (isOpen && ["Enter", "Tab"].includes(key) && !shiftKey && item && item.label !== this.typed) this.accept(item);
     else if (isOpen && key === "Escape") this.close();
     else {
-      if (/^(Arrow|Page|Home|End|Escape)/.test(key)) this.close();
+      if (/^(Arrow|Page|Home|End|Escape|Tab)/.test(key)) this.close();
       return false;
     }
     return true;

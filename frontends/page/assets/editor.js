@@ -186,7 +186,7 @@ export class Editor {
     const [shown, file, { name }] = [this.shown, this.file, this.source];
     const isSaved = shown.text === file.text;
     const isInConflict = !isSaved && shown.base !== file.base;
-    byId("file", HTMLHeadingElement).textContent = isSaved ? name : `${name} (not saved)`;
+    byId("file", HTMLSpanElement).textContent = isSaved ? name : `${name} (not saved)`;
     byId("write", HTMLButtonElement).disabled = isSaved && !carrier.isExported;
     byId("conflict", HTMLDivElement).hidden = !isInConflict;
     const theirs = byId("theirs", HTMLTextAreaElement);

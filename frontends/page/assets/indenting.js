@@ -48,6 +48,8 @@ export class Indenting {
     const outer = this.marginAt(open?.start ?? start);
     const margin = open && !rest[2] ? outer + this.step : outer;
     sheet.replace(start, end + rest[1].length, `\n${margin}`);
+    sheet.area.scrollLeft = 0;
+    sheet.reveal(sheet.area.selectionStart);
   }
 
   /** @param {boolean} isOutwards @returns {void} */

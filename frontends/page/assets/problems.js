@@ -100,9 +100,10 @@ export class Problems {
 
   /** A button that goes to the problem, and one for each fix. @param {Problem} problem @returns {HTMLButtonElement[]} */
   told(problem) {
-    const words = [problem.place && `Line ${problem.place[0]}:`, `${problem.message}.`, problem.help].filter(Boolean).join(" ");
+    const { place, message, help } = problem;
+    const words = [place ? `Line ${place[0]}: ${message}` : message, ...(help ? [" ", make("small", {}, help)] : [])];
     const fixes = (problem.fixes ?? []).map((fix) => make("button", { className: "fix", onclick: () => this.apply(fix) }, ...inline(fix.title)));
-    return [make("button", { className: kindOf(problem), onclick: () => this.goTo(problem) }, words), ...fixes];
+    return [make("button", { className: kindOf(problem), onclick: () => this.goTo(problem) }, ...words), ...fixes];
   }
 
   /** @param {Fix} fix @returns {void} */

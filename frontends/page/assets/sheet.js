@@ -3,7 +3,7 @@
 // The text area stays the real editor, so undo, selection and input methods are the browser's own. Its letters are
 // transparent, and the same letters are painted beneath it. Only the lines in view are painted.
 import { byId, make } from "./dom.js";
-import { bracketMarks, firstThat, tokenise } from "./tokens.js";
+import { bracketMarks, firstThat, retokenise, tokenise } from "./tokens.js";
 
 /** @typedef {import("./tokens.js").Span} Span */
 /** @typedef {{start: number, end: number, growth: number}} Change The part of the old text that was replaced. */
@@ -43,12 +43,14 @@ export class Sheet {
   follow(isRulesheet) {
     const [before, text] = [this.text, this.area.value];
     if (text === before && isRulesheet === this.isRulesheet) return;
-    [this.text, this.isRulesheet, this.tokens] = [text, isRulesheet, tokenise(text, isRulesheet)];
+    const change = difference(before, text);
+    const isSameLanguage = isRulesheet === this.isRulesheet;
+    this.tokens = isSameLanguage ? retokenise(this.tokens, text, isRulesheet, change) : [...tokenise(text, isRulesheet)];
+    [this.text, this.isRulesheet] = [text, isRulesheet];
     this.lineStarts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
     this.drawSoon();
     if (text === before) return;
     this.marks.clear();
-    const change = difference(before, text);
     for (const listener of this.listeners) listener(change);
   }
 

@@ -29,16 +29,52 @@ const RULESHEET = [
   /\w+/,
 ];
 
-/** @param {string} text @param {boolean} isRulesheet @returns {Span[]} In order. Plain words are left out. */
-export function tokenise(text, isRulesheet) {
+/**
+ * The tokens from an offset on, which must not be within one. Plain words are left out.
+ * @param {string} text
+ * @param {boolean} isRulesheet
+ * @param {number} offset
+ * @returns {Generator<Span>}
+ */
+export function* tokenise(text, isRulesheet, offset = 0) {
   const named = (isRulesheet ? RULESHEET : LUDEMES).map((pattern) => pattern.source).join("|");
-  // Numbered groups are several times quicker than named ones.
+  // With the groups numbered instead, no object of them is made for each token.
   const groups = /\(\?<(\w+)>/g;
   const kinds = [...named.matchAll(groups)].map(([, kind]) => kind);
-  const tokens = [];
-  for (const found of text.matchAll(new RegExp(named.replace(groups, "("), "g"))) {
+  const pattern = Object.assign(new RegExp(named.replace(groups, "("), "g"), { lastIndex: offset });
+  for (const found of text.matchAll(pattern)) {
     const kind = kinds[found.indexOf(found[0], 1) - 1];
-    if (kind) tokens.push({ start: found.index, end: found.index + found[0].length, kind });
+    if (kind) yield { start: found.index, end: found.index + found[0].length, kind };
+  }
+}
+
+/**
+ * The tokens after an edit. Only those from its first line are read again, until they fall in with the old ones.
+ * @param {Span[]} old These are used up.
+ * @param {string} text
+ * @param {boolean} isRulesheet
+ * @param {import("./sheet.js").Change} change
+ * @returns {Span[]}
+ */
+export function retokenise(old, text, isRulesheet, { start, end, growth }) {
+  const lineStart = text.slice(0, start).lastIndexOf("\n") + 1;
+  // A string may reach into the line from above.
+  const first = firstThat(old, (token) => token.end >= lineStart);
+  const tokens = old.slice(0, first);
+  for (const token of tokenise(text, isRulesheet, Math.min(lineStart, old[first]?.start ?? lineStart))) {
+    const oldStart = token.start - growth;
+    const twin = firstThat(old, (known) => known.start >= oldStart);
+    if (oldStart > end && old[twin]?.start === oldStart) return tokens.concat(shifted(old.slice(twin), growth));
+    tokens.push(token);
+  }
+  return tokens;
+}
+
+/** @param {Span[]} tokens @param {number} distance @returns {Span[]} The same objects, since there may be very many. */
+function shifted(tokens, distance) {
+  for (const token of tokens) {
+    token.start += distance;
+    token.end += distance;
   }
   return tokens;
 }

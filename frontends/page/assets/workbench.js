@@ -26,7 +26,7 @@ export class Workbench {
     /** What the tools have last been told of the game. */
     this.position = "";
     this.variant = "";
-    for (const id of ["tabs", "explain"]) byId(id, HTMLElement).hidden = isPlayOnly;
+    for (const id of ["analysis-tab", "explain"]) byId(id, HTMLElement).hidden = isPlayOnly;
     if (isPlayOnly) return;
     this.explaining = new Explaining(this.sheet, slowly);
     this.analysis = new Analysis(this.sheet, connection);
@@ -40,6 +40,7 @@ export class Workbench {
   /** @param {import("./editor.js").Source} source @returns {void} */
   showSource({ text, isRulesheet, isCompiling, problems }) {
     this.sheet.follow(isRulesheet);
+    byId("ludeme-keys", HTMLSpanElement).hidden = isRulesheet;
     this.problems.takeFromSession(text === this.sheet.text && !isCompiling ? problems : null);
   }
 

@@ -11,7 +11,7 @@ use super::{Remark, Traced, logged, play};
 use crate::internals::StateInternals;
 use crate::narration::{Wording, legal_sites};
 use crate::notation::{Notation, unpacked};
-use crate::{Error, Move, Source, State};
+use crate::{Error, Move, Piece, Source, State};
 
 const MOST_LISTED: usize = 8;
 const MOST_REMARKS: usize = 60;
@@ -163,12 +163,9 @@ fn story(copy: &mut State, tracer: &Tracer, written: &str, words: &Words) -> Res
 fn offers(entries: &[Entry], question: &Question, words: &Words) -> Vec<Remark> {
     let fits = |entry: &&Entry| question.fitting.iter().any(|(_, wanted)| wanted.is_subject_of(entry));
     let found = entries.iter().filter(|entry| entry.probe.event == Event::Offered && is_of_move(entry)).filter(fits);
-    let remark = |entry: &Entry| {
-        words.line(
-            entry.probe.origin,
-            &format!("{} offers a move{}", words.text(entry.probe.origin), words.route(entry)),
-        )
-    };
+    let what = if question.fitting.len() == 1 { "it" } else { "such a move" };
+    let remark =
+        |entry: &Entry| words.line(entry.probe.origin, &format!("{} offers {what}", words.text(entry.probe.origin)));
     distinct(found.map(remark), MOST_LISTED)
 }
 
@@ -191,21 +188,22 @@ fn refusals(copy: &mut State, entries: &[Entry], question: &Question, words: &Wo
         return Ok(found);
     }
     let mut reasons = refusal::reasons(copy, entries, question.wanted, words)?;
-    if from == to && question.pieces_travel && reasons[0].rule.is_none() {
-        reasons[0] = Remark::plain(standstill(copy, from, words)?);
+    if from != to || !question.pieces_travel || reasons[0].rule.is_some() {
+        return Ok(reasons);
     }
-    Ok(reasons)
-}
-
-/// What can be said of one site that no rule considered, in a game whose pieces move.
-fn standstill(copy: &mut State, site: i32, words: &Words) -> Result<String, Error> {
-    let (pieces, name) = (copy.pieces()?, words.site(site));
-    Ok(match pieces.iter().rfind(|piece| piece.site == words.usual_site(site)) {
-        None => format!("There is no piece at {name}, and no legal move goes there."),
-        Some(piece) if piece.owner.is_some() && piece.owner != copy.mover() => {
-            format!("The piece at {name} is {}, which is not the mover's, and no legal move goes there.", piece.name)
+    // No rule considered the site. The forks that the rules took matter only to a piece that might have moved.
+    let (pieces, name) = (copy.pieces()?, words.site(from));
+    let is_anothers = |piece: &Piece| piece.owner.is_some() && piece.owner != copy.mover();
+    let only = |reason: String| vec![Remark::plain(format!("{reason}, and no legal move goes there."))];
+    Ok(match pieces.iter().rfind(|piece| piece.site == words.usual_site(from)) {
+        None => only(format!("There is no piece at {name}")),
+        Some(piece) if is_anothers(piece) => {
+            only(format!("The piece at {name} is {}, which is not the mover's", piece.name))
         }
-        Some(piece) => format!("No rule in force gives {} at {name} a legal move.", piece.name),
+        Some(piece) => {
+            reasons[0] = Remark::plain(format!("No rule in force gives {} at {name} a legal move.", piece.name));
+            reasons
+        }
     })
 }
 

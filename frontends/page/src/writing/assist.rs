@@ -9,7 +9,8 @@ use super::offsets::{in_bytes, in_units};
 /// All that may stand at the offset, the likeliest first. The page narrows them down as the word is typed.
 pub fn completions(text: &str, offset: usize) -> Value {
     let mut found = if is_rulesheet(text) { Vec::new() } else { editing::completions(text, in_bytes(text, offset)) };
-    found.sort_by_key(|completion| completion.kind.rank());
+    let is_operator = |label: &str| !label.contains(char::is_alphabetic);
+    found.sort_by_key(|completion| (completion.kind.rank(), is_operator(&completion.label)));
     let start = found.first().map(|completion| in_units(text, &completion.edit.range)[0]);
     let shown = |it: &Completion| json!({"label": it.label, "detail": it.detail, "about": it.about});
     json!({"completions": {"start": start.unwrap_or(offset), "items": Vec::from_iter(found.iter().map(shown))}})
