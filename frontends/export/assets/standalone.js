@@ -25,6 +25,8 @@ const game = games.find(({ name }) => `#${name}` === location.hash) ?? games[0];
 const memory = new Memory(game.id);
 addButtons(games, game, memory);
 byId("standing", HTMLElement).textContent = "Starting…";
+byId("analyse", HTMLButtonElement).disabled = byId("analysis-seconds", HTMLSelectElement).disabled = true;
+byId("analysis-about", HTMLElement).textContent = "Analysis cannot run in an exported file. Save the file, and give it to “ludc analyze” or “ludc serve”.";
 
 const script = URL.createObjectURL(new Blob([carried("carried-scripts")["export/assets/worker.js"]], { type: "text/javascript" }));
 const engine = unpack().then((module) => new Engine({ script, module }, game, memory));

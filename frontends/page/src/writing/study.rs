@@ -35,6 +35,9 @@ impl Study {
 
     /// One that was stopped has no report. Otherwise the answer holds the text that it is about.
     pub fn answer(self, seconds: f64) -> Result<Value, Refusal> {
+        if cfg!(target_family = "wasm") {
+            return Err(Refusal::new("analysis needs threads, which an exported file has not"));
+        }
         let Self { game, player, stop } = self;
         if stop.load(Relaxed) {
             return Ok(json!({}));
