@@ -21,8 +21,8 @@ use crate::{Error, Game};
 pub const USUAL_TIME: Duration = Duration::from_secs(5);
 /// The share of the time that the work is planned to take. The rest is for slower machines, and for errors of the estimate.
 pub(crate) const PLANNED_SHARE: f64 = 0.6;
-/// Work is counted as if it ran in machine code. In a browser, the VM takes about so many times as long.
-const SLOWNESS: u64 = if cfg!(target_family = "wasm") { 12 } else { 1 };
+/// Work is counted as if it ran in machine code. In a browser, the VM takes up to about so many times as long.
+const SLOWNESS: u64 = if cfg!(target_family = "wasm") { 8 } else { 1 };
 /// The share of the time after which the clock ends the work.
 const LAST_SHARE: f64 = 0.94;
 /// The nanoseconds for the random games that the features are derived from, with no time to learn and with the usual.

@@ -2,21 +2,14 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { after, test } from "node:test";
-import { downloaded, example, history, launch, plies, seatPeople, serve, site, upload } from "./support.js";
+import { downloaded, example, history, launch, playToEnd, plies, says, seatPeople, serve, site, upload } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 test("Catchup is played to the end against the computer, saved and loaded", async (t) => {
   const { page } = await serve(t, browser, example("Catchup"));
-  const result = page.locator("#standing", { hasText: "wins" });
-  for (;;) {
-    await page.locator(".site.target").or(result).first().waitFor();
-    if (await result.count()) break;
-    const played = (await history(page)).length;
-    await page.locator(".site.target").first().click();
-    await page.locator("#history .played").nth(played).waitFor({ state: "attached" });
-  }
+  await playToEnd(page);
   assert.equal(await page.locator(".site.full").count(), 61);
 
   const moves = await history(page);
@@ -24,7 +17,7 @@ test("Catchup is played to the end against the computer, saved and loaded", asyn
   await page.click("#restart");
   await plies(page, 0);
   await upload(page, saved);
-  await result.waitFor();
+  await says(page, "wins");
   assert.deepEqual(await history(page), moves);
 });
 

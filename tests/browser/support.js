@@ -89,6 +89,18 @@ export async function play(page, ...names) {
   }
 }
 
+/** Clicks the first site that it can, until somebody has won. */
+export async function playToEnd(page) {
+  const result = page.locator("#standing", { hasText: "wins" });
+  for (;;) {
+    await page.locator(".site.target").or(result).first().waitFor();
+    if (await result.count()) break;
+    const played = (await history(page)).length;
+    await page.locator(".site.target").first().click();
+    await page.locator("#history .played").nth(played).waitFor({ state: "attached" });
+  }
+}
+
 export const says = (page, words) => page.locator("#status", { hasText: words }).waitFor();
 
 export async function seatPeople(page) {

@@ -33,6 +33,8 @@ export class Engine {
     /** Since the desk last showed anything. */
     this.failures = 0;
     this.lastFailure = "";
+    /** Whether the next reply is the first snapshot since a failure. */
+    this.isRecovering = false;
     /** @type {Worker | null} */
     this.searcher = null;
     /** The number of the search that it is busy with. @type {number | null} */
@@ -77,10 +79,9 @@ export class Engine {
   receive(report) {
     switch (report.kind) {
       case "reply":
-        this.waiting.get(report.number)?.(report.body);
-        return void this.waiting.delete(report.number);
+        return this.answer(report.number, report.body);
       case "keep":
-        this.failures = 0;
+        [this.isRecovering, this.failures] = [this.failures > 0, 0];
         return this.memory.keep(report.kept);
       case "download":
         return download(report.name, report.text);
@@ -96,6 +97,20 @@ export class Engine {
       case "lesson":
         return this.memory.learn(report.key, report.text);
     }
+  }
+
+  /** @param {number} number @param {string} body @returns {void} */
+  answer(number, body) {
+    // The page takes an error with no snapshot for a break in the connection, and shows it only until that is over.
+    const told = this.isRecovering ? JSON.stringify({ ...JSON.parse(body), error: this.apology }) : body;
+    this.isRecovering = false;
+    this.waiting.get(number)?.(told);
+    this.waiting.delete(number);
+  }
+
+  /** @returns {string} */
+  get apology() {
+    return `ludc failed (${this.lastFailure}), which is a bug. It has started again, with your text and your game.`;
   }
 
   /** A busy worker reads no message, so it can only be ended. @returns {void} */
@@ -119,8 +134,6 @@ export class Engine {
     this.failures += 1;
     this.lastFailure = reason;
     this.desk = this.failures > MOST_RESTARTS ? null : this.openDesk({ reason, isRepeated: this.failures > 1 });
-    const error = `ludc failed (${reason}), which is a bug. It has started again, with your text and your game.`;
-    for (const answer of this.waiting.values()) answer(JSON.stringify({ error }));
-    this.waiting.clear();
+    for (const number of this.waiting.keys()) this.answer(number, JSON.stringify({ error: this.apology }));
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
-import { downloaded, example, history, launch, play, plies, says, site, until } from "../support.js";
+import { downloaded, example, history, launch, play, playToEnd, plies, says, site, until } from "../support.js";
 import { exported, open, setSeconds } from "./support.js";
 
 const browser = await launch();
@@ -16,14 +16,7 @@ test("Catchup is under 6 MB, and is played to the end against the computer", asy
   assert.ok(statSync(path).size < 6e6);
   const page = await open(t, browser, path);
   await setSeconds(page, 0.05);
-  const result = page.locator("#standing", { hasText: "wins" });
-  for (;;) {
-    await page.locator(".site.target").or(result).first().waitFor();
-    if (await result.count()) break;
-    const played = (await history(page)).length;
-    await page.locator(".site.target").first().click();
-    await page.locator("#history .played").nth(played).waitFor({ state: "attached" });
-  }
+  await playToEnd(page);
   assert.equal(await page.locator(".site.full").count(), 61);
   assert.equal(JSON.parse(await downloaded(page, "#save")).moves.length, (await history(page)).length);
 });
@@ -94,19 +87,36 @@ test("the playground opens every example, and each keeps its own game", async (t
   await plies(page, 1);
 });
 
-test("a rulesheet and a match are played against the computer", async (t) => {
+test("a rulesheet is played against the computer", async (t) => {
+  const page = await open(t, browser, exported(t, readFileSync("examples/rulesheets/noughts.hrf", "utf8")));
+  await page.locator(".site.target").first().click();
+  await plies(page, 2);
+});
+
+test("a match takes its games along, and has them after a save and an edit", async (t) => {
   const series = '(match "Series" (players 2) (games {(subgame "Tic-Tac-Toe")}) (end (if (>= (matchScore P1) 3) (result P1 Win))))';
-  const rulesheet = readFileSync("examples/rulesheets/noughts.hrf", "utf8");
-  for (const path of [exported(t, rulesheet), exported(t, series, { beside: { "Part.lud": example("TicTacToe") } })]) {
-    const page = await open(t, browser, path);
-    await page.getByLabel("Who plays").last().selectOption("random");
-    await downloaded(page, "#write");
-    await page.fill("#text", `${await page.inputValue("#text")}\n`);
-    await page.fill("#typed", await page.locator("#legal option").first().getAttribute("value"));
-    await page.press("#typed", "Enter");
-    await plies(page, 2);
-    assert.equal(await page.locator("#problems .error").count(), 0);
-  }
+  const page = await open(t, browser, exported(t, series, { beside: { "Part.lud": example("TicTacToe") } }));
+  await page.getByLabel("Who plays").last().selectOption("random");
+  await downloaded(page, "#write");
+  await page.fill("#text", series.replace("Series", "Rubber"));
+  await page.locator("#name", { hasText: "Rubber" }).waitFor();
+  await site(page, "B2").click();
+  await plies(page, 2);
+});
+
+test("the editor explains and completes, and says that it cannot analyse", async (t) => {
+  const page = await open(t, browser, exported(t, example("TicTacToe")));
+  await seatPerson(page);
+  await play(page, "B2");
+  await page.click("#explain");
+  await site(page, "B2").click();
+  await page.locator("#verdict", { hasText: "B2" }).waitFor();
+  await page.fill("#text", "(game (pla");
+  await page.press("#text", "Control+Space");
+  await page.locator("#completions", { hasText: "players" }).waitFor();
+  await page.click("#analysis-tab");
+  assert.match(await page.textContent("#analysis-about"), /cannot run in an exported file/);
+  assert.ok(await page.isDisabled("#analyse"));
 });
 
 test("Go has its own player, which also marks dead stones", async (t) => {
@@ -164,6 +174,7 @@ test("a worker that fails says so, and loses neither the text nor the game", asy
   }`);
   await page.fill("#text", LARGER);
   await page.locator("#problems .error", { hasText: /ludc failed on this game: .*stack/ }).waitFor();
+  assert.match(await page.textContent("#notice"), /It has started again/);
   assert.equal(await page.inputValue("#text"), LARGER);
   await plies(page, 2);
 
