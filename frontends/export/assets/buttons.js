@@ -14,10 +14,12 @@ import { byId, download, make } from "../../page/assets/dom.js";
 export function addButtons(games, game, memory) {
   const untouched = /** @type {HTMLElement} */ (document.documentElement.cloneNode(true));
   const passOn = () => download(`${stem(game)}.html`, copyWith(untouched, { ...game, text: memory.kept?.text ?? game.text }));
-  byId("show-source", HTMLButtonElement).before(
+  const buttons = [
     make("button", { id: "pass-on", title: "Save this page, with the rules as you have edited them, to send to somebody", onclick: passOn }, "Pass on"),
     make("button", { id: "reset", title: "Forget your edits and your games", onclick: () => reset(memory) }, "Reset"),
-  );
+  ];
+  // The page's header has no room for them on a phone.
+  byId("settings", HTMLDetailsElement).append(make("div", { className: "buttons" }, ...buttons));
   if (games.length > 1) byId("restart", HTMLButtonElement).before(menu(games, game));
 }
 

@@ -111,9 +111,9 @@ test("the editor explains and completes, and says that it cannot analyse", async
   await page.click("#explain");
   await site(page, "B2").click();
   await page.locator("#verdict", { hasText: "B2" }).waitFor();
-  await page.fill("#text", "(game (pla");
+  await page.fill("#text", example("TicTacToe").replace(/Empty[^]*/, ""));
   await page.press("#text", "Control+Space");
-  await page.locator("#completions", { hasText: "players" }).waitFor();
+  await page.locator("#completions", { hasText: "Empty" }).waitFor();
   await page.click("#analysis-tab");
   assert.match(await page.textContent("#analysis-about"), /cannot run in an exported file/);
   assert.ok(await page.isDisabled("#analyse"));
