@@ -56,7 +56,7 @@ fn each_command_takes_one() {
         ("bench noughts.hrf --playouts 10", "", "10 playouts"),
         ("play noughts.hrf --human 1,2", "mark(2,2)\nmoves\n", "control(o)"),
         ("analyze noughts.hrf --games 2 --iterations 9", "", "can be drawn"),
-        ("render noughts.hrf mark(2,2)", "", "<circle r=\"42\""),
+        ("render noughts.hrf mark(2,2)", "", "fill=\"#fbfaf6\""),
     ] {
         assert_has(&folder.feed(command, input).out, words);
     }

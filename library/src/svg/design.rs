@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use ludc_board::SiteType;
+use ludc_board::{Board, SiteType};
 use ludc_compiler::Rules;
 
 use super::style::Style;
@@ -87,6 +87,7 @@ impl Design {
             "lasca" | "houndsandjackals" | "backgammon" | "table" if on_vertices => Self::Holes,
             "shibumi" if on_vertices => Self::Pyramid,
             "spiral" if on_vertices => Self::Spiral,
+            "" if on_vertices && has_slopes(&equipment.board) => Self::Pyramid,
             _ if on_cells => Self::Cells,
             _ if rules.features.puzzle => Self::Paper,
             _ => Self::Lines,
@@ -103,4 +104,14 @@ impl Design {
     pub fn has_columns(self) -> bool {
         matches!(self, Self::Points | Self::Rack | Self::Pegs | Self::Heaps)
     }
+}
+
+/// Whether an edge climbs at a slant, as from a ball to one that rests on it.
+fn has_slopes(board: &Board) -> bool {
+    let vertices = board.sites(SiteType::Vertex);
+    (0..board.sites(SiteType::Edge).len()).any(|edge| {
+        let [from, to] = board.edge_ends(edge).map(|end| vertices.position(end));
+        let differs = |axis: usize| (from[axis] - to[axis]).abs() > 1e-3;
+        differs(2) && (differs(0) || differs(1))
+    })
 }

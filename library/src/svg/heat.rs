@@ -27,20 +27,26 @@ pub(crate) fn heat_map(equipment: &Equipment, patches: &[Option<Patch>]) -> Mark
     let darkness = |patch: &Patch| 0.5 + (patch.heat - (least + most) / 2.0) / (most - least).max(LEAST_RANGE);
     let edges: String = layout.edges.iter().map(|edge| line(edge)).collect();
     let frame = layout.frame.padded(if kind == SiteType::Cell { 15.0 } else { 65.0 });
+    let patched = layout.all(kind).filter_map(|(site, at)| Some((site, at, patches.get(site)?)));
     html! {
         svg viewBox=(frame.view_box()) role="img" fill="none" text-anchor="middle" font-size="36" {
             path d=(edges) stroke="#c3c8d1" stroke-width="4" {}
-            @for (site, at, patch) in layout.all(kind).filter_map(|(site, at)| Some((site, at, patches.get(site)?))) {
-                @let colour = patch.as_ref().map_or("#ececec".to_owned(), |it| format!("hsl(218 65% {:.0}%)", 91.0 - 58.0 * darkness(it)));
+            @for (site, at, patch) in patched {
+                @let shade = |patch: &Patch| format!("hsl(218 65% {:.0}%)", 91.0 - 58.0 * darkness(patch));
+                @let colour = patch.as_ref().map_or("#ececec".to_owned(), shade);
                 g {
-                    title { (equipment.board.sites(kind).label(site)) @if let Some(patch) = patch { ": " (patch.note) } }
+                    title {
+                        (equipment.board.sites(kind).label(site))
+                        @if let Some(patch) = patch { ": " (patch.note) }
+                    }
                     @if kind == SiteType::Cell {
                         path d=(polygon(&layout.cells[site])) fill=(colour) stroke="#fff" stroke-width="4" {}
                     } @else {
                         path d={ "M" (at) "h0" } stroke=(colour) stroke-width="80" stroke-linecap="round" {}
                     }
                     @if let Some(patch) = patch.as_ref().filter(|patch| !patch.label.is_empty()) {
-                        text transform={ "translate(" (at) ")" } y="13" fill=(if darkness(patch) > 0.6 { "#fff" } else { "#23272f" }) { (patch.label) }
+                        @let ink = if darkness(patch) > 0.6 { "#fff" } else { "#23272f" };
+                        text transform={ "translate(" (at) ")" } y="13" fill=(ink) { (patch.label) }
                     }
                 }
             }

@@ -21,7 +21,7 @@ use super::spots::{self, Spot};
 use super::tray::Tray;
 use crate::internals::{MoveInternals, StateInternals};
 use crate::notation::{Notation, packed, unpacked};
-use crate::{Error, Move, State, dice_on_table};
+use crate::{Error, Move, ShownDie, State, dice_on_table};
 
 /// Who looks at a position, and from where.
 #[derive(Clone, Copy, Default)]
@@ -59,7 +59,9 @@ pub fn position_with_check(state: &mut State, sight: Sight, check: Option<i64>) 
     let setting = look.setting(state.rules(), sight.is_flipped);
     let painter = Painter::new(setting, look.captions.get_or_init(|| Captions::for_pieces(setting)));
     let givens = setting.rules.features.puzzle.then(|| look.givens.get_or_init(|| Givens::of(state)));
-    givens.inspect(|givens| givens.add_zeros(state, &mut known));
+    if let Some(givens) = givens {
+        givens.add_zeros(state, &mut known);
+    }
 
     let moves = visible_moves(state, sight.viewers);
     let named: BTreeSet<i64> = moves.iter().filter_map(|legal| legal.sites()).flatten().collect();
@@ -69,25 +71,14 @@ pub fn position_with_check(state: &mut State, sight: Sight, check: Option<i64>) 
     let tray = Tray::beside(&scene.painter, backdrop.frame);
     let (scores, frame) = scene.scores(tray.round(backdrop.frame), state.mover().is_none());
 
-    let mut dice = dice.into_iter();
-    let beside = tray.spots.iter().map(|spot| {
-        let container = &setting.equipment.containers[spot.container];
-        if container.kind != ContainerKind::Dice {
-            return scene.site(spot, scene.in_hand(spot));
-        }
-        let piece = container.dice[spot.site - container.first_site];
-        let die =
-            dice.next().map(|shown| pieces::die(&scene.painter, piece, spot.container, shown)).unwrap_or_default();
-        let die = scaled(spot.room / 50.0, die);
-        if named.contains(&packed(spot.kind, spot.site)) { scene.site(spot, die) } else { moved(spot.at, die) }
-    });
     let spots = spots::on_board(&setting, &scene.known, &named, scene.columns, window);
-    let sites = layers(spots.iter().map(|spot| scene.site(spot, scene.on_board(spot))).chain(beside));
+    let sites = layers(spots.iter().map(|spot| scene.site(spot, scene.on_board(spot))));
     let in_check = spots.iter().filter(|spot| Some(packed(spot.kind, spot.site)) == check);
     let alarm = dots(in_check.map(|spot| spot.at), 49.0, Colour::hex(0xe5322d).faded(0.8));
     let body = html! {
         g class="board" { (backdrop.under_pieces) (alarm) (tray.draw()) (scores) }
         (sites)
+        (scene.hands_and_dice(&tray, dice, &named))
         @if !backdrop.over_pieces.0.is_empty() { g pointer-events="none" { (backdrop.over_pieces) } }
     };
     Ok(finished(document(state.game.name(), frame.padded(3.0), scene.previews(moves), body)))
@@ -165,18 +156,24 @@ impl Scene<'_> {
 
     /// The group by which a page knows a site.
     fn site(&self, spot: &Spot, contents: Markup) -> Markup {
-        let usual = Notation::Coordinates.site(self.painter.setting.equipment, spot.kind, spot.site as i64);
-        let is_renamed = spot.container == 0 && spot.kind == self.painter.setting.kind();
-        let name = self.sight.rename.filter(|_| is_renamed).map_or_else(|| usual.clone(), |rename| rename(&usual));
+        let setting = &self.painter.setting;
+        let usual = Notation::Coordinates.site(setting.equipment, spot.kind, spot.site as i64);
+        let is_usual = spot.container == 0 && spot.kind == setting.kind();
+        let name = self.sight.rename.filter(|_| is_usual).map_or_else(|| usual.clone(), |rename| rename(&usual));
         let radius = if spot.kind == SiteType::Edge && spot.container == 0 {
             24.0
         } else {
             spot.room.min(self.painter.size_in(spot.room) * 56.0).clamp(30.0, 90.0) - 2.0
         };
         html! {
-            g class="site" data-site=(packed(spot.kind, spot.site)) data-name=(name) transform={ "translate(" (spot.at) ")" } {
+            g class="site" data-site=(packed(spot.kind, spot.site)) data-name=(name)
+                transform={ "translate(" (spot.at) ")" }
+            {
                 title { (name) }
                 (spot.area.draw())
+                @if is_usual && setting.design == Design::Rack {
+                    (self.columns.daylight(setting.layout.at(spot.kind, spot.site) - spot.at))
+                }
                 g class="piece" pointer-events="none" { (contents) }
                 circle class="halo" r=(Short(radius)) fill="none" pointer-events="none" {}
             }
@@ -207,6 +204,21 @@ impl Scene<'_> {
             }
             _ => scaled(painter.size_in(room), pieces::pile(painter, levels, kind, site, 0)),
         }
+    }
+
+    /// A die is a site only if a move names it.
+    fn hands_and_dice(&self, tray: &Tray, dice: Vec<ShownDie>, named: &BTreeSet<i64>) -> Markup {
+        let mut dice = dice.into_iter();
+        layers(tray.spots.iter().map(|spot| {
+            let container = &self.painter.setting.equipment.containers[spot.container];
+            if container.kind != ContainerKind::Dice {
+                return self.site(spot, self.in_hand(spot));
+            }
+            let piece = container.dice[spot.site - container.first_site];
+            let die = dice.next().map(|shown| pieces::die(&self.painter, piece, spot.container, shown));
+            let die = scaled(spot.room / 50.0, die.unwrap_or_default());
+            if named.contains(&packed(spot.kind, spot.site)) { self.site(spot, die) } else { moved(spot.at, die) }
+        }))
     }
 
     fn in_hand(&self, spot: &Spot) -> Markup {

@@ -58,7 +58,7 @@ impl Stamp {
     }
 
     /// Where its middle lies as a background, from the board's and as a share of the board's size. Ludii turns an
-    /// oblong about the middle of the square that has the same top left corner, and the star of Mu Torere depends on it.
+    /// oblong about the middle of the square that has the same top left corner. Mu Torere's star depends on that.
     pub fn place(&self) -> Point {
         let side = self.scale.x.max(self.scale.y);
         let to_pivot = (xy(side, side) - self.scale) * 0.5;
@@ -83,7 +83,8 @@ impl Stamp {
         let (size, edge) = (self.scale * size, self.edge.unwrap_or(ink));
         let fill = self.fill.unwrap_or(Colour::CLEAR);
         let ellipse = |fill: Colour| {
-            html! { ellipse rx=(Short(size.x / 2.0)) ry=(Short(size.y / 2.0)) fill=(fill) stroke=(edge) stroke-width="2.5" {} }
+            let radii = size * 0.5;
+            html! { ellipse rx=(Short(radii.x)) ry=(Short(radii.y)) fill=(fill) stroke=(edge) stroke-width="2.5" {} }
         };
         let picture = match &self.picture {
             None => Markup::default(),

@@ -276,7 +276,8 @@ fn a_secret_changes_nothing_in_the_drawing() {
 
 #[test]
 fn a_puzzle_shows_its_clues_and_its_zeros() {
-    let text = "(game \"Demo\" (players 1) (equipment {(board (square 2) (values Cell (range 0 1))) (hints {(hint 3 7)})}) \
+    let text = "(game \"Demo\" (players 1) \
+                (equipment {(board (square 2) (values Cell (range 0 1))) (hints {(hint 3 7)})}) \
                 (rules (start (set {{0 0} {1 1}})) (play (satisfy (forAll Hint (> (hint) 0)))) \
                 (end (if (is Full) (result P1 Win)))))";
     let svg = drawn(text, "A2=0");

@@ -1,6 +1,6 @@
 //! Boards whose stacks are laid out flat: backgammon's points, a rack to drop discs into, pegs and heaps.
 
-use maud::Markup;
+use maud::{Markup, html};
 
 use super::Rename;
 use super::coordinates::letters_of;
@@ -94,20 +94,24 @@ impl Columns {
         ])
     }
 
+    fn holes(self, foot: Point) -> impl Iterator<Item = Point> {
+        (0..self.capacity).map(move |level| foot - xy(0.0, level as f64 * UNIT))
+    }
+
+    /// What is seen through a column of a rack. It lies over the site's area, whose highlight would look like discs.
+    pub fn daylight(self, foot: Point) -> Markup {
+        html! { g pointer-events="none" { (dots(self.holes(foot), 40.0, Colour::hex(0xdfe8f5))) } }
+    }
+
     fn rack(self, setting: &Setting, inside: Frame, rename: Rename) -> (Markup, Frame) {
         let (layout, kind, ground) = (setting.layout, setting.kind(), setting.palette.ground);
         let frame = Frame { min: inside.min - xy(18.0, 18.0), max: inside.max + xy(18.0, 44.0) };
-        let holes = || {
-            let column = move |&foot: &Point| (0..self.capacity).map(move |level| foot - xy(0.0, level as f64 * UNIT));
-            layout.places(kind).iter().flat_map(column)
-        };
+        let holes = layout.places(kind).iter().flat_map(|&foot| self.holes(foot));
         let letters = layout.all(kind).map(|(site, foot)| {
             let usual = setting.equipment.board.sites(kind).label(site);
             let name = rename.map_or_else(|| usual.to_owned(), |rename| rename(usual));
             text(foot + xy(0.0, 70.0), letters_of(&name), 24.0, ground.lighter(0.7))
         });
-        let parts =
-            [dots(holes(), 45.0, ground.darker(0.3)), dots(holes(), 40.0, Colour::hex(0xdfe8f5)), layers(letters)];
-        (layers([block(frame, 26.0, ground), layers(parts)]), frame)
+        (layers([block(frame, 26.0, ground), dots(holes, 45.0, ground.darker(0.3)), layers(letters)]), frame)
     }
 }

@@ -154,5 +154,9 @@ fn counter(Coat { fill, edge, ink }: Coat, height: u8, shows_side: bool) -> Mark
     }
     let side = outlined("M-42-4V6A42 37 0 0 0 42 6V-4Z", fill.darker(0.22), edge, 2.5);
     let seam = (height > 1).then(|| stroked("M-42 1A42 37 0 0 0 42 1", edge, 1.5));
-    html! { (side) (seam.unwrap_or_default()) g transform="translate(0 -5)scale(1 .88)" { (circle(42.0, fill, edge, 2.5)) (face) } }
+    html! {
+        (side)
+        (seam.unwrap_or_default())
+        g transform="translate(0 -5)scale(1 .88)" { (circle(42.0, fill, edge, 2.5)) (face) }
+    }
 }

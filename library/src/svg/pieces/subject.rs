@@ -65,7 +65,7 @@ impl<'a> Subject<'a> {
         format!("{name}{extension}{state}")
     }
 
-    /// The degrees in a `(piece Rotate …)`. One that names the piece turns only its figure, and not what is stamped on it.
+    /// The degrees in a `(piece Rotate …)`. One that names the piece turns its figure, but not its stamps.
     pub fn turn(&self, is_named: bool) -> Option<f64> {
         let mut items = self.items("piece rotate").filter(|item| item.strings().next().is_some() == is_named);
         items.find_map(|item| item.number("degrees"))
