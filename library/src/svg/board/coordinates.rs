@@ -16,7 +16,7 @@ pub(super) struct Coordinates {
     labels: Vec<(Point, String)>,
     /// That of the letters. A larger board is shown smaller, so it has larger ones.
     size: f64,
-    /// How far beyond the board's lines the pieces reach.
+    /// How far beyond the board's lines its pieces or its coloured sides reach.
     overhang: f64,
     /// Whether they lie along a rectangle, and not each beside its own row.
     pub are_on_frame: bool,
@@ -55,7 +55,11 @@ impl Coordinates {
         let mut coordinates = Self {
             labels: Vec::new(),
             size: (layout.frame.longer_side() / 34.0).clamp(18.0, 42.0),
-            overhang: if is_within_cells && setting.design.fills_cells() { 0.0 } else { 42.0 },
+            overhang: match setting.design {
+                Design::Connection => 18.0,
+                design if is_within_cells && design.fills_cells() => 0.0,
+                _ => 42.0,
+            },
             are_on_frame: is_upright && !(is_within_cells && setting.design.fills_cells()),
         };
         let mut choices = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().map(|[down, left]| {
