@@ -9,18 +9,17 @@
 
 use std::collections::BTreeMap;
 
-use ludc_grammar::{Code, Diagnostic, FileId, NodeKind, Origin, Parsed, SourceMap, Span};
+use ludc_grammar::{Code, Diagnostic, FileId, Origin, Parsed, SourceMap, Span};
 use ludc_ir::typed::*;
 use ludc_ir::{Class, Expr, Program, Type, Var, VarSet};
 use ludc_runtime::Machine;
 
 use crate::check::{Arg, Call, Lazy, check_test};
 use crate::code::amend;
+use crate::inquiry::{appended, asked_in};
 use crate::lower::{Lowering, Watcher};
 use crate::scope::Register;
 
-/// The head of the forms in which questions follow a game.
-pub const QUESTION: &str = "question";
 /// Each sensor is a variable, and a game with more would take long to compile.
 const MOST_SENSORS: usize = 2_000;
 
@@ -71,21 +70,14 @@ pub struct Sensors {
 
 /// A game's text with questions after it, where they can use its defines and options. Each must be a test.
 pub fn with_questions(text: &str, questions: &[String]) -> (String, Sensors) {
-    let forms: String = questions.iter().map(|question| format!("\n({QUESTION}\n{question}\n)")).collect();
-    (format!("{text}{forms}"), Sensors { asked: questions.len(), ..Sensors::default() })
+    (appended(text, questions), Sensors { asked: questions.len(), ..Sensors::default() })
 }
 
 impl Watcher for Sensors {
     fn questions(&mut self, parsed: &Parsed, text: &str) -> Result<Vec<Arg>, Vec<Diagnostic>> {
         let not_one = || vec![Diagnostic::error(Code::WrongType, "it must be one test, such as `(is Full)`")];
-        let first = parsed.strays.len().checked_sub(self.asked).ok_or_else(not_one)?;
-        for form in &parsed.strays[first..] {
-            match &form.kind {
-                NodeKind::Form { head, args, .. } if head == QUESTION && args.len() == 1 => {
-                    self.questions.push(check_test(&args[0], parsed, text)?);
-                }
-                _ => return Err(not_one()),
-            }
+        for question in asked_in(parsed, self.asked).ok_or_else(not_one)? {
+            self.questions.push(check_test(question, parsed, text)?);
         }
         self.map = parsed.map.clone();
         Ok(self.questions.clone())

@@ -10,6 +10,7 @@ mod compile;
 pub mod coverage;
 mod diagnostics;
 pub mod equipment;
+pub mod inquiry;
 pub mod lint;
 pub mod lower;
 mod ludemes;

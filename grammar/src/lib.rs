@@ -46,7 +46,7 @@ pub use diagnostic::{Diagnostic, Severity, Suggestion, nearest};
 pub use format::{format, one_line};
 pub use node::{Label, Node, NodeKind};
 pub use options::{OptionGroup, Selection};
-pub use parse::{Parsed, parse};
+pub use parse::{Parsed, parse, with_options_chosen};
 pub use source_map::{Call, FileId, Origin, SourceMap, Span};
 
 /// The result of a stage that cannot go on after a mistake. The box keeps the happy path small.

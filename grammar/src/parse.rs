@@ -50,6 +50,18 @@ pub fn parse(text: &str, prelude: &str, selection: &Selection) -> Parsed {
     parsed
 }
 
+/// The text with the options of one variant pasted in. It has no comments, options, rulesets or metadata, and still has
+/// its defines. There is none if [`parse`] would find an error before it came to those.
+pub fn with_options_chosen(text: &str, selection: &Selection) -> Option<String> {
+    let (texts, parsed) = (&mut Texts::new(text, ""), &mut Parsed::default());
+    let mut tokens = read_tokens(texts, parsed).ok()?;
+    let (option_forms, ruleset_forms) = (texts.extract(&mut tokens, "option"), texts.extract(&mut tokens, "rulesets"));
+    let markers = choose_options(texts, &option_forms, &ruleset_forms, selection, parsed).ok()?;
+    let mut tokens = markers.paste(texts, &mut parsed.map, tokens).ok()?;
+    texts.extract(&mut tokens, "metadata");
+    Some(tokens.iter().flat_map(|token| [if token.spaced { " " } else { "" }, texts.of(token)]).collect())
+}
+
 fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallible<()> {
     let written = read_tokens(texts, parsed)?;
     let misspelt = misspelt_declarations(texts, &written);

@@ -52,6 +52,7 @@ pub mod svg;
 mod tasks;
 pub mod text;
 pub mod trace;
+pub mod workbench;
 
 pub use agent::Agent;
 pub use contest::{Forfeit, Match, Outcome, Tally};

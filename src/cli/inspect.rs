@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use ludc_library::checking;
+use ludc_library::{checking, snapshot};
 
 use super::Outcome;
 use super::input::{Input, Passes};
@@ -28,10 +28,15 @@ pub(super) struct Ir {
     input: Input,
     #[command(flatten)]
     passes: Passes,
+    /// Print the rules once, under the author's names, as a snapshot does
+    #[arg(long, conflicts_with = "unoptimised")]
+    rules: bool,
 }
 
 impl Ir {
     pub fn run(self) -> Outcome {
-        Ok(stdout().write_all(self.input.lower()?.ir(self.passes.level()).as_bytes())?)
+        let (lowered, selection) = (self.input.lower()?, self.input.variant.selection());
+        let text = if self.rules { snapshot::rules(&lowered, &selection)? } else { lowered.ir(self.passes.level()) };
+        Ok(stdout().write_all(text.as_bytes())?)
     }
 }

@@ -11,6 +11,7 @@ mod contest;
 mod diff;
 mod doc;
 mod engine;
+mod eval;
 mod export;
 mod files;
 mod format;
@@ -100,6 +101,9 @@ enum Command {
     /// Show what moves do, rule by rule, or why one is not legal
     #[command(after_help = "Example: ludc trace MyGame.lud B2 C3")]
     Trace(trace::Trace),
+    /// Work out a number, a test, a region or some moves in a position
+    #[command(after_help = "Example: ludc eval MyGame.lud '(sites Around (last To))' B2")]
+    Eval(eval::Eval),
     /// Draw the board with its site numbers, coordinates, regions and tracks
     #[command(after_help = "Example: ludc board MyGame.lud")]
     Board(board::Board),
@@ -229,6 +233,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Doc(command) => command.run(),
         Command::Lsp(command) => command.run(),
         Command::Trace(command) => command.run(),
+        Command::Eval(command) => command.run(),
         Command::Board(command) => command.run(),
         Command::Play(command) => command.run(),
         #[cfg(feature = "serve")]

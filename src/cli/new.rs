@@ -34,7 +34,7 @@ impl New {
         let example = example.expect("clap accepts only the examples' names");
 
         let game = editing::with_title(example.text, name).unwrap_or_else(|| example.text.to_owned());
-        let snapshot = snapshot::of(Source::new(name, game.clone()), &Default::default())?;
+        let snapshot = snapshot::of(Source::new(name, game.clone()), &Default::default(), snapshot::Version::LATEST)?;
         for (path, contents) in paths.iter().zip([&game, example.script, &snapshot]) {
             output::write_source(path, contents.as_bytes())?;
         }

@@ -10,6 +10,7 @@ use ludc_library::agent::{self, Entrant};
 use ludc_library::diagram::{legal_moves, picture, standing};
 use ludc_library::internals::StateInternals;
 use ludc_library::record::Record;
+use ludc_library::workbench;
 use ludc_library::{Agent, Budget, Error, Player, State, Strategy, fastest_backend, threads_for};
 
 use super::input::{Input, Running, Thinking, check_players};
@@ -17,7 +18,8 @@ use super::seats::{self, Learning, Named};
 use super::terminal::stdout;
 use super::{Failure, Outcome, finish, output};
 
-const HELP: &str = "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, save FILE, help, quit.";
+const HELP: &str =
+    "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, eval EXPRESSION, save FILE, help, quit.";
 const MAX_LINE_BYTES: u64 = 4_096;
 
 /// `hint` shows so many moves.
@@ -118,6 +120,10 @@ impl Play {
                     let path = Path::new(line["save ".len()..].trim().trim_matches('"'));
                     output::write(path, Record::of(state).text().as_bytes())
                         .map_or_else(|failure| failure.summary().0, |()| "Saved.".to_owned())
+                }
+                "eval" => "Type an expression too, as in: eval (sites Empty)".to_owned(),
+                line if line.starts_with("eval ") => {
+                    workbench::evaluate(state, &line["eval ".len()..]).unwrap_or_else(|refusal| refusal.to_string())
                 }
                 _ if state.mover().is_none() => "The game is over: undo or quit.".to_owned(),
                 "moves" => legal_moves(state).join("  "),

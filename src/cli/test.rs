@@ -1,10 +1,11 @@
-//! `ludc test`: pins a game. `Name.snap` holds what it compiled to, and `Name.test` what should happen in play.
+//! `ludc test`: pins a game. `Name.snap` holds its rules as they were, and `Name.test` what should happen in play.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ludc_library::{script, snapshot};
+use ludc_library::snapshot::{self, Version};
+use ludc_library::{Error, script};
 use similar::TextDiff;
 
 use super::input::Variant;
@@ -42,8 +43,7 @@ impl Test {
         }
         let (source, selection) = (files::read(file)?, self.variant.selection());
         let (script, stored) = (file.with_extension("test"), file.with_extension("snap"));
-        let now = snapshot::of(source.clone(), &selection)?;
-        let mut passed = self.compare(&stored, &now)?;
+        let mut passed = self.compare(&stored, |version| snapshot::of(source.clone(), &selection, version))?;
         if script.exists() {
             let script = files::read(&script)?;
             for case in script::read(&script)? {
@@ -58,13 +58,16 @@ impl Test {
         Ok(passed)
     }
 
-    fn compare(&self, stored: &Path, now: &str) -> Outcome<bool> {
+    fn compare(&self, stored: &Path, take: impl Fn(Version) -> Result<String, Error>) -> Outcome<bool> {
         let name = stored.display().to_string();
         let before = match std::fs::read(stored) {
             Ok(bytes) => Some(ludc_library::parts::text_of(&bytes).replace("\r\n", "\n")),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound || self.update => None,
             Err(error) => return Err(Failure::Usage(format!("cannot read {name}: {error}"))),
         };
+        let stored_version = before.as_deref().and_then(Version::of);
+        let version = stored_version.filter(|_| !self.update).unwrap_or(Version::LATEST);
+        let now = take(version)?;
         let failure = match before {
             Some(before) if before == now => None,
             _ if self.update => {
@@ -73,13 +76,20 @@ impl Test {
                 return Ok(true);
             }
             None => Some("There is no snapshot yet: --update writes one.\n".to_owned()),
-            Some(before) if !before.starts_with(snapshot::HEADER) => {
+            Some(_) if stored_version.is_none() => {
                 Some("This ludc cannot read that snapshot: --update replaces it.\n".to_owned())
             }
-            Some(before) => Some(difference(&before, now)),
+            Some(before) => Some(difference(&before, &now)),
         };
         let passed = failure.is_none();
-        verdict(&name, failure).map(|()| passed)
+        verdict(&name, failure)?;
+        if passed && version != Version::LATEST {
+            writeln!(
+                stdout(),
+                "    It is in an older format: --update rewrites it as the rules, which are easier to review."
+            )?;
+        }
+        Ok(passed)
     }
 }
 

@@ -86,3 +86,31 @@ pub(crate) fn check_test(node: &Node, parsed: &Parsed, text: &str) -> Result<Arg
         explain::explain(&repair::Mender::new(matcher, &parsed.defines).mend(node, TEST), &parsed.map, text)
     })
 }
+
+/// Checks a node against the first of some shapes that it fits, and gives that one's index. If it fits none, the mistakes
+/// are those under the shape that it comes nearest to.
+pub(crate) fn check_one_of(
+    node: &Node,
+    shapes: &[&'static Shape],
+    parsed: &Parsed,
+    text: &str,
+) -> Result<(usize, Arg), Vec<Diagnostic>> {
+    let fitted =
+        shapes.iter().enumerate().find_map(|(index, shape)| Some((index, Matcher::default().fit(node, shape)?)));
+    fitted.ok_or_else(|| {
+        let mistakes = |shape: &&'static Shape| {
+            explain::explain(
+                &repair::Mender::new(Matcher::default(), &parsed.defines).mend(node, shape),
+                &parsed.map,
+                text,
+            )
+        };
+        let whole = parsed.map.span(node.origin);
+        let blames_whole = |mistake: &Diagnostic| mistake.primary.as_ref().is_some_and(|(span, _)| *span == whole);
+        shapes
+            .iter()
+            .map(mistakes)
+            .min_by_key(|found| (found.iter().any(blames_whole), found.len()))
+            .unwrap_or_default()
+    })
+}

@@ -4,6 +4,7 @@ use ludc_ir::typed::*;
 
 use super::{Subject, calls_in, player_named};
 use crate::check::{Arg, Call, Lazy};
+use crate::inquiry::item_of_list;
 use crate::lower::Lowering;
 use crate::scope::{Purpose, Register};
 
@@ -81,8 +82,7 @@ fn depends_on_turn(arg: &Arg) -> bool {
 fn ranked_list(cx: &Lowering, list: &Arg, player: usize, item: &Int) -> Reading {
     let name = if list.spelling() == Some("sizes Group") { "Groups" } else { "Ranked by" };
     let list = cx.given(&[(Register::Player, &player.into())], &Lazy::<Ints>::new(list));
-    let reading = cx.code.bind("ranked", list, |list| item.equals(0).choose(list.length(), list.item(item.minus(1))));
-    (Subject::List { player, name }, reading)
+    (Subject::List { player, name }, item_of_list(cx, list, item))
 }
 
 /// In a game of sowing, the seeds that are still in play count only at the end. Until then, people look at the stores.

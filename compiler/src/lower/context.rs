@@ -28,6 +28,11 @@ pub trait Watcher: Any {
         Ok(Vec::new())
     }
 
+    /// Code to run after the start rules.
+    fn after_start(&mut self, _cx: &Lowering) -> Statement {
+        Statement::nothing()
+    }
+
     /// Code to run after each move that is played in earnest, where the end rules are about to.
     fn after_move(&mut self, _cx: &Lowering) -> Statement {
         Statement::nothing()

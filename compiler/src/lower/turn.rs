@@ -131,6 +131,7 @@ pub(super) fn start(cx: &Lowering) -> Statement {
         (1..=players).flat_map(|player| [state.teams.store(player, player), state.seats.store(player, player)]);
     let mut steps = vec![seq(seated), phases::first_phases(cx), dice::place_dice(cx)];
     steps.extend(rules.start.as_ref().map(|start| cx.lower(start).0));
+    steps.extend(cx.watcher.map(|watcher| watcher.borrow_mut().after_start(cx)));
     if rules.start.is_none() && !cx.equipment.has_dice() {
         // With no placements to stop at, Ludii looks back to the first move and takes a pass there for a whole round.
         steps.extend([state.passed_turns.set(players - 1), state.turn_opened_with_pass.set(true)]);

@@ -1,6 +1,6 @@
 //! Plays games again on a copy of the rules that has sensors, to see which branches they use and to count what the author asks.
 
-use ludc_compiler::coverage::{Event, QUESTION, Sensor, Sensors, with_questions};
+use ludc_compiler::coverage::{Event, Sensor, Sensors, with_questions};
 use ludc_grammar::Span;
 use ludc_passes::Level;
 use serde::Serialize;
@@ -10,6 +10,7 @@ use super::clock::Stint;
 use super::statistics::{Sample, Unit};
 use crate::internals::StateInternals;
 use crate::text::printable;
+use crate::workbench::in_words;
 use crate::{Backend, Error, Game, Lowered, Move, Refusal, Settings, State, fastest_backend};
 
 /// In fewer games than this, an unused branch is no news.
@@ -70,7 +71,7 @@ impl Wired {
             Err(error) => {
                 let alone = |question| Some((question, Self::lower(game, std::slice::from_ref(question)).err()?));
                 let (question, error) = questions.iter().find_map(alone).unwrap_or((&questions[0], error));
-                Err(Refusal::new(format!("cannot count `{}`: {}", printable(question), reason(error))))
+                Err(Refusal::new(format!("cannot count `{}`: {}", printable(question), in_words(&error))))
             }
             Ok(wired) => Ok(Some(wired)),
         }
@@ -91,14 +92,6 @@ impl Wired {
         let game = Game::from_lowered(self.lowered, &Settings { backend, level: Level::Full, ..Settings::default() })?;
         Ok(Sensed { state: State::new(&game, 0), sensors: self.sensors, placed })
     }
-}
-
-/// An error's place would be in text that the author never saw, so only its words are kept.
-fn reason(error: Error) -> String {
-    let Error::Game(problems) = &error else { return error.to_string() };
-    let first = problems.iter().find(|problem| problem.is_error());
-    let words = first.into_iter().flat_map(|problem| std::iter::once(problem.message()).chain(problem.help()));
-    words.collect::<Vec<_>>().join("; ").replace(&format!("`({QUESTION}`"), "it")
 }
 
 /// A game with sensors.

@@ -32,6 +32,11 @@ pub(crate) fn draw(sites: &Sites, word: impl Fn(usize) -> String) -> Vec<String>
     drawn.join(&String::new())
 }
 
+/// The sites in each line of a drawing.
+pub(crate) fn rows(sites: &Sites) -> Vec<Vec<usize>> {
+    layers(sites).concat()
+}
+
 /// The sites by layer from the ground up, by row from the top, and then from the left.
 fn layers(sites: &Sites) -> Vec<Vec<Vec<usize>>> {
     let along = |axis: usize| move |site: usize| sites.position(site)[axis];
@@ -62,7 +67,7 @@ fn bands(mut sites: Vec<usize>, measure: impl Fn(usize) -> f64, tolerance: f64) 
 }
 
 /// Two drawings next to each other if a terminal has room, and otherwise one above the other.
-pub(super) fn beside(left: &[String], right: &[String]) -> String {
+pub(crate) fn beside(left: &[String], right: &[String]) -> String {
     let width = |lines: &[String]| lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
     let margin = width(left) + 6;
     if margin + width(right) > 110 {

@@ -5,6 +5,6 @@ mod grid;
 mod position;
 
 pub use board::board;
-pub(crate) use grid::draw;
-pub(crate) use position::offered;
+pub(crate) use grid::{beside, draw, rows};
 pub use position::{legal_moves, picture, standing};
+pub(crate) use position::{marks, offered};

@@ -75,7 +75,7 @@ fn counted(equipment: &Equipment, level: &Level) -> String {
 }
 
 /// A short mark for each piece. A game's only piece has none, so that a mancala board shows just its numbers.
-fn marks(equipment: &Equipment) -> Vec<String> {
+pub(crate) fn marks(equipment: &Equipment) -> Vec<String> {
     let drawn = || equipment.pieces[1..].iter().filter(|piece| piece.die.is_none());
     let mark = |piece: &ludc_compiler::equipment::Piece| {
         let is_alone = drawn().filter(|other| other.owner == piece.owner).count() == 1;
