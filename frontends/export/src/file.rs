@@ -34,7 +34,7 @@ struct Listed<'a> {
     game: &'a Carried,
 }
 
-/// With several games, it is a playground. `module` is [`MODULE`](super::MODULE).
+/// With several games, it is a playground. `module` is this crate's `MODULE`.
 pub fn page(games: &[Carried], module: &[u8]) -> String {
     let named = |ending: &'static str| assets::ALL.iter().filter(move |(name, _)| name.ends_with(ending));
     let mut html = named("index.html").map(|(_, text)| with_unix_lines(text)).collect::<String>();

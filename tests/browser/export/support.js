@@ -26,7 +26,6 @@ export async function open(test, browser, path, { before } = {}) {
     await context.close();
     assert.deepEqual(faults, []);
   });
-  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30000));
   if (before) await context.addInitScript(before);
   return openTab(context, address);
 }
