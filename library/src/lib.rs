@@ -36,6 +36,7 @@ pub mod perft;
 #[warn(missing_docs)]
 mod player;
 pub mod playouts;
+pub mod portable;
 pub mod profile;
 pub mod record;
 mod refusal;

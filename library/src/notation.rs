@@ -36,9 +36,10 @@ impl Notation {
 
     /// The site that is written `text`, in any case.
     pub fn find_site(self, equipment: &Equipment, text: &str) -> Option<(SiteType, usize)> {
-        let on_board = SiteType::VALUES
-            .iter()
-            .flat_map(|&kind| (0..equipment.board.sites(kind).len()).map(move |site| (kind, site)));
+        // The usual kind comes first, because `C1` on a board of vertices is also how cell 1 is written.
+        let on_board = std::iter::once(equipment.board.default_type())
+            .chain(SiteType::VALUES.iter().copied())
+            .flat_map(|kind| (0..equipment.board.sites(kind).len()).map(move |site| (kind, site)));
         let in_hands =
             equipment.containers[1..].iter().flat_map(|hand| hand.range()).map(|site| (SiteType::Cell, site));
         on_board

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use ludc_library::{checking, snapshot};
+use ludc_library::{checking, portable, snapshot};
 
 use super::Outcome;
 use super::input::{Input, Passes};
@@ -13,11 +13,15 @@ use super::terminal::stdout;
 pub(super) struct Expand {
     #[command(flatten)]
     input: Input,
+    /// Also rewrite ludc's extensions, so that Ludii loads the result
+    #[arg(long)]
+    portable: bool,
 }
 
 impl Expand {
     pub fn run(self) -> Outcome {
-        let text = checking::expanded(&self.input.read()?, &self.input.variant.selection())?;
+        let expand = if self.portable { portable::portable } else { checking::expanded };
+        let text = expand(&self.input.read()?, &self.input.variant.selection())?;
         Ok(stdout().write_all(text.as_bytes())?)
     }
 }

@@ -29,6 +29,7 @@ mod lsp;
 mod mishaps;
 mod modes;
 mod moves;
+mod naming;
 mod narration;
 mod outputs;
 mod players;

@@ -51,13 +51,10 @@ fn play_works_out_an_expression() {
 #[test]
 fn a_position_is_set_up() {
     assert_passes("TicTacToe", "| X X .\n| O O ·\n| . . Disc2\nturn 2\nmoves 4\nplay C2\nwinner 2");
-    assert_passes(
-        "Towers",
-        "put A1 Disc2 Disc2 Disc1\nput B1 empty\nat A1 Disc2 Disc2 Disc1\nat B1 empty\nat A2 Disc2",
-    );
+    assert_passes("Towers", "put A1 Disc2*2 Disc1\nput B1 empty\nat A1 Disc2 Disc2 Disc1\nat B1 empty\nat A2 Disc2");
     assert_passes("Harvest", "put B1 Seed*7\nput C1 0\nat B1 Seed*7\nat C1 empty\nassert (= 3 (count at:3))");
     assert_passes("Catchup", "set Allowance 3\nplay A1 B1\nmover 1");
-    assert_passes("Tricks", "do (set Score P2 10)\nscores 0 10\nput Hand1.1 Ace\nat Hand1.1 Ace");
+    assert_passes("Tricks", "do (set Score P2 10)\nput Hand1.1 Ace\nscores 0 10\nat Hand1.1 Ace");
 }
 
 #[test]

@@ -17,7 +17,7 @@ macro_rules! families {
 }
 
 const FAMILIES: &[&str] = families! {
-    "ludemes": "board" "bool" "clauses" "directions" "equipment" "int" "ints" "lookahead" "moves" "puzzle" "range"
+    "ludemes": "board" "bool" "clauses" "directions" "equipment" "int" "ints" "lookahead" "moves" "naming" "puzzle" "range"
         "rules" "sites";
     "defines": "boards" "captures" "chains" "dice" "endings" "hops" "mancala" "pieces" "position" "setup" "sites"
         "steps" "tracks" "turns" "walks";

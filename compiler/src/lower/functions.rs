@@ -1,5 +1,7 @@
 //! Rules that become functions, because they are used from many places or lead back to themselves.
 
+use std::rc::Rc;
+
 use ludc_ir::typed::*;
 use ludc_ir::{Callee, Class, Expr, Function, FunctionId, Op, Type};
 
@@ -22,7 +24,14 @@ pub enum Routine {
     /// A question about moves that has been lowered already.
     Outlined(Expr),
     /// A question about moves that is asked in its caller's scope.
-    InScope { ludeme: String, player: usize, next: Option<i64>, purpose: Purpose, is_bound: Vec<bool> },
+    InScope {
+        ludeme: String,
+        player: usize,
+        next: Option<i64>,
+        purpose: Purpose,
+        is_bound: Vec<bool>,
+        names: Vec<(Rc<str>, Type)>,
+    },
 }
 
 impl Routine {
@@ -48,6 +57,7 @@ pub fn call<const N: usize, T: Typed>(
     body: impl FnOnce(&mut Lowering, [Int; N]) -> T,
 ) -> T {
     T::from_ir(call_with(cx, routine, &args.map(Int::into_ir), T::TYPE, |cx, names| {
+        cx.scope.named.clear();
         body(cx, std::array::from_fn(|at| Int::from_ir(names[at].clone()))).into_ir()
     }))
 }
@@ -88,12 +98,13 @@ pub(super) fn outlined(cx: &Lowering, code: Expr) -> Expr {
 
 /// [`call`] for code that keeps the scope of its caller, whose registers are passed as arguments.
 pub(super) fn call_in_scope<T: Typed>(cx: &Lowering, body: impl FnOnce(&Lowering) -> T) -> T {
-    let Scope { registers, region, team, .. } = &cx.scope;
+    let Scope { registers, region, team, named, .. } = &cx.scope;
     let numbers = registers.iter().map(|register| register.as_ref().map(Int::ir));
     let given: Vec<Option<&Expr>> =
         numbers.chain([region.as_ref().map(Sites::ir), team.as_ref().map(Ints::ir)]).collect();
     let players = [cx.scope.next(), cx.scope.prev()].map(Int::into_ir);
-    let args: Vec<Expr> = players.into_iter().chain(given.iter().flatten().copied().cloned()).collect();
+    let values = given.iter().flatten().copied().chain(named.iter().map(|(_, value)| value));
+    let args: Vec<Expr> = players.into_iter().chain(values.cloned()).collect();
     // Who is next decides so much that the function is made anew for each.
     let next = cx.scope.next().as_int();
     let routine = Routine::InScope {
@@ -103,6 +114,7 @@ pub(super) fn call_in_scope<T: Typed>(cx: &Lowering, body: impl FnOnce(&Lowering
         next,
         purpose: cx.scope.purpose,
         is_bound: given.iter().map(Option::is_some).collect(),
+        names: named.iter().map(|(name, value)| (name.clone(), value.ty())).collect(),
     };
     T::from_ir(call_with(cx, routine, &args, T::TYPE, |cx, names| {
         let (scope, mut names) = (&mut cx.scope, names.iter().cloned());
@@ -113,6 +125,7 @@ pub(super) fn call_in_scope<T: Typed>(cx: &Lowering, body: impl FnOnce(&Lowering
         scope.registers.iter_mut().flatten().for_each(|register| *register = Int::from_ir(name()));
         scope.region = scope.region.is_some().then(|| Sites::from_ir(name()));
         scope.team = scope.team.is_some().then(|| Ints::from_ir(name()));
+        scope.named.iter_mut().for_each(|(_, value)| *value = name());
         scope.play_from_here();
         body(cx).into_ir()
     }))

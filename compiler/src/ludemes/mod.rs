@@ -11,6 +11,7 @@ pub mod ints;
 mod locus;
 mod lookahead;
 mod moves;
+mod naming;
 pub mod players;
 pub mod prelude;
 pub mod puzzle;

@@ -8,6 +8,7 @@ mod roles;
 use std::rc::Rc;
 
 use ludc_board::Direction;
+use ludc_ir::Expr;
 use ludc_ir::typed::*;
 
 use crate::equipment::Equipment;
@@ -76,6 +77,8 @@ pub struct Scope<'a> {
     pub region: Option<Sites>,
     /// `(team)`
     pub team: Option<Ints>,
+    /// What each `(let …)` round here has named, the innermost last.
+    pub named: Vec<(Rc<str>, Expr)>,
     /// Rules are lowered once for each mover.
     pub mover: usize,
     /// If there is none, the position says.
@@ -105,6 +108,7 @@ impl<'a> Scope<'a> {
             registers,
             region,
             team,
+            named: Vec::new(),
             mover: 1,
             next,
             prev,
@@ -136,10 +140,11 @@ impl<'a> Scope<'a> {
         self.played_in = Some(Rc::new(Self { next, occupant: None, played_in: None, ..self.clone() }));
     }
 
-    /// Enters the scope in which the moves being lowered are played.
+    /// Enters the scope in which the moves being lowered are played. Names reach into it, though registers do not.
     pub fn enter_played(&mut self) {
         if let Some(played_in) = self.played_in.take() {
-            *self = Self { played_in: Some(played_in.clone()), ..Self::clone(&played_in) };
+            let named = std::mem::take(&mut self.named);
+            *self = Self { played_in: Some(played_in.clone()), named, ..Self::clone(&played_in) };
         }
     }
 

@@ -1,6 +1,6 @@
 //! The lines that set a position up. Each becomes effects in the game's own language, which follow its start rules.
 
-use ludc_compiler::equipment::Equipment;
+use ludc_compiler::Rules;
 use ludc_compiler::inquiry::Use;
 
 use super::Failure;
@@ -47,7 +47,7 @@ impl<'s> Setup<'s> {
         if let Some((line, player)) = self.turn.filter(|turn| !(1..=game.players()).contains(&turn.1)) {
             return Err((line, format!("there is no P{player}")));
         }
-        let mut effects = self.diagram(&game.lowered.rules.equipment)?;
+        let mut effects = self.diagram(&game.lowered.rules)?;
         for (line, change) in &self.changes {
             effects.extend(
                 change.effects(game).map_err(|reason| (*line, reason))?.into_iter().map(|effect| (*line, effect)),
@@ -56,7 +56,8 @@ impl<'s> Setup<'s> {
         Ok(effects.into_iter().map(|(line, effect)| (line, Use::Arrange, effect)).collect())
     }
 
-    fn diagram(&self, equipment: &Equipment) -> Result<Vec<(usize, String)>, Failure> {
+    fn diagram(&self, rules: &Rules) -> Result<Vec<(usize, String)>, Failure> {
+        let equipment = &*rules.equipment;
         let Some(&(first_line, _)) = self.rows.first() else { return Ok(Vec::new()) };
         let board = rows(equipment.board.sites(equipment.board.default_type()));
         if board.len() != self.rows.len() {
@@ -74,7 +75,7 @@ impl<'s> Setup<'s> {
                 ));
             }
             for (&site, word) in sites.iter().zip(words) {
-                let added = word.split('+').map(|pile| added(equipment, site, pile)).collect::<Result<Vec<_>, _>>();
+                let added = word.split('+').map(|pile| added(rules, site, pile)).collect::<Result<Vec<_>, _>>();
                 effects.extend(
                     added.map_err(|reason| (*line, reason))?.concat().into_iter().map(|effect| (*line, effect)),
                 );
@@ -86,12 +87,12 @@ impl<'s> Setup<'s> {
 
 impl Change<'_> {
     fn effects(&self, game: &Game) -> Result<Vec<String>, String> {
-        let equipment = &*game.lowered.rules.equipment;
+        let (rules, equipment) = (&game.lowered.rules, &*game.lowered.rules.equipment);
         match self {
             Self::Put { site, pieces } => {
                 let (_, site) =
                     Notation::Coordinates.find_site(equipment, site).ok_or(format!("there is no site `{site}`"))?;
-                let added = pieces.iter().map(|pile| added(equipment, site, pile)).collect::<Result<Vec<_>, _>>()?;
+                let added = pieces.iter().map(|pile| added(rules, site, pile)).collect::<Result<Vec<_>, _>>()?;
                 Ok([vec![emptied(&format!("(sites {{{site}}})"))], added.concat()].concat())
             }
             Self::Set { variable, .. } if !game.lowered.source.text.contains(&format!("\"{variable}\"")) => {
@@ -110,7 +111,7 @@ fn emptied(region: &str) -> String {
 }
 
 /// The effects that add like pieces: `Disc1`, `Seed*4`, a mark such as `X` or `X×2`, or a number of the game's only piece.
-fn added(equipment: &Equipment, site: usize, pile: &str) -> Result<Vec<String>, String> {
+fn added(rules: &Rules, site: usize, pile: &str) -> Result<Vec<String>, String> {
     const TALLEST: usize = 1_000;
     let (name, count) = match pile.split_once(['*', '×']) {
         _ if [".", "·", "0", "empty"].contains(&pile) => return Ok(Vec::new()),
@@ -120,11 +121,13 @@ fn added(equipment: &Equipment, site: usize, pile: &str) -> Result<Vec<String>, 
     };
     let count = count.parse().ok().filter(|count| (1..=TALLEST).contains(count));
     let count: usize = count.ok_or(format!("the count in `{pile}` must be from 1 to {TALLEST}"))?;
-    let marks = marks(equipment);
+    let (equipment, marks) = (&*rules.equipment, marks(&rules.equipment));
     let is_meant = |&piece: &usize| equipment.pieces[piece].name == name || marks[piece] == name;
     let known = || Vec::from_iter(equipment.pieces[1..].iter().map(|piece| piece.name.as_str())).join(", ");
     let piece = (1..equipment.pieces.len())
         .find(is_meant)
         .ok_or_else(|| format!("`{pile}` is no piece: the game has {}", known()))?;
-    Ok(vec![format!("(add (piece {piece}) (to {site}) count:{count})")])
+    // A stack takes one piece at a time.
+    let (times, count) = if rules.features.stacks { (count, 1) } else { (1, count) };
+    Ok(vec![format!("(add (piece {piece}) (to {site}) count:{count})"); times])
 }
