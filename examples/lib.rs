@@ -25,6 +25,7 @@ pub const GO: Example = example!("Go");
 pub const HALMA: Example = example!("Halma");
 
 pub const ALL: &[Example] = &[
+    example!("Ayu"),
     example!("BarrelCheckers"),
     example!("Bridges"),
     example!("Caravan"),
@@ -33,8 +34,12 @@ pub const ALL: &[Example] = &[
     GO,
     HALMA,
     example!("Harvest"),
+    example!("KuhnPoker"),
     example!("Lancers"),
+    example!("Pig"),
+    example!("Slither"),
     example!("TicTacToe"),
     example!("Towers"),
     example!("Tricks"),
+    example!("Tumbleweed"),
 ];

@@ -28,6 +28,7 @@ pub struct Game {
     pub(crate) script: Arc<OnceLock<Option<Script>>>,
     /// The copy that explains its moves, once one has been asked about.
     pub(crate) traced: Arc<OnceLock<Option<Traced>>>,
+    pub(crate) rules_text: Arc<OnceLock<String>>,
     prepared: Arc<Once>,
     leftovers: Arc<OnceLock<Vec<Var>>>,
     pub(crate) looks: Arc<Looks>,
@@ -70,6 +71,7 @@ impl Game {
                 turns: turns.into(),
                 studies: Arc::default(),
                 script: Arc::default(),
+                rules_text: Arc::default(),
                 traced: Arc::default(),
                 lowered: Arc::new(lowered),
                 executable,

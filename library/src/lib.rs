@@ -53,6 +53,7 @@ pub mod svg;
 mod tasks;
 pub mod text;
 pub mod trace;
+mod variant;
 pub mod workbench;
 
 pub use agent::Agent;

@@ -60,7 +60,7 @@ test("the end says who won, by name, and by which rule", async (t) => {
   await play(page, "A1", "B1", "A2", "B2", "A3");
   await says(page, "Ada wins");
   assert.equal(await page.textContent("#why"), "3 in a row");
-  assert.match(await page.textContent("#by-rule"), /line \d+:.*Mover Win/);
+  assert.match(await page.textContent("#by-rule"), /line \d+.*Mover Win/);
 });
 
 test("a scroll, a right click and the second half of a double click make no move", async (t) => {
@@ -179,4 +179,15 @@ test("with --play-only a visitor can play, but not edit", async (t) => {
   assert.equal(await page.locator("#source").isVisible(), false);
   for (const action of ["edit", "write"]) assert.match((await server.ask({ do: action, text: "" })).error, /cannot be edited/);
   assert.equal((await server.ask({ do: "look" })).source.text, example("TicTacToe"));
+});
+
+test("the card that ends a trick is named, though it never lies on the table", async (t) => {
+  const { page } = await serve(t, browser, example("Tricks"));
+  for (const drawn of [1, 2]) {
+    await site(page, "B1").click();
+    await plies(page, drawn);
+  }
+  await site(page, "Hand1.1").click();
+  await play(page, "A1");
+  await says(page, /Player 2 played an? (jack|queen|king|ace)\./);
 });

@@ -119,3 +119,16 @@ fn a_variation_from_nowhere_is_refused_and_the_game_stays() {
     assert!(session.adopt(state, record.sitting).unwrap_err().to_string().contains("follows move 30"));
     assert_eq!(session.state().unwrap().history().count(), 0);
 }
+
+#[test]
+fn the_rules_in_words_are_those_of_the_variant_that_is_played() {
+    let text = example("Bridges").split("(metadata").next().unwrap().to_owned()
+        + r#"(rulesets {(ruleset "Ruleset/Lost (Incomplete)" {}) (ruleset "Ruleset/Small" {"Board Size/3"}) (ruleset "Ruleset/Usual" {"Board Size/5"})})
+        (metadata (info {(rules "Any") (useFor "Ruleset/Lost (Incomplete)" (rules "Lost"))
+            (useFor "Ruleset/Small" (rules "Small")) (useFor "Ruleset/Usual" (rules "Usual"))}))"#;
+    let words = |size: &str| {
+        let game = Game::compile_with(&text, &ludc_library::Options::default().option(format!("Board Size/{size}")));
+        narration::rules_text(&game.unwrap()).to_owned()
+    };
+    assert_eq!(["3", "5", "9"].map(words), ["Small", "Usual", "Any"]);
+}

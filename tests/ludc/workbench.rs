@@ -2,7 +2,7 @@
 
 use ludc_library::{Game, workbench};
 
-use crate::support::{Folder, assert_has, example, read};
+use crate::support::{Folder, assert_has, blocks, example, examples, read};
 
 fn value(name: &str, moves: &[&str], expression: &str) -> String {
     let mut state = Game::compile(&example(name)).unwrap().start(0).unwrap();
@@ -93,4 +93,16 @@ fn a_broken_property_is_shrunk_to_a_short_game() {
     assert_has(&tested(&example("TicTacToe"), "never draw"), "Draw");
     assert_has(&tested(&example("TicTacToe"), "finally (is Full)"), "wins");
     assert_passes("TicTacToe", "finally (or (is Full) (is Line 3))\nalways (<= (count Pieces P2) (count Pieces P1))");
+}
+
+/// Each example's script runs among the examples' own tests.
+#[test]
+fn every_recipe_of_the_cookbook_is_part_of_an_example() {
+    let unspaced = |text: &str| text.split_whitespace().collect::<String>();
+    let (cookbook, games) = (read("docs/cookbook.md"), examples());
+    let recipes: Vec<_> = blocks(&cookbook).filter(|(language, _)| *language == "lud").collect();
+    assert!(recipes.len() >= 7);
+    for (_, recipe) in recipes {
+        assert!(games.iter().any(|(_, game)| unspaced(game).contains(&unspaced(recipe))), "{recipe}");
+    }
 }

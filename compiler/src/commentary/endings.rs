@@ -41,13 +41,26 @@ fn words(condition: &Arg) -> Option<String> {
         "is Pattern" => "the pattern is complete",
         "is Target" => "the goal has been reached",
         "all Passed" => "everyone has passed",
-        "no Moves" => "no move is left",
+        "no Moves" => return Some(format!("{} no move left", whose(call)?)),
         "no Pieces" if parts().any(|part| part.as_call().is_some() || part.as_str().is_some()) => return None,
-        "no Pieces" => "no pieces are left",
+        "no Pieces" if parts().next().is_none() => "no pieces are left",
+        "no Pieces" => return Some(format!("{} no pieces left in play", whose(call)?)),
         "is In" if parts().next()?.spelling() == Some("last To") => "a piece has reached its goal",
         _ => return None,
     };
     Some(said.to_owned())
+}
+
+/// The subject of a sentence about the role that a test names, with its verb.
+fn whose(test: &Call) -> Option<String> {
+    let subject = match test.args.iter().find_map(Arg::as_name)? {
+        "Mover" => "the player who moved last".to_owned(),
+        "Next" => "the next player".to_owned(),
+        "Player" => "a player".to_owned(),
+        "All" => "everyone".to_owned(),
+        role => format!("player {}", super::player_named(role)?),
+    };
+    Some(format!("{subject} has"))
 }
 
 fn line_of(length: i32) -> String {

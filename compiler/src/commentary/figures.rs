@@ -80,7 +80,7 @@ fn depends_on_turn(arg: &Arg) -> bool {
 }
 
 fn ranked_list(cx: &Lowering, list: &Arg, player: usize, item: &Int) -> Reading {
-    let name = if list.spelling() == Some("sizes Group") { "Groups" } else { "Ranked by" };
+    let name = if list.spelling() == Some("sizes Group") { "Group sizes" } else { "Ranked by" };
     let list = cx.given(&[(Register::Player, &player.into())], &Lazy::<Ints>::new(list));
     (Subject::List { player, name }, item_of_list(cx, list, item))
 }

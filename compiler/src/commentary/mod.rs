@@ -3,6 +3,7 @@
 //!
 //! The [`Commentary`] watches a lowering of its own, so the computer players never pay for any of this.
 
+mod arrivals;
 mod endings;
 mod figures;
 mod notes;
@@ -13,7 +14,9 @@ use ludc_ir::typed::*;
 use rustc_hash::FxHashMap;
 
 use crate::check::{Arg, Call};
+use crate::code::maybe;
 use crate::lower::{Lowering, Watcher};
+use arrivals::Arrival;
 use notes::Notes;
 
 /// What one [reading](crate::Rules::reading) tells.
@@ -27,6 +30,8 @@ pub enum Subject {
     List { player: usize, name: &'static str },
     /// The site of the mover's piece that is in check, or -1.
     Check,
+    /// The piece that the last move showed to everyone and then took away, or 0.
+    Glimpse,
     /// Whether the last move gave this note. It is for everyone unless it is `to` one player.
     Note { text: String, about: Option<usize>, to: Option<usize> },
 }
@@ -38,6 +43,7 @@ pub struct Commentary {
     /// For the calls that make up an end rule, its condition in words.
     endings: FxHashMap<Origin, String>,
     notes: Notes,
+    arrival: Arrival,
     map: SourceMap,
     text: String,
 }
@@ -60,18 +66,30 @@ impl Watcher for Commentary {
             let moves = Moves::from_ir(value.clone());
             *value = self.notes.watch(cx, call, moves, &self.map, &self.text).into_ir();
         }
+        let is_consequence =
+            call.returns() == "Moves" && cx.calls.enclosing().nth(1).is_some_and(|it| it.spelling == "then");
+        if is_consequence && deals_cards(cx) {
+            *value = self.arrival.watch(cx, Moves::from_ir(value.clone())).into_ir();
+        }
     }
 
     fn after_move(&mut self, cx: &Lowering) -> Statement {
-        self.notes.tick(cx)
+        seq([self.notes.tick(cx), maybe(deals_cards(cx).then(|| self.arrival.settle(cx)))])
     }
 
     fn readings(&mut self, cx: &Lowering, item: &Int) -> Vec<Int> {
         self.endings = endings::in_words(cx.tree);
+        let glimpse = self.arrival.reading().map(|piece| (Subject::Glimpse, piece));
         let readings;
-        (self.subjects, readings) = figures::of(cx, item).into_iter().chain(self.notes.readings()).unzip();
+        (self.subjects, readings) =
+            figures::of(cx, item).into_iter().chain(glimpse).chain(self.notes.readings()).unzip();
         readings
     }
+}
+
+/// Whether the game's secrets are in hands, so that a piece which is played from one is laid open on purpose.
+fn deals_cards(cx: &Lowering) -> bool {
+    cx.features.hidden && !cx.equipment.hand_sites().is_empty()
 }
 
 /// Every call within `arg`, each with the call that it is an argument of.

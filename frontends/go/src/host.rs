@@ -68,7 +68,9 @@ impl Host for Go {
 
     fn prompt(&self, state: &mut State, name: &str) -> Result<String, Error> {
         if goban::is_marking(state) {
-            return Ok(format!("{name} to count: click a group to mark it dead or alive, then accept the score"));
+            return Ok(format!(
+                "{name} to count. The computer has suggested the dead groups: click one to mark it dead or alive, then accept"
+            ));
         }
         narration::prompt(state, name)
     }

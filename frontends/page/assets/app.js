@@ -83,7 +83,7 @@ async function search(action) {
 
 /** @param {string} file @param {import("./editor.js").Source} source @returns {void} */
 function connect(file, source) {
-  if (!editor) showSource(!source.isPlayOnly && matchMedia(ROOM_FOR_SOURCE).matches);
+  if (!editor) showSource(!source.isPlayOnly && !history.state?.isSourceClosed && matchMedia(ROOM_FOR_SOURCE).matches);
   editor ??= new Editor(connection, file, source);
   editor.resume(source);
 }
@@ -167,7 +167,7 @@ function playTyped(event) {
   const typed = byId("typed", HTMLInputElement);
   const wanted = typed.value.trim().toLowerCase();
   const found = board.moves((move) => [move.typed, move.typed.split(/[=@]/)[0], move.words].some((text) => text.toLowerCase() === wanted));
-  if (found.length === 0) return tell(`${typed.value} is not a legal move.`);
+  if (found.length === 0) return tell(`No legal move is typed ${typed.value}.${board.legal[0] ? ` They are typed like ${board.legal[0].typed}.` : ""}`);
   typed.value = "";
   board.playOneOf(found);
 }
@@ -201,6 +201,8 @@ on("entry", "submit", playTyped);
 on("show-source", "click", () => {
   const source = byId("source", HTMLElement);
   showSource(Boolean(source.hidden));
+  // The tab's own history outlives a reload, and needs no storage.
+  history.replaceState({ isSourceClosed: source.hidden }, "");
   source.scrollIntoView({ block: "nearest" });
 });
 on("load", "click", () => byId("upload", HTMLInputElement).click());

@@ -232,13 +232,19 @@ export class Board {
     const ending = this.ready().filter((index) => this.ends(this.legal[index])[1] === site);
     const picksUp = this.isStart(site) && (this.picked === null || (ending.length === 0 && this.picked !== site));
     this.playedAt = ending.length > 0 && !picksUp ? site : null;
-    if (picksUp) this.pick(site);
+    if (picksUp && this.legal.length === 1) this.play(0);
+    else if (picksUp) this.pick(site);
     else if (ending.length > 0) this.playOneOf(ending);
     else this.pick(null);
   }
 
-  /** @param {number} index @returns {void} */
-  hint(index) {
+  /** @param {number} index @returns {Promise<void>} */
+  async hint(index) {
+    if (this.legal[index]?.isLarge) {
+      this.pick(this.ends(this.legal[index])[0]);
+      const [way] = (await this.choicesAmong([index])) ?? [];
+      return way && this.placing?.suggest(way);
+    }
     for (const group of this.sites.values()) group.classList.remove("hinted");
     for (const site of this.legal[index]?.sites ?? []) this.sites.get(site)?.classList.add("hinted");
     this.chooser.hint(index);

@@ -48,7 +48,8 @@ export class Completion {
     const { text, area } = this.sheet;
     if (this.typed !== null) return this.narrow();
     this.close();
-    const isTyping = event instanceof InputEvent && ["insertText", "insertCompositionText"].includes(event.inputType);
+    // A fix puts in a whole word at once, which needs no completing.
+    const isTyping = event instanceof InputEvent && (event.inputType === "insertCompositionText" || (event.inputType === "insertText" && event.data?.length === 1));
     const isAtWordsEnd = !/\w/.test(text[area.selectionStart] ?? "");
     const invites = /(?:[(:"]|\b[A-Za-z]\w*)$/.test(text.slice(Math.max(0, area.selectionStart - 40), area.selectionStart));
     if (isTyping && isAtWordsEnd && invites) this.open();

@@ -19,7 +19,7 @@ export class Placing {
     this.site = null;
     /** @type {Choice | null} */
     this.shown = null;
-    const place = make("button", { className: "primary", onclick: once(() => this.shown && play(this.shown.index)) }, "Place it");
+    const place = make("button", { id: "lay-piece", className: "primary", onclick: once(() => this.shown && play(this.shown.index)) }, "Place it");
     chooser.showBeside(make("button", { id: "turn-piece", onclick: () => this.turnOn() }, "Turn it (R)"), place);
     for (const { cells } of choices) for (const cell of cells) sites.get(cell)?.classList.add("open");
     this.show(choices[Math.floor(choices.length / 2)]);
@@ -61,6 +61,13 @@ export class Placing {
     this.turn = turns.find((turn) => turn > (this.shown?.turn ?? -1)) ?? turns[0];
     const way = ways.find(({ turn }) => turn === this.turn);
     if (way) this.show(way);
+  }
+
+  /** Shows one way, and keeps to its turn when the pointer comes to it. @param {Choice} way @returns {void} */
+  suggest(way) {
+    this.turn = way.turn;
+    this.show(way);
+    for (const [site, group] of this.sites) group.classList.toggle("hinted", way.cells.includes(site));
   }
 
   /** @param {Choice} way @returns {void} */

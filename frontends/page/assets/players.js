@@ -20,10 +20,10 @@ const KINDS = {
   person: "A person",
   auto: "Computer",
   mcts: "Tree search",
-  grave: "GRAVE search",
+  grave: "GRAVE",
   "alpha-beta": "Alpha-beta",
-  "best-first": "Best-first search",
-  random: "Random moves",
+  "best-first": "Best-first",
+  random: "Random",
   program: "Your program",
 };
 
@@ -67,8 +67,8 @@ function showFigures(list, figures) {
 /** @returns {HTMLElement} */
 function row() {
   const kinds = Object.entries(KINDS).map(([value, words]) => make("option", { value }, words));
-  const rank = make("input", { className: "rank", placeholder: "rank", ariaLabel: "Rank", maxLength: 12 });
-  const certain = make("label", {}, make("input", { type: "checkbox", ariaLabel: "The rank is certain" }), " certain");
+  const rank = make("input", { className: "rank", placeholder: "rank", ariaLabel: "Rank", title: "A Go rank, such as 5k, for the SGF record", maxLength: 12 });
+  const certain = make("label", { title: "The rank has been established, and is no guess" }, make("input", { type: "checkbox", ariaLabel: "The rank is certain" }), " certain");
   return make(
     "div",
     { className: "player" },

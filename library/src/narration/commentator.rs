@@ -3,9 +3,9 @@
 use ludc_compiler::commentary::{Commentary, Subject};
 use ludc_passes::Level;
 
-use super::names::{capitalised, spaced};
-use crate::internals::StateInternals;
-use crate::notation::packed;
+use super::names::{capitalised, noun, several, spaced};
+use crate::internals::{MoveInternals, StateInternals};
+use crate::notation::{packed, unpacked};
 use crate::{Error, Game, Lowered, Settings, Source, State};
 
 /// The copy runs unoptimised, which for a larger game would hold up every move.
@@ -107,6 +107,10 @@ impl Commentator {
 fn read(copy: &mut State, subjects: &[Subject], viewers: u32) -> Result<Remarks, Error> {
     const LONGEST_LIST: usize = 200;
     let (lowered, is_over) = (copy.game.lowered.clone(), copy.mover().is_none());
+    let last = copy.history().last();
+    let (last_mover, board) = (last.map(|(mover, _)| mover), &lowered.rules.equipment.board);
+    let left = last.and_then(|(_, played)| unpacked(played.sites()?[0]));
+    let was_from_hand = left.is_some_and(|(kind, site)| site >= board.sites(kind).len());
     let mut remarks = Remarks::default();
     for (index, subject) in subjects.iter().enumerate() {
         let mut item =
@@ -128,6 +132,12 @@ fn read(copy: &mut State, subjects: &[Subject], viewers: u32) -> Result<Remarks,
             }
             Subject::Note { text, about, to } if value != 0 && to.is_none_or(|to| viewers & !(1 << to) == 0) => {
                 remarks.notes.push((*about, text.clone()));
+            }
+            Subject::Glimpse
+                if was_from_hand
+                    && let Some(piece) = lowered.rules.equipment.pieces.get(value as usize).filter(|_| value > 0) =>
+            {
+                remarks.notes.push((last_mover, format!("played {}.", several(1, &noun(&piece.base_name)))));
             }
             _ => {}
         }

@@ -123,7 +123,10 @@ impl<'a> Wording<'a> {
             Some((from, _, true, _)) => (format!("a move from {}", self.site(from)), &packed[..1]),
             Some(_) => ("a secret move".to_owned(), &[][..]),
         };
-        Account { words: capitalised(&words) + &self.captures(&after) + &self.flips(&after), sites: sites.to_vec() }
+        Account {
+            words: capitalised(&words) + &self.captures(&after) + &self.hit(played, &after) + &self.flips(&after),
+            sites: sites.to_vec(),
+        }
     }
 
     fn words(&self, chosen: Move, after: Option<&View>) -> String {
@@ -169,7 +172,13 @@ impl<'a> Wording<'a> {
     fn between_sites(&self, from: Site, to: Site, after: Option<&View>) -> String {
         let left = after.map(|after| size(pile(after, from)));
         let moved = left.map_or(1, |left| size(pile(&self.before, from)).saturating_sub(left));
-        let piece = if moved > 1 { several(moved, &self.noun_at(from)) } else { self.noun_at(from) };
+        // A card that was face down is named if it has now been turned up.
+        let is_hidden = pile(&self.before, from).last().is_some_and(|top| top.piece == HIDDEN);
+        let arrived = after.filter(|after| is_hidden && size(pile(after, to)) > size(pile(&self.before, to)));
+        let noun = arrived
+            .and_then(|after| pile(after, to).last())
+            .map_or_else(|| self.noun_at(from), |top| self.noun(top.piece));
+        let piece = if moved > 1 { several(moved, &noun) } else { noun };
         match (self.is_in_hand(from), self.is_in_hand(to)) {
             (true, false) => format!("{piece} on {}", self.site(to)),
             (false, true) => format!("take {piece} from {}", self.site(from)),
@@ -201,6 +210,21 @@ impl<'a> Wording<'a> {
         let only_kind = kinds.next().filter(|_| kinds.next().is_none() && self.rules.facts.is_empty());
         let noun = only_kind.map_or("piece".to_owned(), |kind| self.noun(kind));
         format!(", takes {}", several(taken, &noun))
+    }
+
+    /// Such as `, hits a disc`: an enemy piece has made way, and is still on the board.
+    fn hit(&self, played: Move, after: &View) -> String {
+        let Some([_, to]) = self.ends(played).filter(|[from, to]| from != to && !self.rules.features.hidden) else {
+            return String::new();
+        };
+        let owner = |level: &Level| self.rules.equipment.pieces.get(level.piece).map_or(0, |piece| piece.owner);
+        let is_enemy =
+            |level: &&Level| owner(level) != self.mover && (1..=self.rules.equipment.players).contains(&owner(level));
+        let is_replaced =
+            matches!(pile(after, to), [only] if owner(only) == self.mover) && self.captures(after).is_empty();
+        let victim =
+            pile(&self.before, to).last().filter(is_enemy).filter(|_| is_replaced && !self.rules.features.sows);
+        victim.map_or_else(String::new, |victim| format!(", hits {}", several(1, &self.noun(victim.piece))))
     }
 
     /// Such as `, turns three discs`.

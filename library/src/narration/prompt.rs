@@ -29,7 +29,7 @@ pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
                 let is_another = earlier_in_turn.is_some_and(|(_, earlier)| has_same_source(earlier, *example));
                 format!("place {}", placements(state, &kind(noun), is_another)?)
             }
-            Offer::Draw => "take a piece into the hand".to_owned(),
+            Offer::Draw => "draw into the hand".to_owned(),
             Offer::Move { noun } => format!("move {}", several(1, &kind(noun))),
             Offer::Promote => "choose a promotion".to_owned(),
             Offer::Sow => "sow the seeds of a pit".to_owned(),

@@ -130,7 +130,7 @@ pub(super) fn word(node: &Node) -> Option<&str> {
     if let NodeKind::Name(word) = &node.kind { Some(word) } else { None }
 }
 
-pub(super) fn string(node: &Node) -> Option<&str> {
+pub(crate) fn string(node: &Node) -> Option<&str> {
     if let NodeKind::Str(text) = &node.kind { Some(text) } else { None }
 }
 
@@ -144,7 +144,7 @@ pub(super) fn number(node: &Node) -> Option<f64> {
 }
 
 /// A node by itself, or else the items of the list that it is.
-pub(super) fn one_or_many(node: &Node) -> &[Node] {
+pub(crate) fn one_or_many(node: &Node) -> &[Node] {
     if let NodeKind::List(items) = &node.kind { items } else { std::slice::from_ref(node) }
 }
 

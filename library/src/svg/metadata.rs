@@ -4,17 +4,16 @@ use std::collections::HashMap;
 
 use ludc_compiler::lower::fixed;
 use ludc_compiler::{PRELUDE, Rules, title};
-use ludc_grammar::{OptionGroup, Selection, SourceMap, parse};
+use ludc_grammar::{Selection, SourceMap, parse};
 use ludc_ir::{SiteSet, with_stack};
 
 use super::item::{Item, Owner, listed_sites};
 use super::style::Style;
 use crate::Game;
+use crate::variant::{in_force, is_chosen};
 
 /// Each is a small compilation, so their number has a bound.
 const MOST_REGIONS: usize = 200;
-/// Likewise, because each is a reading of the whole text.
-const MOST_RULESETS: usize = 24;
 
 /// `rules` are the game's own, or in a match those of one of its games.
 pub(super) fn read(game: &Game, rules: &Rules) -> Style {
@@ -26,31 +25,7 @@ pub(super) fn read(game: &Game, rules: &Rules) -> Style {
         let style = Style::of_variant(&parsed.metadata, &mut |item| is_chosen(&parsed.options, item));
         return completed(style, rules, &parsed.map);
     }
-    let mut rulesets = HashMap::new();
-    let mut is_in_force = |name: &str| {
-        if !name.starts_with("Ruleset/") {
-            return is_chosen(&lowered.options, name);
-        }
-        let is_affordable = rulesets.len() < MOST_RULESETS;
-        *rulesets.entry(name.to_owned()).or_insert_with(|| is_affordable && is_played(game, name))
-    };
-    completed(Style::of_variant(&lowered.metadata, &mut is_in_force), rules, &lowered.map)
-}
-
-fn is_chosen(options: &[OptionGroup], item: &str) -> bool {
-    let chosen = |group: &OptionGroup| Some(format!("{}/{}", group.category, group.items.get(group.chosen)?));
-    options.iter().filter_map(chosen).any(|chosen| chosen == item)
-}
-
-/// A ruleset is played if it was asked for, or if it chooses just the options that are in force.
-fn is_played(game: &Game, ruleset: &str) -> bool {
-    let asked = game.selection.ruleset.as_deref().map(|asked| asked.trim_start_matches("Ruleset/"));
-    if asked == ruleset.strip_prefix("Ruleset/") {
-        return true;
-    }
-    let selection = Selection { ruleset: Some(ruleset.to_owned()), ..Selection::default() };
-    let parsed = with_stack(|| parse(&game.lowered.source.text, PRELUDE, &selection));
-    parsed.game.is_some() && parsed.options == game.lowered.options
+    completed(Style::of_variant(&lowered.metadata, &mut in_force(game)), rules, &lowered.map)
 }
 
 /// Adds what only the compiled game can tell.

@@ -28,6 +28,7 @@ use maud::Markup;
 
 pub use colour::Colour;
 pub(crate) use heat::{Patch, heat_map};
+pub(crate) use item::{one_or_many, string};
 pub(crate) use look::Looks;
 pub use look::style_of;
 pub(crate) use scene::shared_definitions;
