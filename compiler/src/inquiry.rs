@@ -122,27 +122,31 @@ impl Watcher for Inquiry {
     }
 
     fn after_move(&mut self, cx: &Lowering) -> Statement {
-        let step = |(((_, arg), used), has_failed): ((&(Kind, Arg), &Use), &mut Option<Variable<Int>>)| match used {
-            Use::Keep(name) => Some(cx.names.variable(Some(name)).set(cx.lower(&Lazy::<Int>::new(arg)))),
-            Use::Watch => {
-                let new = || Variable::new(cx.code.vars_mut().add("has_failed", Type::Int, Class::State));
-                Some(has_failed.get_or_insert_with(new).set(cx.lower(&Lazy::<Bool>::new(arg)).negated().to_int()))
+        let mut steps = Vec::new();
+        for (index, (_, arg)) in self.checked.iter().enumerate() {
+            match &self.uses[index] {
+                Use::Keep(name) => steps.push(cx.names.variable(Some(name)).set(cx.lower(&Lazy::<Int>::new(arg)))),
+                Use::Watch => {
+                    let new = || Variable::new(cx.code.vars_mut().add("has_failed", Type::Int, Class::State));
+                    let has_failed = *self.has_failed[index].get_or_insert_with(new);
+                    steps.push(has_failed.set(cx.lower(&Lazy::<Bool>::new(arg)).negated().to_int()));
+                }
+                Use::Read | Use::Arrange => {}
             }
-            Use::Read | Use::Arrange => None,
-        };
-        seq(self.checked.iter().zip(&self.uses).zip(&mut self.has_failed).filter_map(step))
+        }
+        seq(steps)
     }
 
     fn readings(&mut self, cx: &Lowering, item: &Int) -> Vec<Int> {
-        let reading = |(((kind, arg), used), has_failed): ((&(Kind, Arg), &Use), &Option<Variable<Int>>)| {
-            if *used != Use::Read {
-                return has_failed.map_or(0.into(), |has_failed| has_failed.get());
+        let reading = |index: usize| {
+            if self.uses[index] != Use::Read {
+                return self.has_failed[index].map_or(0.into(), |has_failed| has_failed.get());
             }
-            let by_mover =
-                (1..=cx.equipment.players).map(|mover| read(&cx.in_turn(mover, Purpose::default()), *kind, arg, item));
-            cx.state.mover.get().minus(1).switch(by_mover)
+            let (kind, arg) = &self.checked[index];
+            let for_mover = |mover| read(&cx.in_turn(mover, Purpose::default()), *kind, arg, item);
+            cx.state.mover.get().minus(1).switch((1..=cx.equipment.players).map(for_mover))
         };
-        self.checked.iter().zip(&self.uses).zip(&self.has_failed).map(reading).collect()
+        (0..self.uses.len()).map(reading).collect()
     }
 }
 

@@ -67,7 +67,7 @@ fn snapshots_of_version_1_still_pass_and_say_how_to_upgrade() {
     let games: Vec<_> = stored.filter(|path| path.extension().is_some_and(|it| it == "lud")).collect();
     assert!(games.len() > 10);
     for game in games {
-        let folder = Folder::with(&read(game.to_str().unwrap()));
+        let folder = Folder::with(read(game.to_str().unwrap()));
         folder.write("Demo.snap", read(game.with_extension("snap").to_str().unwrap()));
         let run = folder.run("test Demo.lud");
         assert_eq!(run.status, 0, "{game:?}: {}", run.out);
@@ -79,7 +79,7 @@ fn snapshots_of_version_1_still_pass_and_say_how_to_upgrade() {
 
 #[test]
 fn a_snapshot_of_version_2_still_passes() {
-    let folder = Folder::with(&read("tests/ludc/saved/snapshots-1/Tricks.lud"));
+    let folder = Folder::with(read("tests/ludc/saved/snapshots-1/Tricks.lud"));
     folder.write("Demo.snap", read("tests/ludc/saved/Tricks-2.snap"));
     assert_eq!(folder.run("test Demo.lud").out, "ok      Demo.snap\n");
 }

@@ -44,7 +44,7 @@ fn a_bad_expression_says_why() {
 
 #[test]
 fn play_works_out_an_expression() {
-    let played = Folder::with(&example("TicTacToe")).feed("play Demo.lud --human 1,2", "B2\neval (* 111 (last To))\n");
+    let played = Folder::with(example("TicTacToe")).feed("play Demo.lud --human 1,2", "B2\neval (* 111 (last To))\n");
     assert_has(&played.out, "444");
 }
 
