@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::{Arg, Call};
 use crate::code::amend;
+use crate::diagnostics::Running;
 use crate::lower::{Lowering, Watcher};
 use crate::scope::Register;
 
@@ -82,18 +83,22 @@ fn is_value(call: &Call) -> bool {
     matches!(call.returns(), "Int" | "Bool" | "Sites" | "Ints")
 }
 
+/// Whether the running ludeme is part of moves that a value only looks at, which would bury those that are played.
+/// The outermost `(can Move …)` is followed, and what it logs becomes what it read.
+fn is_buried(cx: &Lowering) -> bool {
+    let calls: Vec<_> = cx.calls.enclosing().collect();
+    let is_looking = |pair: &&[Running]| !is_value(&pair[0]) && is_value(&pair[1]);
+    let mut lookers = calls.windows(2).filter(is_looking).map(|pair| pair[1].spelling);
+    let is_in_equipment = calls.iter().any(|call| call.returns() == "Items");
+    is_in_equipment || !matches!((lookers.next(), lookers.next()), (None | Some("can Move"), None))
+}
+
 impl Watcher for Tracer {
     fn lowered(&mut self, cx: &Lowering, call: &Call, value: &mut Expr) {
         if self.places.is_empty() {
             self.survey(cx.tree, ("game", Origin::default(), false));
         }
-        // The moves that `(can Move …)` and its like look at are not played, and would bury those that are.
-        let is_looked_at = cx
-            .calls
-            .enclosing()
-            .skip_while(|call| is_value(call))
-            .any(|call| is_value(&call) || call.returns() == "Items");
-        if is_looked_at || cx.calls.enclosing().take_while(|call| is_value(call)).count() > MAX_DEPTH {
+        if is_buried(cx) || cx.calls.enclosing().take_while(|call| is_value(call)).count() > MAX_DEPTH {
             return;
         }
         let (parent, parent_origin, ends_game) = self.places.get(&call.origin).copied().unwrap_or_default();
@@ -104,7 +109,7 @@ impl Watcher for Tracer {
             || (matches!(parent, "from" | "to") && call.returns() != "Ints");
         if call.returns() == "Moves" {
             *value = self.watch_moves(cx, &Moves::from_ir(value.clone()), probe).into_ir();
-        } else if is_value(call) && (!value.reads().is_empty() || may_vary) {
+        } else if is_value(call) && (!value.reads().is_empty() || may_vary || call.is("can Move")) {
             *value = match value.ty() {
                 Type::Bool => self.watch_value(cx, value, probe, Event::Truth, |truth: &Bool, push| {
                     (1.into(), push(&truth.to_int()))

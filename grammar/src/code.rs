@@ -83,6 +83,14 @@ codes! {
     Unreachable "W0208" "A phase or an end rule can never apply.",
     NoEndRule "W0209" "The game has no end rule.",
     MissingEquipment "W0210" "A rule needs dice, a hand or a track, and the game has none.",
+    StaleRead "W0211" "A test inside `(and …)` reads what an earlier part changes.",
+    UnsetVariable "W0212" "A sum uses a variable that is still -1.",
+    HiddenSite "W0213" "An inner `(site)` or `(to)` hides the one that is meant.",
+    StaleLastMove "W0214" "`(last To)` is read before the move is made.",
+    OneLevelHidden "W0215" "Only one level of a stack is hidden.",
+    RepeatedOperand "W0216" "A ludeme is given the same operand twice.",
+    NoFirstMove "W0217" "A player cannot move at the start.",
+    FailsInPlay "W0218" "A rule fails in a random game.",
 }
 
 impl std::fmt::Display for Code {

@@ -235,6 +235,9 @@ impl Builder<'_> {
             return self.unknown_marker(marker, text, origin);
         }
         let help = match text {
+            "[#]" | "[?]" => {
+                "this is Ludii's placeholder for a rule that is lost and must be reconstructed: write a rule in its place"
+            }
             _ if text.contains(['[', ']']) => "a list goes in braces, `{…}`, not in square brackets",
             _ if text.contains([',', ';']) => "separate items with spaces alone, and start a comment with `//`",
             _ if text.contains('#') => "`#1` to `#9` stand for arguments, and only inside a define",

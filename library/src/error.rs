@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ludc_grammar::{Code, Diagnostic};
+use ludc_grammar::{Code, Diagnostic, Span};
+use serde::Serialize;
 
 use crate::source::Source;
 
@@ -73,6 +74,34 @@ impl Problem {
     }
 }
 
+/// A stretch of a game's text, for programs. `start` and `end` count the bytes of the text in UTF-8, from 0.
+#[derive(Serialize)]
+pub struct Extent {
+    start: usize,
+    end: usize,
+    /// A line and a column, as [`Problem::place`] counts them.
+    from: (usize, usize),
+    /// The place just after it.
+    to: (usize, usize),
+}
+
+impl Extent {
+    fn of(span: Span, source: &Source) -> Self {
+        let bytes = source.bytes(span);
+        let (from, to) = (source.place(span), source.place(Span { start: span.end, ..span }));
+        Self { start: bytes.start, end: bytes.end, from, to }
+    }
+}
+
+/// A change to the text that may mend a problem.
+#[derive(Serialize)]
+pub struct Edit {
+    span: Extent,
+    replacement: String,
+    /// If not, it is a guess that only the author can judge.
+    plausible: bool,
+}
+
 /// The methods of [`Problem`] that are not public.
 #[doc(hidden)]
 pub trait ProblemInternals {
@@ -84,6 +113,9 @@ pub trait ProblemInternals {
     fn drawn(&self, in_colour: bool) -> String;
     /// The message and its line: `unknown word (line 3)`.
     fn in_one_line(&self) -> String;
+    /// The text that it is about, unless that is the whole file.
+    fn span(&self) -> Option<Extent>;
+    fn edit(&self) -> Option<Edit>;
 }
 
 impl ProblemInternals for Problem {
@@ -105,6 +137,18 @@ impl ProblemInternals for Problem {
             Some((line, _)) => format!("{} (line {line})", self.message()),
             None => self.message().to_owned(),
         }
+    }
+
+    fn span(&self) -> Option<Extent> {
+        self.diagnostic.primary.as_ref().map(|(span, _)| Extent::of(*span, &self.source))
+    }
+
+    fn edit(&self) -> Option<Edit> {
+        self.diagnostic.suggestion.as_ref().map(|suggestion| Edit {
+            span: Extent::of(suggestion.span, &self.source),
+            replacement: suggestion.replacement.clone(),
+            plausible: suggestion.is_plausible,
+        })
     }
 }
 

@@ -40,6 +40,7 @@ pub mod portable;
 pub mod profile;
 pub mod record;
 mod refusal;
+mod rehearsal;
 pub mod script;
 pub mod session;
 mod settings;
@@ -80,7 +81,7 @@ pub mod internals {
 /// What front ends need of the crates below, so that they depend on this one alone.
 pub mod parts {
     pub use ludc_board::Relation;
-    pub use ludc_compiler::assist::{index, look_up, reference};
+    pub use ludc_compiler::assist::{index, look_up, reference, search};
     pub use ludc_compiler::equipment::Equipment;
     pub use ludc_compiler::guarded;
     pub use ludc_compiler::observe::{Level as Pile, View};

@@ -42,7 +42,7 @@ impl Lowered {
         Ok((Self::of(source, compilation)?, watcher.expect("a watcher comes back with the rules")))
     }
 
-    fn of(source: Source, compilation: Compilation) -> Result<Self, Error> {
+    pub(crate) fn of(source: Source, compilation: Compilation) -> Result<Self, Error> {
         let source = Arc::new(source);
         let problems = Problem::all(compilation.diagnostics, &source);
         match compilation.rules {

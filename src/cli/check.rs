@@ -41,7 +41,7 @@ pub(super) struct Check {
     /// Exit with status 1 if there are warnings
     #[arg(long)]
     deny_warnings: bool,
-    /// Also check each item of each option, one at a time
+    /// Also check each item of each option and each ruleset, one at a time
     #[arg(long)]
     all_options: bool,
     /// Repair each error that has only one plausible repair, in place
@@ -123,7 +123,7 @@ impl Check {
                         "file": problem.file(),
                         "severity": if problem.is_error() { "error" } else { "warning" },
                         "code": problem.code(), "message": problem.message(), "line": line, "column": column,
-                        "help": problem.help(),
+                        "help": problem.help(), "span": problem.span(), "edit": problem.edit(),
                     });
                     stdout().json(&object)?;
                 }

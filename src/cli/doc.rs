@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use ludc_library::parts::{Code, index, look_up, reference};
+use ludc_library::parts::{Code, index, look_up, reference, search};
 
 use super::terminal::stdout;
 use super::{Failure, Outcome};
@@ -13,7 +13,7 @@ const EXPLANATIONS: &str = include_str!("../../docs/errors.md");
 
 #[derive(Args)]
 pub(super) struct Doc {
-    /// A ludeme (is Line), a kind (role), a built-in define (StepToEmpty) or a code (E0203); none lists them
+    /// A ludeme (is Line), a kind (role), a built-in define (StepToEmpty), a code (E0203) or words to search for
     #[arg(allow_hyphen_values = false)]
     topic: Vec<String>,
     /// Print the whole reference, as Markdown
@@ -33,7 +33,7 @@ impl Doc {
             let section = EXPLANATIONS.split("\n## ").find(|section| section.starts_with(code.as_str()));
             section.unwrap_or(code.summary()).trim_end().to_owned() + "\n"
         } else {
-            look_up(&topic).map_err(|guess| {
+            look_up(&topic).or_else(|guess| search(&topic).ok_or(guess)).map_err(|guess| {
                 let help =
                     guess.map_or("`ludc doc` lists the topics".to_owned(), |guess| format!("did you mean `{guess}`?"));
                 Failure::Usage(format!("there is nothing called `{topic}`: {help}"))

@@ -114,3 +114,29 @@ fn messages() {
     };
     assert_snapshot("diagnostics", "forms", &parts.iter().map(said).collect::<Vec<_>>().join("\n"));
 }
+
+#[test]
+fn a_message_blames_only_what_is_wrong() {
+    let cases = [
+        ("(end (if (is Line 3 whats:{1 2} colour:2) (result Mover Win)))", "has no argument called `colour:`"),
+        ("(start (place \"Disc1\" coord:4))", "`coord:` takes a string"),
+        ("(start (place \"Disc1\" \"B2\"))", "write `coord:\"B2\"`"),
+        ("(end [#])", "placeholder"),
+    ];
+    for (parts, message) in cases {
+        assert_has(&Folder::with(game(parts)).run("check Demo.lud").out, message);
+    }
+}
+
+#[test]
+fn a_program_can_make_the_edit_that_json_gives() {
+    let mut text = format!("// é\n{}", game("(play (move Add (to (sites Emtpy))))"));
+    let run = Folder::with(&text).run("check --format json Demo.lud");
+    let error: serde_json::Value = serde_json::from_str(&run.out).unwrap();
+    let bytes = |span: &serde_json::Value| ["start", "end"].map(|end| span[end].as_u64().unwrap() as usize);
+    let ([start, end], [first, last]) = (bytes(&error["span"]), bytes(&error["edit"]["span"]));
+    assert_eq!(&text[start..end], "Emtpy");
+    assert_eq!(error["span"]["from"], serde_json::json!([error["line"], error["column"]]));
+    text.replace_range(first..last, error["edit"]["replacement"].as_str().unwrap());
+    assert_eq!(diagnostics(&text), []);
+}

@@ -13,8 +13,11 @@ fn json_lines(text: &str) -> Vec<Value> {
 #[test]
 fn check_prints_json_with_columns_in_characters() {
     let run = Folder::with(game("(start (place \"Würfel✓\" (sites Emtpy)))")).run("check --format json Demo.lud");
+    let start = game("(start (place \"Würfel✓\" (sites Emtpy)))").find("Emtpy").unwrap();
+    let span = json!({"start": start, "end": start + 5, "from": [5, 40], "to": [5, 45]});
     let expected = json!({
         "file": "Demo.lud", "severity": "error", "code": "E0203", "line": 5, "column": 40,
+        "span": span, "edit": {"span": span, "replacement": "Empty", "plausible": true},
         "message": "`Emtpy` is not a form of `(sites …)`", "help": "did you mean `Empty`?",
     });
     assert_eq!((run.status, json_lines(&run.out)), (1, vec![expected]));

@@ -49,6 +49,23 @@ fn every_ludeme_has_a_comment_whose_examples_fit_the_grammar() {
 }
 
 #[test]
+fn an_idea_finds_its_ludemes_and_their_examples() {
+    let ideas = [
+        ("line of sight", "sites LineOfSight"),
+        ("LineOfSight", "sites LineOfSight"),
+        ("shuffling", "place Random"),
+        ("group", "sizes Group"),
+        ("pie", "swap"),
+    ];
+    for (idea, ludeme) in ideas {
+        let found = Folder::new().run(&format!("doc {idea}")).out;
+        assert_has(&found, &format!("\n  {ludeme} "));
+        assert_has(&found, "Example:");
+    }
+    assert_has(&Folder::new().run("doc sqare").err, "did you mean `square`?");
+}
+
+#[test]
 fn the_reference_is_current() {
     assert!(read("docs/reference.md") == assist::reference(), "run `ludc doc --reference > docs/reference.md`");
 }

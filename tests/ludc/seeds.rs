@@ -39,6 +39,7 @@ fn the_seed_catchup_has_two_warnings_and_can_be_drawn() {
     let folder = Folder::with(seed("Catchup.lud"));
     let check = folder.run("check --format json Demo.lud");
     assert_eq!((check.status, check.out.lines().count()), (0, 2), "{}", check.out);
+    crate::support::assert_has(&check.out, "ties are never broken");
     crate::support::assert_has(&folder.run("analyze Demo.lud --games 10 --iterations 5").out, "can be drawn");
 }
 

@@ -34,3 +34,28 @@ fn a_move_that_is_not_legal_shows_what_stopped_it() {
         assert_has(&run.out, reason);
     }
 }
+
+#[test]
+fn a_coordinate_of_a_vertex_is_not_taken_for_a_cell() {
+    let parts = "(equipment {(board (square 3) use:Vertex) (piece \"Disc\" Each)})\n(play (move Add (to (sites Top))))";
+    assert_has(&Folder::with(game(parts)).run("trace Demo.lud C1").out, "so it does not give C1");
+}
+
+#[test]
+fn can_move_shows_the_move_that_it_found_or_what_stood_in_the_way() {
+    let step = "(move Step (from (last To)) N (to if:(is Empty (to))))";
+    let folder =
+        Folder::with(game(&format!("(play (do (move Add (to (sites Empty))) ifAfterwards:(can Move {step})))")));
+    assert_has(&folder.run("trace --last Demo.lud A2 A1").out, "(is Empty (to)) is False");
+    let folder =
+        Folder::with(game(&format!("(play (move Add (to (sites Empty)) (then (if (can Move {step}) (moveAgain)))))")));
+    assert_has(&folder.run("trace Demo.lud A1").out, "offers a move from A1 to A2");
+}
+
+#[test]
+fn a_saved_game_is_traced_and_may_go_on() {
+    let folder = Folder::with(game(""));
+    folder.feed("play Demo.lud --human 1,2", "A1\nB2\nsave saved.json\nquit\n");
+    assert_has(&folder.run("trace Demo.lud --load saved.json").out, "2. P2 plays B2");
+    assert_has(&folder.run("trace --last Demo.lud --load saved.json B2").out, "3. B2 is not legal");
+}

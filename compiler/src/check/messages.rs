@@ -8,7 +8,7 @@ use super::matcher::label_of;
 use super::mistake::Place;
 use super::repair::word;
 use super::wording::{choices, did_you_mean, expected, is_close, keywords, literal_kind, outline};
-use crate::signature::{Kind, Parameter, one_of};
+use crate::signature::{Kind, Parameter, one_of, table};
 
 /// A node that does not fit its place.
 pub(super) struct Argument<'a> {
@@ -215,8 +215,18 @@ impl Argument<'_> {
     }
 
     fn unknown_label(&self) -> Diagnostic {
-        let label = label_of(self.node).unwrap_or_default();
-        self.at_label(format!("{} has no argument called `{label}:`", self.within))
+        let (label, form, within) = (label_of(self.node).unwrap_or_default(), self.place.form, &self.within);
+        // Another form with the same spelling may have it.
+        let alike = table().forms(form.head).iter().filter(|other| other.spelling == form.spelling);
+        let labelled: Vec<&Parameter> =
+            alike.flat_map(|other| other.ludeme.parameters).filter(|other| other.label == Some(label)).collect();
+        self.at_label(match labelled.first() {
+            None => format!("{within} has no argument called `{label}:`"),
+            Some(_) if labelled.iter().any(|other| super::fits(self.node, other.shape)) => {
+                format!("`{label}:` does not go with the other arguments of this {within}")
+            }
+            Some(other) => format!("in {within}, `{label}:` takes {}", one_of(other.shape.descriptions())),
+        })
     }
 
     fn edit(&self, error: Diagnostic, help: String, change: impl Fn(&str) -> String) -> Diagnostic {

@@ -46,7 +46,9 @@ impl<'n> Mender<'n> {
             });
             ends.find_map(|(index, depth, group)| {
                 let inside = group.children();
-                let shut_out = (index + 1..args.len()).find_map(|last| {
+                // A list would take a labelled argument, but only because Ludii ignores the label there.
+                let may_enter = |&at: &usize| args[at].label.is_none() || group.head().is_some();
+                let shut_out = (index + 1..args.len()).take_while(may_enter).find_map(|last| {
                     attempt(&args[index + 1], Slip::ShutOut(group), &|args| {
                         let moved: Vec<Node> = args.drain(index + 1..=last).collect();
                         innermost(&mut args[index], depth).extend(moved);

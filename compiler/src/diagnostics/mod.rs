@@ -8,7 +8,7 @@ mod limits;
 
 use std::cell::RefCell;
 
-pub use calls::Calls;
+pub use calls::{Calls, Running};
 pub use limits::{Limited, Limits};
 use ludc_grammar::limits::MAX_DIAGNOSTICS;
 use ludc_grammar::{Code, Diagnostic, Origin, SourceMap};

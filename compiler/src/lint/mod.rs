@@ -1,18 +1,28 @@
 //! Finds what Ludii accepts in silence, though its author is unlikely to have meant it.
 //!
 //! Names and numbers are looked up in the checked tree. What only shows in context, such as a condition that cannot
-//! vary, is learnt by watching the lowering. A lint never changes how a game plays, so even one that is an error
-//! stops only `ludc check`.
+//! vary, is learnt by watching the lowering. What only shows in play is left to the library's rehearsal. A lint never
+//! changes how a game plays, so even one that is an error stops only `ludc check`.
 
 mod allow;
 mod flow;
+mod loops;
 mod names;
 mod numbers;
+mod omissions;
+mod operands;
+mod order;
+mod secrets;
+mod unset;
 mod values;
+
+use std::ptr::from_ref;
 
 use ludc_grammar::limits::MAX_DIAGNOSTICS;
 use ludc_grammar::written::{Written, written};
 use ludc_grammar::{Code, Diagnostic, Origin, Selection, SourceMap};
+use rustc_hash::FxHashMap;
+pub use unset::UnsetReads;
 
 use crate::check::{Arg, Call, Checked};
 use crate::equipment::Equipment;
@@ -26,6 +36,8 @@ struct Linter<'l> {
     map: &'l SourceMap,
     /// Every call of the game, each before those inside it.
     calls: Vec<&'l Call>,
+    /// By the address of each call: the call that holds it, and the label or the name of the parameter that it is for.
+    parents: FxHashMap<*const Call, (&'l Call, &'static str)>,
     equipment: &'l Equipment,
     found: Vec<Diagnostic>,
 }
@@ -42,7 +54,13 @@ pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation 
             linter.lone_regions();
             linter.numbers();
             linter.flow();
+            linter.stale_reads();
+            linter.stale_last_moves();
+            linter.half_hidden_stacks();
+            linter.captured_arguments();
+            linter.repeated_operands();
             linter.values(&facts);
+            linter.explain_omissions(diagnostics);
             if portable {
                 linter.extensions();
             }
@@ -52,6 +70,11 @@ pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation 
         diagnostics.sort_by_key(|diagnostic| diagnostic.primary.as_ref().map(|(span, _)| span.start));
     });
     compilation
+}
+
+/// Drops the warnings, found outside [`review`], that a comment in the text allows.
+pub fn drop_allowed(text: &str, warnings: &mut Vec<Diagnostic>) {
+    ludc_ir::with_stack(|| allow::apply(text, &written(text), warnings, true));
 }
 
 impl<'l> Linter<'l> {
@@ -64,19 +87,44 @@ impl<'l> Linter<'l> {
     ) -> Self {
         let mut calls = Vec::new();
         checked.visit(&mut |call| calls.push(call));
-        Self { text, written, map, calls, equipment, found: Vec::new() }
+        let mut parents = FxHashMap::default();
+        for &call in &calls {
+            for (parameter, arg) in call.ludeme.parameters.iter().zip(&call.args) {
+                let place = (call, parameter.label.unwrap_or(parameter.name));
+                parents.extend(arg.items().iter().filter_map(Arg::as_call).map(|inner| (from_ref(inner), place)));
+            }
+        }
+        Self { text, written, map, calls, parents, equipment, found: Vec::new() }
+    }
+
+    /// The calls round this one, innermost first, each with the parameter that leads to it.
+    fn path_to(&self, call: &'l Call) -> impl Iterator<Item = (&'l Call, &'static str)> {
+        let parent = |call: &Call| self.parents.get(&from_ref(call)).copied();
+        std::iter::successors(parent(call), move |(outer, _)| parent(outer))
+    }
+
+    fn ancestors(&self, call: &'l Call) -> impl Iterator<Item = &'l Call> {
+        self.path_to(call).map(|(outer, _)| outer)
     }
 
     fn is_full(&self) -> bool {
         self.found.len() >= MAX_DIAGNOSTICS
     }
 
-    /// A slip in a define is one slip, however often the define is used.
     fn report(&mut self, origin: Origin, label: &str, diagnostic: Diagnostic) {
-        let diagnostic = diagnostic.at(self.map, origin, label);
+        self.add(diagnostic.at(self.map, origin, label));
+    }
+
+    /// A slip in a define is one slip, however often the define is used.
+    fn add(&mut self, diagnostic: Diagnostic) {
         if !self.is_full() && self.found.iter().all(|known| known.primary != diagnostic.primary) {
             self.found.push(diagnostic);
         }
+    }
+
+    fn is_reported(&self, call: &Call) -> bool {
+        let place = self.map.in_game(call.origin);
+        self.found.iter().filter_map(|found| found.primary.as_ref()).any(|(span, _)| *span == place)
     }
 
     fn calls_of(&self, words: &[&str]) -> Vec<&'l Call> {
@@ -120,4 +168,9 @@ fn literals(call: &Call) -> impl Iterator<Item = (Option<&'static str>, usize, &
     let items =
         pairs.flat_map(|(index, (parameter, arg))| arg.items().iter().map(move |item| (parameter.label, index, item)));
     items.filter(|(.., item)| item.as_literal().is_some())
+}
+
+/// The name in a `(var …)` or a `(set Var …)`.
+fn variable_name(call: &Call) -> Option<&str> {
+    call.arg("name").and_then(Arg::as_str)
 }

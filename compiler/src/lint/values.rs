@@ -64,7 +64,7 @@ impl Fact {
     }
 }
 
-impl Linter<'_> {
+impl<'l> Linter<'l> {
     pub(super) fn values(&mut self, facts: &Facts) {
         // The uses of a define are judged together, since it need not do something in each.
         let mut by_text: FxHashMap<Span, Fact> = FxHashMap::default();
@@ -92,7 +92,7 @@ impl Linter<'_> {
         }
     }
 
-    fn unbound(&mut self, call: &Call) {
+    fn unbound(&mut self, call: &'l Call) {
         let Some((_, binder, meant)) = register(call) else { return };
         let message = format!(
             "`({})` has no value here, so it is {}",
@@ -105,6 +105,11 @@ impl Linter<'_> {
                 let help = format!("only {binder} gives it one; for the move that was just made, write `{meant}`");
                 warning.help(help).suggest(self.map.span(call.origin), meant).doubtful()
             }
+            None if self.outlives_its_loop(call) => warning.help(format!(
+                "a `(then …)` runs once the move is played, when the loop has ended; let the move keep what it needs, \
+                 as in `(do (set Var \"Chosen\" …) next:(move …))`, and read that in place of `({})`",
+                call.spelling
+            )),
             None => warning.help(format!("only {binder} gives it one")),
         };
         self.report(call.origin, "nothing sets this", warning);

@@ -5,7 +5,7 @@
 
 use ludc_compiler::trace::{Entry, Event, Tracer};
 
-use super::refusal::{self, MAX_REASONS, Wanted, is_of_move};
+use super::refusal::{self, MAX_REASONS, Wanted, is_logged_plainly, is_of_move};
 use super::words::Words;
 use super::{Remark, Traced, logged, play};
 use crate::internals::StateInternals;
@@ -68,7 +68,8 @@ pub fn explain(
     };
 
     let mut sites = all.iter().flat_map(|(_, ends)| *ends).chain([site]).chain(to);
-    explanation.remarks = match obstacle(state, sites.all(|site| is_logged_plainly(state, site))) {
+    let is_plain = |site| unpacked(site).is_some_and(|site| is_logged_plainly(&state.rules().equipment, site));
+    explanation.remarks = match obstacle(state, sites.all(is_plain)) {
         Some(obstacle) => vec![Remark::plain(obstacle)],
         None => remarks(state, &question, rename)?,
     };
@@ -109,12 +110,6 @@ fn heading(question: &Question, place: &str, wording: &Wording) -> String {
         count @ ..=MOST_LISTED => format!("{count} moves are legal: {listed}"),
         count => format!("{count} moves are legal: {listed}; …"),
     }
-}
-
-/// A log has only the index of a site, so it would take an edge for the cell with the same number.
-fn is_logged_plainly(state: &State, site: i64) -> bool {
-    let board = &state.rules().equipment.board;
-    unpacked(site).is_some_and(|(kind, index)| kind == board.default_type() || index >= board.sites(kind).len())
 }
 
 /// What keeps the rules from being followed, if anything does.

@@ -50,6 +50,11 @@ impl TracedGame {
         Ok(Self { state: game.start(seed)?, tracer })
     }
 
+    /// The start of the game that led to a position, with its options and its luck.
+    pub fn start_of(state: &State) -> Result<Self, Error> {
+        Self::start(Source::clone(&state.game.lowered.source), &state.game.selection, state.seed)
+    }
+
     /// It is an error if the text fits several moves.
     pub fn find(&mut self, text: &str) -> Result<Step, Error> {
         match self.state.find_move(text) {

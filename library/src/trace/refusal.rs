@@ -1,5 +1,6 @@
 //! Finds, in the log of listing the legal moves, what stopped one that an author expected.
 
+use ludc_board::SiteType;
 use ludc_compiler::equipment::Equipment;
 use ludc_compiler::trace::{Entry, Event, Probe, Tracer};
 
@@ -34,18 +35,23 @@ pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Result<
     if state.mover().is_none() {
         return Ok(format!("{heading}    The game is over: {}\n", standing(state)));
     }
-    let (entries, _) = logged(state, tracer, |machine| machine.legal_moves(&mut Vec::new()))?;
+    let (entries, is_whole) = logged(state, tracer, |machine| machine.legal_moves(&mut Vec::new()))?;
     let names: Vec<&str> = text.split(['=', '@', '#']).next().unwrap_or_default().splitn(2, '-').collect();
     let find = |name: &&str| {
         [Notation::Coordinates, Notation::Numbers].iter().find_map(|notation| notation.find_site(equipment, name))
     };
-    let wanted = match names.iter().map(find).collect::<Vec<_>>()[..] {
+    let sites: Vec<_> = names.iter().map(find).collect();
+    let are_plain = sites.iter().flatten().all(|&site| is_logged_plainly(equipment, site));
+    let wanted = match sites[..] {
         [Some((_, site))] => Some(Wanted { from: site as i32, to: site as i32 }),
         [Some((_, from)), Some((_, to))] => Some(Wanted { from: from as i32, to: to as i32 }),
         _ => None,
     };
 
     let reasons = match wanted {
+        // What the log lacks could be the real reason, and its last entries have lost what they were part of.
+        _ if !is_whole => vec![Remark::plain("The rules do too much in this position to be traced.")],
+        Some(_) if !are_plain => vec![Remark::plain("Moves on several kinds of site cannot be traced.")],
         Some(wanted) => reasons(state, &entries, wanted, &words)?,
         None => {
             let has_no_site =
@@ -55,6 +61,11 @@ pub(super) fn explain(state: &mut State, tracer: &Tracer, text: &str) -> Result<
         }
     };
     Ok(format!("{heading}{}    {}\n", printed(&reasons), offered(state)))
+}
+
+/// A log has only the index of a site, so it would take an edge for the cell with the same number.
+pub(super) fn is_logged_plainly(equipment: &Equipment, (kind, index): (SiteType, usize)) -> bool {
+    kind == equipment.board.default_type() || index >= equipment.board.sites(kind).len()
 }
 
 /// Why a move on sites is not legal. `entries` are those of listing the legal moves.

@@ -104,7 +104,7 @@ impl<'l> Words<'l> {
             _ => "reads ",
         };
         let finding = format!("{role}{} is {}", self.text(entry.probe.origin), self.value(entry));
-        self.line(entry.probe.origin, &finding).with(&self.readings(&entry.read.iter().collect::<Vec<_>>(), 1))
+        self.line(entry.probe.origin, &finding).with(&self.readings(&grounds(entry), 1))
     }
 
     pub fn readings(&self, entries: &[&Entry], depth: usize) -> String {
@@ -117,8 +117,12 @@ impl<'l> Words<'l> {
             } else {
                 format!("({}{})", entry.probe.spelling, if entry.read.is_empty() { "" } else { " …" })
             };
-            let inner = self.readings(&entry.read.iter().collect::<Vec<_>>(), depth + 1);
-            let reading = format!("{:indent$}{text} is {}\n{inner}", "", self.value(entry), indent = 2 * depth);
+            let inner = self.readings(&grounds(entry), depth + 1);
+            let outcome = match entry.probe.event {
+                Event::Offered => format!("offers a move{}", self.route(entry)),
+                _ => format!("is {}", self.value(entry)),
+            };
+            let reading = format!("{:indent$}{text} {outcome}\n{inner}", "", indent = 2 * depth);
             if shown.len() == MAX_READINGS {
                 shown.push(format!("{:indent$}…\n", "", indent = 2 * depth));
                 break;
@@ -127,6 +131,23 @@ impl<'l> Words<'l> {
         }
         shown.concat()
     }
+}
+
+/// What explains a value. For `(can Move …)` that is the move that it found, or else all that stood in the way.
+fn grounds(entry: &Entry) -> Vec<&Entry> {
+    let read = entry.read.iter();
+    if entry.probe.spelling != "can Move" {
+        return read.filter(|read| !matches!(read.probe.event, Event::Offered | Event::Acted | Event::Then)).collect();
+    }
+    if entry.values != [0] {
+        return Vec::from_iter(entry.read.iter().rfind(|read| read.probe.event == Event::Offered));
+    }
+    let is_obstacle = |read: &&Entry| match read.probe.event {
+        Event::Truth => read.values == [0] || read.probe.parent == "if",
+        Event::Region | Event::Number | Event::List => true,
+        Event::Began | Event::Offered | Event::Acted | Event::Then => false,
+    };
+    read.filter(is_obstacle).collect()
 }
 
 /// A line for each site whose pieces differ.

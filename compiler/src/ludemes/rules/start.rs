@@ -47,10 +47,11 @@ fn site_at(cx: &Lowering, kind: Option<SiteType>, label: &str, parameter: &str) 
 fn container_named(cx: &Lowering, name: &str) -> Option<(usize, std::ops::Range<usize>)> {
     let index = cx.equipment.containers.iter().position(|container| container.name == name);
     if index.is_none() {
-        cx.diagnostics.report_argument(
-            "container",
-            Diagnostic::error(Code::InvalidValue, format!("there is no container \"{name}\"")),
-        );
+        let mut error = Diagnostic::error(Code::InvalidValue, format!("there is no container \"{name}\""));
+        if cx.equipment.sites(None).find(name).is_some() {
+            error = error.help(format!("a second string names a container; for the site, write `coord:\"{name}\"`"));
+        }
+        cx.diagnostics.report_argument("container", error);
     }
     index.map(|index| (index, cx.equipment.containers[index].range()))
 }
