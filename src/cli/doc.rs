@@ -1,4 +1,4 @@
-//! `ludc doc`: the reference and `docs/errors.md`, built into the binary so that they always match it.
+//! `ludc doc`: the reference, the cookbook and `docs/errors.md`, built into the binary so that they always match it.
 
 use std::io::Write;
 
@@ -10,6 +10,7 @@ use super::{Failure, Outcome};
 
 /// A section for each code. A test checks that each example gives its code.
 const EXPLANATIONS: &str = include_str!("../../docs/errors.md");
+const COOKBOOK: &str = include_str!("../../docs/cookbook.md");
 
 #[derive(Args)]
 pub(super) struct Doc {
@@ -33,7 +34,7 @@ impl Doc {
             let section = EXPLANATIONS.split("\n## ").find(|section| section.starts_with(code.as_str()));
             section.unwrap_or(code.summary()).trim_end().to_owned() + "\n"
         } else {
-            look_up(&topic).or_else(|guess| search(&topic).ok_or(guess)).map_err(|guess| {
+            look_up(&topic).or_else(|guess| search(&topic, COOKBOOK).ok_or(guess)).map_err(|guess| {
                 let help =
                     guess.map_or("`ludc doc` lists the topics".to_owned(), |guess| format!("did you mean `{guess}`?"));
                 Failure::Usage(format!("there is nothing called `{topic}`: {help}"))

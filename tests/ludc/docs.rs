@@ -62,6 +62,7 @@ fn an_idea_finds_its_ludemes_and_their_examples() {
         assert_has(&found, &format!("\n  {ludeme} "));
         assert_has(&found, "Example:");
     }
+    assert_has(&Folder::new().run("doc push your luck").out, "cookbook: Pushing your luck");
     assert_has(&Folder::new().run("doc sqare").err, "did you mean `square`?");
 }
 

@@ -1,4 +1,4 @@
-//! Finds the ludemes and the built-in defines that have to do with an idea, such as "line of sight".
+//! Finds the ludemes, the built-in defines and the recipes that have to do with an idea, such as "line of sight".
 
 use std::cmp::Reverse;
 use std::fmt::Write;
@@ -13,7 +13,7 @@ const MOST_SHOWN: usize = 3;
 /// Nearly every entry has these, and a query means the same without them.
 const FILLERS: [&str; 12] = ["a", "an", "the", "of", "to", "in", "on", "for", "how", "do", "i", "with"];
 
-/// A form or a built-in define.
+/// A form, a built-in define or a recipe.
 struct Topic {
     /// What to give `ludc doc` for it.
     name: String,
@@ -27,6 +27,13 @@ impl Topic {
         let own = example_of_form(form).map(|example| example.description.as_str()).filter(|own| !own.is_empty());
         let summary = first_sentence(own.unwrap_or(form.ludeme.doc));
         Self { name: form.spelling.to_owned(), summary, entry: describe_forms([form]) }
+    }
+
+    fn of_recipe(section: &str) -> Self {
+        let (title, body) = section.split_once('\n').unwrap_or_default();
+        let prose = body.split("\n\n").find(|paragraph| !paragraph.trim_start().starts_with(['|', '>']));
+        let name = format!("cookbook: {title}");
+        Self { summary: first_sentence(prose.unwrap_or_default()), entry: format!("{name}\n{body}\n"), name }
     }
 
     /// A word counts most in the name, and least in the small print. There is nothing unless every word is found.
@@ -66,15 +73,17 @@ fn stem(word: &str) -> String {
     String::from_iter(letters)
 }
 
-/// The best matches in a line each, and then the very best in full, with their examples.
-pub fn search(idea: &str) -> Option<String> {
+/// The best matches in a line each, and then the very best in full, with their examples. Each `##` section of
+/// `cookbook` is a recipe.
+pub fn search(idea: &str, cookbook: &str) -> Option<String> {
     let query = Some(stems(idea)).filter(|query| !query.is_empty())?;
     let defines = built_in_defines().iter().map(|(name, about)| Topic {
         name: format!("\"{name}\""),
         summary: first_sentence(about),
         entry: format!("`\"{name}\"`: {about}\n"),
     });
-    let topics = table().all().map(Topic::of_form).chain(defines);
+    let recipes = cookbook.split("\n## ").skip(1).map(Topic::of_recipe);
+    let topics = table().all().map(Topic::of_form).chain(defines).chain(recipes);
     let mut found: Vec<(usize, Topic)> = topics.filter_map(|topic| Some((topic.relevance(&query)?, topic))).collect();
     found.sort_by_key(|(relevance, topic)| (Reverse(*relevance), topic.name.starts_with('"'), topic.name.clone()));
     found.dedup_by(|(_, later), (_, earlier)| later.name == earlier.name);
