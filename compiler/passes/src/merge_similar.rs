@@ -87,8 +87,11 @@ fn padded(arguments: &[Expr], count: usize) -> impl Iterator<Item = Expr> {
     arguments.iter().cloned().chain(std::iter::repeat_with(|| 0.into())).take(count)
 }
 
-/// The generator with each move's effect and arguments replaced.
-fn with_emits(moves: &Expr, change: &dyn Fn(usize, &[Expr]) -> (usize, Vec<Expr>)) -> Expr {
+/// From a move's effect and arguments, gives those that take their place.
+type Redirection<'a> = &'a dyn Fn(usize, &[Expr]) -> (usize, Vec<Expr>);
+
+/// The generator with each move redirected.
+fn with_emits(moves: &Expr, change: Redirection) -> Expr {
     match moves.parts() {
         _ if !moves.writes().contains(Var::MOVES) => moves.clone(),
         (&Op::Emit(effect), arguments) => {
