@@ -132,3 +132,17 @@ fn the_rules_in_words_are_those_of_the_variant_that_is_played() {
     };
     assert_eq!(["3", "5", "9"].map(words), ["Small", "Usual", "Any"]);
 }
+
+#[test]
+fn a_roll_is_listed_with_what_it_gave() {
+    let mut session = session(&example("Pig"));
+    for _ in 0..4 {
+        let mut state = session.state().unwrap().clone();
+        state.play(state.find_move("1").unwrap()).unwrap();
+        let pips = state.view().unwrap().dice[0];
+        session.move_to(state);
+        let play = session.play_mut().unwrap();
+        let telling = play.tree[play.at].telling.as_ref().unwrap();
+        assert_eq!((&telling.account(0).words, &telling.dice), (&format!("The dice, showing {pips}"), &vec![]));
+    }
+}

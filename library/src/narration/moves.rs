@@ -98,6 +98,11 @@ impl<'a> Wording<'a> {
         piece.filter(|&piece| piece < self.rules.equipment.pieces.len())
     }
 
+    /// Whether a move is made by choosing a die, which is how many games write a roll.
+    pub fn is_on_dice(&self, legal: Move) -> bool {
+        self.ends(legal).is_some_and(|[from, to]| from == to && self.is_die(to))
+    }
+
     /// A move that has not been played.
     pub fn legal(&self, legal: Move) -> String {
         capitalised(&self.words(legal, None))
@@ -163,7 +168,10 @@ impl<'a> Wording<'a> {
             _ if self.offer(chosen) == Offer::Sow => format!("sow from {name}"),
             Some(now) if size(now) < size(held) => format!("{} off {name}", self.noun_at(site)),
             Some(now @ [.., top]) if size(now) > size(held) => format!("{} on {name}", self.noun(top.piece)),
-            _ if self.is_die(site) => "the dice".to_owned(),
+            _ if self.is_die(site) => {
+                let pips = after.map(|after| Vec::from_iter(after.dice.iter().map(i32::to_string)).join(" "));
+                pips.map_or("the dice".to_owned(), |pips| format!("the dice, showing {pips}"))
+            }
             _ if self.is_in_hand(site) => format!("choose the {} in hand", self.noun_at(site)),
             _ => format!("choose {name}"),
         }

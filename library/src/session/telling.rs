@@ -48,7 +48,9 @@ impl Telling {
         };
         let viewers = (1..=players).map(|viewer| 1 << viewer).chain([everyone(players)]);
         let partial = viewers.filter(|_| rules.features.hidden).map(|viewers| (viewers, account(viewers))).collect();
-        Ok(Self { player, dice, open: account(0), partial })
+        // What the dice showed before they were rolled is of no interest.
+        let is_roll = Wording::new(rules, &before, player, 0, &rename).is_on_dice(chosen);
+        Ok(Self { player, dice: if is_roll { Vec::new() } else { dice }, open: account(0), partial })
     }
 
     pub fn account(&self, viewers: u32) -> &Account {
