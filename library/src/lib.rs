@@ -54,7 +54,7 @@ pub mod svg;
 mod tasks;
 pub mod text;
 pub mod trace;
-mod variant;
+pub mod variant;
 pub mod workbench;
 
 pub use agent::Agent;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::internals::ProblemInternals;
 use crate::text::escape_json;
+use crate::variant::chosen_items;
 use crate::{Error, Game, State};
 
 const FORMAT: &str = "ludc game";
@@ -84,7 +85,7 @@ impl Record {
             game: state.game.name().to_owned(),
             options: selection.options.clone(),
             ruleset: selection.ruleset.clone(),
-            in_force: items_in_force(&state.game),
+            in_force: chosen_items(&state.game.lowered.options),
             seed: state.seed.to_string(),
             moves: state.moves_played(),
             sitting: Sitting::default(),
@@ -143,7 +144,7 @@ impl Record {
     }
 
     fn items_not_in_force(&self, game: &Game) -> Vec<String> {
-        let now = items_in_force(game);
+        let now = chosen_items(&game.lowered.options);
         self.in_force.iter().filter(|item| !now.contains(item)).cloned().collect()
     }
 
@@ -170,9 +171,4 @@ impl Record {
         }
         Ok(state)
     }
-}
-
-fn items_in_force(game: &Game) -> Vec<String> {
-    let groups = game.lowered.options.iter();
-    groups.filter_map(|group| Some(format!("{}/{}", group.category, group.items.get(group.chosen)?))).collect()
 }

@@ -1,4 +1,4 @@
-//! Which of the options and rulesets that a `(useFor …)` names are in force.
+//! Which options and rulesets are in force.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::Game;
 /// Each that is asked about is a reading of the whole text, so their number has a bound.
 const MOST_RULESETS: usize = 24;
 
-/// Answers for `Board Size/5` or `Ruleset/Finkel (Scholarly)`.
+/// Answers for what a `(useFor …)` names: `Board Size/5` or `Ruleset/Finkel (Scholarly)`.
 pub(crate) fn in_force(game: &Game) -> impl FnMut(&str) -> bool {
     let mut rulesets = HashMap::new();
     move |name| {
@@ -23,9 +23,13 @@ pub(crate) fn in_force(game: &Game) -> impl FnMut(&str) -> bool {
     }
 }
 
+/// The chosen item of each option, such as `Board Size/5`.
+pub fn chosen_items(options: &[OptionGroup]) -> Vec<String> {
+    options.iter().filter_map(|group| Some(format!("{}/{}", group.category, group.items.get(group.chosen)?))).collect()
+}
+
 pub(crate) fn is_chosen(options: &[OptionGroup], item: &str) -> bool {
-    let chosen = |group: &OptionGroup| Some(format!("{}/{}", group.category, group.items.get(group.chosen)?));
-    options.iter().filter_map(chosen).any(|chosen| chosen == item)
+    chosen_items(options).iter().any(|chosen| chosen == item)
 }
 
 /// A ruleset is played if it was asked for, or if it chooses just the options that are in force.

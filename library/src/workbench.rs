@@ -19,7 +19,7 @@ pub fn evaluate(state: &mut State, expression: &str) -> Result<String, Refusal> 
     let bench = Bench::new(&state.game, &[(Use::Read, expression.to_owned())], None, Level::None).map_err(cannot)?;
     let mut value = || {
         let mut copy = bench.game.start(state.seed)?;
-        state.moves_played().iter().try_for_each(|written| copy.play(copy.find_move(written)?))?;
+        copy.play_written(state.moves_played())?;
         if copy.view()? != state.view()? {
             return Err(Error::Move("asking for it changes how the game plays".to_owned()));
         }

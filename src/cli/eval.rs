@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use ludc_library::internals::StateInternals;
 use ludc_library::{Settings, workbench};
 
 use super::Outcome;
@@ -29,9 +30,7 @@ pub(super) struct Eval {
 impl Eval {
     pub fn run(self) -> Outcome {
         let mut state = self.input.open(Settings::default(), self.seed, self.load.as_ref())?;
-        for written in &self.moves {
-            state.play(state.find_move(written)?)?;
-        }
+        state.play_written(&self.moves)?;
         Ok(writeln!(stdout(), "{}", workbench::evaluate(&mut state, &self.expression)?)?)
     }
 }

@@ -42,9 +42,7 @@ impl Render {
         let mut state = self.input.open(self.running.settings(Backend::Vm), self.running.seed, self.load.as_ref())?;
         let viewer = self.seen_by.map(usize::from);
         check_players(state.game(), viewer)?;
-        for written in &self.moves {
-            state.play(state.find_move(written)?)?;
-        }
+        state.play_written(&self.moves)?;
         let viewers = viewer.map_or(0, |player| 1 << player);
         let shows_check = svg::style_of(state.game()).shows_check();
         let check = shows_check.then(|| Commentator::default().remarks(&mut state, viewers).check).flatten();

@@ -42,9 +42,7 @@ impl Solve {
     pub fn run(self) -> Outcome {
         let settings = self.running.settings(fastest_backend());
         let mut state = self.input.open(settings, self.running.seed, self.load.as_ref())?;
-        for written in &self.moves {
-            state.play(state.find_move(written)?)?;
-        }
+        state.play_written(&self.moves)?;
         let (limits, bar) = (Limits { time: self.seconds, megabytes: self.memory as usize }, progress_bar("Solving"));
         let solution = solve(&state, &limits, &mut |spent| _ = show_progress(&bar, spent));
         bar.finish_and_clear();

@@ -47,7 +47,7 @@ impl Errand {
 
 impl Finding {
     pub(super) fn played_on(&self, mut state: State) -> Result<State, Error> {
-        self.moves.iter().try_for_each(|written| state.play(state.find_move(written)?))?;
+        state.play_written(&self.moves)?;
         Ok(state)
     }
 }

@@ -83,7 +83,7 @@ impl Server {
         match action {
             Action::Look { revision } => return Ok(self.look(revision, client).await),
             Action::Play { index, revision } => {
-                if let Some((search, _)) = self.with_session(move |session| session.play(index, revision)).await? {
+                if let Some(search) = self.with_session(move |session| session.play(index, revision)).await? {
                     self.advance(search, Errand::FollowUp).await?;
                 }
             }

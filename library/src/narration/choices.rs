@@ -85,7 +85,7 @@ fn outcome(after: &mut State, played: Move, view: &View, dice: &[ShownDie]) -> R
     Ok(Outcome {
         landed: goal.and_then(|goal| pile(view, goal).last().copied()).unwrap_or_default(),
         spent_pips,
-        moves_again: after.history().last().map(|(mover, _)| mover) == after.mover(),
+        moves_again: after.is_mid_turn(),
     })
 }
 

@@ -91,11 +91,9 @@ impl Commentator {
         };
         let moves = state.moves_played();
         let shared = self.followed.iter().zip(&moves).take_while(|(followed, played)| followed == played).count();
-        self.followed.drain(shared..).for_each(|_| _ = copy.undo());
-        for written in &moves[shared..] {
-            copy.play(copy.find_move(written)?)?;
-            self.followed.push(written.clone());
-        }
+        self.followed[shared..].iter().for_each(|_| _ = copy.undo());
+        copy.play_written(&moves[shared..])?;
+        self.followed = moves;
         // To say nothing is better than to speak of another position.
         if copy.view()? != state.view()? {
             return Err(Error::Move("the copy has gone its own way".to_owned()));

@@ -128,10 +128,9 @@ impl<'a> Wording<'a> {
             Some((from, _, true, _)) => (format!("a move from {}", self.site(from)), &packed[..1]),
             Some(_) => ("a secret move".to_owned(), &[][..]),
         };
-        Account {
-            words: capitalised(&words) + &self.captures(&after) + &self.hit(played, &after) + &self.flips(&after),
-            sites: sites.to_vec(),
-        }
+        let captures = self.captures(&after);
+        let losses = if captures.is_empty() { self.hit(played, &after) } else { captures };
+        Account { words: capitalised(&words) + &losses + &self.flips(&after), sites: sites.to_vec() }
     }
 
     fn words(&self, chosen: Move, after: Option<&View>) -> String {
@@ -197,10 +196,7 @@ impl<'a> Wording<'a> {
     /// Such as `, takes a pawn`. A piece that is replaced by one of the mover's counts as taken.
     fn captures(&self, after: &View) -> String {
         let equipment = &self.rules.equipment;
-        let is_enemy = |piece: usize| {
-            let owner = equipment.pieces.get(piece).map_or(0, |piece| piece.owner);
-            owner != self.mover && (1..=equipment.players).contains(&owner)
-        };
+        let is_enemy = |piece| self.is_enemy(piece);
         let on_board = |view: &View, is_counted: &dyn Fn(usize) -> bool| -> usize {
             let piles = view.sites.iter().filter(|held| !self.is_in_hand((held.0, held.1)));
             piles.flat_map(|held| &held.2).filter(|level| is_counted(level.piece)).map(|level| size(&[*level])).sum()
@@ -220,18 +216,14 @@ impl<'a> Wording<'a> {
         format!(", takes {}", several(taken, &noun))
     }
 
-    /// Such as `, hits a disc`: an enemy piece has made way, and is still on the board.
+    /// Such as `, hits a disc`, for a move that takes nothing: an enemy piece has made way, and is still on the board.
     fn hit(&self, played: Move, after: &View) -> String {
         let Some([_, to]) = self.ends(played).filter(|[from, to]| from != to && !self.rules.features.hidden) else {
             return String::new();
         };
-        let owner = |level: &Level| self.rules.equipment.pieces.get(level.piece).map_or(0, |piece| piece.owner);
-        let is_enemy =
-            |level: &&Level| owner(level) != self.mover && (1..=self.rules.equipment.players).contains(&owner(level));
-        let is_replaced =
-            matches!(pile(after, to), [only] if owner(only) == self.mover) && self.captures(after).is_empty();
-        let victim =
-            pile(&self.before, to).last().filter(is_enemy).filter(|_| is_replaced && !self.rules.features.sows);
+        let is_replaced = matches!(pile(after, to), [only] if self.owner(only.piece) == self.mover);
+        let enemy = pile(&self.before, to).last().filter(|top| self.is_enemy(top.piece));
+        let victim = enemy.filter(|_| is_replaced && !self.rules.features.sows);
         victim.map_or_else(String::new, |victim| format!(", hits {}", several(1, &self.noun(victim.piece))))
     }
 
@@ -246,6 +238,15 @@ impl<'a> Wording<'a> {
         flipped
             .first()
             .map_or_else(String::new, |&piece| format!(", turns {}", several(flipped.len(), &self.noun(piece))))
+    }
+
+    /// A hidden piece counts as nobody's.
+    fn owner(&self, piece: usize) -> usize {
+        self.rules.equipment.pieces.get(piece).map_or(0, |piece| piece.owner)
+    }
+
+    fn is_enemy(&self, piece: usize) -> bool {
+        self.owner(piece) != self.mover && (1..=self.rules.equipment.players).contains(&self.owner(piece))
     }
 
     fn promotes(&self, chosen: Move, site: Site) -> bool {

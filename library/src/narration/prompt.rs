@@ -12,9 +12,8 @@ const MOST_PLACEMENTS: usize = 6;
 pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
     let offers = offers(state)?;
     let may_pass = offers.iter().any(|(_, offer)| *offer == Offer::Pass);
-    let earlier_in_turn =
-        state.history().last().filter(|&(mover, _)| Some(mover) == state.mover() && state.game.players() > 1);
-    let goes_on = earlier_in_turn.is_some();
+    let goes_on = state.is_mid_turn() && state.game.players() > 1;
+    let earlier_in_turn = state.last_move().filter(|_| goes_on);
     let mut deeds: Vec<String> = Vec::new();
     for (index, (example, offer)) in offers.iter().enumerate() {
         let is_alike = |other: &Offer| std::mem::discriminant(other) == std::mem::discriminant(offer);
@@ -26,7 +25,7 @@ pub fn prompt(state: &mut State, name: &str) -> Result<String, Error> {
         deeds.push(match offer {
             Offer::Place { .. } if state.rules().features.puzzle => "fill a site".to_owned(),
             Offer::Place { noun } => {
-                let is_another = earlier_in_turn.is_some_and(|(_, earlier)| has_same_source(earlier, *example));
+                let is_another = earlier_in_turn.is_some_and(|earlier| has_same_source(earlier, *example));
                 format!("place {}", placements(state, &kind(noun), is_another)?)
             }
             Offer::Draw => "draw into the hand".to_owned(),

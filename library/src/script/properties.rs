@@ -117,7 +117,7 @@ impl Trial<'_> {
     /// The moves as a line of a script, and the position that they reach.
     fn story(&mut self, seed: u64, moves: &[String]) -> Result<String, Error> {
         self.rewind(seed);
-        moves.iter().try_for_each(|written| self.state.play(self.state.find_move(written)?))?;
+        self.state.play_written(moves)?;
         let quoted = |written: &String| if written.contains(' ') { format!("\"{written}\"") } else { written.clone() };
         let line = Vec::from_iter(moves.iter().map(quoted)).join(" ");
         let has_chance = self.state.game.lowered.rules.has_chance();

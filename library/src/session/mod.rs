@@ -28,7 +28,7 @@ use crate::agent::Entrant;
 use crate::internals::ProblemInternals;
 use crate::narration::Commentator;
 use crate::record::Sitting;
-use crate::{Agent, Budget, Error, Move, Problem, Refusal, Settings, Source, State};
+use crate::{Agent, Budget, Error, Problem, Refusal, Settings, Source, State};
 
 pub struct Session {
     /// The latest text. While it has errors, the game is that of the last text which had none.
@@ -245,7 +245,7 @@ impl Session {
     /// Plays the move that was listed at `index` in `revision`, unless the list has changed since.
     ///
     /// A move that needs a follow-up is played only on the search that is returned, so nobody sees it half made.
-    pub fn play(&mut self, index: usize, revision: u64) -> Result<Option<(Search, Move)>, Refusal> {
+    pub fn play(&mut self, index: usize, revision: u64) -> Result<Option<Search>, Refusal> {
         if !self.has_list_of(revision) || self.play_mut()?.resigned().is_some() {
             return Ok(None);
         }
@@ -254,7 +254,7 @@ impl Session {
         state.play(chosen)?;
         if self.host.needs_follow_up(&state, chosen) {
             self.cancel_searches();
-            return Ok(Some((Search { state, ..self.search()? }, chosen)));
+            return Ok(Some(Search { state, ..self.search()? }));
         }
         self.move_to(state);
         Ok(None)

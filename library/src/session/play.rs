@@ -2,6 +2,7 @@
 
 use super::host::Host;
 use super::tree::{NodeId, START, Tree};
+use crate::internals::StateInternals;
 use crate::record::Sitting;
 use crate::{Error, Refusal, State};
 
@@ -56,7 +57,7 @@ impl Play {
         let shared = here.iter().zip(&there).take_while(|(a, b)| a == b).count();
         let mut state = self.state.clone();
         here[shared..].iter().for_each(|_| _ = state.undo());
-        there[shared..].iter().try_for_each(|&step| state.play(state.find_move(&self.tree[step].written)?))?;
+        state.play_written(there[shared..].iter().map(|&step| &self.tree[step].written))?;
         self.tree.visit(goal);
         (self.state, self.at, self.cut_from) = (state, goal, None);
         Ok(())

@@ -91,8 +91,7 @@ pub fn dice_on_table(state: &mut State) -> Result<Vec<ShownDie>, Error> {
     let (thrown, left) = (readings("thrown")?, readings("left")?.unwrap_or_else(|| faces.clone()));
     if let Some(thrown) = thrown {
         // When a throw repeats the last, no move can tell the two apart.
-        let is_mid_turn = state.history().last().map(|(mover, _)| mover) == state.mover();
-        let goes_on = thrown == faces && is_mid_turn && left.iter().any(|&pips| pips != 0);
+        let goes_on = thrown == faces && state.is_mid_turn() && left.iter().any(|&pips| pips != 0);
         if !goes_on && moves_bring(state, &thrown)? {
             return Ok(thrown.into_iter().map(|pips| ShownDie { pips, is_used: false }).collect());
         }

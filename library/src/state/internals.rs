@@ -77,6 +77,10 @@ pub trait StateInternals {
     /// The moves so far, each with its mover.
     fn history(&self) -> impl Iterator<Item = (usize, Move)>;
     fn last_move(&self) -> Option<Move>;
+    /// Whether the mover also made the last move.
+    fn is_mid_turn(&self) -> bool;
+    /// Plays moves as people write them. It stops at the first that does not fit.
+    fn play_written(&mut self, moves: impl IntoIterator<Item: AsRef<str>>) -> Result<(), Error>;
     /// What decided the chance in the set-up, and then in each move so far.
     fn lucks(&self) -> impl Iterator<Item = &Luck>;
 }
@@ -141,6 +145,14 @@ impl StateInternals for State {
 
     fn last_move(&self) -> Option<Move> {
         Some(self.history.steps().last()?.chosen)
+    }
+
+    fn is_mid_turn(&self) -> bool {
+        self.history().last().map(|(mover, _)| mover) == self.mover()
+    }
+
+    fn play_written(&mut self, moves: impl IntoIterator<Item: AsRef<str>>) -> Result<(), Error> {
+        moves.into_iter().try_for_each(|written| self.play(self.find_move(written.as_ref())?))
     }
 
     fn lucks(&self) -> impl Iterator<Item = &Luck> {

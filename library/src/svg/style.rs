@@ -26,11 +26,6 @@ pub struct Style {
 }
 
 impl Style {
-    /// What holds for every variant of a game. [`style_of`](super::style_of) also knows which variant is played.
-    pub fn of(metadata: &[Node]) -> Self {
-        Self::of_variant(metadata, &mut |_| false)
-    }
-
     /// `is_in_force` is asked about each option or ruleset that a `(useFor …)` names.
     pub(super) fn of_variant(metadata: &[Node], is_in_force: &mut dyn FnMut(&str) -> bool) -> Self {
         let mut style = Self::default();

@@ -61,7 +61,7 @@ impl Searcher {
         let played = state.moves_played();
         let shared = played.iter().zip(&brief.moves).take_while(|(old, new)| old == new).count();
         played[shared..].iter().for_each(|_| _ = state.undo());
-        brief.moves[shared..].iter().try_for_each(|written| state.play(state.find_move(written)?))?;
+        state.play_written(&brief.moves[shared..])?;
         search.budget = budget_of(brief.seconds);
         self.last = Some((brief.game, seed, search.clone()));
         Ok(brief.errand.run(search)?)

@@ -70,7 +70,7 @@ fn facts(state: &mut State) -> Result<String, Refusal> {
 
 /// The moves as they are typed, unless that would give away what the rules hide.
 fn history(state: &State, viewers: u32) -> Vec<String> {
-    state.moves_played().into_iter().map(|written| if viewers == 0 { written } else { "…".to_owned() }).collect()
+    if viewers == 0 { state.moves_played() } else { state.history().map(|_| "…".to_owned()).collect() }
 }
 
 fn options(game: &Game, host: &dyn Host) -> Vec<Value> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use ludc_library::agent::Entrant;
 use ludc_library::analysis::{Effort, Request, Row, analyse, page};
 use ludc_library::internals::{GameInternals, StateInternals};
+use ludc_library::variant::chosen_items;
 use ludc_library::{Game, Refusal, Strategy, cores};
 use serde_json::{Value, json};
 
@@ -52,15 +53,11 @@ impl Study {
         }
         let lowered = game.lowered();
         let row = Row { file: lowered.source.name.clone(), item: None, result: Ok((game.clone(), analysis?)) };
-        let options = lowered
-            .options
-            .iter()
-            .filter_map(|group| Some(format!("{}/{}", group.category, group.items.get(group.chosen)?)));
         Ok(json!({"report": {
             "html": page::excerpt(&row),
             "style": page::STYLE,
             "text": lowered.source.text,
-            "options": Vec::from_iter(options),
+            "options": chosen_items(&lowered.options),
         }}))
     }
 }
