@@ -11,6 +11,7 @@ pub mod coverage;
 mod diagnostics;
 pub mod equipment;
 pub mod inquiry;
+pub mod ledger;
 pub mod lint;
 pub mod lower;
 mod ludemes;

@@ -12,7 +12,8 @@ use ludc_grammar::rulesheet::is_rulesheet;
 use ludc_grammar::text_of;
 use ludc_grammar::written::written;
 
-use crate::record::Record;
+use crate::record::{Record, is_sgf};
+use crate::trial::is_trial;
 
 const GAME: &str = "a game";
 const SCRIPT: &str = "a test script";
@@ -47,6 +48,10 @@ fn text_at(path: &Path) -> io::Result<Option<String>> {
 fn irreplaceable(text: &str) -> Option<&'static str> {
     if text.starts_with("ludc snapshot ") {
         Some("a snapshot")
+    } else if is_trial(text) {
+        Some("a trial")
+    } else if is_sgf(text) {
+        Some("an SGF record")
     } else {
         Record::parse(text).is_ok().then_some("a saved game")
     }

@@ -13,7 +13,7 @@ use crate::narration::Script;
 use crate::study::Studies;
 use crate::svg::Looks;
 use crate::trace::Traced;
-use crate::{Error, Lowered, Options, Problem, Settings, Source, State};
+use crate::{Error, Fate, Lowered, Options, Problem, Settings, Source, State};
 
 /// The rules of one game, ready to play. A clone shares them.
 #[derive(Clone)]
@@ -136,6 +136,8 @@ pub trait GameInternals {
     fn has_chance_besides_dice(&self) -> bool;
     /// The first position, after [`StateInternals::force_dice`].
     fn start_with_faces(&self, seed: u64, faces: Option<&[u32]>) -> Result<State, Error>;
+    /// The first position, with [`StateInternals::fates`].
+    fn start_with_fates(&self, seed: u64, fates: &[Fate]) -> Result<State, Error>;
 }
 
 impl GameInternals for Game {
@@ -166,6 +168,13 @@ impl GameInternals for Game {
     fn start_with_faces(&self, seed: u64, faces: Option<&[u32]>) -> Result<State, Error> {
         let mut state = State::new(self, seed);
         state.force_dice(faces);
+        state.restart()?;
+        Ok(state)
+    }
+
+    fn start_with_fates(&self, seed: u64, fates: &[Fate]) -> Result<State, Error> {
+        let mut state = State::new(self, seed);
+        state.fates = Arc::new(fates.to_vec());
         state.restart()?;
         Ok(state)
     }

@@ -54,6 +54,7 @@ pub mod svg;
 mod tasks;
 pub mod text;
 pub mod trace;
+pub mod trial;
 pub mod variant;
 pub mod workbench;
 
@@ -68,7 +69,7 @@ pub use player::{Appraisal, Budget, Player, STRATEGY_NAMES, Strategy, threads_fo
 pub use refusal::Refusal;
 pub use settings::{Backend, Options, Settings, fastest_backend};
 pub use source::Source;
-pub use state::{Luck, Move, Piece, ShownDie, Speller, State, dice_on_table, throw_behind};
+pub use state::{Fate, Luck, Move, Piece, ShownDie, Speller, State, dice_on_table, throw_behind};
 
 /// The methods of the public types that only ludc's own front ends may call.
 pub mod internals {

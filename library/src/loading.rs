@@ -22,6 +22,20 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     bytes_of(File::open(path)?)
 }
 
+/// A saved game may be far longer than any rules, and one that was cut short could pass for a shorter game.
+pub fn saved_bytes_of(reader: impl Read) -> io::Result<Vec<u8>> {
+    const MOST_BYTES: u64 = 64 << 20;
+    let mut bytes = Vec::new();
+    if reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        return Err(io::Error::other(format!("a saved game may have {} MB", MOST_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+pub fn read_saved(path: &Path) -> io::Result<Vec<u8>> {
+    saved_bytes_of(File::open(path)?)
+}
+
 /// The text in the bytes of the file at `path`, with the games beside it that it names.
 pub fn decoded(path: &Path, bytes: &[u8]) -> Result<Source, Error> {
     let name = path.display().to_string();

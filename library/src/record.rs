@@ -3,16 +3,22 @@
 //! A saved game holds no position, only the seed and the moves as people write them. So it stays readable, and it does
 //! not depend on how a release lays out positions.
 
+use std::collections::BTreeMap;
+
 use ludc_grammar::Selection;
 use serde::{Deserialize, Serialize};
 
-use crate::internals::ProblemInternals;
+use crate::internals::{GameInternals, ProblemInternals, StateInternals};
 use crate::text::escape_json;
 use crate::variant::chosen_items;
-use crate::{Error, Game, State};
+use crate::{Error, Fate, Game, State};
 
 const FORMAT: &str = "ludc game";
-const VERSION: u32 = 1;
+/// Version 2 adds `fates`. A game that has none is written as version 1, which every release opens.
+const VERSION: u32 = 2;
+
+/// Compiles the variant of the rules that a saved game asks for.
+pub type Compile<'a> = &'a dyn Fn(Selection) -> Result<Game, Error>;
 
 /// A game as far as it was played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +36,8 @@ pub struct Record {
     /// As text, because JavaScript cannot hold every such number.
     seed: String,
     pub moves: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    fates: Vec<Fate>,
     #[serde(flatten)]
     pub sitting: Sitting,
 }
@@ -46,9 +54,15 @@ pub struct Sitting {
     pub seats: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub variations: Vec<Variation>,
-    /// The player who resigned after the last move.
+    /// The player who resigned after the last move, or who lost there in the way that `result` says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub resigned: Option<usize>,
+    /// The result that another program's record gave after the last move, such as `B+T`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<String>,
+    /// What else that record said of the game, such as its date, under the record's own names.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub details: BTreeMap<String, String>,
 }
 
 /// Moves that were tried, off the way to the saved position.
@@ -76,18 +90,37 @@ pub struct Resumed {
     pub warning: Option<String>,
 }
 
+impl Resumed {
+    pub fn with_warnings(state: State, warnings: &[String]) -> Self {
+        Self { state, warning: (!warnings.is_empty()).then(|| warnings.join("; ")) }
+    }
+}
+
+/// Whether a text begins as a record in the Smart Game Format does.
+pub fn is_sgf(text: &str) -> bool {
+    text.trim_start().strip_prefix('(').is_some_and(|tree| tree.trim_start().starts_with(';'))
+}
+
+/// An option that the rules lack is no mistake in them, and the user did not ask for it.
+pub fn explain_missing_option(error: Error, context: &str) -> Error {
+    let Error::Game(problems) = &error else { return error };
+    let Some(missing) = problems.iter().find(|problem| problem.is_bad_selection()) else { return error };
+    Error::Move(format!("{context}: {}", missing.message()))
+}
+
 impl Record {
     pub fn of(state: &State) -> Self {
         let selection = &state.game.selection;
         Self {
             format: FORMAT.to_owned(),
-            version: VERSION,
+            version: if state.fates().is_empty() { 1 } else { VERSION },
             game: state.game.name().to_owned(),
             options: selection.options.clone(),
             ruleset: selection.ruleset.clone(),
             in_force: chosen_items(&state.game.lowered.options),
             seed: state.seed.to_string(),
             moves: state.moves_played(),
+            fates: state.fates().to_vec(),
             sitting: Sitting::default(),
         }
     }
@@ -123,7 +156,8 @@ impl Record {
     ///
     /// A game of another name may be a renamed variant, so it is refused only if the options or the moves do not fit.
     pub fn resume(&self, compile: impl Fn(Selection) -> Result<Game, Error>) -> Result<Resumed, Error> {
-        let game = compile(self.selection()).map_err(|error| self.explain_missing_option(error))?;
+        let context = format!("this was saved from \"{}\" with options that do not fit", self.game);
+        let game = compile(self.selection()).map_err(|error| explain_missing_option(error, &context))?;
         let changed = self.items_not_in_force(&game);
         let as_saved = Selection { options: [&self.options[..], &changed].concat(), ..self.selection() };
         let game =
@@ -148,23 +182,15 @@ impl Record {
         self.in_force.iter().filter(|item| !now.contains(item)).cloned().collect()
     }
 
-    /// An option that the rules lack is no mistake in them, and the user did not ask for it.
-    fn explain_missing_option(&self, error: Error) -> Error {
-        let Error::Game(problems) = &error else { return error };
-        let Some(missing) = problems.iter().find(|problem| problem.is_bad_selection()) else { return error };
-        Error::Move(format!(
-            "this was saved from \"{}\" with options that do not fit: {}",
-            self.game,
-            missing.message()
-        ))
-    }
-
     fn replay(&self, game: &Game) -> Result<State, Error> {
         let seed = self
             .seed
             .parse()
             .map_err(|_| Error::Move(format!("the saved seed, `{}`, is not a whole number", self.seed)))?;
-        let mut state = game.start(seed)?;
+        if let Some(number) = self.fates.iter().position(|fate| !fate.suits(game)) {
+            return Err(Error::Move(format!("the saved throw of move {number} does not fit the dice")));
+        }
+        let mut state = game.start_with_fates(seed, &self.fates)?;
         for (number, written) in (1..).zip(&self.moves) {
             let misfit = |error| Error::Move(format!("move {number} of the saved game does not fit: {error}"));
             state.play(state.find_move(written).map_err(misfit)?)?;

@@ -10,7 +10,17 @@ use super::{Failure, Outcome};
 /// A file's bytes, or those of standard input for `-`.
 pub(super) fn read_bytes(path: &Path) -> Outcome<Vec<u8>> {
     let bytes = if is_standard_input(path) { loading::bytes_of(io::stdin()) } else { loading::read(path) };
-    bytes.map_err(|error| Failure::Usage(format!("cannot read {}: {error}", path.display())))
+    bytes.map_err(|error| unreadable(path, &error))
+}
+
+/// Likewise for a saved game.
+pub(super) fn read_saved(path: &Path) -> Outcome<Vec<u8>> {
+    let bytes = if is_standard_input(path) { loading::saved_bytes_of(io::stdin()) } else { loading::read_saved(path) };
+    bytes.map_err(|error| unreadable(path, &error))
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    Failure::Usage(format!("cannot read {}: {error}", path.display()))
 }
 
 /// A line of standard input, unless that has ended, and whether it was cut short at `limit` bytes.

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use clap::Args;
 use ludc_library::internals::GameInternals;
-use ludc_library::parts::{Level, Selection, text_of};
-use ludc_library::record::{Record, Sitting};
+use ludc_library::parts::{Level, Selection};
+use ludc_library::record::Sitting;
 use ludc_library::text::seconds;
-use ludc_library::{Backend, Budget, Error, Game, Lowered, Pool, Settings, Source, State};
+use ludc_library::{Backend, Budget, Game, Lowered, Pool, Refusal, Settings, Source, State};
 
 use super::{Failure, Outcome, files, warn};
 
@@ -62,19 +62,16 @@ impl Input {
                 "a saved game brings its own options, so --load takes no --option or --ruleset".to_owned(),
             ));
         }
-        let text = text_of(&files::read_bytes(path)?).into_owned();
-        let refusal = |reason: String| Failure::Usage(format!("{}: {reason}", path.display()));
-        let (record, source) = (Record::parse(&text).map_err(refusal)?, self.read()?);
-        let resumed = match record
-            .resume(|selection| Game::from_source(source.clone(), &Settings { selection, ..settings.clone() }))
-        {
-            Err(Error::Move(reason)) => return Err(refusal(reason)),
+        let (bytes, source) = (files::read_saved(path)?, self.read()?);
+        let compile = |selection| Game::from_source(source.clone(), &Settings { selection, ..settings.clone() });
+        let (resumed, sitting) = match ludc_go::load(&bytes, &compile) {
+            Err(Refusal::Request(reason)) => return Err(Failure::Usage(format!("{}: {reason}", path.display()))),
             outcome => outcome?,
         };
         if let Some(warning) = resumed.warning {
             warn(&format!("{}: {warning}", path.display()))?;
         }
-        Ok((resumed.state, record.sitting))
+        Ok((resumed.state, sitting))
     }
 
     /// `settings` say how to run the game. The variant is the one asked for here.

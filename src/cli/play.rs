@@ -9,14 +9,16 @@ use clap::Args;
 use ludc_library::agent::{self, Entrant};
 use ludc_library::diagram::{legal_moves, picture, standing};
 use ludc_library::internals::StateInternals;
-use ludc_library::record::Record;
-use ludc_library::workbench;
+use ludc_library::record::{Record, Sitting};
+use ludc_library::session::General;
+use ludc_library::text::printable;
 use ludc_library::{Agent, Budget, Error, Player, State, Strategy, fastest_backend, threads_for};
+use ludc_library::{trial, workbench};
 
 use super::input::{Input, Running, Thinking, check_players};
 use super::seats::{self, Learning, Named};
 use super::terminal::stdout;
-use super::{Failure, Outcome, finish, output};
+use super::{Failure, Outcome, finish, output, warn};
 
 const HELP: &str =
     "Type a move such as C3 or A1-B2, or one of: moves, hint, auto, undo, eval EXPRESSION, save FILE, help, quit.";
@@ -49,8 +51,13 @@ pub(super) struct Play {
 
 impl Play {
     pub fn run(self) -> Outcome {
-        let mut state =
-            self.input.open(self.running.settings(fastest_backend()), self.running.seed, self.load.as_ref())?;
+        let settings = self.running.settings(fastest_backend());
+        let (mut state, sitting) = match &self.load {
+            Some(path) => self.input.resume(settings, path)?,
+            None => (self.input.open(settings, self.running.seed, None)?, Sitting::default()),
+        };
+        // The variations are numbered by the moves of the saved line, which play here may leave.
+        let mut sitting = Sitting { variations: Vec::new(), ..sitting };
         let game = state.game().clone();
         check_players(&game, self.human.iter().copied())?;
         let budget = self.player.budget.unwrap_or(self.thinking.budget(Budget::Time(Duration::from_secs(1))));
@@ -63,7 +70,7 @@ impl Play {
         writeln!(stdout(), "{}\n{HELP}", game.name())?;
         let (has_person, mut status) = (self.human.iter().any(|&player| player > 0), 0);
         loop {
-            while state.mover().is_some() && !self.is_typed(&state) {
+            while !is_over(&state, &sitting) && !self.is_typed(&state) {
                 match play_for_mover(&mut state, &mut *computer.opponent) {
                     Err(failure @ Failure::Game(_)) if has_person => {
                         status = report_fault(failure)?;
@@ -79,11 +86,11 @@ impl Play {
             }
             let viewer = state.mover();
             write!(stdout(), "\n{}", picture(&mut state, viewer)?)?;
-            if state.mover().is_none() && !has_person {
-                return Ok(writeln!(stdout(), "{}", standing(&state))?);
+            if is_over(&state, &sitting) && !has_person {
+                return Ok(writeln!(stdout(), "{}", status_of(&state, &sitting))?);
             }
             loop {
-                match self.take_turn(&mut state, &mut computer) {
+                match self.take_turn(&mut state, &mut sitting, &mut computer) {
                     Ok(true) => break,
                     Ok(false) => return finish(status),
                     Err(failure @ Failure::Game(_)) => status = report_fault(failure)?,
@@ -93,14 +100,36 @@ impl Play {
         }
     }
 
+    /// The game in the format that the file's name asks for.
+    fn saved_as(&self, path: &Path, state: &mut State, sitting: &Sitting) -> Outcome<String> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            // Ludii finds the rules by this path, from wherever it runs.
+            Some("trl") => {
+                let rules = std::path::absolute(&self.input.file).unwrap_or_else(|_| self.input.file.clone());
+                let written = trial::write(state, sitting, &rules.to_string_lossy())?;
+                written.warning.map_or(Ok(()), |warning| warn(&warning))?;
+                Ok(written.text)
+            }
+            Some("sgf") => {
+                let write = ludc_go::host_of(state.game()).and_then(|host| host.sgf_writer());
+                Ok(write.ok_or_else(|| Failure::Usage("SGF is only for games of Go".to_owned()))?(state, sitting)?)
+            }
+            _ => {
+                let mut record = Record::of(state);
+                record.sitting = sitting.clone();
+                Ok(record.text())
+            }
+        }
+    }
+
     fn is_typed(&self, state: &State) -> bool {
         state.mover().is_some_and(|mover| self.human.contains(&mover))
     }
 
     /// Reads lines until one changes the position. False if the player leaves.
-    fn take_turn(&self, state: &mut State, computer: &mut Computer) -> Outcome<bool> {
+    fn take_turn(&self, state: &mut State, sitting: &mut Sitting, computer: &mut Computer) -> Outcome<bool> {
         loop {
-            write!(stdout(), "{}> ", standing(state))?;
+            write!(stdout(), "{}> ", status_of(state, sitting))?;
             stdout().flush()?;
             let Some((line, _)) = super::files::read_line(MAX_LINE_BYTES)? else {
                 writeln!(stdout())?;
@@ -109,7 +138,12 @@ impl Play {
             let reply = match String::from_utf8_lossy(&line).trim() {
                 "quit" | "exit" => return Ok(false),
                 "" | "help" => HELP.to_owned(),
+                "undo" if state.mover().is_some() && is_over(state, sitting) => {
+                    (sitting.resigned, sitting.result) = (None, None);
+                    return Ok(true);
+                }
                 "undo" if state.undo() => {
+                    (sitting.resigned, sitting.result) = (None, None);
                     while !self.is_typed(state) && state.undo() {}
                     return Ok(true);
                 }
@@ -118,14 +152,15 @@ impl Play {
                 line if line.starts_with("load ") => "To go on from a saved game, quit and add --load FILE.".to_owned(),
                 line if line.starts_with("save ") => {
                     let path = Path::new(line["save ".len()..].trim().trim_matches('"'));
-                    output::write(path, Record::of(state).text().as_bytes())
+                    self.saved_as(path, state, sitting)
+                        .and_then(|text| output::write(path, text.as_bytes()))
                         .map_or_else(|failure| failure.summary().0, |()| "Saved.".to_owned())
                 }
                 "eval" => "Type an expression too, as in: eval (sites Empty)".to_owned(),
                 line if line.starts_with("eval ") => {
                     workbench::evaluate(state, &line["eval ".len()..]).unwrap_or_else(|refusal| refusal.to_string())
                 }
-                _ if state.mover().is_none() => "The game is over: undo or quit.".to_owned(),
+                _ if is_over(state, sitting) => "The game is over: undo or quit.".to_owned(),
                 "moves" => legal_moves(state).join("  "),
                 "hint" => hint(state, &mut computer.adviser)?,
                 "auto" if play_for_mover(state, &mut computer.adviser)? => return Ok(true),
@@ -139,6 +174,20 @@ impl Play {
             writeln!(stdout(), "{reply}")?;
         }
     }
+}
+
+/// Whether the rules have ended the game, or its record has.
+fn is_over(state: &State, sitting: &Sitting) -> bool {
+    state.mover().is_none() || sitting.resigned.is_some() || sitting.result.is_some()
+}
+
+fn status_of(state: &State, sitting: &Sitting) -> String {
+    if state.mover().is_none() || !is_over(state, sitting) {
+        return standing(state);
+    }
+    let loser = format!("P{}", sitting.resigned.unwrap_or_default());
+    let host = ludc_go::host_of(state.game()).unwrap_or(&General);
+    printable(&host.defeat(&loser, sitting.result.as_deref()))
 }
 
 struct Computer {

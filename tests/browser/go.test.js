@@ -47,7 +47,7 @@ test("a handicap game goes through a ko, an undo, the count and SGF", async (t) 
   await plies(page, 0);
   await page.locator("#load").focus();
   await upload(page, sgf);
-  await plies(page, 7);
+  await page.locator("#why", { hasText: result }).waitFor();
   assert.equal(await page.getByLabel("Name").first().inputValue(), name);
   assert.equal(await page.getByLabel("Handicap").inputValue(), "Handicap/2");
 });

@@ -56,6 +56,34 @@ fn the_protocol_answers_or_refuses_each_line() {
 }
 
 #[test]
+fn a_free_handicap_is_any_two_points_or_more_and_is_never_undone() {
+    converse(&[
+        ("set_free_handicap c3", "? bad vertex list"),
+        ("set_free_handicap c3 C3", "? bad vertex list"),
+        ("set_free_handicap c3 d4 pass", "? bad vertex list"),
+        ("place_free_handicap 81", "? invalid number of stones"),
+        ("set_free_handicap c3 g7 e4", "="),
+        ("place_free_handicap 2", "? board not empty"),
+        ("play w a1", "="),
+        ("undo", "="),
+        ("undo", "? cannot undo"),
+        ("list_stones b", "= C3 E4 G7"),
+        ("clear_board", "="),
+        ("place_free_handicap 10", "= C3 E3 G3 C5 E5 G5 C7 E7 G7 H8"),
+    ]);
+}
+
+/// It would think for a day about each move if it did not heed the clock.
+#[test]
+fn the_player_keeps_to_its_clock_and_only_suggests_with_reg_genmove() {
+    let commands =
+        "time_settings 0 1 20\ngenmove b\ntime_settings 999999 0 0\ntime_left w 1 0\nreg_genmove w\nlist_stones w";
+    let answers = gtp_with("--seconds 86400", commands);
+    assert!(answers.iter().all(|answer| answer.starts_with('=')), "{answers:?}");
+    assert_eq!((answers[4].len(), answers[5].as_str()), ("= E5".len(), "="));
+}
+
+#[test]
 fn either_colour_plays_at_any_time_and_a_ko_waits() {
     converse(&[
         ("play B a2", "="),

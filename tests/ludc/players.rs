@@ -141,7 +141,7 @@ fn a_game_saved_in_version_1_opens() {
     let folder = Folder::with(include_str!("saved/Race.lud"));
     folder.write("saved.json", include_str!("saved/version-1.json"));
     assert_has(&folder.run("play Demo.lud --load saved.json").out, "wins");
-    folder.write("later.json", json!({"format": "ludc game", "version": 2}).to_string());
+    folder.write("later.json", json!({"format": "ludc game", "version": 3}).to_string());
     assert_has(&folder.run("play Demo.lud --load later.json").err, "by a later ludc");
 }
 

@@ -20,7 +20,7 @@ use crate::signature::{choice, kind};
 
 pub(crate) use build::{Context, build};
 pub use build::{MAX_PIECES, MAX_PLAYERS, MAX_SITES};
-pub(crate) use dice::DieSite;
+pub use dice::DieSite;
 pub use item::{BoardItem, Item, Items, Players};
 pub use map::{Landmark, Map, MapEntry, is_coordinate};
 pub use track::{MAX_TRACK_STEPS, Route, Track, TrackPlan, TrackStep};

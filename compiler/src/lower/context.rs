@@ -28,6 +28,11 @@ pub trait Watcher: Any {
         Ok(Vec::new())
     }
 
+    /// Code to run where a start rule takes so many steps, each of which Ludii keeps as a move.
+    fn set_up_steps(&mut self, _cx: &Lowering, _count: &Int) -> Statement {
+        Statement::nothing()
+    }
+
     /// Code to run after the start rules.
     fn after_start(&mut self, _cx: &Lowering) -> Statement {
         Statement::nothing()
@@ -85,7 +90,7 @@ pub struct Lowering<'a> {
     pub(crate) limits: &'a Limits<'a>,
 
     pub(super) routines: &'a Memo<Routine, ludc_ir::FunctionId>,
-    pub(super) watcher: Option<&'a RefCell<Box<dyn Watcher>>>,
+    pub(crate) watcher: Option<&'a RefCell<Box<dyn Watcher>>>,
     /// Whether the moves being lowered are those that a meta rule plays by itself.
     pub(super) is_automatic: bool,
 }

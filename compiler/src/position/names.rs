@@ -22,6 +22,8 @@ pub enum SiteNumber {
     Phase,
 }
 
+type Named = Vec<(Option<String>, Var)>;
+
 /// Each is declared when a rule first names it.
 pub struct Names<'a> {
     code: &'a Builder<'a>,
@@ -58,6 +60,12 @@ impl<'a> Names<'a> {
     /// Those that have been named so far.
     pub fn variables(&self) -> Vec<Var> {
         self.variables.borrow().values().map(|variable| variable.var()).collect()
+    }
+
+    /// The variables and the lists that have been named so far, each with its name.
+    pub fn by_name(&self) -> (Named, Named) {
+        let variables = self.variables.borrow().iter().map(|(name, it)| (name.clone(), it.var())).collect();
+        (variables, self.memories.borrow().iter().map(|(name, it)| (name.clone(), it.var())).collect())
     }
 
     /// The list behind `(values Remembered "name")`.

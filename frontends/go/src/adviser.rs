@@ -10,6 +10,7 @@ use ludc_library::{
 };
 
 use crate::goban::{self, ACCEPT, BLACK, Point, WHITE, move_to, point_of, record, size, stones, stones_of};
+use crate::setup;
 
 const PLAY_OUT: &str = "propose a play-out";
 const HURRY: &str = "propose to hurry";
@@ -62,7 +63,9 @@ impl Adviser {
     fn rehearse(&self, state: &State) -> Result<State, Error> {
         let mut rehearsal = self.game.start(self.seed)?;
         for (_, played) in state.history() {
-            let alike = rehearsal.legal_moves().iter().copied().find(|legal| legal.label() == played.label());
+            // A proposal's label holds the number of its text, which may differ between the two variants.
+            let is_alike = |legal: &Move| played.sites().is_some() && legal.label() == played.label();
+            let alike = rehearsal.legal_moves().iter().copied().find(is_alike);
             rehearsal.play(alike.map_or_else(|| rehearsal.find_move(&state.describe(played)), Ok)?)?;
         }
         rehearsal.play(rehearsal.find_move(PLAY_OUT)?)?;
@@ -87,9 +90,10 @@ impl Adviser {
         dead_stones(state, &holdings)
     }
 
-    /// While dead groups are being marked, it accepts them as they stand.
+    /// While dead groups are being marked, it accepts them as they stand. It does the same with a set-up.
     pub fn choose(&mut self, state: &State, cancelled: &AtomicBool) -> Result<Move, Error> {
-        state.find_move(ACCEPT).or_else(|_| {
+        let end_of_set_up = setup::end(state.mover().unwrap_or(BLACK));
+        state.find_move(ACCEPT).or_else(|_| state.find_move(end_of_set_up)).or_else(|_| {
             let point = self.advise(state, cancelled)?.point;
             move_to(state, point).ok_or_else(|| Error::Move("the game is over".to_owned()))
         })
@@ -178,9 +182,7 @@ struct Count {
 impl Count {
     fn of(state: &State, holdings: &Holdings) -> Result<Self, Error> {
         let (mut ended, sign) = (state.clone(), if state.mover() == Some(BLACK) { 1.0 } else { -1.0 });
-        while let Some(pass) = move_to(&ended, None) {
-            ended.play(pass)?;
-        }
+        goban::pass_to_the_count(&mut ended)?;
         let dead = dead_stones(&mut ended, holdings)?;
         goban::mark_dead(&mut ended, &dead)?;
         Ok(Self {

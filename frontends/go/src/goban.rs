@@ -36,9 +36,16 @@ pub fn setting(game: &Game, option: &str) -> f64 {
     group.and_then(|group| group.items.get(group.chosen)?.parse().ok()).unwrap_or(0.0)
 }
 
-pub fn selection(size: usize, handicap: usize, komi: f64) -> Selection {
-    let options = vec![format!("{SIZE}/{size}"), format!("{HANDICAP}/{handicap}"), format!("{KOMI}/{komi}")];
+pub fn selection(options: Vec<String>) -> Selection {
     Selection { options, ..Selection::default() }
+}
+
+pub fn side(colour: usize) -> &'static str {
+    if colour == BLACK { "Black" } else { "White" }
+}
+
+pub fn colour_of(game: &Game, piece: usize) -> usize {
+    game.lowered().rules.equipment.pieces[piece].owner
 }
 
 /// As Go players write it, with no column I.
@@ -69,6 +76,16 @@ pub fn point_of(played: Move) -> Option<Point> {
     }
 }
 
+/// The site that any move is about.
+pub fn site_of(played: Move) -> Option<usize> {
+    unpacked(played.sites()?[1]).map(|(_, site)| site)
+}
+
+/// The proposal that is written so, if it is legal.
+pub fn proposal(state: &State, written: &str) -> Option<Move> {
+    state.legal_moves().iter().copied().find(|&legal| legal.sites().is_none() && state.describe(legal) == written)
+}
+
 pub fn move_to(state: &State, point: Point) -> Option<Move> {
     state.legal_moves().iter().copied().find(|&legal| point_of(legal) == Some(point))
 }
@@ -79,7 +96,14 @@ pub fn record(state: &State) -> Vec<(usize, Point)> {
 }
 
 pub fn is_marking(state: &State) -> bool {
-    state.find_move(ACCEPT).is_ok()
+    proposal(state, ACCEPT).is_some()
+}
+
+pub fn pass_to_the_count(state: &mut State) -> Result<(), Error> {
+    while let Some(pass) = move_to(state, None) {
+        state.play(pass)?;
+    }
+    Ok(())
 }
 
 /// Plays for either colour, after whatever passes it takes to give that colour the turn.
@@ -89,7 +113,7 @@ pub fn place(state: &mut State, colour: usize, point: Point) -> Result<(), Error
     let before = state.history().count();
     for _ in 0..MOST_STEPS {
         let is_ready = state.mover() == Some(colour) && !is_marking(state);
-        let Some(next) = state.find_move(PLAY_ON).ok().or(move_to(state, point.filter(|_| is_ready))) else { break };
+        let Some(next) = proposal(state, PLAY_ON).or(move_to(state, point.filter(|_| is_ready))) else { break };
         state.play(next)?;
         if is_ready {
             return Ok(());
@@ -114,7 +138,7 @@ pub fn stones(state: &mut State) -> Result<Vec<Stone>, Error> {
 pub fn stones_of(game: &Game, view: &View) -> impl Iterator<Item = Stone> {
     view.sites.iter().filter_map(|(_, site, levels)| {
         let (site, top) = (*site, levels.last()?);
-        Some(Stone { site, colour: game.lowered().rules.equipment.pieces[top.piece].owner, is_dead: top.state != 0 })
+        Some(Stone { site, colour: colour_of(game, top.piece), is_dead: top.state != 0 })
     })
 }
 
@@ -152,5 +176,7 @@ pub fn lead(state: &mut State) -> Result<f64, Error> {
 
 /// `B+4.5`, `W+9.0`, or `0` for a draw.
 pub fn result(lead: f64) -> String {
+    // A komi such as 6.3 would otherwise show the error of its subtraction.
+    let lead = (lead * 1e6).round() / 1e6;
     if lead == 0.0 { "0".to_owned() } else { format!("{}+{:?}", if lead > 0.0 { 'B' } else { 'W' }, lead.abs()) }
 }

@@ -7,16 +7,30 @@ use std::sync::{Arc, Mutex};
 use ludc_library::diagram::standing;
 use ludc_library::internals::{MoveInternals, StateInternals};
 use ludc_library::narration::{self, Reason, Remarks};
-use ludc_library::record::{Resumed, Sitting};
-use ludc_library::session::{Compile, General, Host, Search, Thinker, Writer};
+use ludc_library::parts::text_of;
+use ludc_library::record::{Compile, Resumed, Sitting, is_sgf};
+use ludc_library::session::{General, Host, Search, Thinker, Writer};
 use ludc_library::{Budget, Error, Game, Move, Refusal, State, Strategy};
 
 use crate::adviser::Adviser;
-use crate::{goban, sgf};
+use crate::transcript::Transcript;
+use crate::verdict::{Verdict, Victory};
+use crate::{goban, setup, sgf};
 
 /// The host for a game that has `(goban)` in its metadata.
 pub fn host_of(game: &Game) -> Option<&'static dyn Host> {
     goban::is_asked_for(game).then_some(&Go)
+}
+
+/// The end of a saved game of any kind that ludc reads, SGF included, and who played it.
+pub fn load(bytes: &[u8], compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
+    if !is_sgf(&text_of(bytes)) {
+        return General.load(bytes, compile);
+    }
+    let (game, mut warnings) = sgf::read(bytes)?;
+    let (Resumed { state, warning }, sitting) = game.resume(compile)?;
+    warnings.extend(warning);
+    Ok((Resumed::with_warnings(state, &warnings), sitting))
 }
 
 struct Go;
@@ -36,7 +50,7 @@ impl Host for Go {
     }
 
     fn undoes_past(&self, state: &State) -> bool {
-        goban::is_marking(state)
+        goban::is_marking(state) || setup::is_under_way(state)
     }
 
     fn point(&self) -> f64 {
@@ -62,6 +76,7 @@ impl Host for Go {
             Some(_) => None,
             None if written == goban::ACCEPT => Some("Accept the score".to_owned()),
             None if written == goban::PLAY_ON => Some("Play on".to_owned()),
+            None if setup::is_under_way(state) && legal.sites().is_some() => None,
             None => legal.sites().map(|_| format!("Mark the group at {}", self.site_name(&written))),
         }
     }
@@ -71,6 +86,9 @@ impl Host for Go {
             return Ok(format!(
                 "{name} to count. The computer has suggested the dead groups: click one to mark it dead or alive, then accept"
             ));
+        }
+        if setup::is_under_way(state) {
+            return Ok("Set up the position: add or remove stones, and then say who plays".to_owned());
         }
         narration::prompt(state, name)
     }
@@ -83,7 +101,9 @@ impl Host for Go {
     fn remarks(&self, state: &mut State) -> Result<Option<Remarks>, Error> {
         let size = goban::size(state.game());
         let warning = |site| format!("{} is ko, and cannot be retaken at once.", goban::name(Some(site), size));
-        let notes = goban::ko(state)?.map(|site| (None, warning(site))).into_iter().collect();
+        let komi = Some(setup::komi(state)).filter(|&komi| komi != goban::setting(state.game(), goban::KOMI));
+        let notes = goban::ko(state)?.map(warning).into_iter().chain(komi.map(|komi| format!("The komi is {komi}.")));
+        let notes = notes.map(|note| (None, note)).collect();
         Ok(Some(Remarks { notes, ..Remarks::default() }))
     }
 
@@ -91,23 +111,20 @@ impl Host for Go {
         name != goban::PLAY_OUTS
     }
 
-    fn sgf_writer(&self) -> Option<Writer> {
-        Some(|state, sitting| {
-            let komi = goban::setting(state.game(), goban::KOMI);
-            sgf::write(state, sitting, komi)
-        })
+    fn defeat(&self, loser: &str, result: Option<&str>) -> String {
+        match (result.and_then(Verdict::of), result) {
+            (Some(Verdict::Win { how: Victory::Time, .. }), _) => format!("{loser} lost on time"),
+            (Some(Verdict::Win { how: Victory::Resignation, .. }), _) => General.defeat(loser, None),
+            _ => General.defeat(loser, result),
+        }
     }
 
-    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
-        if !sgf::is_sgf(text) {
-            return General.load(text, compile);
-        }
-        let reading = sgf::Reading::of(text)?;
-        let state = reading.replay(&compile(reading.selection())?)?;
-        Ok((
-            Resumed { state, warning: None },
-            Sitting { people: reading.people(), resigned: reading.resigned(), ..Sitting::default() },
-        ))
+    fn sgf_writer(&self) -> Option<Writer> {
+        Some(|state, sitting| Ok(sgf::write(&Transcript::of(state, sitting)?)))
+    }
+
+    fn load(&self, bytes: &[u8], compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
+        load(bytes, compile)
     }
 }
 

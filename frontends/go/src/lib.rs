@@ -9,6 +9,9 @@ mod adviser;
 mod goban;
 pub mod gtp;
 mod host;
+mod setup;
 mod sgf;
+mod transcript;
+mod verdict;
 
-pub use host::host_of;
+pub use host::{host_of, load};

@@ -208,10 +208,13 @@ on("show-source", "click", () => {
 on("load", "click", () => byId("upload", HTMLInputElement).click());
 on("upload", "change", async () => {
   const upload = byId("upload", HTMLInputElement);
-  for (const file of upload.files ?? []) await ask({ do: "load", text: await file.text() });
+  for (const file of upload.files ?? []) {
+    const bytes = Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte));
+    await ask({ do: "load", base64: btoa(bytes.join("")) });
+  }
   upload.value = "";
 });
-for (const [action, extension] of [["save", "json"], ["sgf", "sgf"]]) {
+for (const [action, extension] of [["save", "json"], ["sgf", "sgf"], ["trial", "trl"]]) {
   on(action, "click", async () => {
     const reply = await ask({ do: action });
     if (reply.download) download(`${game?.name}.${extension}`, reply.download);

@@ -62,8 +62,13 @@ pub enum Action {
     },
     Save,
     Sgf,
+    /// Asks for the game as a trial of Ludii's.
+    Trial,
+    /// A file may come as its bytes in place of its text, because SGF names its own encoding.
     Load {
+        #[serde(default)]
         text: String,
+        base64: Option<String>,
     },
     /// Asks for the errors and warnings of a text. Finding their `fixes` takes longer.
     Review {

@@ -8,9 +8,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use ludc_library::Refusal;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use ludc_library::record::Sitting;
 use ludc_library::session::{Computer, Search, Session};
+use ludc_library::{Refusal, trial};
 use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
@@ -99,7 +100,7 @@ impl Server {
             Action::Reveal => self.with_session(Session::hand_over).await?,
             Action::Flip => self.with_desk(Desk::flip).await,
             Action::Reopen { number } => {
-                return self.load(self.with_session(move |session| session.shelved(number)).await?).await;
+                return self.load(self.with_session(move |session| session.shelved(number)).await?.into()).await;
             }
             Action::Restart { options } => self.restart(options).await?,
             Action::Seats { seats, seconds } => {
@@ -112,7 +113,22 @@ impl Server {
             Action::Write { text, base, utf8 } => return Ok(self.save_file(text, base, utf8).await),
             Action::Save => return Ok(json!({"download": self.with_session(Session::record).await?})),
             Action::Sgf => return Ok(json!({"download": self.with_session(Session::sgf).await?})),
-            Action::Load { text } => return self.load(text).await,
+            Action::Trial => {
+                let (state, sitting) = self.with_session(Session::game_so_far).await?;
+                let name = self.with_desk(|desk| desk.document.name().to_string()).await;
+                let written = in_turn(&self.compiling, move || trial::write(&state, &sitting, &name)).await?;
+                return Ok(json!({"download": written.text, "warning": written.warning}));
+            }
+            Action::Load { base64: Some(coded), .. } => {
+                let bytes = BASE64_STANDARD
+                    .decode(coded)
+                    .map_err(|error| Refusal::new(format!("this is not Base64: {error}")))?;
+                return self.load(bytes).await;
+            }
+            // The mark says that the text is UTF-8 now, whatever it says of itself.
+            Action::Load { text, .. } => {
+                return self.load(format!("\u{feff}{}", text.trim_start_matches('\u{feff}')).into()).await;
+            }
             Action::Review { text, fixes } => {
                 let review = self.with_desk(move |desk| Review::of(desk, &text)).await;
                 return Ok(in_turn(&self.reviewing, move || review.answer(fixes)).await);
@@ -198,7 +214,7 @@ impl Server {
         self.with_session(|session| session.adopt(state, Sitting::default())).await
     }
 
-    async fn load(&self, saved: String) -> Outcome<Value> {
+    async fn load(&self, saved: Vec<u8>) -> Outcome<Value> {
         let _turn = self.compiling.lock().await;
         let (recipe, host) = self.with_session(|session| (session.recipe(), session.host)).await;
         let (resumed, sitting) = on_thread(move || host.load(&saved, &|selection| recipe.variant(selection))).await?;

@@ -82,11 +82,15 @@ impl Commentator {
 
     fn follow(&mut self, game: &Game, state: &mut State) -> Result<&mut State, Error> {
         let is_of_game = |copy: &State| std::sync::Arc::ptr_eq(&copy.game.lowered, &game.lowered);
-        let copy = match self.copy.take().filter(|copy| is_of_game(copy) && copy.seed == state.seed) {
+        let copy = match self
+            .copy
+            .take()
+            .filter(|copy| is_of_game(copy) && copy.seed == state.seed && copy.fates == state.fates)
+        {
             Some(copy) => self.copy.insert(copy),
             None => {
                 self.followed.clear();
-                self.copy.insert(game.start(state.seed)?)
+                self.copy.insert(state.start_again_in(game)?)
             }
         };
         let moves = state.moves_played();

@@ -5,17 +5,16 @@
 
 use std::sync::{Arc, Mutex};
 
-use ludc_grammar::Selection;
+use ludc_grammar::text_of;
 
 use super::thinking::{Players, Thinker};
 use crate::diagram::standing;
 use crate::narration::{self, Reason, Remarks};
-use crate::record::{Record, Resumed, Sitting};
-use crate::{Error, Game, Move, Refusal, State};
+use crate::record::{Compile, Record, Resumed, Sitting, is_sgf};
+use crate::{Error, Game, Move, Refusal, State, trial};
 
 /// Gives the host of a game that needs more than the [`General`] one.
 pub type FindHost = fn(&Game) -> Option<&'static dyn Host>;
-pub type Compile<'a> = &'a dyn Fn(Selection) -> Result<Game, Error>;
 pub type Writer = fn(&mut State, &Sitting) -> Result<String, Error>;
 
 pub trait Host: Sync {
@@ -78,13 +77,25 @@ pub trait Host: Sync {
         true
     }
 
+    /// How a game was lost that the rules have not ended. `result` is what its record says, if anything.
+    fn defeat(&self, loser: &str, result: Option<&str>) -> String {
+        result.map_or_else(|| format!("{loser} resigned"), |result| format!("The record gives the result as {result}"))
+    }
+
     fn sgf_writer(&self) -> Option<Writer> {
         None
     }
 
     /// The end of a saved game, and who played it.
-    fn load(&self, text: &str, compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
-        let record = Record::parse(text).map_err(Refusal::Request)?;
+    fn load(&self, bytes: &[u8], compile: Compile) -> Result<(Resumed, Sitting), Refusal> {
+        let text = text_of(bytes);
+        if trial::is_trial(&text) {
+            return trial::load(&text, compile);
+        }
+        if is_sgf(&text) {
+            return Err(Refusal::new("SGF is only for games of Go"));
+        }
+        let record = Record::parse(&text).map_err(Refusal::Request)?;
         Ok((record.resume(compile)?, record.sitting))
     }
 }

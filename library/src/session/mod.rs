@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub use host::{Compile, FindHost, General, Host, Writer};
+pub use host::{FindHost, General, Host, Writer};
 pub use play::Play;
 pub use recipe::Recipe;
 pub use saving::Shelved;
@@ -25,7 +25,7 @@ pub use thinking::{Company, Computer, Search, Thinker};
 pub use tree::{NodeId, Tree};
 
 use crate::agent::Entrant;
-use crate::internals::ProblemInternals;
+use crate::internals::{ProblemInternals, StateInternals};
 use crate::narration::Commentator;
 use crate::record::Sitting;
 use crate::{Agent, Budget, Error, Problem, Refusal, Settings, Source, State};
@@ -120,6 +120,7 @@ impl Session {
             subgames: self.source.subgames.clone(),
             settings: self.settings.clone(),
             seed: self.seed,
+            fates: self.play.as_ref().map(|play| play.state.fates().to_vec()).unwrap_or_default(),
             current: self.play.as_ref().map(|play| play.state.game.clone()),
         }
     }

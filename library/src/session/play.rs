@@ -1,5 +1,7 @@
 //! One game and the place in it that is being looked at.
 
+use std::collections::BTreeMap;
+
 use super::host::Host;
 use super::tree::{NodeId, START, Tree};
 use crate::internals::StateInternals;
@@ -15,6 +17,10 @@ pub struct Play {
     cut_from: Option<NodeId>,
     /// The node at which a player resigned, and that player.
     resignation: Option<(NodeId, usize)>,
+    /// The node at which a loaded record ended, and the result that it gave.
+    result: Option<(NodeId, String)>,
+    /// As in a [`Sitting`].
+    pub details: BTreeMap<String, String>,
 }
 
 impl Play {
@@ -23,10 +29,18 @@ impl Play {
         let at = tree.reach(&state, host);
         if !sitting.variations.is_empty() {
             tree.graft(at, sitting.variations.clone()).map_err(Refusal::Request)?;
-            tree.retell(&state.game.start(state.seed)?, host);
+            tree.retell(&state.start_again_in(&state.game)?, host);
         }
         let resigned = sitting.resigned.filter(|player| (1..=state.game.players()).contains(player));
-        Ok(Self { tree, at, state, cut_from: None, resignation: resigned.map(|player| (at, player)) })
+        Ok(Self {
+            tree,
+            at,
+            state,
+            cut_from: None,
+            resignation: resigned.map(|player| (at, player)),
+            result: sitting.result.clone().map(|result| (at, result)),
+            details: sitting.details.clone(),
+        })
     }
 
     /// Goes over to the first position of edited rules, and then as far towards the old place as they allow.
@@ -68,9 +82,15 @@ impl Play {
         self.resignation.filter(|&(node, _)| node == self.at).map(|(_, player)| player)
     }
 
+    /// The result that a loaded record gave in this position.
+    pub fn recorded_result(&self) -> Option<&str> {
+        self.result.as_ref().filter(|(node, _)| *node == self.at).map(|(_, result)| result.as_str())
+    }
+
     /// With no player, a resignation is taken back.
     pub fn resign(&mut self, player: Option<usize>) {
         self.resignation = player.map(|player| (self.at, player));
+        self.result = None;
     }
 
     /// By player, once the game is over in one way or the other.

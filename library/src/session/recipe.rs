@@ -6,7 +6,7 @@ use ludc_grammar::Selection;
 
 use crate::internals::GameInternals;
 use crate::narration::Commentator;
-use crate::{Error, Game, Problem, Settings, Source, State};
+use crate::{Error, Fate, Game, Problem, Settings, Source, State};
 
 pub struct Recipe {
     pub source: Source,
@@ -14,6 +14,7 @@ pub struct Recipe {
     pub subgames: Vec<String>,
     pub settings: Settings,
     pub seed: u64,
+    pub fates: Vec<Fate>,
     /// The game that is being played.
     pub current: Option<Game>,
 }
@@ -42,7 +43,7 @@ impl Recipe {
             // The edit may have taken away the option that was chosen.
             compiled = self.compile(&self.source, Selection::default()).or(compiled);
         }
-        compiled?.start(self.seed)
+        compiled?.start_with_fates(self.seed, &self.fates)
     }
 
     /// What [`reload`](Self::reload) would give for a bug in ludc, if that had not ended the program.

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::Refusal;
 use crate::record::{Record, Sitting};
+use crate::{Refusal, State};
 
 /// The oldest is then forgotten.
 const MOST_SHELVED: usize = 100;
@@ -24,7 +24,14 @@ impl Session {
     fn sitting(&mut self) -> Result<Sitting, Refusal> {
         let (people, seats) = self.seats.iter().map(|seat| (seat.person.clone(), seat.kind.clone())).unzip();
         let play = self.play_mut()?;
-        Ok(Sitting { people, seats, variations: play.tree.variations(play.at), resigned: play.resigned() })
+        Ok(Sitting {
+            people,
+            seats,
+            variations: play.tree.variations(play.at),
+            resigned: play.resigned(),
+            result: play.recorded_result().map(str::to_owned),
+            details: play.details.clone(),
+        })
     }
 
     pub fn record(&mut self) -> Result<String, Refusal> {
@@ -37,6 +44,11 @@ impl Session {
         let write = self.host.sgf_writer().ok_or_else(|| Refusal::new("SGF is only for games of Go"))?;
         let sitting = self.sitting()?;
         Ok(write(self.state()?, &sitting)?)
+    }
+
+    /// What a trial of Ludii's is written from. Writing one compiles the game again, so it is left to the caller.
+    pub fn game_so_far(&mut self) -> Result<(State, Sitting), Refusal> {
+        Ok((self.state()?.clone(), self.sitting()?))
     }
 
     /// Puts the present game aside, if it has any moves and is not there already.

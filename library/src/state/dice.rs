@@ -19,6 +19,12 @@ impl Game {
         })
     }
 
+    /// Whether it names one face of each die.
+    pub(crate) fn has_throw(&self, throw: &[u32]) -> bool {
+        let dice = self.dice();
+        dice.len() == throw.len() && dice.iter().zip(throw).all(|(faces, &face)| (face as usize) < faces.len())
+    }
+
     /// Like [`start`](Self::start), with the dice for the first move landing as `throw` says.
     ///
     /// # Errors
@@ -41,8 +47,8 @@ impl State {
     }
 
     fn with_throw(&mut self, throw: &[u32], act: impl FnOnce(&mut Self) -> Result<(), Error>) -> Result<(), Error> {
-        let dice = self.game.dice();
-        if dice.len() != throw.len() || dice.iter().zip(throw).any(|(faces, &face)| face as usize >= faces.len()) {
+        if !self.game.has_throw(throw) {
+            let dice = self.game.dice();
             return Err(Error::Move(format!("{throw:?} does not name one face of each of the dice {dice:?}")));
         }
         self.force_dice(Some(throw));

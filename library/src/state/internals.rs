@@ -7,7 +7,8 @@ use ludc_compiler::Rules;
 use ludc_compiler::observe::View;
 use ludc_ir::{Label, MoveKind};
 
-use super::{History, Luck, Ply};
+use super::{Fate, History, Luck, Ply};
+use crate::internals::GameInternals;
 use crate::notation::Notation;
 use crate::{Error, Game, Move, State};
 
@@ -64,6 +65,10 @@ pub trait StateInternals {
     /// It decides the chance of the moves to come.
     fn seed(&self) -> u64;
     fn set_seed(&mut self, seed: u64);
+    /// What overrules the seed in the set-up, and then in each move as far as they go.
+    fn fates(&self) -> &[Fate];
+    /// The first position of some copy of the rules, in which chance will fall as it does here.
+    fn start_again_in(&self, game: &Game) -> Result<State, Error>;
     /// Fixes the index of the face that each die shows, until the next call.
     fn force_dice(&mut self, faces: Option<&[u32]>);
     /// Goes to the first position, and forgets the moves.
@@ -115,14 +120,21 @@ impl StateInternals for State {
         self.seed = seed;
     }
 
+    fn fates(&self) -> &[Fate] {
+        &self.fates
+    }
+
+    fn start_again_in(&self, game: &Game) -> Result<State, Error> {
+        game.start_with_fates(self.seed, &self.fates)
+    }
+
     fn force_dice(&mut self, faces: Option<&[u32]>) {
         self.forced_dice = faces.map(Arc::from);
         self.machine.force_dice(faces);
     }
 
     fn restart(&mut self) -> Result<(), Error> {
-        (self.now, self.history) = (Arc::default(), History::new(self.luck()));
-        self.machine.seed_move(self.seed, 0);
+        (self.now, self.history) = (Arc::default(), History::new(self.draw_luck(0)));
         self.now = self.machine.start().and_then(|()| self.arrive()).map_err(|fault| self.game.lowered.fault(fault))?;
         Ok(())
     }

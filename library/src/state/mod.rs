@@ -1,6 +1,7 @@
 //! A game in progress.
 
 mod dice;
+mod fate;
 mod history;
 mod internals;
 mod ply;
@@ -9,6 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use dice::{ShownDie, dice_on_table, throw_behind};
+pub use fate::Fate;
 pub use history::Luck;
 use history::{History, Step};
 pub use internals::{MoveInternals, Speller, StateInternals};
@@ -60,6 +62,8 @@ pub struct State {
     pub(crate) machine: Machine,
     pub(crate) seed: u64,
     forced_dice: Option<Arc<[u32]>>,
+    /// For the set-up, and then for each move as far as they go.
+    pub(crate) fates: Arc<Vec<Fate>>,
     now: Arc<Ply>,
     history: History,
 }
@@ -67,8 +71,12 @@ pub struct State {
 /// The copy has the same seed, so it will roll the same dice.
 impl Clone for State {
     fn clone(&self) -> Self {
-        let mut copy =
-            Self { now: self.now.clone(), history: self.history.clone(), ..Self::new(&self.game, self.seed) };
+        let mut copy = Self {
+            fates: self.fates.clone(),
+            now: self.now.clone(),
+            history: self.history.clone(),
+            ..Self::new(&self.game, self.seed)
+        };
         copy.machine.load(&self.now.position);
         copy
     }
@@ -83,17 +91,32 @@ impl State {
             machine: Machine::new(&game.executable),
             seed,
             forced_dice: None,
+            fates: Arc::default(),
             now: Arc::default(),
             history: History::default(),
         }
     }
 
-    fn luck(&self) -> Luck {
-        Luck { seed: self.seed, dice: self.forced_dice.clone() }
+    /// Of the move with this number, or of the set-up for 0.
+    fn luck(&self, number: usize) -> Luck {
+        let fate = self.fates.get(number).filter(|fate| fate.suits(&self.game));
+        Luck {
+            seed: fate.and_then(|fate| fate.seed).map_or(self.seed, u64::from),
+            dice: self.forced_dice.clone().or_else(|| fate?.dice.as_deref().map(Arc::from)),
+        }
     }
 
-    fn advance(&mut self, played: Move, next: Arc<Ply>) {
-        let luck = self.luck();
+    /// Gets the machine ready for the chance in the move with this number.
+    fn draw_luck(&mut self, number: usize) -> Luck {
+        let luck = self.luck(number);
+        self.machine.seed_move(luck.seed, number);
+        if !self.fates.is_empty() {
+            self.machine.force_dice(luck.dice.as_deref());
+        }
+        luck
+    }
+
+    fn advance(&mut self, played: Move, next: Arc<Ply>, luck: Luck) {
         self.history.push(&self.game, std::mem::replace(&mut self.now, next), played, luck);
     }
 
@@ -124,20 +147,20 @@ impl State {
         if !self.now.legal.contains(&chosen) {
             return Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen))));
         }
-        self.machine.seed_move(self.seed, self.history.steps().len() + 1);
+        let luck = self.draw_luck(self.history.steps().len() + 1);
         let next = self.machine.apply(chosen.raw).and_then(|()| self.arrive()).map_err(|fault| self.recover(fault))?;
-        self.advance(chosen, next);
+        self.advance(chosen, next, luck);
         Ok(())
     }
 
     /// Plays a move on a machine whose ports are fresh, and lets `read` look at them before anything else runs.
     pub(crate) fn play_logged<T>(&mut self, chosen: Move, read: impl FnOnce(&Machine) -> T) -> Result<T, Error> {
         self.machine.clear_ports();
-        self.machine.seed_move(self.seed, self.history.steps().len() + 1);
+        let luck = self.draw_luck(self.history.steps().len() + 1);
         self.machine.apply(chosen.raw).map_err(|fault| self.recover(fault))?;
         let log = read(&self.machine);
         let next = self.arrive().map_err(|fault| self.recover(fault))?;
-        self.advance(chosen, next);
+        self.advance(chosen, next, luck);
         Ok(log)
     }
 

@@ -16,6 +16,7 @@ pub use remark::{Remark, Rule};
 use words::Words;
 
 use crate::diagram::{picture, standing};
+use crate::internals::StateInternals;
 use crate::{Error, Game, Lowered, Move, Settings, Source, State};
 
 /// A game in progress whose rules log what they do.
@@ -52,7 +53,9 @@ impl TracedGame {
 
     /// The start of the game that led to a position, with its options and its luck.
     pub fn start_of(state: &State) -> Result<Self, Error> {
-        Self::start(Source::clone(&state.game.lowered.source), &state.game.selection, state.seed)
+        let Traced { game, tracer } =
+            Traced::compile(Source::clone(&state.game.lowered.source), &state.game.selection)?;
+        Ok(Self { state: state.start_again_in(&game)?, tracer })
     }
 
     /// It is an error if the text fits several moves.

@@ -114,12 +114,13 @@ impl Running {
     /// Sends the moves that it has not seen, after a `reset` unless this is a later position of the same game.
     fn catch_up(&mut self, state: &State, cancelled: &AtomicBool) -> Result<(), Error> {
         let leads_here = |shadow: &State| {
-            shadow.seed() == state.seed() && shadow.history().eq(state.history().take(shadow.history().count()))
+            (shadow.seed(), shadow.fates()) == (state.seed(), state.fates())
+                && shadow.history().eq(state.history().take(shadow.history().count()))
         };
         let mut shadow = match self.shadow.take().filter(leads_here) {
             Some(shadow) => shadow,
             None => {
-                let start = state.game().start(state.seed())?;
+                let start = state.start_again_in(state.game())?;
                 self.tell(json!({"op": "reset"}), &start, cancelled)?;
                 start
             }

@@ -24,8 +24,16 @@ fn start(rules: OneOrMany<StartRule>) -> Start {
 fn put(cx: &Lowering, kind: Option<SiteType>, site: &Int, added: &Added) -> Statement {
     cx.code.bind("site", site, |site| {
         let action = cx.actions().add(&Place::new(kind, site), added);
-        seq([cx.code.settle(&action), count_as_last_move(cx, site)])
+        steps(cx, 1, seq([cx.code.settle(&action), count_as_last_move(cx, site)]))
     })
+}
+
+/// Tells a watcher that `code` is so many of the steps that Ludii keeps as moves.
+fn steps(cx: &Lowering, count: impl Into<Int>, code: Statement) -> Statement {
+    match cx.watcher {
+        Some(watcher) => seq([watcher.borrow_mut().set_up_steps(cx, &count.into()), code]),
+        None => code,
+    }
 }
 
 /// Before the first move, Ludii's `(last To)` and `(last From)` are the site of the last step of the set-up.
@@ -73,10 +81,10 @@ fn each_listed(
     cx.code.each("site", sites, body)
 }
 
-/// Plays effects as a start rule.
-fn at_start(cx: &Lowering, effects: &Moves) -> StartRule {
+/// Plays effects as a start rule. Each is so many steps.
+fn at_start(cx: &Lowering, effects: &Moves, count: &Int) -> StartRule {
     StartRule(consume(effects, &mut |offer| {
-        seq([cx.code.settle(&offer.actions), count_as_last_move(cx, &(-1).into())])
+        steps(cx, count, seq([cx.code.settle(&offer.actions), count_as_last_move(cx, &(-1).into())]))
     }))
 }
 
@@ -373,7 +381,7 @@ fn set_count(
     let piece = Int::from(cx.equipment.pieces.len() - 1);
     StartRule(each_listed(cx, kind, (at.map(|site| vec![site]), to, None), |site| {
         let action = cx.actions().set_count(&Place::new(kind, site), &piece, &count);
-        cx.code.settle(&action)
+        steps(cx, 1, cx.code.settle(&action))
     }))
 }
 
@@ -388,7 +396,9 @@ fn set_site_number(
 ) -> StartRule {
     let which = if cx.calls.spelling() == "set Cost" { SiteNumber::Cost } else { SiteNumber::Phase };
     let numbers = cx.names.site_numbers(which, cx.equipment, kind);
-    StartRule(each_listed(cx, kind, (at.map(|site| vec![site]), to, None), |site| numbers.store(site, number)))
+    StartRule(each_listed(cx, kind, (at.map(|site| vec![site]), to, None), |site| {
+        steps(cx, 1, numbers.store(site, number))
+    }))
 }
 
 /// Sets a player's score or amount; everybody's, if no player is named.
@@ -401,7 +411,8 @@ fn set_figure(cx: &Lowering, role: Option<Role>, figure: Int) -> StartRule {
         }
         Some(role) => table.store(cx.scope.player(role), figure),
     };
-    StartRule(seq([set, count_as_last_move(cx, &(-1).into())]))
+    let count = if matches!(role, None | Some(Role::Each | Role::All)) { cx.equipment.players } else { 1 };
+    StartRule(steps(cx, count, seq([set, count_as_last_move(cx, &(-1).into())])))
 }
 
 /// Says who moves first, in place of P1.
@@ -414,8 +425,9 @@ fn set_mover(cx: &Lowering, first: Role) -> StartRule {
 /// Puts players in a team.
 #[ludeme("set Team", uses(teams))]
 fn set_team(cx: &Lowering, team: Int, members: Vec<Role>) -> StartRule {
-    let effect = set::set_team(cx, team, members, None);
-    at_start(cx, &effect)
+    let is_player = |&role: &Role| cx.scope.player(role).at_most(cx.equipment.players).to_int();
+    let count = Int::sum_of(members.iter().map(is_player));
+    at_start(cx, &set::set_team(cx, team, members, None), &count)
 }
 
 /// Hides sites, or some things about them, from a player.
@@ -430,8 +442,10 @@ fn set_hidden(
     hide: Option<Bool>,
     #[named] to: Role,
 ) -> StartRule {
-    let effect = set::set_hidden(cx, data, kind, at, sites, level, hide, Either::Right(to), None);
-    at_start(cx, &effect)
+    let players = Int::sum_of((1..=cx.equipment.players).map(|player| cx.scope.includes(to, player).to_int()));
+    let site_count = if at.is_some() { 1.into() } else { sites.as_ref().map_or(0.into(), |sites| sites.count()) };
+    let count = players.times(site_count).times(data.clone().map_or(1, |data| data.into_iter().count()));
+    at_start(cx, &set::set_hidden(cx, data, kind, at, sites, level, hide, Either::Right(to), None), &count)
 }
 
 /// Starts a list that the game keeps with a number, or with the sites of a region.
@@ -447,7 +461,7 @@ fn set_remembered(
         Either::Left(value) => remember(&value),
         Either::Right(sites) => cx.code.each("value", sites, remember),
     };
-    at_start(cx, &effects)
+    at_start(cx, &effects, &1.into())
 }
 
 /// A start rule for each player, with `(player)` as that player.

@@ -112,7 +112,8 @@ impl Opening {
             let Record { options, ruleset, .. } = Record::parse(&game.record).map_err(Refusal::Request)?;
             let mut session = open(Carried { text: game.text.clone(), options, ruleset, ..self.game.clone() })?;
             let recipe = session.recipe();
-            let (resumed, sitting) = session.host.load(&game.record, &|selection| recipe.variant(selection))?;
+            let (resumed, sitting) =
+                session.host.load(game.record.as_bytes(), &|selection| recipe.variant(selection))?;
             session.adopt(resumed.state, sitting)?;
             Ok(session)
         };

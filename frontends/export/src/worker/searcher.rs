@@ -7,7 +7,7 @@ use std::time::Duration;
 use ludc_library::internals::{GameInternals, StateInternals};
 use ludc_library::session::{Company, General, Search};
 use ludc_library::study::{self, Cache, Course};
-use ludc_library::{Game, Refusal, Settings};
+use ludc_library::{Fate, Game, Refusal, Settings};
 use ludc_page::{Errand, Finding};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,7 @@ pub(super) struct Brief {
     game: Carried,
     /// As text, because JavaScript cannot hold every such number.
     seed: String,
+    fates: Vec<Fate>,
     moves: Vec<String>,
     seconds: f64,
     errand: Errand,
@@ -38,6 +39,7 @@ impl Brief {
                 ..Carried::new((**source).clone(), selection.clone())
             },
             seed: state.seed().to_string(),
+            fates: state.fates().to_vec(),
             moves: state.moves_played(),
             seconds: seconds_of(*budget).unwrap_or_default(),
             errand,
@@ -56,7 +58,7 @@ impl Searcher {
         study::use_cache(Lessons);
         LESSONS.lock().unwrap_or_else(PoisonError::into_inner).extend(lessons);
         let seed = brief.seed.parse().map_err(|_| Refusal::new("the seed is not a number"))?;
-        let mut search = self.search_for(&brief.game, seed)?;
+        let mut search = self.search_for(&brief.game, seed, &brief.fates)?;
         let state = &mut search.state;
         let played = state.moves_played();
         let shared = played.iter().zip(&brief.moves).take_while(|(old, new)| old == new).count();
@@ -68,9 +70,9 @@ impl Searcher {
     }
 
     /// At any position of the game with this seed.
-    fn search_for(&mut self, carried: &Carried, seed: u64) -> Result<Search, Refusal> {
+    fn search_for(&mut self, carried: &Carried, seed: u64, fates: &[Fate]) -> Result<Search, Refusal> {
         let game = match self.last.take().filter(|(last, ..)| last == carried) {
-            Some((_, last_seed, search)) if last_seed == seed => return Ok(search),
+            Some((_, last_seed, search)) if last_seed == seed && search.state.fates() == fates => return Ok(search),
             Some((.., search)) => search.state.game().clone(),
             None => Game::from_source(
                 carried.source(),
@@ -79,7 +81,7 @@ impl Searcher {
         };
         let company = Company { usual: None, course: Some(Course { time: LEARNING_TIME, ..Course::default() }) };
         let host = ludc_go::host_of(&game).unwrap_or(&General);
-        Ok(Search::new(game.start(seed)?, budget_of(0.0), company, host))
+        Ok(Search::new(game.start_with_fates(seed, fates)?, budget_of(0.0), company, host))
     }
 }
 

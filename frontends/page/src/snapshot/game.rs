@@ -57,7 +57,7 @@ fn faces_far_side(session: &mut Session) -> Result<bool, Refusal> {
     if people != [2] || state.game().players() != 2 {
         return Ok(false);
     }
-    let mut start = state.game().start(state.seed())?;
+    let mut start = state.start_again_in(state.game())?;
     let starts_on_board = |piece: &ludc_library::Piece| piece.owner == Some(2) && !piece.site.starts_with("Hand");
     Ok(state.rules().features.sows || start.pieces()?.iter().any(starts_on_board))
 }

@@ -14,7 +14,7 @@ pub(super) fn of(session: &mut Session, remarks: &Remarks, line: &Line, audience
     let play = session.play_mut()?;
     let Some(mover) = play.mover() else {
         let reason = match play.resigned() {
-            Some(loser) => Reason { words: format!("{} resigned", names[loser - 1]), rule: None },
+            Some(loser) => Reason { words: host.defeat(&names[loser - 1], play.recorded_result()), rule: None },
             None => host.reason(&mut play.state)?,
         };
         let tally =
@@ -34,6 +34,7 @@ pub(super) fn of(session: &mut Session, remarks: &Remarks, line: &Line, audience
     let passer = line.last_move.as_ref().filter(|(player, words)| *player != mover && words == "Pass");
     let mut news = news(remarks, passer.map(|(player, _)| *player), &names);
     news.extend(throw(&mut play.state)?);
+    news.extend(play.recorded_result().map(|result| format!("The record gives the result as {result}.")));
     news.extend(play.is_cut_short().then(|| "The next move of this game does not fit the edited rules.".to_owned()));
     Ok(json!({"kind": kind, "words": words, "name": name, "news": news}))
 }
