@@ -33,6 +33,8 @@ pub type Secrets = BTreeMap<((SiteType, usize), usize), [u32; SECRETS.len()]>;
 pub struct Ledger {
     /// They count the steps of the set-up, the rolls that decided the legal moves, and those that followed a move.
     tallies: Option<[Variable<Int>; 3]>,
+    /// A copy of the scores, made after each move.
+    played_scores: Option<Array<Int>>,
     state: Option<State>,
     variables: Vec<(Option<String>, Var)>,
     memories: Vec<(Option<String>, Var)>,
@@ -62,10 +64,14 @@ pub struct Books {
     pub triggered: i32,
     pub stored_hash: i32,
     pub scores: Vec<i32>,
+    /// As the last move left them, before the end rules could change them.
+    pub played_scores: Vec<i32>,
     pub player_values: Vec<i32>,
     pub amounts: Vec<i32>,
     pub teams: Vec<i32>,
     pub seats: Vec<i32>,
+    /// Where the last action of the last move came from and went to.
+    pub last_action: [i32; 2],
     pub pending: BTreeSet<i32>,
     /// The sites that will be cleared at the end of the turn.
     pub to_clear: BTreeSet<i32>,
@@ -85,6 +91,16 @@ impl Watcher for Ledger {
 
     fn set_up_steps(&mut self, cx: &Lowering, count: &Int) -> Statement {
         self.tallies(cx)[0].increase(count)
+    }
+
+    fn after_move(&mut self, cx: &Lowering) -> Statement {
+        let copy = *self.played_scores.get_or_insert_with(|| {
+            let mut vars = cx.code.vars_mut();
+            let copy = vars.add("played_scores", Type::Array, Class::State);
+            vars[copy].len = cx.equipment.players + 1;
+            Array::new(copy)
+        });
+        seq((0..=cx.equipment.players).map(|player| copy.store(player, cx.state.scores.load(player))))
     }
 
     fn finished(&mut self, cx: &mut Lowering) {
@@ -140,10 +156,12 @@ impl Ledger {
             triggered: one(state.triggered.var()),
             stored_hash: one(state.stored_hash.var()),
             scores: if rules.features.scores { by_player(state.scores) } else { Vec::new() },
+            played_scores: self.played_scores.filter(|_| rules.features.scores).map(by_player).unwrap_or_default(),
             player_values: by_player(state.player_values),
             amounts: by_player(state.amounts),
             teams: by_player(state.teams),
             seats: by_player(state.seats),
+            last_action: [state.last_action_from, state.last_action_to].map(|site| one(site.var())),
             pending: pending.chain(latest_pending).collect(),
             to_clear: all(state.to_clear.var()).into_iter().collect(),
             variables: self.variables.iter().map(|(name, var)| (name.clone(), one(*var))).collect(),

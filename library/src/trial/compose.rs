@@ -3,6 +3,8 @@
 //! Each move is the action that the player chose, and then whatever else it takes to reach the next position. So Ludii
 //! ends in the same position, though its own list for that move might be another.
 
+use std::collections::BTreeSet;
+
 use ludc_compiler::ledger::{self, Secrets};
 use ludc_ir::MoveKind;
 
@@ -43,7 +45,7 @@ pub fn write(state: &State, sitting: &Sitting, path: &str) -> Result<Written, Re
         players: game.players(),
         ..Trial::default()
     };
-    let mut warning = None;
+    let (mut warning, mut stuck) = (None, BTreeSet::new());
     for (number, written) in (1..).zip(state.moves_played()) {
         let (chosen, mover) = (copy.find_move(&written)?, copy.mover().unwrap_or_default());
         let (before, secrets_before) = (Model::before_move(rules, &ledger, &mut copy)?, secrets(&mut copy)?);
@@ -53,9 +55,21 @@ pub fn write(state: &State, sitting: &Sitting, path: &str) -> Result<Written, Re
         actions.extend(after.secret_changes(&actions, &secrets_before, &secrets(&mut copy)?));
         let sites = sites_of(rules, chosen).map(|site| site.map(|(_, index)| index));
         trial.moves.push(Line { mover, sites, actions });
-        warning = warning.or_else(|| {
-            loss(&before, &after).map(|what| format!("Ludii will not restore {what}, which move {number} changes"))
-        });
+        let lost =
+            loss(&before, &after).map(|what| format!("Ludii will not restore {what}, which move {number} changes"));
+        // Ludii notices that a player can move again only when it lists their moves, which it does not do as it loads.
+        let is_overlooked = rules.features.stalemates
+            && !rules.equipment.has_dice()
+            && !chosen.is_forced_pass()
+            && stuck.contains(&mover);
+        let overlooked = is_overlooked
+            .then(|| format!("at move {number} Ludii will take P{mover} to be stuck still, and may end the game"));
+        warning = warning.or(lost).or(overlooked);
+        stuck.extend(chosen.is_forced_pass().then_some(mover));
+    }
+    if rules.features.stacks && !Model::before_move(rules, &ledger, &mut copy)?.books.to_clear.is_empty() {
+        warning = warning
+            .or(Some(format!("Ludii will not restore the captures that are pending after move {}", trial.moves.len())));
     }
     check_alike(&mut copy, &mut state.clone())?;
     Ok(Written { text: trial.to_string(), warning })
@@ -125,7 +139,15 @@ fn actions(before: &Model, chosen: Move, mover: usize, after: &Model) -> Vec<Act
         actions.push(Action::new("SetNextPlayer").with("player", new.next));
     }
     actions.extend((old.stored_hash != new.stored_hash).then(|| Action::new("StoreStateInContext")));
+    actions.extend(last_action(after).filter(|_| after.rules.features.last_actions));
     actions
+}
+
+/// An action that changes nothing, for rules that ask where the last one took place.
+fn last_action(after: &Model) -> Option<Action> {
+    let (equipment, [from, to]) = (&after.rules.equipment, after.books.last_action);
+    let site = |index: i32| Some((equipment.board.default_type(), usize::try_from(index).ok()?));
+    Some(Action::new("Select").with_site(FROM, site(from)?, equipment).with_site(TO, site(to)?, equipment))
 }
 
 fn roll(model: &Model, faces: &[i32]) -> Vec<Action> {

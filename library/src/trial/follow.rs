@@ -161,8 +161,8 @@ impl Search<'_> {
         let mark = expected.pieces.first_other_mark(&reached.pieces);
         let mark =
             mark.map(|site| format!("the state, value or rotation of the piece on {}", site_name(self.rules, site)));
-        // The books of the set-up are not followed, and the end rules may change those of the last move.
-        let are_comparable = number > 0 && self.state.mover().is_some();
+        // The books of the set-up are not followed.
+        let are_comparable = number > 0;
         let figures = [
             (theirs.faces != ours.faces, "the dice"),
             (theirs.scores != ours.scores, "the scores"),

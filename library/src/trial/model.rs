@@ -28,9 +28,10 @@ impl<'a> Model<'a> {
         Ok(model)
     }
 
-    /// The position as the actions of the last move left it, before the turn was passed on.
+    /// The position as the actions of the last move left it, before the end rules ran and the turn was passed on.
     pub fn after_move(rules: &'a Rules, ledger: &'a Ledger, state: &mut State) -> Result<Self, Error> {
         let mut model = Self::of(rules, ledger, state)?;
+        model.books.scores.clone_from(&model.books.played_scores);
         if let Some(mover) = state.mover() {
             (model.books.next, model.books.counter) = (mover as i32, model.books.counter.wrapping_sub(1));
         }

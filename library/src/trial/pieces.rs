@@ -15,7 +15,7 @@ pub const MARKS: [(&str, &str); 3] = [("state", "SetState"), ("value", "SetValue
 pub struct Pile {
     pub piece: usize,
     pub count: i32,
-    /// A mark is not known if Ludii leaves it as the last piece at that level of the stack had it.
+    /// A mark is not known if Ludii leaves it as it was on an empty site, or at an empty level of a stack.
     pub marks: [Option<i32>; 3],
 }
 
@@ -110,7 +110,7 @@ impl Pieces {
                 piles.insert(level.unwrap_or(usize::MAX).min(piles.len()), pile);
             }
             ("Add", None) => {
-                let marks = overruled([ground, 0, 0].map(Some), given);
+                let marks = overruled([Some(ground), None, None], given);
                 piles.push(Pile { piece, count: if features.counts { count } else { 1 }, marks });
             }
             ("Add", Some(top)) => {
@@ -180,7 +180,8 @@ impl Pieces {
         };
         let mut moved = if action.name == "Copy" { source[levels].to_vec() } else { source.drain(levels).collect() };
         // Pieces keep their marks only if they are taken from a level and put on top.
-        if level_to.is_some() || several.or(level_from).is_none() || action.name == "Copy" {
+        let is_from_level = several.is_some() || level_from.is_some_and(|level| level <= top);
+        if level_to.is_some() || !is_from_level || action.name == "Copy" {
             moved.iter_mut().for_each(|pile| pile.marks = [None; 3]);
         }
         let target = self.piles.entry(to).or_default();
