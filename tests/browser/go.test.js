@@ -69,3 +69,13 @@ test("Go has its own letters, says who passed, and keeps a resignation", async (
   await upload(page, sgf);
   await page.locator("#why", { hasText: "Black resigned" }).waitFor();
 });
+
+test("a server's record comes with its encoding, its own handicap, its komi and its result", async (t) => {
+  const { page } = await serve(t, browser, example("Go"));
+  const record = "(;CA[gb2312]SZ[9]KM[12]PB[\xbf\xc2\xbd\xe0]BR[5k]RE[B+T]AB[aa][cg];W[ee];B[gg])";
+  await upload(page, Buffer.from(record, "latin1"));
+  await page.locator("#why", { hasText: "White lost on time" }).waitFor();
+  assert.equal(await page.getByLabel("Name").first().inputValue(), "柯洁");
+  const sgf = await downloaded(page, "#sgf");
+  for (const part of ["KM[12]", "BR[5k]", "RE[B+T]", "AB[aa][cg]\n;W[ee]\n;B[gg])"]) assert.ok(sgf.includes(part), sgf);
+});

@@ -58,10 +58,8 @@ pub fn write(state: &State, sitting: &Sitting, path: &str) -> Result<Written, Re
         let lost =
             loss(&before, &after).map(|what| format!("Ludii will not restore {what}, which move {number} changes"));
         // Ludii notices that a player can move again only when it lists their moves, which it does not do as it loads.
-        let is_overlooked = rules.features.stalemates
-            && !rules.equipment.has_dice()
-            && !chosen.is_forced_pass()
-            && stuck.contains(&mover);
+        let is_overlooked =
+            rules.features.stalemates && ledger.dice.is_empty() && !chosen.is_forced_pass() && stuck.contains(&mover);
         let overlooked = is_overlooked
             .then(|| format!("at move {number} Ludii will take P{mover} to be stuck still, and may end the game"));
         warning = warning.or(lost).or(overlooked);

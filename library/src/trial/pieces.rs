@@ -132,6 +132,7 @@ impl Pieces {
                 let marks = level.map_or([ground, 0, 0].map(Some), |level| piles[level].marks);
                 *piles = Vec::from_iter((piece > 0).then_some(Pile { piece, count, marks }));
             }
+            ("SetState" | "SetValue", _) if features.stacks && action.index("level") > top => {}
             ("SetState" | "SetValue" | "SetRotation", Some(level)) => {
                 piles[level].marks = overruled(piles[level].marks, given);
             }
