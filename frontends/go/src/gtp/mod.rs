@@ -110,8 +110,11 @@ impl Table {
                 self.clocks = [Clock::new(seconds(main_time)?, (seconds(period)?, number(stones)?)); 2];
             }
             ["time_left", who, time, stones] => self.clocks[colour(who)? - 1].set(seconds(time)?, number(stones)?),
-            ["loadsgf", file] => self.load(file, usize::MAX)?,
-            ["loadsgf", file, before] => self.load(file, number::<usize>(before)?.saturating_sub(1))?,
+            // GTP has no quotes, but people's folders have spaces.
+            ["loadsgf", ref path @ .., before] if !path.is_empty() && number::<usize>(before).is_ok() => {
+                self.load(&path.join(" "), number::<usize>(before)?.saturating_sub(1))?;
+            }
+            ["loadsgf", _, ..] => self.load(&words[1..].join(" "), usize::MAX)?,
             ["play", who, at] => self.play(colour(who)?, point(at)?)?,
             ["is_legal", who, at] => {
                 let (who, at) = (colour(who)?, point(at)?);
