@@ -52,6 +52,13 @@ fn a_game_that_its_record_has_ended_gains_no_move() {
 }
 
 #[test]
+fn a_game_whose_result_is_not_known_goes_on() {
+    let folder = with_record("(;SZ[9]RE[?];B[ee])");
+    assert_has(&play(&folder, "in.sgf", "save out.sgf").out, "P2 plays");
+    assert_has(&folder.read("out.sgf"), "RE[?]\n;B[ee]\n;W[");
+}
+
+#[test]
 fn stones_may_be_set_up_anywhere_and_at_any_time() {
     let folder = with_record("(;SZ[9]HA[3];AB[gc][cg][gg];W[cc];AE[gg]AW[gc];W[aa]C[a (remark;\\]];B[ab])");
     play(&folder, "in.sgf", "save out.sgf");

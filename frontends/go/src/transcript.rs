@@ -133,6 +133,9 @@ impl Transcript {
         if warning.is_some() {
             sitting.details.insert("KM".to_owned(), self.komi.to_string());
         }
+        // Servers write these for a game that is still going on, or was broken off.
+        let open_result = sitting.result.take_if(|result| ["?", "Void"].contains(&result.trim()));
+        sitting.details.extend(open_result.map(|result| ("RE".to_owned(), result)));
         let recorded_lead = verdict.and_then(Verdict::lead);
         if self.territory.is_some() && (recorded_lead.is_some() || goban::is_marking(&state)) {
             goban::pass_to_the_count(&mut state)?;

@@ -33,7 +33,7 @@ fn root(Transcript { size, komi, sitting, .. }: &Transcript) -> String {
         root += &text(rank, &format!("{}{}", person.rank, if is_marked { "*" } else { "" }));
     }
     root.extend(DETAILS.into_iter().filter_map(|name| Some(text(name, sitting.details.get(name)?))));
-    root + &text("RE", sitting.result.as_deref().unwrap_or_default())
+    root + &text("RE", sitting.result.as_ref().or(sitting.details.get("RE")).map_or("", String::as_str))
 }
 
 /// Nothing, if the value is empty. It is kept to one line, because an empty line would end an answer in GTP.
