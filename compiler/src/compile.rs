@@ -52,7 +52,7 @@ pub fn compile_watched<W: Watcher>(text: &str, selection: &Selection, watcher: W
 
 fn run(text: &str, selection: &Selection, style: Style, watcher: Option<&RefCell<Box<dyn Watcher>>>) -> Compilation {
     if ludc_grammar::rulesheet::is_rulesheet(text) {
-        return rulesheet(text, selection);
+        return rulesheet(text, selection, style);
     }
     let mut parsed = parse(text, PRELUDE, selection);
     let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
@@ -78,12 +78,11 @@ fn run(text: &str, selection: &Selection, style: Style, watcher: Option<&RefCell
     Compilation { parsed, checked, rules, diagnostics }
 }
 
-fn rulesheet(text: &str, selection: &Selection) -> Compilation {
+fn rulesheet(text: &str, selection: &Selection, style: Style) -> Compilation {
     let mut parsed = Parsed::default();
-    let rules =
-        guarded(|| crate::rulesheet::compile(text, selection, &mut parsed)).unwrap_or_else(|bug| Err(vec![*bug]));
-    let diagnostics = rules.as_ref().err().cloned().unwrap_or_default();
-    Compilation { parsed, checked: None, rules: rules.ok(), diagnostics }
+    let (rules, diagnostics) = guarded(|| crate::rulesheet::compile(text, selection, style, &mut parsed))
+        .unwrap_or_else(|bug| (None, vec![*bug]));
+    Compilation { parsed, checked: None, rules, diagnostics }
 }
 
 /// The name in a text's `(game "…"`, without reading the rest.

@@ -62,7 +62,7 @@ codes! {
     NoSuchItem "E0210" "A rule names a piece, region, track, map or variable that the game lacks.",
     NoSuchSite "E0211" "A piece starts on a site that the board lacks.",
     NoSuchPlayer "E0212" "A score or a result is for a player who is not in the game.",
-    RelationMisused "E0220" "A rulesheet uses a relation in two ways, or with the wrong number of arguments.",
+    RelationMisused "E0220" "A rulesheet misuses a relation that has a meaning of its own.",
     UnsafeRule "E0221" "A rulesheet has a variable that nothing gives a value.",
     UnstratifiedRule "E0222" "A relation of a rulesheet depends on its own negation.",
     RuleFailed "E0301" "A rule could not be carried out during play.",
@@ -91,6 +91,10 @@ codes! {
     RepeatedOperand "W0216" "A ludeme is given the same operand twice.",
     NoFirstMove "W0217" "A player cannot move at the start.",
     FailsInPlay "W0218" "A rule fails in a random game.",
+    NeverHolds "W0240" "A rulesheet tests a relation that nothing makes true.",
+    NoValueYet "W0241" "A variable of a rulesheet is used before it has a value.",
+    DoesNothing "W0242" "A sentence, an effect or an action of a rulesheet does nothing.",
+    NumbersNotKept "W0243" "A rulesheet may reach numbers that ludc does not keep.",
 }
 
 impl std::fmt::Display for Code {

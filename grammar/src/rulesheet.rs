@@ -17,6 +17,9 @@ mod generated {
 }
 
 /// A variable, or a name with any number of arguments.
+///
+/// As in Epilog, an operator is a name too: `and`, `or`, `not`, and `transition` for `==>`. A list is a chain of `cons`
+/// that ends in `nil`.
 #[derive(Clone, Debug)]
 pub struct Term<'t> {
     /// As it was written.
@@ -29,27 +32,32 @@ pub struct Term<'t> {
     pub span: Span,
 }
 
-/// A condition or an effect.
-#[derive(Clone, Debug)]
-pub struct Literal<'t> {
-    /// Whether it has no `~`.
-    pub is_positive: bool,
-    /// Never a variable.
-    pub atom: Term<'t>,
+/// What a sentence says of its head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `head :- condition`, or a fact, which has no body.
+    Rule,
+    /// `action :: effects`
+    Operation,
+    /// `function := value`
+    Definition,
 }
 
-/// A fact, a rule or an operation.
+/// A fact, a rule, an operation or a definition.
 #[derive(Clone, Debug)]
 pub struct Sentence<'t> {
-    /// What it makes true, or the action that it is about.
+    /// Which of those it is.
+    pub form: Form,
+    /// What it makes true, or the action or the function that it is about.
     pub head: Term<'t>,
-    /// All of these must hold.
-    pub conditions: Vec<Literal<'t>>,
-    /// Only an operation has any.
-    pub effects: Vec<Literal<'t>>,
+    /// All that follows the head.
+    pub body: Option<Term<'t>>,
     /// The whole sentence.
     pub origin: Origin,
 }
+
+/// Each with its name as a term, from the loosest to the tightest.
+const OPERATORS: [(&str, &str); 4] = [("==>", "transition"), ("|", "or"), ("&", "and"), ("!", "cons")];
 
 /// Whether a text is meant as a rulesheet rather than as ludemes.
 pub fn is_rulesheet(text: &str) -> bool {
@@ -70,7 +78,7 @@ pub fn parse<'t>(text: &'t str, map: &mut SourceMap) -> Fallible<Vec<Sentence<'t
     check_limits(text)?;
     let sheet = Sheet::parse(Rule::sheet, text).map_err(|error| explain(text, &error))?;
     let sentences = sheet.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() == Rule::sentence);
-    Ok(sentences.map(|pair| sentence(pair, map)).collect())
+    sentences.map(|pair| sentence(pair, map)).collect()
 }
 
 /// The error for a sheet that lacks a relation, which a comment may have swallowed.
@@ -91,22 +99,25 @@ fn span(start: usize, end: usize) -> Span {
     Span { start: start as u32, end: end as u32, ..Span::default() }
 }
 
+fn too_deep(place: Span) -> Box<Diagnostic> {
+    let message = format!("terms are nested deeper than the limit of {MAX_DEPTH}");
+    let error = Diagnostic::error(Code::LimitExceeded, message).primary(place, "here");
+    Box::new(error.help("each item of a list lies one deeper than the one before"))
+}
+
 fn check_limits(text: &str) -> Fallible<()> {
-    let too_much = |message: String| Box::new(Diagnostic::error(Code::LimitExceeded, message));
     if text.len() > MAX_FILE_BYTES {
-        return Err(too_much(format!("the rulesheet is longer than the limit of {MAX_FILE_BYTES} bytes")));
+        let message = format!("the rulesheet is longer than the limit of {MAX_FILE_BYTES} bytes");
+        return Err(Box::new(Diagnostic::error(Code::LimitExceeded, message)));
     }
     let (mut depth, mut closer) = (0_usize, None);
     for (at, letter) in text.char_indices() {
         match (closer, letter) {
             (Some(_), '\n' | '\r') | (Some('"'), '"') => closer = None,
             (None, '%' | '"') => closer = Some(letter),
-            (None, '(') if depth == MAX_DEPTH => {
-                let error = too_much(format!("terms are nested deeper than the limit of {MAX_DEPTH}"));
-                return Err(Box::new(error.primary(span(at, at + 1), "here")));
-            }
-            (None, '(') => depth += 1,
-            (None, ')') => depth = depth.saturating_sub(1),
+            (None, '(' | '[') if depth == MAX_DEPTH => return Err(too_deep(span(at, at + 1))),
+            (None, '(' | '[') => depth += 1,
+            (None, ')' | ']') => depth = depth.saturating_sub(1),
             _ => {}
         }
     }
@@ -121,8 +132,7 @@ fn explain(text: &str, error: &pest::error::Error<Rule>) -> Box<Diagnostic> {
         return Box::new(error.primary(span(end, end), "here"));
     };
     let place = span(at, at + found.len_utf8());
-    let wants_term =
-        matches!(&error.variant, ErrorVariant::ParsingError { positives, .. } if positives.contains(&Rule::variable));
+    let wants_term = matches!(&error.variant, ErrorVariant::ParsingError { positives, .. } if positives.contains(&Rule::operand) || positives.contains(&Rule::variable));
     let is_script = "{<;=/.#".contains(found) && ["function", "{", "</"].iter().any(|sign| text[at..].contains(sign));
     Box::new(match is_script {
         true => Diagnostic::error(Code::UnexpectedText, "a stylesheet follows the rules")
@@ -141,38 +151,69 @@ fn explain(text: &str, error: &pest::error::Error<Rule>) -> Box<Diagnostic> {
 
 /// A pair takes in the space and the comments after it, up to where its optional parts would be.
 fn span_of(pair: &Pair<Rule>) -> Span {
-    let names =
-        pair.clone().into_inner().flatten().filter(|part| matches!(part.as_rule(), Rule::name | Rule::variable));
-    let (whole, last) = (pair.as_span(), names.last().map_or(pair.as_span().end(), |name| name.as_span().end()));
-    let closers = &whole.as_str()[last - whole.start()..];
-    span(whole.start(), last + closers.split('%').next().unwrap_or_default().trim_end().len())
-}
-
-fn term(pair: Pair<'_, Rule>) -> Term<'_> {
-    let (span, whole, is_variable) = (span_of(&pair), pair.as_str(), pair.as_rule() == Rule::variable);
-    let mut parts = pair.into_inner();
-    Term { name: parts.next().map_or(whole, |name| name.as_str()), is_variable, args: parts.map(term).collect(), span }
-}
-
-fn literals(pair: Pair<'_, Rule>) -> Vec<Literal<'_>> {
-    let literal = |pair| {
-        let mut parts = Pair::into_inner(pair);
-        Some(Literal { atom: term(parts.next_back()?), is_positive: parts.next().is_none() })
+    let last = match pair.as_rule() {
+        Rule::compound => pair.clone().into_inner().next_back().map(|part| part.as_span().end()),
+        _ => None,
     };
-    pair.into_inner().filter_map(literal).collect()
+    span(pair.as_span().start(), last.unwrap_or(pair.as_span().end()))
 }
 
-fn sentence<'t>(pair: Pair<'t, Rule>, map: &mut SourceMap) -> Sentence<'t> {
-    let origin = map.add_origin(span_of(&pair), Trail::default());
-    let mut parts = pair.into_inner();
-    let head = term(parts.next().expect("a sentence starts with its head"));
-    let (conditions, effects) = match parts.next() {
-        Some(operation) if operation.as_rule() == Rule::operation => {
-            let mut lists = operation.into_inner().map(literals).rev();
-            let effects = lists.next().unwrap_or_default();
-            (lists.next().unwrap_or_default(), effects)
+/// A name for some terms, which covers them all.
+fn applied<'t>(name: &'t str, args: Vec<Term<'t>>) -> Term<'t> {
+    let span = Span { end: args[args.len() - 1].span.end, ..args[0].span };
+    Term { name, is_variable: false, args, span }
+}
+
+fn term(pair: Pair<'_, Rule>, depth: usize) -> Fallible<Term<'_>> {
+    let (whole, text, rule) = (span_of(&pair), pair.as_str(), pair.as_rule());
+    if depth > MAX_DEPTH {
+        return Err(too_deep(span(whole.start as usize, whole.start as usize + 1)));
+    }
+    let parts: Vec<_> = pair.into_inner().collect();
+    match rule {
+        Rule::expression => expression(&parts, depth),
+        Rule::operand => {
+            let negations = parts.len() - 1;
+            let inner = term(parts[negations].clone(), depth + negations)?;
+            let span = Span { end: inner.span.end, ..whole };
+            Ok((0..negations).fold(inner, |inner, _| Term { span, ..applied("not", vec![inner]) }))
         }
-        body => (body.map(literals).unwrap_or_default(), Vec::new()),
+        Rule::compound => {
+            let args = parts.iter().filter(|part| part.as_rule() == Rule::expression);
+            let args = args.map(|arg| term(arg.clone(), depth + 1)).collect::<Fallible<_>>()?;
+            Ok(Term { name: parts[0].as_str(), is_variable: false, args, span: whole })
+        }
+        Rule::list => {
+            let end = Term { name: "nil", is_variable: false, args: Vec::new(), span: whole };
+            parts.into_iter().enumerate().try_rfold(end, |rest, (place, item)| {
+                Ok(Term { span: whole, ..applied("cons", vec![term(item, depth + 1 + place)?, rest]) })
+            })
+        }
+        _ => Ok(Term { name: text, is_variable: true, args: Vec::new(), span: whole }),
+    }
+}
+
+/// `parts` are operands with operators between them. They are split at the loosest operator.
+fn expression<'t>(parts: &[Pair<'t, Rule>], depth: usize) -> Fallible<Term<'t>> {
+    let is = |part: &Pair<Rule>, sign: &str| part.as_rule() == Rule::operator && part.as_str() == sign;
+    let Some(&(sign, name)) = OPERATORS.iter().find(|(sign, _)| parts.iter().any(|part| is(part, sign))) else {
+        return term(parts[0].clone(), depth);
     };
-    Sentence { head, conditions, effects, origin }
+    // `==>` and `!` take two operands, and group to the right.
+    let most = if matches!(name, "and" | "or") { usize::MAX } else { 2 };
+    let operands = parts.splitn(most, |part| is(part, sign)).map(|operand| expression(operand, depth + 1));
+    Ok(applied(name, operands.collect::<Fallible<_>>()?))
+}
+
+fn sentence<'t>(pair: Pair<'t, Rule>, map: &mut SourceMap) -> Fallible<Sentence<'t>> {
+    let mut parts = pair.into_inner();
+    let head = term(parts.next().expect("a sentence starts with its head"), 0)?;
+    let form = match parts.next().map(|neck| neck.as_str()) {
+        Some("::") => Form::Operation,
+        Some(":=") => Form::Definition,
+        _ => Form::Rule,
+    };
+    let body = parts.next().map(|body| term(body, 0)).transpose()?;
+    let origin = map.add_origin(Span { end: body.as_ref().unwrap_or(&head).span.end, ..head.span }, Trail::default());
+    Ok(Sentence { form, head, body, origin })
 }

@@ -271,7 +271,7 @@ fn the_passes_and_the_jit_keep_their_meaning() {
     let mut all = Coverage::default();
     for seed in crate::support::range_from_environment("LUDC_PROGRAMS", 0..300) {
         let program = random_program(seed as i64);
-        let outcome = Lockstep::new(&program, Questions { levels: 1, indexes: 0 }, MAX_WORK).run(10);
+        let outcome = Lockstep::new(&program, Questions { levels: 1, indexes: 0, sites: None }, MAX_WORK).run(10);
         all += outcome.unwrap_or_else(|difference| panic!("{difference}\n{}", program.text(&|_| None)));
     }
     eprintln!("{all:?}");

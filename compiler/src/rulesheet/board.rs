@@ -1,11 +1,12 @@
 //! A rulesheet has no board, so one is guessed for drawing. It never changes how the game plays.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ludc_grammar::{Node, Selection};
 
-use super::check::{Nature, Relations};
-use super::ground::Grounded;
+use super::clauses::Relation;
+use super::game::{Game, stored_relations};
+use super::ground::{Atom, Grounded};
 use super::hexagons::{self, Place};
 use super::terms::Value;
 use crate::equipment::{Equipment, MAX_PIECES};
@@ -15,14 +16,14 @@ const LONGEST_SIDE: usize = 26;
 
 /// A fact that says what stands on a site. Piece 0 is nothing.
 pub(super) struct Placing {
-    pub fact: Value,
+    pub fact: Atom,
     pub site: usize,
     pub piece: usize,
 }
 
 /// `cell(3,2,x)`, `cell(c,2,x)` and `cell(c2,x)` are all in column 2 and row 1.
-fn column_and_row(grounded: &Grounded, fact: Value) -> Option<(usize, usize)> {
-    place_named(grounded, grounded.terms.args(fact).split_last()?.1)
+fn column_and_row(grounded: &Grounded, fact: Atom) -> Option<(usize, usize)> {
+    place_named(grounded, grounded.args(fact).split_last()?.1)
 }
 
 /// The column and the row that one or two terms name.
@@ -44,19 +45,14 @@ fn place_named(grounded: &Grounded, place: &[Value]) -> Option<(usize, usize)> {
 }
 
 /// The board is the largest stored relation whose facts all name a column and a row, and then what stands there.
-pub(super) fn guess(grounded: &Grounded, relations: &Relations, roles: &[Value]) -> (Equipment, Vec<Placing>) {
-    let contents = |fact: Value| {
-        grounded.terms.args(fact).last().copied().filter(|&last| !BLANKS.contains(&grounded.terms.name(last)))
-    };
-    let stored = relations.iter().filter(|(_, relation)| relation.nature == Nature::Stored);
-    let grids = stored.filter_map(|(name, _)| {
-        grounded
-            .atoms(name)
-            .iter()
-            .map(|&fact| Some((fact, column_and_row(grounded, fact)?)))
-            .collect::<Option<Vec<_>>>()
+pub(super) fn guess(game: &Game) -> (Equipment, Vec<Placing>) {
+    let (grounded, roles) = (game.grounded, &game.roles);
+    let contents =
+        |fact: Atom| grounded.args(fact).last().copied().filter(|&last| !BLANKS.contains(&grounded.terms.name(last)));
+    let grids = stored_relations(grounded).into_iter().filter_map(|facts| {
+        facts.iter().map(|&fact| Some((fact, column_and_row(grounded, fact)?))).collect::<Option<Vec<_>>>()
     });
-    let pieces_of = |grid: &[(Value, _)]| {
+    let pieces_of = |grid: &[(Atom, _)]| {
         Vec::from_iter(grid.iter().filter_map(|&(fact, _)| contents(fact)).collect::<BTreeSet<_>>())
     };
     let grid = grids.filter(|grid| pieces_of(grid).len() < MAX_PIECES).max_by_key(Vec::len).unwrap_or_default();
@@ -72,21 +68,26 @@ pub(super) fn guess(grounded: &Grounded, relations: &Relations, roles: &[Value])
     });
     let mut equipment = Equipment::grid(rows, columns, roles.len(), named);
     let places = grid.iter().map(|&(_, place)| place).collect();
-    let drawn = hexagons::find(&places, &links(grounded, relations, &places)).unwrap_or_default();
+    let drawn = hexagons::find(&places, &links(grounded, &places)).unwrap_or_default();
     equipment.hexagons = drawn.into_iter().map(|((column, row), at)| (row * columns + column, at)).collect();
     (equipment, placings.collect())
 }
 
 /// Each fixed relation that only joins one place of the board to another, as its pairs of places.
-fn links(grounded: &Grounded, relations: &Relations, places: &BTreeSet<Place>) -> Vec<Vec<[Place; 2]>> {
+fn links(grounded: &Grounded, places: &BTreeSet<Place>) -> Vec<Vec<[Place; 2]>> {
     let on_board = |terms: &[Value]| place_named(grounded, terms).filter(|place| places.contains(place));
-    let link = |&fact: &Value| {
-        let args = grounded.terms.args(fact);
+    let link = |&fact: &Atom| {
+        let args = grounded.args(fact);
         let (from, to) = args.split_at(args.len() / 2);
         Some([on_board(from)?, on_board(to)?])
     };
-    let fixed = relations.iter().filter(|(_, relation)| relation.nature == Nature::Fixed);
-    let all = fixed.filter_map(|(name, _)| grounded.atoms(name).iter().map(link).collect::<Option<Vec<_>>>());
+    let views = grounded.plan.relations().filter_map(|(id, relation)| match relation {
+        Relation::View(signature) => Some((signature, grounded.atoms.of(id))),
+        _ => None,
+    });
+    let fixed = views.filter(|(_, atoms)| atoms.iter().all(|&atom| grounded.atoms.is_certain(atom)));
+    let all =
+        BTreeMap::from_iter(fixed).into_values().filter_map(|atoms| atoms.iter().map(link).collect::<Option<Vec<_>>>());
     all.filter(|links| !links.is_empty()).collect()
 }
 

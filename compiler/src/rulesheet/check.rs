@@ -1,186 +1,160 @@
-//! What each relation is, and whether the sheet has one clear meaning.
-
-use std::collections::BTreeMap;
+//! The mistakes that show in a sheet's text, before anything is worked out.
 
 use ludc_grammar::limits::MAX_DIAGNOSTICS;
-use ludc_grammar::rulesheet::{Literal, Sentence, Term, lacks};
-use ludc_grammar::{Code, Diagnostic, Span, nearest};
-use petgraph::algo::kosaraju_scc;
-use petgraph::graphmap::DiGraphMap;
+use ludc_grammar::rulesheet::{Form, Sentence, Term, lacks};
+use ludc_grammar::{Code, Diagnostic, nearest};
 
-pub(super) const BUILT_IN: [(&str, usize); 4] = [("true", 0), ("false", 0), ("distinct", 2), ("same", 2)];
+use super::builtins::{self, Kind};
+use super::sheet::{Sheet, is_connective};
+
 const REQUIRED: [(&str, usize); 5] = [("role", 1), ("init", 1), ("legal", 1), ("goal", 2), ("terminal", 0)];
-/// They only bound the vocabulary, which grounding finds for itself.
-pub(super) const VOCABULARY: [&str; 2] = ["base", "action"];
+const MAX_CONDITIONS: usize = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Nature {
-    /// The same in every position.
-    Fixed,
-    /// Its facts are the position.
-    Stored,
-    /// Follows from the position.
-    Derived,
-    Operation,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Relation {
-    pub nature: Nature,
-    /// Relations that depend on each other share one, and those that they depend on have a lower one.
-    pub stratum: usize,
-    pub is_recursive: bool,
-    pub arity: usize,
-    first: Span,
-}
-
-pub(super) type Relations<'t> = BTreeMap<&'t str, Relation>;
-
-pub(super) fn is_built_in(atom: &Term) -> bool {
-    BUILT_IN.iter().any(|built_in| built_in.0 == atom.name)
-}
-
-pub(super) fn variables<'a, 't>(term: &'a Term<'t>) -> Vec<&'a Term<'t>> {
-    if term.is_variable { vec![term] } else { term.args.iter().flat_map(variables).collect() }
-}
-
-pub(super) fn relations<'t>(text: &str, sentences: &[Sentence<'t>]) -> Result<Relations<'t>, Vec<Diagnostic>> {
-    let mut checker = Checker { relations: Relations::new(), errors: Vec::new() };
-    checker.declare(sentences);
-    match REQUIRED.iter().find(|required| !checker.relations.contains_key(required.0)) {
-        Some(missing) => checker.errors.push(lacks(text, missing.0)),
-        None => sentences.iter().for_each(|sentence| checker.sentence(sentence)),
-    }
-    if checker.errors.is_empty() {
-        checker.stratify(sentences);
-    }
-    let Checker { relations, mut errors } = checker;
-    errors.sort_by_key(|error| error.primary.as_ref().map(|(span, _)| span.start));
-    errors.truncate(MAX_DIAGNOSTICS);
-    if errors.is_empty() { Ok(relations) } else { Err(errors) }
-}
-
-struct Checker<'t> {
-    relations: Relations<'t>,
+struct Checker<'a, 't> {
+    sheet: &'a Sheet<'t>,
     errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
 }
 
-impl<'t> Checker<'t> {
-    fn declare(&mut self, sentences: &[Sentence<'t>]) {
-        for Sentence { head, effects, .. } in sentences {
-            self.define(head, if effects.is_empty() { Nature::Fixed } else { Nature::Operation });
+pub(super) fn review(text: &str, sheet: &Sheet) -> Vec<Diagnostic> {
+    if let Some(&(name, arity)) = REQUIRED.iter().find(|&&(name, arity)| !sheet.has(Form::Rule, name, arity)) {
+        let other = sheet.sentences.iter().find(|sentence| sentence.head.name == name && sentence.form == Form::Rule);
+        return vec![other.map_or_else(|| lacks(text, name), |sentence| wrong_arity(&sentence.head, arity))];
+    }
+    let mut checker = Checker { sheet, errors: Vec::new(), warnings: Vec::new() };
+    sheet.sentences.iter().for_each(|sentence| checker.sentence(sentence));
+    checker.errors.into_iter().chain(checker.warnings).collect()
+}
+
+fn wrong_arity(atom: &Term, wanted: usize) -> Diagnostic {
+    let message = format!("`{}` takes {wanted} argument{}", atom.name, if wanted == 1 { "" } else { "s" });
+    Diagnostic::error(Code::RelationMisused, message).primary(atom.span, format!("this has {}", atom.args.len()))
+}
+
+/// `base` and `action` only bound the vocabulary, which grounding finds for itself.
+fn is_vocabulary(sentence: &Sentence) -> bool {
+    ["base", "action"].contains(&sentence.head.name)
+}
+
+impl Checker<'_, '_> {
+    fn warn(&mut self, code: Code, message: String, term: &Term, label: &str, help: Option<String>) {
+        let warning = Diagnostic::warning(code, message).primary(term.span, label);
+        self.warnings.push(help.into_iter().fold(warning, Diagnostic::help));
+    }
+
+    fn sentence(&mut self, sentence: &Sentence) {
+        let Sentence { form, head, body, .. } = sentence;
+        if is_vocabulary(sentence) {
+            return;
+        } else if head.is_variable || is_connective(head) {
+            let help = "a sentence ends where no operator follows, so an `&` may be missing before this".to_owned();
+            return self.warn(Code::DoesNothing, "this is no sentence".to_owned(), head, "it is left out", Some(help));
         }
-        for Sentence { head, effects, .. } in sentences {
-            let named = head.args.iter().filter(|fact| ["init", "base"].contains(&head.name) && !fact.is_variable);
-            named.for_each(|fact| self.define(fact, Nature::Stored));
-            for Literal { atom, is_positive } in effects.iter().filter(|effect| effect.atom.name != "true") {
-                let is_call = *is_positive
-                    && self.relations.get(atom.name).is_some_and(|known| known.nature == Nature::Operation);
-                self.define(atom, if is_call { Nature::Operation } else { Nature::Stored });
-            }
+        let first = self.sheet.about(*form, head.name, head.args.len()).next().map(|first| self.sheet.span(first));
+        if *form == Form::Rule && first == Some(head.span) && builtins::kind(head.name, head.args.len()).is_some() {
+            let message = format!("`{}` is built in, so the sheet's own is never read", head.name);
+            self.warn(Code::DoesNothing, message, head, "here", Some("give it another name".to_owned()));
+        }
+        match (form, body) {
+            (Form::Rule, Some(body)) => self.condition(body),
+            (Form::Operation, Some(body)) => self.effect(body),
+            (Form::Definition, Some(body)) => self.expression(body),
+            _ => {}
         }
     }
 
-    fn define(&mut self, atom: &Term<'t>, nature: Nature) {
-        let new = Relation { nature, stratum: 0, is_recursive: false, arity: atom.args.len(), first: atom.span };
-        let known = *self.relations.entry(atom.name).or_insert(new);
-        let words = |nature| match nature {
-            Nature::Stored => "a fact of the position",
-            Nature::Operation => "an operation",
-            Nature::Fixed | Nature::Derived => "defined by rules",
-        };
-        if is_built_in(atom) || nature != Nature::Fixed && REQUIRED.iter().any(|required| required.0 == atom.name) {
-            let error = Diagnostic::error(Code::RelationMisused, format!("`{}` has a meaning of its own", atom.name));
-            self.errors.push(error.primary(atom.span, format!("here it is {}", words(nature))));
-        } else if known.nature != nature {
-            let error = Diagnostic::error(Code::RelationMisused, format!("`{}` is used in two ways", atom.name));
-            let error = error.primary(atom.span, format!("here it is {}", words(nature)));
-            self.errors.push(error.secondary(known.first, format!("here it is {}", words(known.nature))));
-        }
-        self.arity(atom);
+    fn unsupported(&mut self, term: &Term) {
+        let error = Diagnostic::error(Code::Unsupported, format!("ludc cannot run Epilog's `{}`", term.name));
+        self.errors.push(error.primary(term.span, "here"));
     }
 
-    fn arity(&mut self, atom: &Term) {
-        let (known, given) = (self.relations.get(atom.name), atom.args.len());
-        let fixed = BUILT_IN.iter().chain(&REQUIRED).chain(&[("control", 1)]).find(|fixed| fixed.0 == atom.name);
-        if let Some(wanted) =
-            fixed.map(|fixed| fixed.1).or(known.map(|known| known.arity)).filter(|&wanted| wanted != given)
-        {
-            let message = format!("`{}` takes {wanted} argument{}", atom.name, if wanted == 1 { "" } else { "s" });
-            let error =
-                Diagnostic::error(Code::RelationMisused, message).primary(atom.span, format!("this has {given}"));
-            let first = known.filter(|_| fixed.is_none());
-            self.errors
-                .push(first.into_iter().fold(error, |error, known| error.secondary(known.first, "as it does here")));
-        }
-    }
-
-    fn sentence(&mut self, Sentence { head, conditions, effects, .. }: &Sentence) {
-        if VOCABULARY.contains(&head.name) || self.errors.len() > MAX_DIAGNOSTICS {
+    fn condition(&mut self, atom: &Term) {
+        if atom.is_variable || self.errors.len().max(self.warnings.len()) > MAX_DIAGNOSTICS {
             return;
         }
-        for Literal { atom, .. } in conditions {
-            let is_readable = |known: &Relation| known.nature != Nature::Operation && !VOCABULARY.contains(&atom.name);
-            match self.relations.get(atom.name) {
-                Some(known) if !is_readable(known) => {
-                    let error =
-                        Diagnostic::error(Code::RelationMisused, format!("`{}` cannot be a condition", atom.name));
-                    self.errors.push(error.primary(atom.span, "here"));
-                }
-                None if !is_built_in(atom) => {
-                    let error = Diagnostic::error(Code::UnknownName, format!("nothing makes `{}` true", atom.name));
-                    let help = match nearest(atom.name, self.relations.keys().copied()) {
-                        Some(name) => format!("did you mean `{name}`?"),
-                        None => "the only built-in relations are `true`, `false`, `same` and `distinct`".to_owned(),
-                    };
-                    self.errors.push(error.primary(atom.span, "unknown relation").help(help));
-                }
-                _ => self.arity(atom),
-            }
+        let kind = builtins::kind(atom.name, atom.args.len());
+        if let Some(wanted) = builtins::arity(atom.name).filter(|&wanted| kind.is_some() && wanted != atom.args.len()) {
+            return self.errors.push(wrong_arity(atom, wanted));
         }
-        let (binders, tests): (Vec<_>, Vec<_>) =
-            conditions.iter().partition(|test| test.is_positive && !is_built_in(&test.atom));
-        let binders = binders.into_iter().map(|binder| &binder.atom).chain((!effects.is_empty()).then_some(head));
-        let mut bound: rustc_hash::FxHashSet<_> = binders.flat_map(variables).map(|variable| variable.name).collect();
-        bound.remove("_");
-        let users = tests.into_iter().chain(effects).map(|user| &user.atom).chain(effects.is_empty().then_some(head));
-        for variable in users.flat_map(variables).filter(|variable| bound.insert(variable.name)) {
-            let error = Diagnostic::error(Code::UnsafeRule, format!("nothing gives `{}` a value", variable.name));
-            let help = "each variable must also stand in a condition that has no `~` and is not built in";
-            self.errors.push(error.primary(variable.span, "it could be anything").help(help));
+        match (kind, atom.name, &atom.args[..]) {
+            (None, ..) => self.relation(atom),
+            (Some(Kind::Unsupported), ..) => self.unsupported(atom),
+            (_, "and", parts) if parts.len() > MAX_CONDITIONS => {
+                self.errors.push(super::too_large("conditions in a rule", MAX_CONDITIONS).primary(atom.span, "here"));
+            }
+            (_, "and" | "or" | "not", parts) => parts.iter().for_each(|part| self.condition(part)),
+            (_, "countofall" | "setofall" | "exists", parts) => self.condition(&parts[1]),
+            (_, "evaluate", parts) => self.expression(&parts[0]),
+            (Some(Kind::Function), name, [_]) if self.sheet.written.contains(&(name, 1)) => {
+                let message = format!("`{name}` is built in, so the position's facts of that name are never read");
+                self.warn(Code::NeverHolds, message, atom, "here", Some("give them another name".to_owned()));
+            }
+            _ => {}
         }
     }
 
-    fn stratify(&mut self, sentences: &[Sentence<'t>]) {
-        let rules = || sentences.iter().filter(|rule| rule.effects.is_empty() && !VOCABULARY.contains(&rule.head.name));
-        let needs = || {
-            rules().flat_map(|rule| {
-                rule.conditions.iter().filter(|test| !is_built_in(&test.atom)).map(move |test| (&rule.head, test))
-            })
-        };
-        let graph: DiGraphMap<&str, ()> = needs().map(|(head, test)| (head.name, test.atom.name)).collect();
-        for (stratum, names) in (1..).zip(kosaraju_scc(&graph)) {
-            let mut needed = names.iter().flat_map(|&name| graph.neighbors(name));
-            let changes = needed.any(|name| self.relations[name].nature != Nature::Fixed);
-            for &name in &names {
-                let relation = self.relations.get_mut(name).expect("each name has been checked");
-                (relation.stratum, relation.is_recursive) =
-                    (stratum, names.len() > 1 || graph.contains_edge(name, name));
-                relation.nature = if changes { Nature::Derived } else { relation.nature };
-            }
+    fn relation(&mut self, atom: &Term) {
+        let (name, arity) = (atom.name, atom.args.len());
+        let is_in_position = self.sheet.written.contains(&(name, arity));
+        if self.sheet.has(Form::Rule, name, arity) || self.sheet.may_store(name, arity) {
+            return;
         }
-        let is_circular = |(head, test): &(&Term, &Literal)| {
-            !test.is_positive && self.relations[head.name].stratum == self.relations[test.atom.name].stratum
+        let known = || self.sheet.names().chain(self.sheet.written.iter().map(|stored| stored.0));
+        let help = match () {
+            () if self.sheet.has(Form::Operation, name, arity) => Some("an operation is no condition".to_owned()),
+            () if is_in_position => Some(hidden_by_rules(name)),
+            () if known().any(|other| other == name) => {
+                Some(format!("`{name}` has another number of arguments elsewhere"))
+            }
+            () => nearest(name, known()).map(|other| format!("did you mean `{other}`?")),
         };
-        let circles = needs().filter(is_circular).map(|(head, test)| {
-            Diagnostic::error(Code::UnstratifiedRule, format!("`{}` depends on its own negation", head.name))
-                .primary(test.atom.span, format!("this is negated, and leads back to `{}`", head.name))
-        });
-        let changing =
-            ["role", "init"].into_iter().filter(|name| self.relations[name].nature != Nature::Fixed).map(|name| {
-                Diagnostic::error(Code::RelationMisused, format!("`{name}` depends on the position"))
-                    .primary(self.relations[name].first, "here")
-            });
-        self.errors = circles.chain(changing).collect();
+        self.warn(Code::NeverHolds, format!("nothing makes `{name}` true"), atom, "this never holds", help);
     }
+
+    fn expression(&mut self, term: &Term) {
+        match (term.name, &term.args[..]) {
+            ("choose", [_, _]) => self.unsupported(term),
+            ("countofall" | "setofall", [_, condition]) => self.condition(condition),
+            ("if", parts) => parts.chunks(2).for_each(|branch| {
+                branch[..branch.len() - 1].iter().for_each(|condition| self.condition(condition));
+                self.expression(&branch[branch.len() - 1]);
+            }),
+            (name, args) if name != "map" && builtins::kind(name, args.len()) == Some(Kind::Unsupported) => {
+                self.unsupported(term);
+            }
+            (_, args) => args.iter().for_each(|arg| self.expression(arg)),
+        }
+    }
+
+    fn effect(&mut self, effect: &Term) {
+        match (effect.name, &effect.args[..]) {
+            ("and", effects) => effects.iter().for_each(|effect| self.effect(effect)),
+            ("transition", [condition, effect]) => {
+                self.condition(condition);
+                self.effect(effect);
+            }
+            ("not", [fact]) if !is_connective(fact) => self.change(fact),
+            _ if is_connective(effect) => {
+                let error = Diagnostic::error(Code::RelationMisused, "this cannot be an effect");
+                let help = "effects are facts, facts with `~` and operations, joined by `&`";
+                self.errors.push(error.primary(effect.span, "here").help(help));
+            }
+            (name, args) if self.sheet.has(Form::Operation, name, args.len()) => {}
+            _ => self.change(effect),
+        }
+    }
+
+    fn change(&mut self, fact: &Term) {
+        if fact.is_variable {
+            let error = Diagnostic::error(Code::Unsupported, "ludc cannot run a variable as an effect");
+            self.errors.push(error.primary(fact.span, "here"));
+        } else if self.sheet.defines(fact.name) {
+            let message = format!("no condition can see this change to `{}`", fact.name);
+            self.warn(Code::DoesNothing, message, fact, "it is left out", Some(hidden_by_rules(fact.name)));
+        }
+    }
+}
+
+pub(super) fn hidden_by_rules(name: &str) -> String {
+    format!("a sentence has `{name}` for its head, so Epilog never looks for it in the position")
 }

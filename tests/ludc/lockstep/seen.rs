@@ -11,6 +11,8 @@ pub struct Questions {
     pub levels: i64,
     /// The end of the indexes of players, dice, gauges and facts.
     pub indexes: i64,
+    /// The end of the sites, if it is not that of the program's sets. A rulesheet's board is only drawn.
+    pub sites: Option<usize>,
 }
 
 impl Questions {
@@ -19,7 +21,8 @@ impl Questions {
             [rules.program.players + 2, rules.equipment.dice().count(), rules.gauges.len(), rules.facts.len()]
         };
         let indexes = rules.subgames.iter().chain([rules]).flat_map(counts).max().unwrap_or(0);
-        Self { levels: 400, indexes: indexes as i64 }
+        let sites = (!rules.facts.is_empty()).then_some(rules.equipment.total_sites);
+        Self { levels: 400, indexes: indexes as i64, sites }
     }
 }
 
@@ -89,7 +92,7 @@ pub fn look(machine: &mut Machine, questions: &Questions) -> Result<Seen, Fault>
 }
 
 fn answers(machine: &mut Machine, questions: &Questions) -> Result<Vec<Answer>, Fault> {
-    let sites = machine.executable().program().sites as i64;
+    let sites = questions.sites.unwrap_or(machine.executable().program().sites) as i64;
     let mut places = Vec::new();
     for (kind, site) in (0..3).flat_map(|kind| (0..sites).map(move |site| (kind, site))) {
         let height = machine.observe(Question::Height as i64, kind, site, 0)?;
