@@ -1,7 +1,7 @@
 //! Compiles games written in Ludii's description language, and plays them.
 //!
 //! [`Game::compile`] turns text into a [`Game`], which any number of threads may share. Each plays on a [`State`] of
-//! its own.
+//! its own. A search is quicker on a [`Position`].
 //!
 //! ```
 //! let game = ludc::Game::compile(
@@ -34,6 +34,6 @@ pub mod cli;
 
 // Whatever is listed here is promised for ever, with its inherent methods.
 pub use ludc_library::{
-    Agent, Appraisal, Backend, Budget, Error, Forfeit, Game, Match, Move, Options, Outcome, Piece, Player, Problem,
-    State, Strategy, Tally,
+    Action, Agent, Appraisal, Backend, Budget, Error, Forfeit, Game, Match, Move, Options, Outcome, Piece, Player,
+    Position, Problem, State, Strategy, Tally, Winners,
 };

@@ -1,12 +1,12 @@
 //! A compiled game.
 
 use std::fmt;
-use std::sync::{Arc, Once, OnceLock};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use ludc_compiler::guarded;
 use ludc_grammar::{Code, Diagnostic, Selection};
 use ludc_ir::{Entry, Function, Op, Var};
-use ludc_runtime::Executable;
+use ludc_runtime::{Executable, Machine};
 
 use crate::internals::StateInternals;
 use crate::narration::Script;
@@ -31,6 +31,9 @@ pub struct Game {
     pub(crate) rules_text: Arc<OnceLock<String>>,
     prepared: Arc<Once>,
     leftovers: Arc<OnceLock<Vec<Var>>>,
+    irrelevant: Arc<OnceLock<Vec<Var>>>,
+    /// Machines that short runs of playouts have finished with. A new one costs more than many playouts.
+    pub(crate) spare_machines: Arc<Mutex<Vec<Machine>>>,
     pub(crate) looks: Arc<Looks>,
 }
 
@@ -78,6 +81,8 @@ impl Game {
                 selection: settings.selection.clone(),
                 prepared: Arc::new(Once::new()),
                 leftovers: Arc::default(),
+                irrelevant: Arc::default(),
+                spare_machines: Arc::default(),
                 looks: Arc::default(),
             }),
             Err(error @ ludc_runtime::Error::NoJit) => Err(Error::Backend(error.to_string())),
@@ -112,6 +117,11 @@ impl Game {
     /// The variables that do not tell positions apart.
     pub(crate) fn leftovers(&self) -> &[Var] {
         self.leftovers.get_or_init(|| ludc_passes::leftovers(self.executable.program()))
+    }
+
+    /// The variables that have no bearing on play from now on, though they may be shown.
+    pub(crate) fn irrelevant_to_play(&self) -> &[Var] {
+        self.irrelevant.get_or_init(|| ludc_passes::irrelevant_to_play(self.executable.program()))
     }
 
     /// Translates all that a move needs, so that the first move is as quick as any other.

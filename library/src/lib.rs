@@ -37,6 +37,8 @@ pub mod perft;
 mod player;
 pub mod playouts;
 pub mod portable;
+#[warn(missing_docs)]
+mod position;
 pub mod profile;
 pub mod record;
 mod refusal;
@@ -66,6 +68,7 @@ pub use lowered::Lowered;
 pub use ludc_examples as examples;
 pub use ludc_threads::{Pool, cores};
 pub use player::{Appraisal, Budget, Player, STRATEGY_NAMES, Strategy, threads_for};
+pub use position::{Action, Position, Winners};
 pub use refusal::Refusal;
 pub use settings::{Backend, Options, Settings, fastest_backend};
 pub use source::Source;

@@ -103,11 +103,10 @@ impl<'a> Solver<'a> {
 
     fn problem(&self) -> Problem<'_> {
         let game = &self.state.game;
-        let irrelevant = ludc_passes::irrelevant_to_play(game.executable.program());
         Problem {
             executable: &game.executable,
             nature: nature_of(game),
-            fingerprinter: game.executable.fingerprinter_up_to(&irrelevant, self.likeness.clone()),
+            fingerprinter: game.executable.fingerprinter_up_to(game.irrelevant_to_play(), self.likeness.clone()),
             position: self.state.position(),
             table_bytes: self.megabytes.saturating_mul(1 << 20),
         }

@@ -14,6 +14,10 @@ pub(crate) struct Tasks {
 }
 
 impl Tasks {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, taken: AtomicU64::new(0), has_failed: AtomicBool::new(false) }
+    }
+
     /// Runs `work` once on each thread of the pool, with a machine of its own.
     pub fn share<T: Send>(
         game: &Game,
@@ -21,7 +25,7 @@ impl Tasks {
         seed: u64,
         work: impl Fn(&mut Machine, &Self) -> Result<T, Fault> + Sync,
     ) -> Result<Vec<T>, Error> {
-        let tasks = Self { seed, taken: AtomicU64::new(0), has_failed: AtomicBool::new(false) };
+        let tasks = Self::new(seed);
         let results = pool.run(0..pool.threads(), |_| {
             work(&mut Machine::new(&game.executable), &tasks).inspect_err(|_| tasks.has_failed.store(true, Relaxed))
         });

@@ -7,17 +7,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use ludc_library::analysis::{Effort, Request, analyse};
 use ludc_library::internals::GameInternals;
 use ludc_library::learning::{self, Chance};
-use ludc_library::playouts::{Amount, Playouts};
-use ludc_library::{Pool, Refusal, cores};
+use ludc_library::playouts::{Amount, Origin, Playouts};
+use ludc_library::{Refusal, cores};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyDict, PyType};
 
 use crate::errors::{diagnostics, in_play};
 use crate::player::strategy_named;
 use crate::recipe::{Compiled, Recipe};
 use crate::state::State;
-use crate::waiting::{cancellably, counted, duration};
+use crate::waiting::{cancellably, counted, duration, with_checks};
 use crate::{hashed, imported};
 
 /// The version of what `__reduce__` gives, here and in the other classes.
@@ -56,13 +57,14 @@ impl Game {
     pub fn playouts_from<'py>(
         &self,
         py: Python<'py>,
-        from: Option<&ludc_library::State>,
+        from: Option<&Origin>,
         count: u64,
         seed: u64,
     ) -> PyResult<Bound<'py, PyAny>> {
+        static TOTALS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         let run = Playouts { game: self, from, amount: Amount::Games(count), seed };
-        let totals = cancellably(py, |cancelled| run.play(&mut Pool::default(), cancelled))?.map_err(in_play)?;
-        imported(py, "ludc._records", "Totals")?.call1((totals.playouts, totals.plies, totals.wins, totals.draws))
+        let totals = with_checks(py, |is_cancelled| run.play_here(is_cancelled))?.map_err(in_play)?;
+        TOTALS.import(py, "ludc._records", "Totals")?.call1((totals.playouts, totals.plies, totals.wins, totals.draws))
     }
 }
 

@@ -1,7 +1,7 @@
 //! `ludc.State` and `ludc.Move`
 
 use ludc_library::internals::StateInternals;
-use ludc_library::{Speller, diagram, learning, svg};
+use ludc_library::{Speller, diagram, learning, playouts, svg};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -169,9 +169,9 @@ impl State {
     /// Plays so many uniformly random games from here, on one core.
     #[pyo3(signature = (count, *, seed = 0))]
     fn playouts<'py>(slf: &Bound<'py, Self>, count: u64, seed: u64) -> PyResult<Bound<'py, PyAny>> {
-        // A copy, so that other threads may go on using the state.
-        let state = slf.try_borrow()?.clone();
-        state.game.playouts_from(slf.py(), Some(&state.inner), count, seed)
+        // Copies, so that other threads may go on using the state.
+        let (game, origin) = slf.try_borrow().map(|state| (state.game.clone(), playouts::origin(&state.inner)))?;
+        game.playouts_from(slf.py(), Some(&origin), count, seed)
     }
 
     /// A drawing. With a `viewer`, it leaves out what the rules hide from that player.

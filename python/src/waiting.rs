@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -26,6 +26,21 @@ pub fn cancellably<T: Send>(py: Python<'_>, work: impl FnOnce(&AtomicBool) -> T 
             }
             Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
+    })
+}
+
+/// For work that may be too short to repay a thread. It must often call the function that it is given, which tells
+/// whether Ctrl-C has been pressed.
+pub fn with_checks<T: Send>(py: Python<'_>, work: impl FnOnce(&mut dyn FnMut() -> bool) -> T + Send) -> PyResult<T> {
+    py.detach(|| {
+        let (mut last_check, mut signals) = (Instant::now(), Ok(()));
+        let outcome = work(&mut || {
+            if signals.is_ok() && last_check.elapsed() >= SIGNAL_INTERVAL {
+                (signals, last_check) = (Python::attach(|py| py.check_signals()), Instant::now());
+            }
+            signals.is_err()
+        });
+        signals.map(|()| outcome)
     })
 }
 

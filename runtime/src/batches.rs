@@ -9,12 +9,24 @@ use crate::memory::moves::{ARGUMENTS, HEADER, moves_with_site};
 use crate::memory::{Cpu, Layout};
 
 /// The legal moves of one position.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Batches {
     /// In the format of the buffer of moves.
     pub(crate) words: Vec<u64>,
     arguments: usize,
     stride: usize,
+}
+
+/// Unlike a derived one, its `clone_from` reuses the buffer.
+impl Clone for Batches {
+    fn clone(&self) -> Self {
+        Self { words: self.words.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        (self.arguments, self.stride) = (source.arguments, source.stride);
+    }
 }
 
 /// Moves that differ only by a site, which is added to some of their arguments.
@@ -62,9 +74,17 @@ impl Batches {
     }
 
     pub(crate) fn add_forced_pass(&mut self) {
+        self.add(Move::FORCED_PASS);
+    }
+
+    /// Adds a batch of one move.
+    pub(crate) fn add(&mut self, single: Move) {
         let start = self.words.len();
         self.words.resize(start + self.stride, 0);
-        self.words[start + ARGUMENTS + self.arguments] = 1;
+        let (head, sites) = self.words[start..].split_at_mut(ARGUMENTS + self.arguments);
+        head[HEADER] = single.effect.into();
+        head[ARGUMENTS..].iter_mut().zip(single.arguments).for_each(|(word, argument)| *word = argument as u64);
+        sites[0] = 1;
     }
 
     /// Keeps the moves that pass a test, and tells whether any did.
@@ -104,7 +124,12 @@ impl Batches {
     /// The move that a handle from these batches stands for.
     #[inline]
     pub fn get(&self, handle: Handle) -> Move {
-        Batch::new(&self.words[handle.start as usize..][..self.stride], self.arguments).at(handle.site as usize)
+        self.batch_of(handle).at(handle.site as usize)
+    }
+
+    #[inline]
+    pub(crate) fn batch_of(&self, handle: Handle) -> Batch<'_> {
+        Batch::new(&self.words[handle.start as usize..][..self.stride], self.arguments)
     }
 
     /// The move with so many before it.
@@ -131,6 +156,27 @@ impl Batches {
     pub fn find(&self, like: Handle) -> Option<Handle> {
         let with_site = self.with_starts().filter(|(_, batch)| batch.contains(like.site as usize));
         with_site.map(|(start, batch)| Handle::new(batch.keys(), start, like.site)).find(|found| found.key == like.key)
+    }
+
+    /// Whether the move of a handle from any batches lies in the same place among these.
+    #[inline(always)]
+    pub(crate) fn has_in_same_place(&self, like: Handle) -> bool {
+        if like.start as usize + self.stride > self.words.len() {
+            return false;
+        }
+        let batch = self.batch_of(like);
+        like.start.is_multiple_of(self.stride as u32)
+            && batch.contains(like.site as usize)
+            && Handle::new(batch.keys(), like.start, like.site) == like
+    }
+
+    /// Like [`find`](Self::find), even if another site stands for the move here.
+    pub(crate) fn with_key(&self, like: Handle) -> Option<Handle> {
+        let mut found = self.find(like);
+        if found.is_none() {
+            self.for_each(|_, handle| found = found.or((handle.key == like.key).then_some(handle)));
+        }
+        found
     }
 
     #[inline]
@@ -201,6 +247,15 @@ impl<'a> Batch<'a> {
         for (index, &word) in self.sites.iter().enumerate() {
             bits(word).for_each(|bit| visit(64 * index + bit));
         }
+    }
+
+    /// The move for one of the sites, as an entry takes it. That spares a copy of all the arguments that it lacks.
+    #[inline(always)]
+    pub(crate) fn call_at(self, site: usize) -> impl Iterator<Item = i64> + use<'a> {
+        (0..=self.head.len() - ARGUMENTS).map(move |at| match at.checked_sub(1).map(|at| self.argument(at)) {
+            None => self.effect().into(),
+            Some((base, step)) => ((base + step * site as i64) as i32).into(),
+        })
     }
 
     /// The move for one of the sites.

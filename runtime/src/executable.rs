@@ -204,6 +204,7 @@ impl Executable {
                 | Entry::Guess
                 | Entry::Survey
                 | Entry::Playouts
+                | Entry::Tally
         );
         let backend = if is_hot { self.backend() } else { Backend::Vm };
         let tuned =

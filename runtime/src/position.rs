@@ -6,13 +6,26 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use ludc_ir::MAX_ARGUMENTS;
 
 /// A saved state of a game. It has meaning for every executable made from the same program, on either back end.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     /// The variables of fixed size, then each list without its spare room.
     pub(crate) words: Vec<u64>,
     pub(crate) history: Vec<i64>,
     /// Whatever changes the words must forget this, so that they are checked when they are loaded.
     pub(crate) saved_by: Identity,
+}
+
+/// Unlike a derived one, its `clone_from` reuses the buffers.
+impl Clone for Position {
+    fn clone(&self) -> Self {
+        Self { words: self.words.clone(), history: self.history.clone(), saved_by: self.saved_by }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.words.clone_from(&source.words);
+        self.history.clone_from(&source.history);
+        self.saved_by = source.saved_by;
+    }
 }
 
 /// Tells one executable from every other. It has no part in comparing positions, so all are equal.

@@ -34,6 +34,7 @@ mod narration;
 mod outputs;
 mod players;
 mod playouts;
+mod position;
 mod random_ir;
 mod reference_examples;
 mod rulesheets;

@@ -145,7 +145,8 @@ impl Survey<'_> {
             return Ok(Some(if is_drawn { 1.0 / players as f64 } else { f64::from(ranks[opener - 1] == 1.0) }));
         }
         if let Some(playouts) = self.playouts {
-            let playouts = Playouts { game: self.game, from: Some(&state), amount: Amount::Games(playouts), seed };
+            let playouts =
+                Playouts { game: self.game, from: Some(state.position()), amount: Amount::Games(playouts), seed };
             let totals = playouts.play(&mut Pool::default(), stint.is_late)?;
             return Ok(Results::of_playouts(&totals).scores[opener - 1].estimate().map(|worth| worth.value));
         }
