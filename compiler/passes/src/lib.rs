@@ -53,7 +53,7 @@ pub use dead::{irrelevant_to_play, leftovers};
 pub use evaluate::evaluate;
 pub use explain::{Verdict, explain};
 pub use pipeline::{optimise_addition, pass_names, run_passes};
-pub use symmetry::{Symmetries, symmetries};
+pub use symmetry::{Reader, Shown, ShownSymmetry, Symmetries, shown_symmetries, symmetries};
 pub use tests_as_sets::tests_as_sets;
 
 /// How hard to work on a program.

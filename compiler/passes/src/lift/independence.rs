@@ -62,7 +62,7 @@ fn only_gathers(expr: &Expr, var: Var, way: &mut Option<Op>) -> bool {
 }
 
 /// Whether each round reads and changes only its own site of the variable.
-fn stays_on_site(expr: &Expr, var: Var, site: Var) -> bool {
+pub(crate) fn stays_on_site(expr: &Expr, var: Var, site: Var) -> bool {
     fn is_algebra(sites: &Expr, var: Var) -> bool {
         match sites.parts() {
             _ if !touches(sites, var) => true,

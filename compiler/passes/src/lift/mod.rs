@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use ludc_ir::{Expr, Op, SiteSet, Type, Var};
 
-pub(crate) use independence::is_independent;
+pub(crate) use independence::{is_independent, stays_on_site};
 
 use crate::context::Context;
 use crate::optimiser::{Known, Optimiser};

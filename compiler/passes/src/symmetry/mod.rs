@@ -4,10 +4,13 @@
 //! then play from a permuted position mirrors play from the original. `sorts` first finds which numbers are sites, and
 //! refuses code that depends on how they are numbered, such as `site + 1`. `shapes` then compares the two programs.
 //!
-//! The proof is never wrong, but it misses many symmetries: all those of moves that have become shifts, for one.
+//! The proof is never wrong, but it misses many symmetries: all those of moves that have become shifts, for one. `shown`
+//! finds more of them, for a learner.
 
 mod images;
+mod numbering;
 mod shapes;
+mod shown;
 mod sorts;
 
 use ludc_ir::{Program, Turn, Var};
@@ -15,6 +18,7 @@ use ludc_ir::{Program, Turn, Var};
 use crate::play_rules::PlayRules;
 use images::Permutation;
 use shapes::{Interner, Shaper};
+pub use shown::{Reader, Shown, ShownSymmetry, shown_symmetries};
 use sorts::Sorted;
 
 /// Larger rules are not looked at.
@@ -35,7 +39,7 @@ pub fn symmetries(program: &Program, turns: &[Turn], candidates: Vec<Vec<usize>>
     let rules = PlayRules::of(program, turns);
     let is_small = rules.bodies().map(|body| body.size()).sum::<usize>() <= MOST_NODES;
     let prove = || {
-        let sorted = Sorted::of(&rules)?;
+        let sorted = Sorted::of(&rules, None)?;
         let mut interner = Interner::default();
         let mut shape = |permutation: &Permutation| Shaper::new(&sorted, permutation, &mut interner).rules();
         let original = shape(&Permutation::new(Vec::new(), program.sites));

@@ -31,6 +31,8 @@ pub(super) struct Shaper<'a> {
     interner: &'a mut Interner,
     /// Those of the turn in hand. A move is known by what its effect does, so two effects may change places.
     effects: Vec<Shape>,
+    /// Whether a move is known by the number of its effect too.
+    numbers_effects: bool,
     scope: Vec<Var>,
     /// Tables are costly to permute, and many nodes share one.
     images: FxHashMap<(Op, [bool; 2]), Op>,
@@ -38,7 +40,19 @@ pub(super) struct Shaper<'a> {
 
 impl<'a> Shaper<'a> {
     pub fn new(sorted: &'a Sorted, permutation: &'a Permutation, interner: &'a mut Interner) -> Self {
-        Self { sorted, permutation, interner, effects: Vec::new(), scope: Vec::new(), images: FxHashMap::default() }
+        Self {
+            sorted,
+            permutation,
+            interner,
+            effects: Vec::new(),
+            numbers_effects: false,
+            scope: Vec::new(),
+            images: FxHashMap::default(),
+        }
+    }
+
+    pub fn numbering_effects(self, numbers_effects: bool) -> Self {
+        Self { numbers_effects, ..self }
     }
 
     pub fn rules(&mut self) -> Vec<Shape> {
@@ -50,10 +64,10 @@ impl<'a> Shaper<'a> {
 
     fn turn(&mut self, turn: &SortedTurn) -> [Shape; 3] {
         self.effects.clear();
-        for effect in &turn.effects {
+        for (number, effect) in (0..).zip(&turn.effects) {
             self.scope.clone_from(&effect.arguments);
-            let parts = vec![self.term(&effect.guard), self.term(&effect.body)];
-            let shape = self.node(Op::Seq, parts);
+            let parts = effect.parts.iter().map(|part| self.term(part)).collect();
+            let shape = self.node(Op::Emit(if self.numbers_effects { number } else { 0 }), parts);
             self.effects.push(shape);
         }
         self.scope.clear();
@@ -66,6 +80,7 @@ impl<'a> Shaper<'a> {
 
     fn term(&mut self, term: &Term) -> Shape {
         match (term.expr.op(), &term.args[..]) {
+            (_, [site]) if !term.cases.is_empty() => self.cases(site, &term.cases),
             (Op::Within(_), [value]) => self.term(value),
             (Op::Assume(..) | Op::Seldom, _) => self.node(Op::Unit, Vec::new()),
             (Op::Seq, statements) => self.sequence(statements),
@@ -89,6 +104,15 @@ impl<'a> Shaper<'a> {
             }
             _ => self.plain(term),
         }
+    }
+
+    fn cases(&mut self, site: &Term, cases: &[(i64, Term)]) -> Shape {
+        let mut cases: Vec<_> =
+            cases.iter().map(|(value, case)| (self.permutation.number(*value), self.term(case))).collect();
+        cases.sort();
+        let mut operands = vec![self.term(site)];
+        operands.extend(cases.into_iter().map(|(value, case)| self.node(Op::Int(value), vec![case])));
+        self.node(Op::Switch, operands)
     }
 
     fn is_site(&self, term: &Term) -> bool {
@@ -116,7 +140,10 @@ impl<'a> Shaper<'a> {
     fn gather(&mut self, term: &Term, operands: &mut Vec<Shape>) {
         let op = term.expr.op();
         for operand in &term.args {
-            if operand.expr.op() == op && !matches!(op, Op::Binary(binary) if binary.is_comparison()) {
+            if operand.expr.op() == op
+                && operand.cases.is_empty()
+                && !matches!(op, Op::Binary(binary) if binary.is_comparison())
+            {
                 self.gather(operand, operands);
             } else {
                 operands.push(self.term(operand));

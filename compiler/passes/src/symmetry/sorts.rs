@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use ludc_ir::{Binary, Class, Expr, Intrinsic, Op, Turn, Type, Var, Vars};
 
 use super::images::Permutation;
-use crate::lift::is_independent;
+use super::numbering::{cases_by_site, is_unordered, layer_and_site};
+use super::shown::{Reader, Shown, sites_of};
 use crate::play_rules::PlayRules;
 
 /// A class of values that must be of one sort.
@@ -28,12 +29,22 @@ pub(super) struct Term {
     pub expr: Expr,
     pub sort: Sort,
     pub args: Vec<Term>,
+    /// If there are any, they stand for the expression: one for each value of a site, which is then the only argument.
+    pub cases: Vec<(i64, Term)>,
+}
+
+/// What a proof for a learner adds to one for the solver.
+pub(super) struct Extension<'a> {
+    pub shown: &'a Shown,
+    pub reader: &'a Reader<'a>,
+    /// The sites of the board, if code that uses tables of them is to be written out for each.
+    pub sites_in_cases: Option<usize>,
 }
 
 pub(super) struct SortedEffect {
     pub arguments: Vec<Var>,
-    pub guard: Term,
-    pub body: Term,
+    /// The guard, the body, and then whatever is shown of the label.
+    pub parts: Vec<Term>,
 }
 
 pub(super) struct SortedTurn {
@@ -44,7 +55,7 @@ pub(super) struct SortedTurn {
 
 pub(super) struct Sorted {
     pub turns: Vec<SortedTurn>,
-    /// The standing, and the functions.
+    /// The standing, the functions, and what is shown of a position.
     pub others: Vec<Term>,
     classes: Classes,
 }
@@ -105,13 +116,12 @@ impl Classes {
 }
 
 impl Sorted {
-    pub fn of(rules: &PlayRules) -> Option<Self> {
+    pub fn of(rules: &PlayRules, extension: Option<&Extension>) -> Option<Self> {
         let classes = Classes { parents: vec![Sort::PLAIN, Sort::SITE, Sort::UNORDERED], holders: BTreeMap::new() };
-        let mut sorter = Sorter { rules, turn: None, classes };
+        let mut sorter = Sorter { rules, extension, is_in_case: false, turn: None, classes };
         let turns = rules.turns.iter().map(|turn| sorter.turn(turn)).collect::<Option<_>>()?;
         sorter.turn = None;
-        let mut others: Vec<Term> = rules.standing.iter().map(|expr| sorter.term(expr)).collect::<Option<_>>()?;
-        sorter.classes.unify_all(Sort::PLAIN, &others)?;
+        let mut others = sorter.terms_of_sort(Sort::PLAIN, &rules.standing)?;
         for id in &rules.functions {
             let function = &rules.program.functions[id.0];
             let body = sorter.term(&function.body)?;
@@ -122,6 +132,14 @@ impl Sorted {
                 sorter.classes.hold(holder, Sort::PLAIN)?;
             }
             others.push(body);
+        }
+        if let Some(Extension { shown, .. }) = extension {
+            shown
+                .site
+                .into_iter()
+                .try_for_each(|site| sorter.classes.hold(Holder::Value(site), Sort::SITE).map(drop))?;
+            others.extend(sorter.terms_of_sort(Sort::PLAIN, &shown.numbers)?);
+            others.extend(sorter.terms_of_sort(Sort::SITE, &shown.sites)?);
         }
         let sorted = Self { turns, others, classes: sorter.classes };
         let can_permute = sorted.variables().all(|var| sorted.can_permute(var));
@@ -167,6 +185,9 @@ impl Sorted {
 
 struct Sorter<'a> {
     rules: &'a PlayRules<'a>,
+    extension: Option<&'a Extension<'a>>,
+    /// Cases within cases would be too many.
+    is_in_case: bool,
     turn: Option<&'a Turn>,
     classes: Classes,
 }
@@ -176,8 +197,12 @@ impl<'a> Sorter<'a> {
         self.turn = Some(turn);
         let mut effects = Vec::new();
         for effect in &turn.effects {
-            let (guard, body) = (self.term(&effect.guard)?, self.term(&effect.body)?);
-            effects.push(SortedEffect { arguments: effect.arguments.clone(), guard, body });
+            let mut parts = vec![self.term(&effect.guard)?, self.term(&effect.body)?];
+            if let Some(Extension { reader, .. }) = self.extension {
+                parts.extend(self.terms_of_sort(Sort::PLAIN, [&effect.label.kind, &effect.label.what])?);
+                parts.extend(self.terms_of_sort(Sort::SITE, &sites_of(&effect.label, reader.kind_unit))?);
+            }
+            effects.push(SortedEffect { arguments: effect.arguments.clone(), parts });
         }
         // A forced pass has zero for every argument.
         for &argument in &turn.effects.first()?.arguments {
@@ -186,15 +211,51 @@ impl<'a> Sorter<'a> {
         Some(SortedTurn { moves: self.term(&turn.moves)?, effects, finish: self.term(&turn.finish)? })
     }
 
+    fn terms_of_sort<'e>(&mut self, sort: Sort, code: impl IntoIterator<Item = &'e Expr>) -> Option<Vec<Term>> {
+        let terms: Vec<Term> = code.into_iter().map(|expr| self.term(expr)).collect::<Option<_>>()?;
+        self.classes.unify_all(sort, &terms).and(Some(terms))
+    }
+
+    fn in_cases(&mut self, expr: &Expr, site: Var, cases: Vec<(i64, Expr)>) -> Option<Term> {
+        self.is_in_case = true;
+        let cases: Vec<_> =
+            cases.iter().map(|(value, case)| Some((*value, self.term(case)?))).collect::<Option<_>>()?;
+        self.is_in_case = false;
+        let free = self.classes.fresh();
+        let sort = self.classes.unify_all(free, cases.iter().map(|case| &case.1))?;
+        Some(Term { expr: expr.clone(), sort, args: self.terms_of_sort(Sort::SITE, [&site.get()])?, cases })
+    }
+
+    /// An element of an array of layers has its site for an index, and its layer as a last operand.
+    fn operands(&mut self, expr: &Expr) -> Option<(Vec<Term>, Option<Term>)> {
+        let (program, mut args) = (self.rules.program, expr.args().to_vec());
+        let has_layers = |array: Var| {
+            let len = program.vars[array].len;
+            let may_have = self.extension.is_some_and(|it| it.reader.has_layers) && array.ty == Type::Array;
+            may_have && len > program.sites && len.is_multiple_of(program.sites)
+        };
+        let mut layer = None;
+        if matches!(*expr.op(), Op::Load(array) | Op::Store(array) if has_layers(array)) {
+            let [level, site] = layer_and_site(&args[0], program.sites)?;
+            (layer, args[0]) = (self.terms_of_sort(Sort::PLAIN, [&level])?.pop(), site);
+        }
+        Some((args.iter().map(|arg| self.term(arg)).collect::<Option<_>>()?, layer))
+    }
+
     fn term(&mut self, expr: &Expr) -> Option<Term> {
-        let args: Vec<Term> = expr.args().iter().map(|arg| self.term(arg)).collect::<Option<_>>()?;
+        let sites = self.extension.and_then(|it| it.sites_in_cases).filter(|_| !self.is_in_case);
+        if let Some((site, cases)) = sites.and_then(|sites| cases_by_site(expr, sites, &self.rules.program.vars)) {
+            return self.in_cases(expr, site, cases);
+        }
+        let (mut args, layer) = self.operands(expr)?;
         if let Some(var) = expr.op().var() {
             self.classes.of(Holder::Value(var));
         }
         let sort = self.sort(expr.op(), &args)?;
         // Only a number or a list keeps its sort, so that statements never join two classes.
         let sort = if matches!(expr.ty(), Type::Int | Type::Ints) { sort } else { self.classes.fresh() };
-        Some(Term { expr: expr.clone(), sort, args })
+        args.extend(layer);
+        Some(Term { expr: expr.clone(), sort, args, cases: Vec::new() })
     }
 
     /// The sort of an operation's value. There is none if the value depends on how the sites are numbered.
@@ -217,7 +278,7 @@ impl<'a> Sorter<'a> {
             (Op::Binary(Binary::Eq | Binary::Ne), _) => classes.unify_all(free, args),
             // A site may be compared with a constant, as in `0 <= to`: that asks whether it is in a set.
             (Op::Binary(Binary::Lt | Binary::Le), [a, b]) if a.expr.is_constant() || b.expr.is_constant() => Some(free),
-            (Op::Binary(_), _) => classes.unify_all(Sort::PLAIN, args),
+            (Op::Binary(_) | Op::Random | Op::Roll(_), _) => classes.unify_all(Sort::PLAIN, args),
             (Op::Single | Op::Contains, _) => classes.unify_all(Sort::SITE, args),
             (Op::Call(callee), _) => {
                 self.pass(&self.rules.program.functions[callee.id.0].params, args)?;
@@ -274,8 +335,7 @@ impl<'a> Sorter<'a> {
                 classes.hold(Holder::Index(var), Sort::SITE).and(classes.hold(value, Sort::PLAIN))
             }
             (Op::For(_) | Op::Filter(_), [items, body]) if items.expr.ty() == Type::Sites => {
-                let is_unordered = is_independent(&body.expr, var) || is_search(&body.expr);
-                classes.hold(value, Sort::SITE).filter(|_| is_unordered)
+                classes.hold(value, Sort::SITE).filter(|_| is_unordered(&items.expr, var, &body.expr))
             }
             (Op::For(_) | Op::Range(_), [items @ .., _]) => {
                 classes.unify_all(Sort::PLAIN, items).and(classes.hold(value, Sort::PLAIN))
@@ -301,16 +361,4 @@ impl<'a> Sorter<'a> {
             _ => None,
         }
     }
-}
-
-/// Whether a loop's body does nothing but leave it, always with the same constant.
-fn is_search(body: &Expr) -> bool {
-    let mut exits = Vec::new();
-    body.visit(&mut |part| {
-        if matches!(*part.op(), Op::Break(label) if body.writes().contains(label)) {
-            exits.push(part.clone());
-        }
-    });
-    let is_alike = |exit: &Expr| *exit == exits[0] && exit.args()[0].is_constant();
-    body.writes().iter().count() == 1 && !exits.is_empty() && exits.iter().all(is_alike)
 }
