@@ -6,11 +6,10 @@
 use std::sync::Arc;
 
 use ludc_compiler::equipment::MAX_PLAYERS;
-use ludc_runtime::{Machine, Move, Position, scrambled};
+use ludc_runtime::{Move, Position, scrambled};
 use ludc_threads::Pool;
 
-use crate::legal::Legal;
-use crate::{Chance, Encoding, Error, reward};
+use crate::{Chance, Encoding, Error, Observer, Snapshot, reward};
 
 /// Where a step's results go, with an equal part of each for every game.
 pub struct Outputs<'a> {
@@ -41,41 +40,37 @@ impl<'a> Outputs<'a> {
 
 #[derive(Clone, Default)]
 struct Slot {
-    position: Position,
-    legal: Legal,
+    /// Its seed also decides the next game's. It has no mover until it is first reset or set, or after a failure.
+    game: Snapshot,
     /// The move about to be played. With none, a game is begun.
     chosen: Option<Move>,
-    /// Of the game under way. It also decides the next game's.
-    seed: u64,
-    moves: usize,
 }
 
 pub struct Fleet {
     encoding: Arc<Encoding>,
     slots: Vec<Slot>,
     /// One for each thread.
-    machines: Vec<Machine>,
+    observers: Vec<Observer>,
     pool: Pool,
     /// The first position, if it is always the same.
     start: Option<Position>,
     luck: u64,
-    /// False until the first reset, and after a failure.
-    is_ready: bool,
 }
 
 impl Fleet {
     pub fn new(encoding: Arc<Encoding>, games: usize, threads: usize) -> Result<Self, Error> {
-        let mut machines: Vec<_> = (0..threads.min(games).max(1)).map(|_| encoding.machine()).collect();
+        let mut observers: Vec<_> = (0..threads.min(games).max(1)).map(|_| encoding.observer()).collect();
+        let machine = &mut observers[0].machine;
         let is_fixed = encoding.start_chance == Chance::None;
-        let start = is_fixed.then(|| machines[0].start().map(|()| machines[0].position())).transpose()?;
-        let pool = Pool::new(machines.len()).unwrap_or_default();
-        Ok(Self { encoding, slots: vec![Slot::default(); games], machines, pool, start, luck: 0, is_ready: false })
+        let start = is_fixed.then(|| machine.start().map(|()| machine.position())).transpose()?;
+        let pool = Pool::new(observers.len()).unwrap_or_default();
+        Ok(Self { encoding, slots: vec![Slot::default(); games], observers, pool, start, luck: 0 })
     }
 
     /// Begins every game afresh.
     pub fn reset(&mut self, seed: u64, outputs: Outputs) -> Result<(), Error> {
         for (slot, index) in self.slots.iter_mut().zip(0..) {
-            (slot.chosen, slot.seed) = (None, scrambled(seed, index));
+            (slot.chosen, slot.game.seed) = (None, scrambled(seed, index));
         }
         self.luck = scrambled(!seed, 0);
         self.advance(outputs)
@@ -83,12 +78,11 @@ impl Fleet {
 
     /// Plays an action in each game. If one is not legal, none is played.
     pub fn step(&mut self, actions: &[i64], outputs: Outputs) -> Result<(), Error> {
-        self.check_ready()?;
         if actions.len() != self.slots.len() {
             return Err(Error::Refused(format!("there are {} games, and {} actions", self.slots.len(), actions.len())));
         }
         for (game, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
-            slot.chosen = slot.legal.move_of(action);
+            slot.chosen = slot.game.legal.move_of(&self.encoding.actions, mover_of(&slot.game)?, action);
             if slot.chosen.is_none() {
                 return Err(Error::Illegal { game, action });
             }
@@ -98,84 +92,149 @@ impl Fleet {
 
     /// A random legal action for each game.
     pub fn sample(&mut self) -> Result<Vec<i64>, Error> {
-        self.check_ready()?;
         self.luck = scrambled(self.luck, 0);
-        Ok(self.slots.iter().zip(1..).map(|(slot, index)| slot.legal.sample(scrambled(self.luck, index))).collect())
+        let of_slot = |(Slot { game, .. }, index): (&Slot, u64)| {
+            Ok(game.legal.sample(&self.encoding.actions, mover_of(game)?, scrambled(self.luck, index)))
+        };
+        let mut actions = Vec::with_capacity(self.slots.len());
+        self.slots
+            .iter()
+            .zip(1..)
+            .try_for_each(|slot| of_slot(slot).map(|action| actions.push(action)))
+            .map(|()| actions)
     }
 
     /// The seed of each game under way.
     pub fn seeds(&self) -> impl Iterator<Item = u64> {
-        self.slots.iter().map(|slot| slot.seed)
+        self.slots.iter().map(|slot| slot.game.seed)
     }
 
-    fn check_ready(&self) -> Result<(), Error> {
-        self.is_ready.then_some(()).ok_or_else(|| Error::Refused("the games must be reset first".to_owned()))
+    /// The position of one game.
+    pub fn get(&self, game: usize) -> Result<Snapshot, Error> {
+        let game = &self.slots.get(game).ok_or_else(|| self.lacks(game))?.game;
+        mover_of(game).map(|_| game.clone())
     }
 
-    fn advance(&mut self, mut outputs: Outputs) -> Result<(), Error> {
+    /// Puts games in positions of this encoding. If one cannot be, none is. With a seed, each gets chance of its own.
+    pub fn set(&mut self, positions: &[(usize, &Snapshot)], seed: Option<u64>) -> Result<(), Error> {
+        if let Some(&(game, _)) = positions.iter().find(|(game, _)| *game >= self.slots.len()) {
+            return Err(self.lacks(game));
+        }
+        if let Some((game, _)) = positions.iter().find(|(_, position)| position.mover.is_none()) {
+            return Err(Error::Refused(format!("the position for game {game} is one of a game that is over")));
+        }
+        for &(game, position) in positions {
+            self.slots[game].game.copy_from(position);
+            seed.into_iter().for_each(|seed| self.slots[game].game.reseed(seed, game));
+        }
+        Ok(())
+    }
+
+    /// Takes over the games and the luck of a fleet of the same encoding and size.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.slots.clone_from(&other.slots);
+        self.luck = other.luck;
+    }
+
+    /// Writes where each game stands, and plays nothing.
+    pub fn observe(&mut self, outputs: Outputs) -> Result<(), Error> {
+        self.share_out(outputs, |worker, slot, out| worker.show(&slot.game, out))
+    }
+
+    fn lacks(&self, game: usize) -> Error {
+        Error::Refused(format!("the games are 0 to {}, and not {game}", self.slots.len() - 1))
+    }
+
+    fn advance(&mut self, outputs: Outputs) -> Result<(), Error> {
+        let outcome = self.share_out(outputs, |worker, slot, out| worker.advance(slot, out));
+        outcome.inspect_err(|_| self.slots.iter_mut().for_each(|slot| slot.game.mover = None))
+    }
+
+    fn share_out(
+        &mut self,
+        mut outputs: Outputs,
+        work: impl Fn(&mut Worker, &mut Slot, Outputs) -> Result<(), Error> + Sync,
+    ) -> Result<(), Error> {
         let (encoding, start) = (&*self.encoding, self.start.as_ref());
-        let each = self.slots.len().div_ceil(self.machines.len()).max(1);
-        let shares = self.slots.chunks_mut(each).zip(&mut self.machines);
-        let shares = shares.map(|(slots, machine)| (outputs.split_off(slots.len(), encoding), slots, machine));
-        let outcomes = self.pool.run(shares, |(mut outputs, slots, machine)| {
-            let mut worker = Worker { encoding, machine, start };
-            slots.iter_mut().try_for_each(|slot| worker.advance(slot, outputs.split_off(1, encoding)))
+        let each = self.slots.len().div_ceil(self.observers.len()).max(1);
+        let shares = self.slots.chunks_mut(each).zip(&mut self.observers);
+        let shares = shares.map(|(slots, observer)| (outputs.split_off(slots.len(), encoding), slots, observer));
+        let outcomes = self.pool.run(shares, |(mut outputs, slots, observer)| {
+            let mut worker = Worker { encoding, observer, start };
+            slots.iter_mut().try_for_each(|slot| work(&mut worker, slot, outputs.split_off(1, encoding)))
         });
-        let outcome: Result<(), Error> = outcomes.into_iter().collect();
-        self.is_ready = outcome.is_ok();
-        outcome
+        outcomes.into_iter().collect()
     }
+}
+
+#[inline]
+fn mover_of(game: &Snapshot) -> Result<usize, Error> {
+    game.mover.ok_or_else(|| Error::Refused("the games must be reset first".to_owned()))
 }
 
 struct Worker<'a> {
     encoding: &'a Encoding,
-    machine: &'a mut Machine,
+    observer: &'a mut Observer,
     start: Option<&'a Position>,
 }
 
 impl Worker<'_> {
-    fn advance(&mut self, slot: &mut Slot, out: Outputs) -> Result<(), Error> {
+    fn advance(&mut self, Slot { game, chosen }: &mut Slot, out: Outputs) -> Result<(), Error> {
         out.rewards.fill(0.0);
         out.ended[0] = false;
         let mut mover = None;
-        if let Some(chosen) = slot.chosen {
-            slot.moves += 1;
-            self.machine.load(&slot.position);
-            self.machine.seed_move(slot.seed, slot.moves);
-            self.machine.apply(chosen)?;
-            mover = self.machine.mover()?;
+        if let Some(chosen) = *chosen {
+            let machine = &mut self.observer.machine;
+            game.moves += 1;
+            machine.load(&game.position);
+            machine.seed_move(game.seed, game.moves);
+            machine.apply(chosen)?;
+            mover = machine.mover()?;
             if mover.is_none() {
                 out.ended[0] = true;
                 self.reward(out.rewards)?;
             }
         }
-        let mover = mover.map_or_else(|| self.begin(slot), Ok)?;
-        slot.legal.find(self.machine, &self.encoding.actions, mover, out.masks)?;
-        self.machine.save_into(&mut slot.position);
+        let mover = mover.map_or_else(|| self.begin(game), Ok)?;
+        game.mover = Some(mover);
+        game.legal.find(&mut self.observer.machine, &self.encoding.actions, mover, out.masks)?;
+        self.observer.machine.save_into(&mut game.position);
         out.agents[0] = self.agent(mover)? as i64;
-        Ok(self.encoding.planes.draw(self.machine, mover, out.observations)?)
+        Ok(self.encoding.planes.draw(&mut self.observer.machine, &mut self.observer.drawn, mover, out.observations)?)
+    }
+
+    fn show(&mut self, game: &Snapshot, out: Outputs) -> Result<(), Error> {
+        let mover = mover_of(game)?;
+        self.encoding.show(self.observer, game, out.observations, out.masks)?;
+        out.agents[0] = self.agent(mover)? as i64;
+        out.rewards.fill(0.0);
+        out.ended[0] = false;
+        Ok(())
     }
 
     /// Gives the first mover.
-    fn begin(&mut self, slot: &mut Slot) -> Result<usize, Error> {
-        (slot.seed, slot.moves) = (scrambled(!slot.seed, 0), 0);
-        self.machine.seed_move(slot.seed, 0);
+    fn begin(&mut self, game: &mut Snapshot) -> Result<usize, Error> {
+        (game.seed, game.moves) = (scrambled(!game.seed, 0), 0);
+        self.observer.machine.seed_move(game.seed, 0);
         match self.start {
-            Some(position) => self.machine.load(position),
-            None => self.machine.start()?,
+            Some(position) => self.observer.machine.load(position),
+            None => self.observer.machine.start()?,
         }
-        self.machine.mover()?.ok_or_else(|| Error::Refused("the game is over before its first move".to_owned()))
+        self.observer
+            .machine
+            .mover()?
+            .ok_or_else(|| Error::Refused("the game is over before its first move".to_owned()))
     }
 
     fn agent(&mut self, player: usize) -> Result<usize, Error> {
-        let seat = if self.encoding.has_swaps { self.machine.agent(player)? } else { player };
+        let seat = if self.encoding.has_swaps { self.observer.machine.agent(player)? } else { player };
         Ok(seat.clamp(1, self.encoding.players()) - 1)
     }
 
     fn reward(&mut self, rewards: &mut [f32]) -> Result<(), Error> {
         let ranks = &mut [0.0; MAX_PLAYERS][..rewards.len()];
         for (rank, player) in ranks.iter_mut().zip(1..) {
-            *rank = self.machine.doubled_rank(player)? as f64 / 2.0;
+            *rank = self.observer.machine.doubled_rank(player)? as f64 / 2.0;
         }
         for player in 0..ranks.len() {
             rewards[self.agent(player + 1)?] = reward(ranks, player) as f32;

@@ -2,27 +2,35 @@
 //!
 //! **Internal to ludc.** This API is not stable, but the planes and the indexes are: trained models depend on them.
 //!
-//! An [`Encoding`] is worked out once for a game. A [`Fleet`] steps many games with it.
+//! An [`Encoding`] is worked out once for a game. A [`Fleet`] steps many games with it, and a [`Snapshot`]
+//! holds one of their positions.
 
 #![forbid(unsafe_code)]
 
 mod actions;
+mod arrangement;
 mod bits;
 mod chance;
 mod fleet;
 mod legal;
 mod planes;
+mod snapshot;
 mod survey;
+mod symmetry;
+mod viewpoint;
 
 use std::sync::Arc;
 
-pub use actions::Actions;
+pub use actions::{Actions, Space};
 pub use chance::Chance;
 pub use fleet::{Fleet, Outputs};
 use ludc_compiler::Rules;
 use ludc_ir::{Fault, Turn};
-use ludc_runtime::{Executable, Machine, Position};
+use ludc_runtime::{Executable, Machine};
 pub use planes::Planes;
+pub use snapshot::{Observer, Progress, Snapshot};
+pub use symmetry::Symmetry;
+use viewpoint::Viewpoint;
 
 /// The most indexes of an action space, and the most numbers in one observation.
 pub const MAX_SIZE: usize = 1 << 25;
@@ -51,51 +59,75 @@ fn within_limit(size: usize, what: &str) -> Result<(), Error> {
     }
 }
 
+/// A game, in each of the forms that an encoding is worked out from.
+#[derive(Clone, Copy)]
+pub struct Compiled<'a> {
+    pub rules: &'a Rules,
+    /// Those that `executable` was assembled from.
+    pub turns: &'a [Turn],
+    pub executable: &'a Arc<Executable>,
+}
+
+/// How a game is to be encoded.
+#[derive(Clone, Copy, Debug)]
+pub struct Choices {
+    /// How much of each stack is shown.
+    pub levels: usize,
+    /// How many actions are kept for moves that read alike, if not the usual number.
+    pub spare: Option<usize>,
+    /// Whether each player is shown the game as if they were the first.
+    pub is_movers_view: bool,
+    pub space: Space,
+    /// Whether the levels of the stacks are rows of one plane, and not planes of their own.
+    pub stacks_as_rows: bool,
+}
+
 /// The planes and the action space of one game.
 pub struct Encoding {
     pub planes: Planes,
     pub actions: Actions,
+    /// By player, from 0.
+    viewpoints: Vec<Viewpoint>,
     /// The game's program with one more entry, which leaves its positions as they were.
     executable: Arc<Executable>,
     has_swaps: bool,
     start_chance: Chance,
+    /// Whether chance has a part in listing the moves.
+    lists_by_chance: bool,
 }
 
 impl Encoding {
-    /// `turns` are those that `executable` was assembled from. `levels` is how much of each stack is shown.
-    pub fn new(
-        rules: &Rules,
-        turns: &[Turn],
-        executable: &Executable,
-        levels: usize,
-        spare: Option<usize>,
-    ) -> Result<Self, Error> {
+    pub fn new(game: Compiled, choices: &Choices) -> Result<Self, Error> {
+        let rules = game.rules;
         if !rules.subgames.is_empty() {
             return Err(Error::Refused("a `(match …)` changes its board, so encode each of its games".to_owned()));
         }
-        let actions = Actions::new(rules, turns, spare)?;
-        let (planes, executable) = Planes::new(rules, levels, executable.program().clone())?;
+        let viewpoints = match choices.is_movers_view {
+            true => Viewpoint::of_each_player(rules, &mut Machine::new(game.executable))?,
+            false => vec![Viewpoint::plain(&rules.equipment); rules.program.players],
+        };
+        let actions = Actions::new(game, choices.space, choices.spare, &viewpoints)?;
+        let (planes, executable) = Planes::new(rules, choices, &viewpoints, game.executable.program().clone())?;
         use ludc_ir::Entry::{Agent, Allowed, Apply, Label, Moves, Standing, Start, Survey};
         [Agent, Allowed, Apply, Label, Moves, Standing, Start, Survey]
             .into_iter()
             .for_each(|entry| executable.prepare(entry));
-        let start_chance = Chance::of(rules, executable.program(), Start);
-        Ok(Self { planes, actions, executable, start_chance, has_swaps: rules.features.swaps })
+        let [start_chance, of_listing @ ..] =
+            [Start, Moves, Allowed].map(|entry| Chance::of(rules, executable.program(), entry));
+        let lists_by_chance = of_listing != [Chance::None; 2];
+        Ok(Self {
+            planes,
+            actions,
+            viewpoints,
+            executable,
+            start_chance,
+            lists_by_chance,
+            has_swaps: rules.features.swaps,
+        })
     }
 
     pub fn players(&self) -> usize {
         self.executable.program().players
-    }
-
-    /// A machine on which any position of the game can be loaded and observed.
-    pub fn machine(&self) -> Machine {
-        Machine::new(&self.executable)
-    }
-
-    /// Writes what a player sees of a position.
-    pub fn observe(&self, machine: &mut Machine, of: &Position, viewer: usize, out: &mut [f32]) -> Result<(), Fault> {
-        machine.load(of);
-        self.planes.draw(machine, viewer, out)
     }
 }
 

@@ -11,9 +11,11 @@ use ludc_compiler::observe::kinds_in_use;
 use ludc_ir::{Fault, Program};
 use ludc_runtime::{Backend, Executable, Machine, Port};
 
+use crate::arrangement::{Arrangement, Drawn};
 use crate::bits::NIBBLES;
 use crate::survey::Survey;
-use crate::{Error, within_limit};
+use crate::viewpoint::Viewpoint;
+use crate::{Choices, Error, within_limit};
 
 /// A grid that would be emptier than this is given up for a single row.
 const MOST_CELLS_A_SITE: usize = 4;
@@ -72,6 +74,15 @@ impl Grid {
         self.rows * self.columns
     }
 
+    /// The image of each cell, given that of each site of the board's own kind.
+    pub(crate) fn images(&self, of_sites: &[usize]) -> Vec<usize> {
+        let mut images: Vec<usize> = (0..self.cells()).collect();
+        for (site, &image) in of_sites.iter().enumerate().filter(|(site, image)| site != *image) {
+            images[self.cell_of[site] as usize] = self.cell_of[image] as usize;
+        }
+        images
+    }
+
     /// Writes one at each of a set of sites, and zero elsewhere.
     fn spread(&self, set: &[u64], plane: &mut [f32]) {
         let has = |site: usize| set.get(site / 64).map_or(0, |word| word >> (site % 64));
@@ -106,30 +117,82 @@ pub struct Planes {
     pieces: Vec<i32>,
     /// The lengths of the survey's parts: the layers of pieces, the planes of numbers, and the single numbers.
     parts: [usize; 3],
+    /// How many planes are drawn, before any are rearranged.
+    drawn: usize,
+    /// How many times the grid's rows come: once, or once for each level of the stacks.
+    tiers: usize,
+    /// By viewer, from 0. There is none if they are shown what was drawn.
+    arrangements: Vec<Option<Arrangement>>,
 }
 
 impl Planes {
     /// Also gives what runs `program`, with an entry added that surveys a position.
-    pub(crate) fn new(rules: &Rules, levels: usize, mut program: Program) -> Result<(Self, Arc<Executable>), Error> {
+    pub(crate) fn new(
+        rules: &Rules,
+        choices: &Choices,
+        viewpoints: &[Viewpoint],
+        mut program: Program,
+    ) -> Result<(Self, Arc<Executable>), Error> {
         let grid = Grid::of(rules);
-        let survey = Survey::new(rules, &grid, levels, &mut program);
+        let survey = Survey::new(rules, &grid, choices.levels, &mut program);
         within_limit(survey.planes().saturating_mul(grid.cells()), "numbers in an observation")?;
         let (names, pieces, parts, ports) = (survey.names(), survey.pieces(), survey.parts(), survey.add_entry());
         let executable =
             Executable::new(&program, Backend::fastest()).map_err(|why| Error::Refused(why.to_string()))?;
-        Ok((Self { ports: ports.map(|port| executable.port(port)), grid, names, pieces, parts }, executable))
+        let levels = if rules.features.stacks { choices.levels } else { 0 };
+        let drawn = Drawn { grid: &grid, names: &names, pieces: &pieces, levels, singles: parts[2] };
+        let (names, order, tiers): (Vec<_>, Vec<_>, _) = if choices.stacks_as_rows && levels > 0 {
+            let planes = names.len() - pieces.len() * (levels - 1);
+            within_limit(planes.saturating_mul(levels * grid.cells()), "numbers in an observation")?;
+            let (names, sources): (_, Vec<_>) = drawn.stacked().into_iter().unzip();
+            (names, sources.concat(), levels)
+        } else {
+            (names.clone(), (0..names.len()).collect(), 1)
+        };
+        let arrangement =
+            |viewpoint| Some(drawn.arrangement(viewpoint, &order)).filter(|it| !it.changes_nothing(drawn.names.len()));
+        let (arrangements, drawn) = (viewpoints.iter().map(arrangement).collect(), drawn.names.len());
+        let ports = ports.map(|port| executable.port(port));
+        Ok((Self { ports, grid, names, pieces, parts, drawn, tiers, arrangements }, executable))
     }
 
     /// Planes, rows and columns.
     pub fn shape(&self) -> [usize; 3] {
-        [self.names.len(), self.grid.rows, self.grid.columns]
+        [self.names.len(), self.tiers * self.grid.rows, self.grid.columns]
     }
 
     pub fn size(&self) -> usize {
-        self.names.len() * self.grid.cells()
+        self.names.len() * self.cells()
     }
 
-    pub(crate) fn draw(&self, machine: &mut Machine, viewer: usize, out: &mut [f32]) -> Result<(), Fault> {
+    /// Of one plane.
+    pub(crate) fn cells(&self) -> usize {
+        self.tiers * self.grid.cells()
+    }
+
+    /// [`Grid::images`], for every tier.
+    pub(crate) fn images(&self, of_sites: &[usize]) -> Vec<usize> {
+        let (images, each) = (self.grid.images(of_sites), self.grid.cells());
+        (0..self.cells()).map(|cell| cell - cell % each + images[cell % each]).collect()
+    }
+
+    /// `drawn` is room to work in.
+    #[inline]
+    pub(crate) fn draw(
+        &self,
+        machine: &mut Machine,
+        drawn: &mut Vec<f32>,
+        viewer: usize,
+        out: &mut [f32],
+    ) -> Result<(), Fault> {
+        let Some(arrangement) = &self.arrangements[viewer - 1] else { return self.draw_plainly(machine, viewer, out) };
+        drawn.resize(self.drawn * self.grid.cells(), 0.0);
+        self.draw_plainly(machine, viewer, drawn)?;
+        arrangement.apply(drawn, self.grid.cells(), out);
+        Ok(())
+    }
+
+    fn draw_plainly(&self, machine: &mut Machine, viewer: usize, out: &mut [f32]) -> Result<(), Fault> {
         let (numbers, sets) = machine.survey(viewer, &self.ports)?;
         let (layers, rest) = numbers.split_at(self.parts[0]);
         let (numbers, singles) = rest.split_at(self.parts[1]);

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ludc_ir::Entry;
-pub use ludc_learning::{Chance, Outputs};
-use ludc_runtime::Machine;
+pub use ludc_learning::{Chance, Choices, Outputs, Snapshot, Space, Symmetry};
+use ludc_learning::{Compiled, Observer, Progress};
 
 use crate::internals::StateInternals;
 use crate::notation::Notation;
@@ -50,16 +50,23 @@ pub fn rewards(state: &mut State) -> Result<Vec<f64>, crate::Error> {
 pub struct Encoding {
     game: Game,
     inner: Arc<ludc_learning::Encoding>,
-    machine: Mutex<Machine>,
+    observer: Mutex<Observer>,
+}
+
+fn compiled(game: &Game) -> Compiled<'_> {
+    Compiled { rules: &game.lowered.rules, turns: &game.turns, executable: &game.executable }
 }
 
 impl Encoding {
-    /// `levels` is how much of each stack is shown. `spare` is how many actions are kept for moves that read alike.
-    pub fn new(game: &Game, levels: usize, spare: Option<usize>) -> Result<Self, Error> {
-        let rules = &game.lowered.rules;
-        let make = || ludc_learning::Encoding::new(rules, &game.turns, &game.executable, levels, spare);
-        let inner = rules.program.with_stack_for(make).map_err(|error| explained(game, error))?;
-        Ok(Self { game: game.clone(), machine: Mutex::new(inner.machine()), inner: Arc::new(inner) })
+    pub fn new(game: &Game, choices: &Choices) -> Result<Self, Error> {
+        let make = || ludc_learning::Encoding::new(compiled(game), choices);
+        let inner = game.lowered.rules.program.with_stack_for(make).map_err(|error| explained(game, error))?;
+        Ok(Self { game: game.clone(), observer: Mutex::new(inner.observer()), inner: Arc::new(inner) })
+    }
+
+    /// The identity, and then those that are proved. It takes about as long as compiling the game.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        self.inner.symmetries(compiled(&self.game))
     }
 
     pub fn planes(&self) -> &ludc_learning::Planes {
@@ -92,9 +99,41 @@ impl Encoding {
     pub fn observation(&self, state: &State, viewer: usize) -> Result<Vec<f32>, Error> {
         self.check(state)?;
         let mut planes = vec![0.0; self.planes().size()];
-        let mut machine = self.machine.lock().unwrap_or_else(PoisonError::into_inner);
-        let seen = self.inner.observe(&mut machine, state.position(), viewer, &mut planes);
-        seen.map(|()| planes).map_err(|fault| explained(&self.game, fault))
+        self.with_observer(|observer| self.inner.observe(observer, state.position(), viewer, &mut planes))?;
+        Ok(planes)
+    }
+
+    /// Writes what the mover sees, and the mask. Once the game is over, the first player looks.
+    pub fn show_state(&self, state: &State, planes: &mut [f32], mask: &mut [u8]) -> Result<(), Error> {
+        self.with_progress(state, |observer, progress| self.inner.show_progress(observer, progress, planes, mask))
+    }
+
+    /// The same for a snapshot of this encoding.
+    pub fn show(&self, snapshot: &Snapshot, planes: &mut [f32], mask: &mut [u8]) -> Result<(), Error> {
+        self.with_observer(|observer| self.inner.show(observer, snapshot, planes, mask))
+    }
+
+    pub fn snapshot(&self, state: &State) -> Result<Snapshot, Error> {
+        self.with_progress(state, |observer, progress| self.inner.snapshot(observer, progress))
+    }
+
+    fn with_progress<T>(
+        &self,
+        state: &State,
+        work: impl FnOnce(&mut Observer, &Progress) -> Result<T, ludc_learning::Error>,
+    ) -> Result<T, Error> {
+        self.check(state)?;
+        let legal = &|| state.legal_moves().iter().map(|legal| (legal.raw, legal.label)).collect();
+        let (position, mover, moves) = (state.position(), state.mover(), state.plies());
+        self.with_observer(|observer| work(observer, &Progress { position, mover, seed: state.seed(), moves, legal }))
+    }
+
+    fn with_observer<T>(
+        &self,
+        work: impl FnOnce(&mut Observer) -> Result<T, ludc_learning::Error>,
+    ) -> Result<T, Error> {
+        let mut observer = self.observer.lock().unwrap_or_else(PoisonError::into_inner);
+        work(&mut observer).map_err(|error| explained(&self.game, error))
     }
 
     /// The legal moves with their actions, in ascending order.
@@ -144,6 +183,22 @@ impl Fleet {
 
     pub fn sample(&mut self) -> Result<Vec<i64>, Error> {
         self.inner.sample().map_err(|error| explained(&self.game, error))
+    }
+
+    pub fn observe(&mut self, outputs: Outputs) -> Result<(), Error> {
+        self.inner.observe(outputs).map_err(|error| explained(&self.game, error))
+    }
+
+    pub fn get(&self, game: usize) -> Result<Snapshot, Error> {
+        self.inner.get(game).map_err(|error| explained(&self.game, error))
+    }
+
+    pub fn set(&mut self, positions: &[(usize, &Snapshot)], seed: Option<u64>) -> Result<(), Error> {
+        self.inner.set(positions, seed).map_err(|error| explained(&self.game, error))
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.inner.copy_from(&other.inner);
     }
 
     pub fn seeds(&self) -> impl Iterator<Item = u64> {

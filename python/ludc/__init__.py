@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from . import _native
 from ._compiling import check, compile, example, load
 from ._errors import CompileError, Diagnostic, Error, MoveError, RuleError
-from ._native import Encoding, Game, Move, Player, State
+from ._native import Encoding, Game, Move, Player, Position, State
 from ._records import Appraisal, Option, Piece, Totals
 
 __version__ = _native.VERSION
@@ -32,9 +32,11 @@ __all__ = [
     "Outcome",
     "Piece",
     "Player",
+    "Position",
     "RuleError",
     "State",
     "Step",
+    "Symmetry",
     "Tally",
     "Totals",
     "VectorEnv",
@@ -50,6 +52,7 @@ __all__ = [
 if _TYPE_CHECKING:
     from ._contest import Forfeit, Outcome, Tally, match
     from ._evaluation import evaluate
+    from ._symmetry import Symmetry
     from ._vector import Step, VectorEnv
 else:
 
@@ -57,6 +60,7 @@ else:
         modules = {
             "._contest": ("Forfeit", "Outcome", "Tally", "match"),
             "._evaluation": ("evaluate",),
+            "._symmetry": ("Symmetry",),
             "._vector": ("Step", "VectorEnv"),
         }
         module = next((module for module, names in modules.items() if name in names), None)

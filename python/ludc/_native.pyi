@@ -1,5 +1,5 @@
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ._errors import Diagnostic
 from ._records import Appraisal, Option, Piece, Totals
+from ._symmetry import Symmetry
 
 __all__ = [
     "VERSION",
@@ -15,6 +16,7 @@ __all__ = [
     "Game",
     "Move",
     "Player",
+    "Position",
     "State",
     "check",
     "compile",
@@ -29,6 +31,9 @@ _Strategy: TypeAlias = Literal["auto", "mcts", "grave", "alpha-beta", "best-firs
 # The file's name, the text, the options' items, the ruleset, the subgames and the back end.
 _Recipe: TypeAlias = tuple[str, str, Sequence[str], str | None, Sequence[str], str | None]
 _Chance: TypeAlias = Literal["none", "dice", "other"]
+_View: TypeAlias = Literal["board", "mover"]
+_Actions: TypeAlias = Literal["grid", "tight", "distinct"]
+_Stacks: TypeAlias = Literal["planes", "rows"]
 
 VERSION: str
 
@@ -134,7 +139,16 @@ class Player:
 
 @final
 class Encoding:
-    def __new__(cls, game: Game, *, levels: int = 8, spare: int | None = None) -> Encoding: ...
+    def __new__(
+        cls,
+        game: Game,
+        *,
+        levels: int = 8,
+        spare: int | None = None,
+        view: _View = "board",
+        actions: _Actions = "grid",
+        stacks: _Stacks = "planes",
+    ) -> Encoding: ...
     @property
     def game(self) -> Game: ...
     @property
@@ -152,7 +166,18 @@ class Encoding:
     def actions(self, state: State) -> dict[int, Move]: ...
     def move(self, state: State, action: int) -> Move: ...
     def describe(self, action: int, player: int) -> str | None: ...
-    def __reduce__(self) -> tuple[Any, tuple[int, Game, int, int]]: ...
+    def observe(self, states: Iterable[State | Position]) -> tuple[NDArray[np.float32], NDArray[np.bool_]]: ...
+    def symmetries(self, *, keep_start: bool = True) -> list[Symmetry]: ...
+    @property
+    def _digest(self) -> int: ...
+    def __reduce__(self) -> tuple[Any, tuple[Any, ...]]: ...
+
+@final
+class Position:
+    @property
+    def encoding(self) -> Encoding: ...
+    @property
+    def mover(self) -> int: ...
 
 @final
 class Fleet:
@@ -161,3 +186,7 @@ class Fleet:
     def step(self, actions: NDArray[np.int64], out: tuple[NDArray[Any], ...]) -> None: ...
     def sample(self) -> NDArray[np.int64]: ...
     def seeds(self) -> list[int]: ...
+    def observe(self, out: tuple[NDArray[Any], ...]) -> None: ...
+    def get(self, at: NDArray[np.uintp]) -> NDArray[np.object_]: ...
+    def set(self, positions: list[State | Position], at: NDArray[np.uintp], seed: int | None) -> None: ...
+    def copy_from(self, other: Fleet) -> None: ...

@@ -1,11 +1,12 @@
 """Restores what was pickled. Stored pickles name these functions, so they must keep their names and arguments."""
 
+import warnings
 from functools import lru_cache
 
 from . import _native
 from ._native import Encoding, Game, State
 
-VERSION = 1
+VERSION = 2
 
 
 def _check(version: int) -> None:
@@ -35,11 +36,25 @@ def state(version: int, of: Game, seed: int, moves: list[str], luck: list[tuple[
     return restored
 
 
-def encoding(version: int, of: Game, levels: int, spare: int) -> Encoding:
+def encoding(
+    version: int,
+    of: Game,
+    levels: int,
+    spare: int,
+    choices: "tuple[_native._View, _native._Actions, _native._Stacks]" = ("board", "grid", "planes"),
+    digest: int | None = None,
+) -> Encoding:
+    """Version 2 added the last two arguments."""
     _check(version)
-    return _encoding(of, levels, spare)
+    restored = _encoding(of, levels, spare, *choices)
+    if digest is not None and digest != restored._digest:
+        message = f"this release numbers the actions of {of.name!r} otherwise than the one that pickled the encoding"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return restored
 
 
 @lru_cache(maxsize=8)
-def _encoding(of: Game, levels: int, spare: int) -> Encoding:
-    return Encoding(of, levels=levels, spare=spare)
+def _encoding(
+    of: Game, levels: int, spare: int, view: "_native._View", actions: "_native._Actions", stacks: "_native._Stacks"
+) -> Encoding:
+    return Encoding(of, levels=levels, spare=spare, view=view, actions=actions, stacks=stacks)

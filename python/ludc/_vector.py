@@ -1,12 +1,13 @@
 """Many games, stepped together in Rust."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._native import Encoding, Fleet, Game
+from ._native import Encoding, Fleet, Game, Position, State
 
 MAX_STEP_BYTES = 1 << 32
 
@@ -40,6 +41,7 @@ class VectorEnv:
     def __init__(self, game: Game | Encoding, games: int, *, threads: int = 1) -> None:
         self.encoding = encoding_of(game)
         self.games = games
+        self._threads = threads
         shape, actions, players = self.encoding.shape, self.encoding.action_count, self.encoding.game.players
         self._shapes = [(games, *shape), (games, actions), (games,), (games, players), (games,)]
         size = games * (4 * math.prod(shape) + actions)
@@ -61,10 +63,7 @@ class VectorEnv:
         chosen = np.asarray(actions)
         if chosen.shape != (self.games,) or chosen.dtype.kind not in "iu":
             raise ValueError(f"expected {self.games} integers, and got {chosen.dtype} of shape {chosen.shape}")
-        if out is None:
-            out = self._new_step()
-        elif [array.shape for array in out] != self._shapes or not all(array.flags.carray for array in out):
-            raise ValueError("out must be a step of this environment")
+        out = self._checked(out)
         self._fleet.step(chosen.astype(np.int64), _arrays(out))
         return out
 
@@ -75,6 +74,55 @@ class VectorEnv:
     def seeds(self) -> list[int]:
         """For each game under way, the seed with which `Game.start` gives the same chance."""
         return self._fleet.seeds()
+
+    def get(self, at: ArrayLike | None = None) -> NDArray[np.object_]:
+        """The `Position` of each game, or of those whose indexes are given. Later steps do not change them."""
+        return self._fleet.get(self._indexes(at))
+
+    def set(
+        self, positions: Iterable[Position | State], at: ArrayLike | None = None, *, seed: int | None = None
+    ) -> None:
+        """Puts each game, or those whose indexes are given, in a position. If one cannot be, none is.
+
+        Each rolls the dice that its original would. With a `seed` it rolls others, so a search cannot foresee them.
+        """
+        given, indexes = list(positions), self._indexes(at)
+        if len(given) != len(indexes):
+            raise ValueError(f"expected {len(indexes)} positions, and got {len(given)}")
+        self._fleet.set(given, indexes, seed)
+
+    def observe(self, *, out: Step | None = None) -> Step:
+        """Where each game stands, as after a step that ended none. It plays nothing."""
+        out = self._checked(out)
+        self._fleet.observe(_arrays(out))
+        return out
+
+    def clone(self) -> "VectorEnv":
+        """An environment that goes on by itself, with the same positions and the same chance."""
+        copy = VectorEnv(self.encoding, self.games, threads=self._threads)
+        copy._fleet.copy_from(self._fleet)
+        return copy
+
+    def __copy__(self) -> "VectorEnv":
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> "VectorEnv":
+        return self.clone()
+
+    def _indexes(self, at: ArrayLike | None) -> NDArray[np.uintp]:
+        if at is None:
+            return np.arange(self.games, dtype=np.uintp)
+        given = np.asarray(at)
+        if given.ndim != 1 or (given.size > 0 and (given.dtype.kind not in "iu" or given.min() < 0)):
+            raise ValueError(f"at must be a list of integers from 0 to {self.games - 1}")
+        return given.astype(np.uintp)
+
+    def _checked(self, out: Step | None) -> Step:
+        if out is None:
+            return self._new_step()
+        if [array.shape for array in out] != self._shapes or not all(array.flags.carray for array in out):
+            raise ValueError("out must be a step of this environment")
+        return out
 
     def _new_step(self) -> Step:
         observations, masks, agents, rewards, ended = self._shapes

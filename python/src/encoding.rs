@@ -1,38 +1,123 @@
-//! `ludc.Encoding`, and the native half of `ludc.VectorEnv`
+//! `ludc.Encoding` and `ludc.Position`
 
-use ludc_library::learning::{self, Outputs};
-use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray1, PyReadwriteArrayDyn};
+use ludc_library::learning::{self, Choices, Snapshot, Space};
+use numpy::{PyArray1, PyArray2, PyArray3, PyArray4, PyArrayMethods};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::errors::in_learning;
-use crate::game::{Game, MAX_THREADS, PICKLE_VERSION, Reduced};
+use crate::game::{Game, PICKLE_VERSION, Reduced};
 use crate::imported;
 use crate::state::{Move, State};
-use crate::waiting::counted;
 
-const MAX_GAMES: u64 = 1 << 20;
+/// Of the observations and the masks of one call.
+const MAX_BYTES: u64 = 1 << 32;
+/// The version of the pickles that brought in `view`, `actions` and `stacks`. An encoding that needs none has the first.
+const PICKLE_VERSION_WITH_CHOICES: u32 = 2;
+
+/// The words of each choice. The first is the default.
+const VIEWS: [(&str, bool); 2] = [("board", false), ("mover", true)];
+const SPACES: [(&str, Space); 3] = [("grid", Space::Grid), ("tight", Space::Tight), ("distinct", Space::Distinct)];
+const STACKS: [(&str, bool); 2] = [("planes", false), ("rows", true)];
+
+fn chosen<T: Copy>(name: &str, word: &str, words: &[(&str, T)]) -> PyResult<T> {
+    words.iter().find(|known| known.0 == word).map(|known| known.1).ok_or_else(|| {
+        let known: Vec<_> = words.iter().map(|known| format!("'{}'", known.0)).collect();
+        PyValueError::new_err(format!("{name} is {}, not {word:?}", known.join(" or ")))
+    })
+}
+
+/// A position of a `VectorEnv`, with its seed and without the moves that led to it. It never changes.
+#[pyclass(module = "ludc", frozen)]
+pub struct Position {
+    pub inner: Snapshot,
+    /// The encoding that it belongs to.
+    #[pyo3(get)]
+    pub encoding: Py<Encoding>,
+}
+
+#[pymethods]
+impl Position {
+    /// The player to move, from 1.
+    #[getter]
+    fn mover(&self) -> Option<usize> {
+        self.inner.mover()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ludc.Position of {:?}>", self.encoding.get().game.name())
+    }
+}
+
+/// What can be observed, or put in a `VectorEnv`.
+pub enum Given<'a, 'py> {
+    Position(&'a Snapshot),
+    State(PyRef<'py, State>),
+}
+
+impl<'a, 'py> Given<'a, 'py> {
+    pub fn of(given: &'a Bound<'py, PyAny>, encoding: &Py<Encoding>) -> PyResult<Self> {
+        if let Ok(position) = given.cast::<Position>().map(Bound::get) {
+            let is_own = position.encoding.is(encoding);
+            let foreign =
+                || PyValueError::new_err("the position belongs to another Encoding: share one among environments");
+            return is_own.then_some(Self::Position(&position.inner)).ok_or_else(foreign);
+        }
+        match given.cast::<State>() {
+            Ok(state) => Ok(Self::State(state.try_borrow()?)),
+            Err(_) => {
+                Err(PyTypeError::new_err(format!("expected a State or a Position, not {}", given.get_type().name()?)))
+            }
+        }
+    }
+}
+
+/// Observations and masks, with a row for each state.
+type Observed<'py> = (Bound<'py, PyArray4<f32>>, Bound<'py, PyAny>);
 
 /// A game's positions as planes, and its moves as the indexes of a fixed action space.
 ///
 /// `levels` is how much of each stack is shown, from the bottom. `spare` is how many indexes are kept for moves that
 /// read like another in their position.
+///
+/// With `view="mover"`, each player is shown the game as if they were the first. `actions="tight"` keeps only the actions
+/// that the rules can give, and `actions="distinct"` also gives moves that read alike an action each. `stacks="rows"`
+/// lays the levels of the stacks out as rows.
 #[pyclass(module = "ludc", frozen)]
 pub struct Encoding {
     /// The game that it encodes.
     #[pyo3(get)]
     game: Game,
     levels: usize,
-    inner: learning::Encoding,
+    /// `view`, `actions` and `stacks`
+    words: [String; 3],
+    pub inner: learning::Encoding,
 }
 
 #[pymethods]
 impl Encoding {
     #[new]
-    #[pyo3(signature = (game, *, levels = 8, spare = None))]
-    fn new(py: Python<'_>, game: Game, levels: usize, spare: Option<usize>) -> PyResult<Self> {
-        let inner = py.detach(|| learning::Encoding::new(&game, levels, spare)).map_err(in_learning)?;
-        Ok(Self { game, levels, inner })
+    #[pyo3(signature = (game, *, levels = 8, spare = None, view = "board", actions = "grid", stacks = "planes"))]
+    fn new(
+        py: Python<'_>,
+        game: Game,
+        levels: usize,
+        spare: Option<usize>,
+        view: &str,
+        actions: &str,
+        stacks: &str,
+    ) -> PyResult<Self> {
+        let choices = Choices {
+            levels,
+            spare,
+            is_movers_view: chosen("view", view, &VIEWS)?,
+            space: chosen("actions", actions, &SPACES)?,
+            stacks_as_rows: chosen("stacks", stacks, &STACKS)?,
+        };
+        let inner = py.detach(|| learning::Encoding::new(&game, &choices)).map_err(in_learning)?;
+        Ok(Self { game, levels, words: [view, actions, stacks].map(str::to_owned), inner })
     }
 
     /// Of an observation: planes, rows and columns.
@@ -102,64 +187,58 @@ impl Encoding {
         Ok(self.inner.describe(action, self.game.player(player)?))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, (u32, Game, usize, usize)> {
-        Ok((
-            imported(py, "ludc._pickling", "encoding")?,
-            (PICKLE_VERSION, self.game.clone(), self.levels, self.spare()),
-        ))
+    /// The observations and the masks of any `State`s and `Position`s, with a row for each.
+    fn observe<'py>(slf: &Bound<'py, Self>, states: &Bound<'py, PyAny>) -> PyResult<Observed<'py>> {
+        let (py, this, states) = (slf.py(), slf.get(), states.try_iter()?.collect::<PyResult<Vec<_>>>()?);
+        let (size, actions) = (this.inner.planes().size(), this.action_count());
+        let bytes = states.len() as u64 * (size_of::<f32>() * size + actions) as u64;
+        if bytes > MAX_BYTES {
+            let reason =
+                format!("they would take {bytes} bytes, and the limit is {MAX_BYTES}: observe fewer at a time");
+            return Err(PyValueError::new_err(reason));
+        }
+        let (planes, rows, columns) = this.shape();
+        let observations = PyArray4::<f32>::zeros(py, [states.len(), planes, rows, columns], false);
+        let masks = PyArray2::<u8>::zeros(py, [states.len(), actions], false);
+        let (mut all_planes, mut all_masks) = (observations.readwrite(), masks.readwrite());
+        let rows = all_planes.as_slice_mut()?.chunks_mut(size).zip(all_masks.as_slice_mut()?.chunks_mut(actions));
+        for (given, (planes, mask)) in states.iter().zip(rows) {
+            let shown = match Given::of(given, slf.as_unbound())? {
+                Given::Position(snapshot) => this.inner.show(snapshot, planes, mask),
+                Given::State(state) => this.inner.show_state(&state.inner, planes, mask),
+            };
+            shown.map_err(in_learning)?;
+        }
+        Ok((observations, masks.call_method1("view", ("bool",))?))
+    }
+
+    /// The identity, and the rotations and reflections that are proved to keep the rules and the first position.
+    ///
+    /// With `keep_start=False`, they need keep only the rules.
+    #[pyo3(signature = (*, keep_start = true))]
+    fn symmetries<'py>(&self, py: Python<'py>, keep_start: bool) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let (class, all) = (imported(py, "ludc._symmetry", "Symmetry")?, py.detach(|| self.inner.symmetries()));
+        let wanted = all.into_iter().filter(|symmetry| symmetry.keeps_start || !keep_start);
+        wanted.map(|symmetry| class.call1((symmetry.cells, symmetry.actions, symmetry.keeps_start))).collect()
+    }
+
+    /// A hash of how each action reads.
+    #[getter]
+    fn _digest(&self) -> u64 {
+        self.inner.actions().digest(self.game.players())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Bound<'py, PyAny>> {
+        let (game, levels, spare) = (self.game.clone(), self.levels, self.spare());
+        let stored = if self.words == [VIEWS[0].0, SPACES[0].0, STACKS[0].0] {
+            (PICKLE_VERSION, game, levels, spare).into_bound_py_any(py)
+        } else {
+            (PICKLE_VERSION_WITH_CHOICES, game, levels, spare, self.words.clone(), self._digest()).into_bound_py_any(py)
+        };
+        Ok((imported(py, "ludc._pickling", "encoding")?, stored?))
     }
 
     fn __repr__(&self) -> String {
         format!("<ludc.Encoding of {:?}: shape {:?}, {} actions>", self.game.name(), self.shape(), self.action_count())
-    }
-}
-
-/// The arrays of a `Step`, with its masks seen as bytes.
-type Arrays<'py> = (
-    PyReadwriteArrayDyn<'py, f32>,
-    PyReadwriteArrayDyn<'py, u8>,
-    PyReadwriteArrayDyn<'py, i64>,
-    PyReadwriteArrayDyn<'py, f32>,
-    PyReadwriteArrayDyn<'py, bool>,
-);
-
-/// `ludc.VectorEnv` checks the arrays' shapes.
-#[pyclass(module = "ludc._native")]
-pub struct Fleet(learning::Fleet);
-
-fn outputs<'a>((observations, masks, agents, rewards, ended): &'a mut Arrays<'_>) -> PyResult<Outputs<'a>> {
-    Ok(Outputs {
-        observations: observations.as_slice_mut()?,
-        masks: masks.as_slice_mut()?,
-        agents: agents.as_slice_mut()?,
-        rewards: rewards.as_slice_mut()?,
-        ended: ended.as_slice_mut()?,
-    })
-}
-
-#[pymethods]
-impl Fleet {
-    #[new]
-    fn new(encoding: &Encoding, games: u64, threads: u64) -> PyResult<Self> {
-        let (games, threads) = (counted("games", games, MAX_GAMES)?, counted("threads", threads, MAX_THREADS)?);
-        learning::Fleet::new(&encoding.inner, games as usize, threads as usize).map(Self).map_err(in_learning)
-    }
-
-    fn reset(&mut self, py: Python<'_>, seed: u64, mut out: Arrays<'_>) -> PyResult<()> {
-        let (outputs, fleet) = (outputs(&mut out)?, &mut self.0);
-        py.detach(|| fleet.reset(seed, outputs)).map_err(in_learning)
-    }
-
-    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray1<'_, i64>, mut out: Arrays<'_>) -> PyResult<()> {
-        let (actions, outputs, fleet) = (actions.as_slice()?, outputs(&mut out)?, &mut self.0);
-        py.detach(|| fleet.step(actions, outputs)).map_err(in_learning)
-    }
-
-    fn sample<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        Ok(PyArray1::from_vec(py, self.0.sample().map_err(in_learning)?))
-    }
-
-    fn seeds(&self) -> Vec<u64> {
-        self.0.seeds().collect()
     }
 }

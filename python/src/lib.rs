@@ -11,6 +11,7 @@ mod game;
 mod player;
 mod recipe;
 mod state;
+mod vector;
 mod waiting;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -26,11 +27,12 @@ mod _native {
     #[pymodule_export]
     use crate::{
         contest::play_match,
-        encoding::{Encoding, Fleet},
+        encoding::{Encoding, Position},
         game::Game,
         player::Player,
         recipe::{check, compile, evaluate, examples, read},
         state::{Move, State},
+        vector::Fleet,
     };
 
     #[pymodule_export]

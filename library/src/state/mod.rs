@@ -207,6 +207,11 @@ impl State {
         self.history.spellings(&self.game)
     }
 
+    /// How many moves have been played.
+    pub(crate) fn plies(&self) -> usize {
+        self.history.steps().len()
+    }
+
     pub(crate) fn subgame(&self) -> Option<usize> {
         self.now.subgame
     }
@@ -311,10 +316,6 @@ impl State {
 
 impl fmt::Debug for State {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .debug_struct("State")
-            .field("game", &self.game)
-            .field("plies", &self.history.steps().len())
-            .finish_non_exhaustive()
+        formatter.debug_struct("State").field("game", &self.game).field("plies", &self.plies()).finish_non_exhaustive()
     }
 }

@@ -1,10 +1,7 @@
-//! The action space: an index for each way in which a move can read.
+//! An index for each way in which a move could read.
 //!
-//! It has a block for each kind of move that the rules can give, laid out as `[value][from][to]`. The blocks come from
+//! There is a block for each kind of move that the rules can give, laid out as `[value][from][to]`. The blocks come from
 //! the rules as they were lowered, so a better optimiser does not renumber them.
-//!
-//! Two legal moves can read the same, as when either of two dice would bear a piece off. The first then has the index,
-//! and the others take the *spare* indexes at the end. So does a move that names a site or a value that no block has.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -14,8 +11,6 @@ use ludc_compiler::lower::offer::KIND_SHIFT;
 use ludc_compiler::observe::kinds_in_use;
 use ludc_ir::{Binary, Bounds, Effect, Expr, Label, MoveKind, Op, Program, Turn};
 use ludc_runtime::{Batch, Move};
-
-use crate::{Error, within_limit};
 
 const ORDER: [MoveKind; 11] = {
     use MoveKind::{Bet, NextPlayer, Other, Pass, Piece, Propose, Rotation, Sites, Swap, Term, Vote};
@@ -50,18 +45,24 @@ pub(crate) struct Run {
 }
 
 #[derive(Debug)]
-pub struct Actions {
+pub(crate) struct Blocks {
     /// By [`MoveKind`].
     blocks: [Block; ORDER.len()],
     /// By kind of site, the numbers that its sites have here.
     places: [Range<usize>; 3],
     place_count: usize,
-    spare: Range<usize>,
+    /// Every site that has a place, as a label has it, in order.
+    pub sites: Vec<i64>,
+    count: usize,
+    /// How many spare actions to keep, if any are needed.
+    pub usual_spare: usize,
+    /// Whether the rules plainly give no two moves that read alike.
+    pub reads_apart: bool,
     /// By mover and effect, of the optimised rules.
     plain_labels: Vec<Vec<Option<Label<Part>>>>,
 }
 
-fn turn_of(turns: &[Turn], mover: usize) -> &Turn {
+pub(super) fn turn_of(turns: &[Turn], mover: usize) -> &Turn {
     Turn::of(turns, mover).expect("every player has a turn")
 }
 
@@ -80,21 +81,31 @@ fn usual_values(rules: &Rules, kind: MoveKind) -> Bounds {
     }
 }
 
-fn plain_label(effect: &Effect) -> Option<Label<Part>> {
-    fn part(effect: &Effect, expr: &Expr) -> Option<Part> {
-        match expr.parts() {
-            (&Op::Int(plus), _) => Some(Part { argument: None, plus }),
-            (Op::Get(var), _) => {
-                Some(Part { argument: Some(effect.arguments.iter().position(|own| own == var)?), plus: 0 })
-            }
-            (Op::Binary(Binary::Add), [sum, more]) => {
-                part(effect, sum).zip(more.as_int()).map(|(sum, more)| Part { plus: sum.plus + more, ..sum })
-            }
-            _ => None,
+fn plain_part(effect: &Effect, expr: &Expr) -> Option<Part> {
+    match expr.parts() {
+        (&Op::Int(plus), _) => Some(Part { argument: None, plus }),
+        (Op::Get(var), _) => {
+            Some(Part { argument: Some(effect.arguments.iter().position(|own| own == var)?), plus: 0 })
         }
+        (Op::Binary(Binary::Add), [sum, more]) => {
+            plain_part(effect, sum).zip(more.as_int()).map(|(sum, more)| Part { plus: sum.plus + more, ..sum })
+        }
+        _ => None,
     }
-    let Label { kind, from, to, what } = effect.label.map(|expr| part(effect, expr));
+}
+
+fn plain_label(effect: &Effect) -> Option<Label<Part>> {
+    let Label { kind, from, to, what } = effect.label.map(|expr| plain_part(effect, expr));
     Some(Label { kind: kind.filter(|kind| kind.argument.is_none())?, from: from?, to: to?, what: what? })
+}
+
+/// Whether moves of an effect that differ in this argument always read differently.
+pub(super) fn shows_argument(effect: &Effect, at: usize) -> bool {
+    let Some(kind) = effect.label.kind.as_int().map(MoveKind::from_index) else { return false };
+    let has_sites = matches!(kind, MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation);
+    let Label { from, to, what, .. } = &effect.label;
+    let shows = |expr| plain_part(effect, expr).is_some_and(|part| part.argument == Some(at));
+    (has_sites && (shows(from) || shows(to))) || (has_value(kind) && shows(what))
 }
 
 /// Whether a label always tells its move from the others of the turn.
@@ -136,8 +147,10 @@ fn blocks_of(rules: &Rules, program: &Program) -> [Block; ORDER.len()] {
     blocks
 }
 
-impl Actions {
-    pub(crate) fn new(rules: &Rules, optimised: &[Turn], spare: Option<usize>) -> Result<Self, Error> {
+impl Blocks {
+    pub const KINDS: [MoveKind; 11] = ORDER;
+
+    pub fn new(rules: &Rules, optimised: &[Turn]) -> Self {
         let (equipment, mut program) = (&rules.equipment, rules.program.clone());
         ludc_ir::ranges::infer(&mut program);
         let (usual, mut places, mut place_count) = (equipment.board.default_type(), [0..0, 0..0, 0..0], 0);
@@ -155,20 +168,29 @@ impl Actions {
         }
         // The ways to turn a large piece all read alike.
         let turns = equipment.pieces.iter().map(|piece| 4 * piece.walks.len()).sum::<usize>();
-        let usual = (place_count * turns.max(1)).max(FEWEST_SPARE);
-        let needs_none = program.turns.iter().all(reads_apart);
-        let spare = end..end.saturating_add(spare.unwrap_or(if needs_none { 0 } else { usual }));
-        within_limit(spare.end, "actions")?;
+        let packed = |(kind, places): (i64, &Range<usize>)| {
+            (0..places.len() as i64).map(move |site| (kind << KIND_SHIFT) + site)
+        };
         let labels_of = |mover| turn_of(optimised, mover).effects.iter().map(plain_label).collect();
-        Ok(Self { blocks, places, place_count, spare, plain_labels: (1..=program.players).map(labels_of).collect() })
+        Self {
+            blocks,
+            sites: (0..).zip(&places).flat_map(packed).collect(),
+            places,
+            place_count,
+            count: end,
+            usual_spare: (place_count * turns.max(1)).max(FEWEST_SPARE),
+            reads_apart: program.turns.iter().all(reads_apart),
+            plain_labels: (1..=program.players).map(labels_of).collect(),
+        }
     }
 
     pub fn count(&self) -> usize {
-        self.spare.end
+        self.count
     }
 
-    pub fn spare(&self) -> Range<usize> {
-        self.spare.clone()
+    /// The values that a mover's moves of one kind may name, in order, if that kind names one.
+    pub fn values(&self, mover: usize, kind: MoveKind) -> Option<&[i64]> {
+        has_value(kind).then(|| &self.blocks[kind as usize].values[mover - 1][..])
     }
 
     #[inline]
@@ -178,7 +200,7 @@ impl Actions {
     }
 
     #[inline]
-    fn index(&self, mover: usize, Label { kind, from, to, what }: Label) -> Option<usize> {
+    pub fn index(&self, mover: usize, Label { kind, from, to, what }: Label) -> Option<usize> {
         let block = self.blocks.get(usize::try_from(kind).ok()?)?;
         let what = if has_value(MoveKind::from_index(kind)) { what } else { 0 };
         let value = block.values[mover - 1].binary_search(&what).ok()?;
@@ -191,12 +213,24 @@ impl Actions {
         Some(block.first + offset)
     }
 
-    /// How an action reads when this player takes it, unless it is a spare one or they have no use for it.
-    pub fn label(&self, mover: usize, action: usize) -> Option<Label> {
-        let (kind, block) = ORDER.iter().map(|&kind| (kind, &self.blocks[kind as usize])).find(|(_, block)| {
-            (block.first..block.first + block.width * self.place_count.pow(block.sites)).contains(&action)
-        })?;
-        let (offset, size) = (action - block.first, self.place_count.pow(block.sites));
+    fn block_of(&self, index: usize) -> Option<(MoveKind, &Block)> {
+        ORDER.iter().map(|&kind| (kind, &self.blocks[kind as usize])).find(|(_, block)| {
+            (block.first..block.first + block.width * self.place_count.pow(block.sites)).contains(&index)
+        })
+    }
+
+    /// The index of the same move with its sites replaced by their images. Those of the board's own kind have some.
+    pub fn turned(&self, index: usize, images: &[usize]) -> usize {
+        let Some((_, block)) = self.block_of(index).filter(|(_, block)| block.sites > 0) else { return index };
+        let image = |place: usize| images.get(place).copied().unwrap_or(place);
+        let (row, to) = ((index - block.first) / self.place_count, (index - block.first) % self.place_count);
+        block.first + if block.sites == 2 { image(row) } else { row } * self.place_count + image(to)
+    }
+
+    /// How the move at an index reads for this player, unless they have no use for it.
+    pub fn label(&self, mover: usize, index: usize) -> Option<Label> {
+        let (kind, block) = self.block_of(index)?;
+        let (offset, size) = (index - block.first, self.place_count.pow(block.sites));
         let site = |place: usize| {
             let kind = self.places.iter().position(|places| places.contains(&place))?;
             Some(((kind as i64) << KIND_SHIFT) + (place - self.places[kind].start) as i64)
@@ -207,14 +241,14 @@ impl Actions {
     }
 
     /// A move's label, if it can be had from the move alone.
-    pub(crate) fn plain_label(&self, mover: usize, of: Move) -> Option<Label> {
+    pub fn plain_label(&self, mover: usize, of: Move) -> Option<Label> {
         let parts = self.plain_labels[mover - 1][of.effect as usize]?;
         Some(parts.map(|part| part.plus + part.argument.map_or(0, |at| of.arguments[at].into())))
     }
 
     /// The indexes of a batch's moves, if they rise evenly with the site. `ends` are its lowest and highest sites.
     #[inline]
-    pub(crate) fn run(&self, mover: usize, batch: Batch, [low, high]: [usize; 2]) -> Option<Run> {
+    pub fn run(&self, mover: usize, batch: Batch, [low, high]: [usize; 2]) -> Option<Run> {
         let parts = self.plain_labels[mover - 1][batch.effect() as usize].as_ref()?;
         let lines = parts.map(|part| {
             let (base, step) = part.argument.map_or((0, 0), |at| batch.argument(at));
@@ -232,31 +266,5 @@ impl Actions {
         let is_even =
             low == high || (step > 0 && what.1 == 0 && index(high)? as i64 == lowest + step * (high - low) as i64);
         is_even.then_some(Run { first: lowest - step * low as i64, step })
-    }
-
-    /// Gives each of a position's legal moves its index, in the order of the indexes. `T` is carried along.
-    pub fn number<T>(
-        &self,
-        mover: usize,
-        moves: impl Iterator<Item = (Move, Label, T)>,
-    ) -> Result<Vec<(usize, Move, T)>, Error> {
-        let mut all: Vec<_> =
-            moves.map(|(raw, label, carried)| (self.index(mover, label).unwrap_or(usize::MAX), raw, carried)).collect();
-        all.sort_unstable_by_key(|entry| (entry.0, entry.1));
-        all.dedup_by_key(|entry| entry.1);
-        let (mut previous, mut next_spare) = (usize::MAX, self.spare.start);
-        for (index, ..) in &mut all {
-            if std::mem::replace(&mut previous, *index) == *index || *index == usize::MAX {
-                (*index, next_spare) = (next_spare, next_spare + 1);
-            }
-        }
-        if next_spare > self.spare.end {
-            let (needed, limit) = (next_spare - self.spare.start, self.spare.len());
-            return Err(Error::Refused(format!(
-                "a position needs {needed} spare actions for moves that read alike, and `spare` is {limit}: raise it"
-            )));
-        }
-        all.sort_unstable_by_key(|entry| entry.0);
-        Ok(all)
     }
 }
