@@ -206,7 +206,7 @@ def test_the_classics_get_all_their_symmetries(name, counts):
 
 
 @needs_library
-@pytest.mark.parametrize("index", range(int(os.environ.get("LUDC_SYMMETRY_GAMES", 3))))
+@pytest.mark.parametrize("index", range(int(os.environ.get("LUDC_SYMMETRY_GAMES", "3"))))
 def test_the_symmetries_of_library_games_map_random_play(index):
     files = sorted(LIBRARY.glob("*.lud"))
     random.Random(0).shuffle(files)
