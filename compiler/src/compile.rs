@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use ludc_grammar::{Code, Diagnostic, Parsed, Selection, SourceMap, parse};
 use ludc_ir::with_stack;
 
-use crate::check::{Checked, check};
+use crate::check::{Checked, capitalise, check};
 use crate::lower::{self, Rules, Subgame, Watcher};
 use crate::position::Style;
 
@@ -56,6 +56,7 @@ fn run(text: &str, selection: &Selection, style: Style, watcher: Option<&RefCell
     }
     let mut parsed = parse(text, PRELUDE, selection);
     let mut diagnostics = std::mem::take(&mut parsed.diagnostics);
+    diagnostics.extend(capitalise(&mut parsed, text));
     let checked = parsed.game.as_ref().and_then(|game| {
         let check_all = || {
             let mut checked = check(game, &parsed, text)?;
@@ -98,6 +99,7 @@ fn subgame(game: &Subgame, selection: &Selection) -> Result<(Checked, SourceMap)
     if let Some(mistake) = std::mem::take(&mut parsed.diagnostics).into_iter().find(Diagnostic::is_error) {
         return Err(mistake.into());
     }
+    capitalise(&mut parsed, text);
     let root = parsed.game.as_ref().filter(|root| root.head() == Some("game")).ok_or_else(missing)?;
     let checked = check(root, &parsed, text).map_err(|errors| errors.into_iter().next().unwrap_or_else(missing))?;
     Ok((checked, parsed.map))

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::lexer::Lexeme;
 use crate::limits::{MAX_DIAGNOSTICS, MAX_EXPANSION_STEPS};
 use crate::token::{Texts, Token, group_length, inside};
-use crate::{Code, Diagnostic, Fallible, FileId, Span};
+use crate::{Code, Diagnostic, Fallible, FileId, Release, Span};
 
 pub(crate) struct Define<'t> {
     pub name: Arc<str>,
@@ -45,6 +45,20 @@ impl<'t> Defines<'t> {
             defines.all.push(Define { name, span, body: inside(form, 3), most_arguments: None });
         }
         Ok(defines)
+    }
+
+    /// Gives the built-in defines the bodies that they have in a release. The prelude's `"prelude.Hop since 1.3.13"` takes
+    /// the place of its `"Hop"` from that release on.
+    pub fn follow(&mut self, release: Option<Release>) {
+        for index in self.own..self.all.len() {
+            let Define { name, span, body, .. } = &self.all[index];
+            if let Some((name, since)) = name.strip_prefix("prelude.").and_then(|rest| rest.split_once(" since "))
+                && Release::from_text(since).is_some_and(|since| Some(since) <= release)
+                && let Some(&older) = self.by_name[FileId::Prelude as usize].get(name)
+            {
+                self.all[older as usize] = Define { name: name.into(), span: *span, body, most_arguments: None };
+            }
+        }
     }
 
     /// The index of the define that `token` names.

@@ -33,6 +33,7 @@ mod options;
 mod parse;
 mod quotes;
 mod ranges;
+mod release;
 mod rulesets;
 pub mod rulesheet;
 mod source_map;
@@ -47,6 +48,7 @@ pub use format::{format, one_line};
 pub use node::{Label, Node, NodeKind};
 pub use options::{OptionGroup, Selection};
 pub use parse::{Parsed, parse, with_options_chosen};
+pub use release::Release;
 pub use source_map::{Call, FileId, Origin, SourceMap, Span};
 
 /// The result of a stage that cannot go on after a mistake. The box keeps the happy path small.

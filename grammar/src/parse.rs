@@ -21,6 +21,8 @@ pub struct Parsed {
     pub strays: Vec<Node>,
     /// The `(metadata …)` forms that could be read. `(useFor …)` is left as written.
     pub metadata: Vec<Node>,
+    /// The release of Ludii that the metadata names.
+    pub release: Option<crate::Release>,
     /// Where each node came from.
     pub map: SourceMap,
     /// The game's options, in the order declared.
@@ -77,9 +79,11 @@ fn run(texts: &mut Texts, selection: &Selection, parsed: &mut Parsed) -> Fallibl
 
     let own = texts.extract(&mut tokens, "define");
     let built_in = texts.extract(&mut texts.tokens(FileId::Prelude), "define");
-    let mut defines = Defines::new(texts, &own, &built_in)?;
-    parsed.defines = defines.all.iter().map(|define| define.name.to_string()).collect();
     let metadata = texts.extract(&mut tokens, "metadata");
+    parsed.release = crate::Release::named_in(texts, &metadata);
+    let mut defines = Defines::new(texts, &own, &built_in)?;
+    defines.follow(parsed.release);
+    parsed.defines = defines.all.iter().map(|define| define.name.to_string()).collect();
     let tokens = Expander::new(texts, &mut parsed.map, &mut defines).expand(tokens, true)?;
     let tokens = expand_nested_defines(texts, &mut parsed.map, &built_in, tokens)?;
 

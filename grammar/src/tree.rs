@@ -217,6 +217,9 @@ impl Builder<'_> {
         }
         let error = Diagnostic::error(Code::UnknownDefine, format!("there is no define called `\"{name}\"`"));
         let error = match nearest(name, self.known.defines.iter().copied()) {
+            _ if name == "NoPiece" => {
+                error.help("this is from an earlier Ludii: it is now written as in `(no Pieces Next)`")
+            }
             Some(guess) => error.suggest(self.map.span(origin), format!("\"{guess}\"")),
             None => error.help(format!("add `(define \"{name}\" …)`, or use braces if this is a list of strings")),
         };

@@ -3,7 +3,7 @@
 //! Checking runs at each keystroke, so all of this is bounded by work, which also makes it the same in every run. A
 //! large game is not played at all, and a costly move ends the rehearsal in silence.
 
-use ludc_compiler::lint::UnsetReads;
+use ludc_compiler::lint::Sightings;
 use ludc_compiler::{Compilation, guarded};
 use ludc_grammar::{Code, Diagnostic, Origin, Selection};
 use ludc_passes::Level;
@@ -34,8 +34,10 @@ fn rehearse(source: &Source, selection: &Selection, compilation: Compilation) ->
     compilation.rules.as_ref().filter(|rules| rules.program.size() <= MAX_SIZE)?;
     let mut plays = Vec::new();
     tree.visit(&mut |call| plays.extend(call.is("play").then_some(call.origin)));
-    let (lowered, unset_reads) = match UnsetReads::of(tree) {
-        Some(reads) => Lowered::watched(source.clone(), selection, reads).map(|(rules, reads)| (rules, Some(reads))),
+    let (lowered, sightings) = match Sightings::of(tree) {
+        Some(watcher) => {
+            Lowered::watched(source.clone(), selection, watcher).map(|(rules, watcher)| (rules, Some(watcher)))
+        }
         None => Lowered::of(source.clone(), compilation).map(|rules| (rules, None)),
     }
     .ok()?;
@@ -56,8 +58,8 @@ fn rehearse(source: &Source, selection: &Selection, compilation: Compilation) ->
         let mut work_done = state.machine.work_done();
         let failed = play_out(&mut state, &mut work_done, work_left / 2).err();
         work_left = work_left.saturating_sub(work_done);
-        for unset in unset_reads.iter().flat_map(|reads| reads.warnings(&state.machine, &game.lowered.map)) {
-            found.extend(found.iter().all(|known| known.primary != unset.primary).then_some(unset));
+        for seen in sightings.iter().flat_map(|watcher| watcher.warnings(&state.machine, &game.lowered.map)) {
+            found.extend(found.iter().all(|known| known.primary != seen.primary).then_some(seen));
         }
         if let Some((error, moves)) = failed {
             let when = format!("at move {} of a random game", moves.len());

@@ -69,7 +69,7 @@ impl Bench {
         lowered.rules.reading(&mut state.machine, expression, item).map_err(|fault| lowered.fault(fault))
     }
 
-    fn shown(&self, state: &mut State, expression: usize) -> Result<String, Error> {
+    pub fn shown(&self, state: &mut State, expression: usize) -> Result<String, Error> {
         let rules = &self.game.lowered.rules;
         let mut items = |range: std::ops::Range<usize>| {
             range.map(|item| self.read(state, expression, item)).collect::<Result<Vec<_>, _>>()

@@ -140,6 +140,8 @@ struct Part {
     times: u64,
     /// The work of one run, without that of the parts and calls inside.
     steps: u64,
+    /// How many times as much that can be, if it reads lists that are longer than usual.
+    excess: u64,
 }
 
 /// What one function can do in one call.
@@ -161,12 +163,16 @@ impl Survey {
     }
 
     fn worst_cases(&self, calls: u64) -> impl Iterator<Item = u64> {
-        self.parts.iter().map(move |part| part.steps.saturating_mul(part.times).saturating_mul(calls))
+        self.parts
+            .iter()
+            .map(move |part| [part.excess, part.times, calls].into_iter().fold(part.steps, u64::saturating_mul))
     }
 
     fn add_part(&mut self, costs: &Costs, body: &Expr, times: u64) {
         let at = self.parts.len();
-        self.parts.push(Part { times, steps: 0 });
+        let longest = costs.layout.list_capacity / costs.layout.usual_list_length();
+        let reads_long_lists = longest > 1 && body.reads().iter().any(|var| var.ty == Type::Ints);
+        self.parts.push(Part { times, steps: 0, excess: if reads_long_lists { longest as u64 } else { 1 } });
         self.parts[at].steps = 1 + self.steps(costs, body, times);
     }
 
@@ -223,8 +229,8 @@ impl Costs<'_> {
             _ if expr.is_constant() => 0,
             (Op::Intrinsic(Intrinsic::Length | Intrinsic::Item | Intrinsic::Push | Intrinsic::Append(_)), _) => 4,
             (Op::Intrinsic(Intrinsic::Field | Intrinsic::Word(_)), _) => 1,
-            (Op::Intrinsic(Intrinsic::Merge), _) => layout.list_capacity,
-            (Op::Intrinsic(_), [list, ..]) if list.ty() == Type::Ints => layout.list_capacity / 16,
+            (Op::Intrinsic(Intrinsic::Merge), _) => layout.usual_list_length(),
+            (Op::Intrinsic(_), [list, ..]) if list.ty() == Type::Ints => layout.usual_list_length() / 16,
             (Op::Intrinsic(Intrinsic::Flood(_) | Intrinsic::Reaches(_) | Intrinsic::Connects(_)), _) => layout.sites,
             (Op::Intrinsic(Intrinsic::GroupSizes(_) | Intrinsic::LargestGroup(_) | Intrinsic::Touches(_)), _) => {
                 layout.sites

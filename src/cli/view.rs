@@ -19,9 +19,11 @@ pub(super) fn view(state: &mut State, viewer: Option<usize>) -> Result<Value, Er
         |level: &Pile| if level.hidden_from & viewer == 0 { notation::pile(equipment, level) } else { "?".to_owned() };
     let mut position = Map::new();
     for (kind, site, levels) in &view.sites {
-        let is_die = |level: &&Pile| equipment.pieces.get(level.piece).is_some_and(|piece| piece.die.is_some());
-        let pile: Vec<String> =
-            levels.iter().filter(|level| !is_die(level) && level.unseen_by & viewer == 0).map(written).collect();
+        let holder = equipment.container_of(*site).filter(|_| *kind == equipment.board.default_type());
+        if holder.is_some_and(|holder| !equipment.containers[holder].dice.is_empty()) {
+            continue;
+        }
+        let pile: Vec<String> = levels.iter().filter(|level| level.unseen_by & viewer == 0).map(written).collect();
         if !pile.is_empty() {
             position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
         }

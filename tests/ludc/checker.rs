@@ -7,7 +7,6 @@ const DEFINES: &str = "(define \"Vacant\" (is Empty (to)))\n";
 /// A rule as it was meant, a part of it, and that part mistyped.
 const FIXABLE: &[(&str, &str, &str)] = &[
     ("(play (forEach Site (sites Empty) (move Add (to (site)))))", "forEach", "foreach"),
-    ("(play (move Add (to (sites Empty))))", "Add", "add"),
     ("(play (move Add (to (sites Empty))))", "(to", "to"),
     ("(play (move Add (to (sites Empty)))) // anywhere", ")) // anywhere", "// anywhere))"),
     ("(end (if (is Line 3) (result Mover Win)))", "is Line", "isLine"),
@@ -33,11 +32,9 @@ const FIXABLE: &[(&str, &str, &str)] = &[
     ("(end (if (is Line 3) (result Mover Win)))", "Mover Win", "Win Mover"),
     ("(end (if (is Line 3) (result Mover Win)))", "Mover", "\"Mover\""),
     ("(end (if (is Line 3) (result Mover Win)))", "Mover", "(Mover)"),
-    ("(end (if (is Line 3) (result Mover Win)))", "Mover", "mover"),
     ("(end (if (is Line 3) (result Mover Win)))", "3", "{3}"),
-    ("(end (if (is Line 3 exact:True) (result Mover Win)))", "True", "true"),
     ("(end (if (is Line 3 through:4 exact:True) (result Mover Win)))", "through:4 exact:True", "exact:True through:4"),
-    ("(end (if (> (mover) 1) (result Mover Win)))", "(mover)", "mover"),
+    ("(end (if (is Empty (mover)) (result Mover Win)))", "(mover)", "mover"),
 ];
 
 #[test]

@@ -1,11 +1,11 @@
 //! Every ludeme and built-in define has an example in `compiler/examples/`, which uses it and plays as it says.
 
+use ludc_compiler::PRELUDE;
 use ludc_compiler::assist::{
     EXAMPLES_GUIDE, Example, Heading, built_in_defines, example_of_define, example_of_form, examples,
 };
 use ludc_compiler::check::check;
 use ludc_compiler::signature::table;
-use ludc_compiler::{PRELUDE, compile};
 use ludc_grammar::written::written;
 use ludc_grammar::{FileId, Node, Selection, SourceMap, parse};
 
@@ -41,16 +41,10 @@ impl WholeExample {
     pub fn selection(&self) -> Selection {
         Selection { subgames: self.subgame.iter().cloned().collect(), ..Selection::default() }
     }
-
-    /// The code of the error that ludc should refuse it with.
-    fn refusal(&self) -> Option<&str> {
-        self.script.iter().find_map(|line| line.strip_prefix("refused "))
-    }
 }
 
-/// The examples that ludc can run.
 pub fn playable_examples() -> Vec<WholeExample> {
-    examples().iter().map(WholeExample::new).filter(|example| example.refusal().is_none()).collect()
+    examples().iter().map(WholeExample::new).collect()
 }
 
 /// The head of a form, or of the form that a call of a built-in define stands for.
@@ -168,7 +162,7 @@ fn every_example_uses_what_it_is_filed_under_and_expects_something() {
         }
         let whole = WholeExample::new(example);
         let mut commands = whole.script.iter().filter_map(|line| line.split(' ').next());
-        if whole.refusal().is_none() && !commands.any(|command| EXPECTATIONS.contains(&command)) {
+        if !commands.any(|command| EXPECTATIONS.contains(&command)) {
             faults.push(format!("`{}` expects nothing", whole.name));
         }
     }
@@ -198,17 +192,6 @@ fn every_example_plays_as_it_says() {
         runs.into_iter().map(|run| run.join().unwrap()).collect()
     });
     assert!(failures.is_empty(), "{failures}");
-}
-
-#[test]
-fn an_example_that_says_it_is_refused_is_refused() {
-    for example in examples().iter().map(WholeExample::new) {
-        let Some(code) = example.refusal() else { continue };
-        let diagnostics = compile(&example.text, &example.selection()).diagnostics;
-        let errors: Vec<&str> =
-            diagnostics.iter().filter(|found| found.is_error()).map(|error| error.code.as_str()).collect();
-        assert_eq!(errors, [code], "{}", example.name);
-    }
 }
 
 #[test]

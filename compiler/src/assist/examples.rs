@@ -17,8 +17,8 @@ macro_rules! families {
 }
 
 const FAMILIES: &[&str] = families! {
-    "ludemes": "board" "bool" "clauses" "directions" "equipment" "int" "ints" "lookahead" "moves" "naming" "puzzle" "range"
-        "rules" "sites";
+    "ludemes": "board" "bool" "cards" "clauses" "directions" "dominoes" "equipment" "int" "ints" "lookahead" "moves" "naming"
+        "puzzle" "pyramid" "range" "rules" "sites";
     "defines": "boards" "captures" "chains" "dice" "endings" "hops" "mancala" "pieces" "position" "setup" "sites"
         "steps" "tracks" "turns" "walks";
 };

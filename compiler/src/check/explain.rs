@@ -4,6 +4,7 @@ use ludc_grammar::limits::MAX_DIAGNOSTICS;
 use ludc_grammar::{Code, Diagnostic, Node, NodeKind, SourceMap, nearest};
 
 use super::edits::Editor;
+use super::idioms;
 use super::messages::Argument;
 use super::mistake::{Place, Repair, Slip};
 use super::vocabulary::is_ludiis;
@@ -31,12 +32,24 @@ impl Explainer<'_> {
                 (_, Some(place)) => self.slip(node, slip, place),
                 (_, None) => self.unexplained(node),
             };
-            self.add(error);
+            self.add(self.with_idiom(error, node, place.map(|place| place.parent)));
             if matches!(slip, Slip::UnknownHead(_)) {
                 self.look_inside(node);
             }
         }
         repair.inner.iter().for_each(|inner| self.walk(inner, place));
+    }
+
+    /// What is known to be meant takes the place of any guess.
+    fn with_idiom(&self, error: Diagnostic, node: &Node, parent: Option<&Node>) -> Diagnostic {
+        // Where only a space has gone, as in `isLine`, the guess is the same as the advice.
+        let is_split = |edit: &ludc_grammar::Suggestion| Some(&*edit.replacement.replace(' ', "")) == node.head();
+        match idioms::advice(node, parent, self.editor.text) {
+            Some(advice) => {
+                Diagnostic { help: Some(advice), suggestion: error.suggestion.clone().filter(is_split), ..error }
+            }
+            None => error,
+        }
     }
 
     /// A mistake in a define is one mistake, however often the define is used.
@@ -55,7 +68,7 @@ impl Explainer<'_> {
             }
             match child.head().filter(|head| table().forms(head).is_empty()) {
                 Some(head) if is_ludiis(head, None) => self.add(self.unsupported(child, head)),
-                Some(_) => self.add(self.unknown_head(child, None)),
+                Some(_) => self.add(self.with_idiom(self.unknown_head(child, None), child, Some(node))),
                 None => {}
             }
             self.look_inside(child);

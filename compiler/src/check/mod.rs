@@ -4,8 +4,10 @@
 //! smallest set of mistakes that explains it ([`repair`]), and to put each into words ([`explain`]).
 
 mod align;
+mod capitals;
 mod edits;
 mod explain;
+mod idioms;
 mod lazy;
 mod matcher;
 mod messages;
@@ -18,9 +20,10 @@ mod wording;
 
 use std::ops::Deref;
 
-use ludc_grammar::{Code, Diagnostic, Node, Parsed};
+use ludc_grammar::{Code, Diagnostic, Node, Parsed, Release};
 use ludc_ir::typed::{Bool, Int};
 
+pub use capitals::capitalise;
 pub use lazy::Lazy;
 use matcher::Matcher;
 pub use tree::{Arg, Call, Value};
@@ -30,6 +33,7 @@ use crate::signature::{Param, Shape};
 /// A game whose every form fits a ludeme. It dereferences to its root.
 pub struct Checked {
     root: Arg,
+    pub(crate) release: Option<Release>,
     /// Tests that stand beside the game, and are to be made after each move: see [`crate::coverage`].
     pub(crate) questions: Vec<Arg>,
 }
@@ -37,7 +41,7 @@ pub struct Checked {
 impl Checked {
     /// A part that is to be lowered by itself.
     pub(crate) fn alone(root: Arg) -> Self {
-        Self { root, questions: Vec::new() }
+        Self { root, release: None, questions: Vec::new() }
     }
 }
 
@@ -68,7 +72,7 @@ pub fn is_well_formed(game: &Node) -> bool {
 pub fn check(game: &Node, parsed: &Parsed, text: &str) -> Result<Checked, Vec<Diagnostic>> {
     let mut matcher = Matcher::default();
     match matcher.fit_root(game) {
-        Some(root) => Ok(Checked { root, questions: Vec::new() }),
+        Some(root) => Ok(Checked { root, release: parsed.release, questions: Vec::new() }),
         None => Err(explain::explain(&repair::Mender::new(matcher, &parsed.defines).root(game), &parsed.map, text)),
     }
 }

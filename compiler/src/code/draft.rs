@@ -24,17 +24,21 @@ impl Default for Draft {
     }
 }
 
+/// The rules whose moves Ludii lists twice as one object, so that each `then` round them is added to it twice.
+pub type Doubled = std::rc::Rc<RefCell<Vec<Source>>>;
+
 /// Adds the code of one text to a [`Draft`]. What it makes is attributed to the running ludeme.
 pub struct Builder<'a> {
     pub draft: &'a Draft,
     pub calls: &'a Calls,
     pub diagnostics: &'a Diagnostics<'a>,
+    pub doubled: Doubled,
     sources: RefCell<FxHashMap<Origin, Source>>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(draft: &'a Draft, calls: &'a Calls, diagnostics: &'a Diagnostics<'a>) -> Self {
-        Self { draft, calls, diagnostics, sources: RefCell::default() }
+        Self { draft, calls, diagnostics, doubled: Doubled::default(), sources: RefCell::default() }
     }
 
     pub fn vars(&self) -> Ref<'a, Vars> {

@@ -10,6 +10,6 @@ mod queue;
 mod settle;
 
 pub use builder::{MAX_ITERATIONS, delete, delete_at, insert, insert_at, maybe};
-pub use draft::{Builder, Draft};
+pub use draft::{Builder, Doubled, Draft};
 pub use lists::{Range, append, listed_set, written_items};
 pub use offer::{KIND_SHIFT, Offer, amend, consume, self_contained, without_deferral, yields};

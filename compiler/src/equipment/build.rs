@@ -6,7 +6,7 @@
 use ludc_board::{LatticeShape, SiteType, generate};
 use ludc_grammar::{Code, Diagnostic, Origin};
 
-use super::{Container, ContainerKind, Die, Equipment, Item, Items, Map, Piece, Players, Region};
+use super::{Card, Container, ContainerKind, Die, Equipment, Item, Items, Map, Piece, Players, Region};
 use crate::diagnostics::{Diagnostics, Limits};
 use crate::signature::Role;
 
@@ -33,7 +33,7 @@ type MakePieces<'a> = dyn Fn(&Equipment) -> Vec<Piece> + 'a;
 pub fn build(cx: &Context, players: Players, Items { mut items, origin }: Items) -> Equipment {
     items.sort_by_key(|item| match item {
         Item::Board(_) => 0,
-        Item::Hand { .. } => 1,
+        Item::Hand { .. } | Item::Deck { .. } => 1,
         Item::Dice { .. } => 2,
         Item::Dominoes(_) => 3,
         _ => 4,
@@ -65,6 +65,7 @@ pub fn build(cx: &Context, players: Players, Items { mut items, origin }: Items)
                 );
             }
             Item::Hand { role, size, origin } => equipment.add_hands(cx, role, size, origin),
+            Item::Deck { role, cards, origin } => equipment.add_deck(cx, role, cards, origin),
             Item::Dice { role, dice, origin } => equipment.add_dice(cx, role, dice, origin),
             Item::Dominoes(set) => set.iter().for_each(|domino| equipment.add_piece(cx, Role::Shared, domino)),
             Item::Piece(role, piece) => equipment.add_piece(cx, role, &piece),
@@ -131,7 +132,8 @@ impl Equipment {
 
     fn add_container(&mut self, kind: ContainerKind, role: Role, sites: usize) {
         let name = format!("{kind:?}{}", fixed_number(role));
-        self.containers.push(Container { name, kind, owner: self.owner(role), first_site: 0, sites, dice: vec![] });
+        let owner = self.owner(role);
+        self.containers.push(Container { name, kind, owner, first_site: 0, sites, dice: vec![], cards: 0..0 });
     }
 
     fn add_hands(&mut self, cx: &Context, role: Role, size: usize, origin: Origin) {
@@ -139,6 +141,18 @@ impl Equipment {
             return too_many_sites(cx, origin);
         }
         self.each(role).into_iter().for_each(|role| self.add_container(ContainerKind::Hand, role, size));
+    }
+
+    /// Cards are named `Card1`, `Card2` and so on, through all the decks.
+    fn add_deck(&mut self, cx: &Context, role: Role, cards: Vec<Card>, origin: Origin) {
+        let first = self.pieces.len();
+        for card in cards {
+            let name = format!("Card{}", self.pieces.len());
+            self.add_piece(cx, role, &Piece { card: Some(card), ..Piece::named(&name, origin) });
+        }
+        let (name, cards) = (format!("Deck{}", fixed_number(role)), first..self.pieces.len());
+        let (kind, owner) = (ContainerKind::Hand, self.owner(role));
+        self.containers.push(Container { name, kind, owner, first_site: 0, sites: 1, dice: vec![], cards });
     }
 
     /// All the dice of one owner share a container.
@@ -152,7 +166,11 @@ impl Equipment {
         for die in dice {
             let what = self.pieces.len();
             self.containers[container].dice.push(what);
-            self.add_piece(cx, role, &Piece { die: Some(die), ..Piece::named(&format!("Die{what}"), origin) });
+            self.add_piece(
+                cx,
+                role,
+                &Piece { die: Some(die), ..Piece::named(&format!("Die{}", what - self.cards()), origin) },
+            );
         }
         let count = self.containers[container].dice.len();
         // Ludii lays the dice out on a strip of the board's own tiles, and takes every tile of it for a site.

@@ -3,7 +3,7 @@
 use ludc_board::{Board, Direction};
 use ludc_grammar::Origin;
 
-use super::{Contents, Die, Hint, MapEntry, Piece, TrackPlan, Values};
+use super::{Card, Contents, Die, Hint, MapEntry, Piece, TrackPlan, Values};
 use crate::signature::{Role, kind};
 
 /// The way each player faces, in order.
@@ -22,6 +22,7 @@ kind!(Items, "an `(equipment …)` clause");
 pub enum Item {
     Board(Box<BoardItem>),
     Hand { role: Role, size: usize, origin: Origin },
+    Deck { role: Role, cards: Vec<Card>, origin: Origin },
     Dice { role: Role, dice: Vec<Die>, origin: Origin },
     Dominoes(Vec<Piece>),
     Piece(Role, Box<Piece>),

@@ -3,6 +3,7 @@
 //! Pieces, containers and sites have Ludii's numbers, because rules name them by number. Start at [`build`].
 
 mod build;
+mod cards;
 mod dice;
 mod item;
 mod lookup;
@@ -20,6 +21,7 @@ use crate::signature::{choice, kind};
 
 pub(crate) use build::{Context, build};
 pub use build::{MAX_PIECES, MAX_PLAYERS, MAX_SITES};
+pub use cards::{Card, CardType, MAX_CARDS};
 pub use dice::DieSite;
 pub use item::{BoardItem, Item, Items, Players};
 pub use map::{Landmark, Map, MapEntry, is_coordinate};
@@ -93,6 +95,7 @@ impl Equipment {
                 first_site: 0,
                 sites,
                 dice: vec![],
+                cards: 0..0,
             }],
             total_sites: sites,
             tracks: Vec::new(),
@@ -145,6 +148,7 @@ pub struct Piece {
     pub die: Option<Die>,
     /// The pips on each half.
     pub domino: Option<(i32, i32)>,
+    pub card: Option<Card>,
     pub max_state: Option<i32>,
     pub max_count: Option<i32>,
     pub max_value: Option<i32>,
@@ -202,6 +206,8 @@ pub struct Container {
     pub sites: usize,
     /// The `what` of each die in it. Beside a board of triangles, Ludii gives dice more sites than this.
     pub dice: Vec<usize>,
+    /// The `what`s of the cards that start in it, if it is a deck.
+    pub cards: std::ops::Range<usize>,
 }
 
 impl Container {

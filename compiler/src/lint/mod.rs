@@ -5,14 +5,17 @@
 //! changes how a game plays, so even one that is an error stops only `ludc check`.
 
 mod allow;
+mod defaults;
 mod flow;
 mod loops;
+mod ludii;
 mod names;
 mod numbers;
 mod omissions;
 mod operands;
 mod order;
 mod secrets;
+mod sightings;
 mod unset;
 mod values;
 
@@ -22,7 +25,7 @@ use ludc_grammar::limits::MAX_DIAGNOSTICS;
 use ludc_grammar::written::{Written, written};
 use ludc_grammar::{Code, Diagnostic, Origin, Selection, SourceMap};
 use rustc_hash::FxHashMap;
-pub use unset::UnsetReads;
+pub use sightings::Sightings;
 
 use crate::check::{Arg, Call, Checked};
 use crate::equipment::Equipment;
@@ -59,7 +62,10 @@ pub fn review(text: &str, selection: &Selection, portable: bool) -> Compilation 
             linter.half_hidden_stacks();
             linter.captured_arguments();
             linter.repeated_operands();
+            linter.unowned_pieces();
+            linter.sight_from_last_move();
             linter.values(&facts);
+            linter.slips_of_ludii(&rules.features);
             linter.explain_omissions(diagnostics);
             if portable {
                 linter.extensions();

@@ -1,31 +1,12 @@
 //! Sums on a variable that is still -1, as each is until a rule sets it.
 //!
 //! Whether some other rule always sets it first is a question about play. So the sums that look doubtful are found
-//! here, and a copy of the game is made to note each that really meets -1.
-
-use ludc_grammar::{Code, Diagnostic, Origin, SourceMap};
-use ludc_ir::typed::*;
-use ludc_ir::{Class, Expr, Type, Var};
-use ludc_runtime::Machine;
+//! here, and [`super::Sightings`] notes each that really meets -1.
 
 use super::variable_name;
 use crate::check::{Arg, Call};
-use crate::lower::{Lowering, Watcher};
-
-/// Each costs a variable in the copy.
-const MAX_WATCHED: usize = 32;
 
 const COMPARISONS: [&str; 6] = ["=", "!=", "<", "<=", ">", ">="];
-
-struct Read {
-    origin: Origin,
-    name: Option<String>,
-    /// Set to 1 once it has read -1.
-    flag: Option<Var>,
-}
-
-/// Watches the reads of variables whose author seems to think that they start at 0.
-pub struct UnsetReads(Vec<Read>);
 
 fn operands(call: &Call) -> impl Iterator<Item = &Arg> {
     call.args.iter().flat_map(Arg::items)
@@ -78,44 +59,13 @@ fn is_doubtful(read: &Call, sum: &Arg, calls: &[&Call]) -> bool {
     !habits.minds_unset && (habits.counts_from_zero || !is_counter)
 }
 
-impl UnsetReads {
-    /// There is nothing if the game has no such read.
-    pub fn of(game: &Arg) -> Option<Self> {
-        let mut calls = Vec::new();
-        game.visit(&mut |call| calls.push(call));
-        let sums = calls.iter().filter_map(|call| match call.spelling {
-            "set Var" | "set Score" => call.args.get(1).filter(|value| value.spelling() != Some("var")),
-            "addScore" => call.args.get(1),
-            _ => None,
-        });
-        let reads = sums.flat_map(|sum| summands(sum).into_iter().map(move |read| (read, sum))).take(MAX_WATCHED);
-        let reads = reads.filter(|(read, sum)| is_doubtful(read, sum, &calls)).map(|(read, _)| Read {
-            origin: read.origin,
-            name: variable_name(read).map(str::to_owned),
-            flag: None,
-        });
-        Some(Self(reads.collect())).filter(|reads| !reads.0.is_empty())
-    }
-
-    /// A warning for each read that has given -1 on this machine.
-    pub fn warnings(&self, machine: &Machine, map: &SourceMap) -> Vec<Diagnostic> {
-        let is_raised = |flag: Var| machine.read(flag).first().and_then(Expr::as_int) == Some(1);
-        let warning = |read: &Read| {
-            let name = read.name.as_ref().map(|name| format!(" \"{name}\"")).unwrap_or_default();
-            let message = format!("`(var{name})` is -1 until a rule sets it, and in play this sum uses that -1");
-            let help = format!("if it should start at 0, read it as `(max 0 (var{name}))`");
-            Diagnostic::warning(Code::UnsetVariable, message).help(help).at(map, read.origin, "-1 at first, not 0")
-        };
-        self.0.iter().filter(|read| read.flag.is_some_and(is_raised)).map(warning).collect()
-    }
-}
-
-impl Watcher for UnsetReads {
-    fn lowered(&mut self, cx: &Lowering, call: &Call, value: &mut Expr) {
-        let Some(read) = self.0.iter_mut().find(|read| read.origin == call.origin && call.is("var")) else { return };
-        let flag = *read.flag.get_or_insert_with(|| cx.code.vars_mut().add("was_unset", Type::Int, Class::Port));
-        let number = Int::from_ir(value.clone());
-        let noted: Statement = number.equals(-1).then(Variable::<Int>::new(flag).set(1));
-        *value = noted.giving(number).into_ir();
-    }
+/// The reads of variables whose author seems to think that they start at 0. No more than `most` reads are looked at.
+pub(super) fn doubtful_reads<'c>(calls: &[&'c Call], most: usize) -> Vec<&'c Call> {
+    let sums = calls.iter().filter_map(|call| match call.spelling {
+        "set Var" | "set Score" => call.args.get(1).filter(|value| value.spelling() != Some("var")),
+        "addScore" => call.args.get(1),
+        _ => None,
+    });
+    let reads = sums.flat_map(|sum| summands(sum).into_iter().map(move |read| (read, sum))).take(most);
+    reads.filter(|(read, sum)| is_doubtful(read, sum, calls)).map(|(read, _)| read).collect()
 }

@@ -77,7 +77,10 @@ fn call_with(
         let names: Vec<_> = params.iter().map(|param| param.get()).collect();
         let source = cx.code.source();
         cx.code.functions().push(Function { name, entry: None, params, body: Expr::zero(result), source });
-        let body = cx.scoped(|cx| body(cx, &names));
+        let body = cx.scoped(|cx| {
+            cx.scope.lingering_level = None;
+            body(cx, &names)
+        });
         cx.code.functions()[id.0].body = body;
     }
     Expr::new(Op::Call(Callee::new(id, &cx.code.functions()[id.0].body)), args.iter().cloned())

@@ -11,6 +11,8 @@ pub struct Gauge {
     pub name: String,
     pub is_site: bool,
     pub is_die: bool,
+    /// It is what a die will show, where the rules roll it while they list the moves.
+    pub is_rolled_ahead: bool,
 }
 
 /// Only those that the rules read, so showing them keeps no state that would otherwise be dropped.
@@ -68,7 +70,8 @@ pub(super) fn gauges_of(cx: &Lowering, turns: &[Turn]) -> Vec<(Gauge, Int)> {
     }
     let gauge = |(name, var, value)| {
         let is_site = [state.last_from.var(), state.last_to.var()].contains(&var);
-        (Gauge { name, is_site, is_die: [state.dice.var(), state.rolled.var()].contains(&var) }, value)
+        let is_rolled_ahead = var == state.rolled.var();
+        (Gauge { name, is_site, is_die: is_rolled_ahead || var == state.dice.var(), is_rolled_ahead }, value)
     };
     all.into_iter().filter(|(_, var, _)| read.contains(*var)).map(gauge).collect()
 }

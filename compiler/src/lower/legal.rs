@@ -1,6 +1,7 @@
 //! The legal moves: those of the `play` rules, as the meta rules amend them.
 
 use ludc_board::{Direction, SiteType};
+use ludc_grammar::Release;
 use ludc_ir::MoveKind;
 use ludc_ir::typed::*;
 
@@ -14,6 +15,7 @@ use crate::tables::Compass;
 pub fn legal_moves(cx: &Lowering) -> Moves {
     let moves = seq([phases::phase_moves(cx), swap_offer(cx)]);
     let moves = if cx.rules.meta.contains(&MetaRule::Pin) { unpinned(cx, &moves) } else { moves };
+    let moves = if cx.rules.meta.contains(&MetaRule::NoStackOnFallen) { off_slopes(cx, &moves) } else { moves };
     let moves = if meta_rules_look_ahead(cx) { cx.code.unnested(&moves) } else { moves };
     amend(&moves, &mut |offer| is_allowed(cx, &offer).deferred().then(offer.done()))
 }
@@ -99,10 +101,22 @@ fn unpinned(cx: &Lowering, moves: &Moves) -> Moves {
     amend(moves, &mut |offer| {
         let takes_pinned = cx.code.bind("before", cx.pieces.filled(kind), |before| {
             let after = cx.code.settle(&offer.actions).giving(cx.pieces.filled(kind)).tried();
-            let removed = offer.from.equals(&offer.to).choose(before.without(after), Sites::none());
+            let is_held_back = Bool::from(cx.features.newer || cx.features.release >= Some(Release::V1_3_13))
+                .or(offer.from.equals(&offer.to));
+            let removed = is_held_back.choose(before.without(after), Sites::none());
             cx.code.exists("site", removed, |site| above.at(site).intersect(before).count().greater(1))
         });
         takes_pinned.negated().then(offer.done())
+    })
+}
+
+/// Leaves out the moves that take a ball up or down a slope of the pyramid.
+fn off_slopes(cx: &Lowering, moves: &Moves) -> Moves {
+    let kind = Some(SiteType::Vertex);
+    let slopes = cx.tables.in_line(kind, Direction::Upward);
+    amend(&cx.code.unnested(moves), &mut |offer| {
+        let leaves = cx.code.settle(&offer.actions).giving(cx.pieces.what(kind, &offer.from).equals(0)).tried();
+        slopes.at(&offer.from).contains(&offer.to).and(leaves).negated().then(offer.done())
     })
 }
 

@@ -8,6 +8,7 @@
 
 mod advice;
 mod answers;
+pub(crate) mod cards;
 pub(crate) mod chance;
 mod context;
 pub(crate) mod dice;
@@ -20,11 +21,13 @@ mod groups;
 pub(crate) mod history;
 pub(crate) mod legal;
 pub(crate) mod lookahead;
+pub(crate) mod maps;
 pub(crate) mod meaning;
 pub mod offer;
 pub(crate) mod owners;
 pub(crate) mod phases;
 mod program;
+pub(crate) mod pyramid;
 pub(crate) mod rays;
 pub(crate) mod regions;
 mod rules;

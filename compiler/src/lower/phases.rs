@@ -63,6 +63,7 @@ pub enum MetaRule {
     Automove,
     Gravity,
     Pin,
+    NoStackOnFallen,
     /// Its effect is among the [`Features`](super::Features).
     PassEnd,
 }

@@ -116,7 +116,7 @@ impl<'a> Text<'a> {
         watcher: Option<&'a RefCell<Box<dyn Watcher>>>,
         outer_match: Option<&'a State>,
     ) -> Self {
-        let features = Features { style, ..features_of(tree) };
+        let features = Features { style, release: tree.release, ..features_of(tree) };
         Self { tree, features, code, limits, names: Names::new(code, limits), watcher, outer_match }
     }
 
@@ -209,6 +209,9 @@ pub(super) fn rules(cx: &Lowering, game: &Game) -> Limited<Rules> {
 
 /// A program, with what lowering has learnt about it.
 pub(super) fn described(cx: &Lowering, program: Program, equipment: Arc<Equipment>) -> Rules {
+    let rolls = |body: &Expr| body.reads().contains(cx.state.rolled.var());
+    let rolls_in = |turn: &ludc_ir::Turn| rolls(&turn.moves) || turn.effects.iter().any(|effect| rolls(&effect.body));
+    let rolls_ahead = program.turns.iter().any(rolls_in);
     Rules {
         program,
         equipment,
@@ -221,7 +224,7 @@ pub(super) fn described(cx: &Lowering, program: Program, equipment: Arc<Equipmen
         gauges: Vec::new(),
         advice: Default::default(),
         keeps_scores: cx.features.scores,
-        features: *cx.features,
+        features: Features { rolls_ahead, ..*cx.features },
         subgames: Vec::new(),
     }
 }

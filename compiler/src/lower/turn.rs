@@ -4,7 +4,7 @@
 use ludc_ir::MoveKind;
 use ludc_ir::typed::*;
 
-use super::{Lowering, dice, history, legal, lookahead, phases};
+use super::{Lowering, cards, dice, history, legal, lookahead, maps, phases};
 use crate::code::{KIND_SHIFT, Offer, insert, maybe};
 use crate::scope::Purpose;
 
@@ -130,9 +130,10 @@ pub(super) fn start(cx: &Lowering) -> Statement {
     let seated =
         (1..=players).flat_map(|player| [state.teams.store(player, player), state.seats.store(player, player)]);
     let mut steps = vec![seq(seated), phases::first_phases(cx), dice::place_dice(cx)];
+    steps.extend([maps::draw(cx), cards::shuffle_decks(cx)]);
     steps.extend(rules.start.as_ref().map(|start| cx.lower(start).0));
     steps.extend(cx.watcher.map(|watcher| watcher.borrow_mut().after_start(cx)));
-    if rules.start.is_none() && !cx.equipment.has_dice() {
+    if rules.start.is_none() && !cx.equipment.has_dice() && cx.equipment.decks().next().is_none() {
         // With no placements to stop at, Ludii looks back to the first move and takes a pass there for a whole round.
         steps.extend([state.passed_turns.set(players - 1), state.turn_opened_with_pass.set(true)]);
     } else {

@@ -1,5 +1,6 @@
 //! The parts that moves are described with. Each only gathers its arguments; the move decides when to work them out.
 
+use crate::code::Doubled;
 use crate::code::Range;
 use crate::lower::effects;
 use crate::ludemes::prelude::*;
@@ -62,7 +63,11 @@ pub struct PlayerClause(pub Int);
 
 /// Plain code that runs after a move.
 #[derive(Clone, Debug)]
-pub struct Then(pub Statement);
+pub struct Then {
+    pub code: Statement,
+    /// The moves that it follows twice.
+    pub doubled: Doubled,
+}
 
 kind!(FromClause, "a `(from …)` clause");
 kind!(ToClause, "a `(to …)` clause");
@@ -178,12 +183,12 @@ fn then(
     let purpose = cx.scope.purpose;
     let is_late = apply_after_all_moves == Some(true) && cx.features.simultaneous && !purpose.all_at_once;
     if !purpose.effects || is_late != purpose.late_consequences {
-        return Then(Statement::nothing());
+        return Then { code: Statement::nothing(), doubled: Doubled::default() };
     }
     cx.scoped(|cx| {
         cx.scope.enter_consequence();
         let marked = effects::staged(cx, &effects);
-        Then(cx.code.settle(&marked))
+        Then { code: cx.code.settle(&marked), doubled: cx.code.doubled.clone() }
     })
 }
 

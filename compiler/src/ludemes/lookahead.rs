@@ -27,6 +27,7 @@ fn can_move(cx: &Lowering, moves: Lazy<Moves>) -> Bool {
 }
 
 /// For `Next`, true when that player would have no move. For anybody else, true when their last move was a forced pass.
+/// After `(moveAgain)`, `Next` is the mover.
 ///
 /// ```lud
 /// (no Moves Next)

@@ -2,9 +2,11 @@
 
 mod board;
 mod bool;
+mod cards;
 pub mod clauses;
 mod constants;
 mod directions;
+pub mod dominoes;
 mod equipment;
 pub mod int;
 pub mod ints;
@@ -15,6 +17,7 @@ mod naming;
 pub mod players;
 pub mod prelude;
 pub mod puzzle;
+mod pyramid;
 pub mod range;
 mod rules;
 pub mod sites;

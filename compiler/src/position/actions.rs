@@ -7,7 +7,7 @@ use ludc_board::SiteType;
 use ludc_ir::typed::*;
 
 use super::{Features, HiddenData, Mark, Marks, Pieces, Plane, State};
-use crate::code::{Builder, insert, maybe};
+use crate::code::{Builder, append, insert, maybe};
 use crate::tables::Sowings;
 
 /// A site, and perhaps a level of its stack. No level, or a negative one, means the top.
@@ -136,7 +136,8 @@ impl Actions<'_> {
             };
             // Ludii counts a piece twice along a track when it goes on top of a stack, and Chaupar shows it.
             let times = Bool::from(plane.stack.is_some()).and(level.less(0)).choose(2, 1);
-            seq([placed, self.pieces.tracks.added(piece, site, &count.times(times))])
+            let drawn = self.pieces.drawn.map(|drawn| drawn.get().find(piece).less(0).then(append(drawn, piece)));
+            seq([placed, self.pieces.tracks.added(piece, site, &count.times(times)), maybe(drawn)])
         })
     }
 
@@ -197,9 +198,16 @@ impl Actions<'_> {
         let (state, plane) = (self.state, self.pieces.plane(None));
         let cleared = self.code.each("site", state.to_clear, |site| match plane.stack {
             Some(_) => seq([
-                self.code.range("taken", 0, state.to_clear_counts.load(site), |_| {
-                    self.take_away(plane, site, Some(&0.into()))
-                }),
+                {
+                    let (count, height) = (state.to_clear_counts.load(site), plane.height(site));
+                    let taken = self.code.range("taken", 0, &count, |_| self.take_away(plane, site, Some(&0.into())));
+                    self.pieces.leaving_phantom(
+                        (plane, site),
+                        1,
+                        height.at_least(2).and(count.at_least(&height)),
+                        taken,
+                    )
+                },
                 state.to_clear_counts.store(site, 0),
             ]),
             None => self.take_away(plane, site, None),
@@ -317,10 +325,13 @@ impl Actions<'_> {
     /// Replaces the top piece. It loses its marks and its count.
     pub fn promote(&self, at: &Place, piece: &Int) -> Statement {
         self.edit(at.kind, [at.site.clone(), piece.clone()], |plane, [site, piece]| match plane.stack {
-            Some(stack) => seq([
-                self.pieces.pop(plane, stack, site, None),
-                self.pieces.push(plane, stack, site, None, piece, &Marks::default()),
-            ]),
+            Some(stack) => {
+                let replaced = seq([
+                    self.pieces.pop(plane, stack, site, None),
+                    self.pieces.push(plane, stack, site, None, piece, &Marks::default()),
+                ]);
+                self.pieces.leaving_phantom((plane, site), 0, plane.height(site).equals(1), replaced)
+            }
             None => {
                 seq([self.pieces.relist(plane, site, piece), plane.set_count(site, &1.into()), plane.clear_marks(site)])
             }

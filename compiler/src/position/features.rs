@@ -15,6 +15,10 @@ use crate::signature::choice;
 pub struct Features {
     /// No ludeme says this: it is the choice of whoever compiles the game.
     pub style: super::Style,
+    /// Nor this, which the metadata says.
+    pub release: Option<ludc_grammar::Release>,
+    /// The game has a ludeme that came with Ludii 1.3.13 or later, so it is for such a release whatever it says.
+    pub newer: bool,
     /// Pieces pile up, each at its own level.
     pub stacks: bool,
     /// A site holds a number of like pieces.
@@ -22,6 +26,7 @@ pub struct Features {
     /// `(set Count …)` can put pieces down without an owner, or fill a site that has no piece.
     pub sets_counts: bool,
     pub large_pieces: bool,
+    pub dominoes: bool,
     /// Whether a piece can have a state, a rotation or a value.
     pub marks: ByMark<bool>,
     pub hidden: bool,
@@ -56,7 +61,10 @@ pub struct Features {
     pub last_kinds: bool,
     /// There is chance other than dice.
     pub luck: bool,
+    /// Dice are rolled while the moves are listed, before the player chooses. This is known only after lowering.
+    pub rolls_ahead: bool,
     pub sows: bool,
+    pub promotes: bool,
     pub swaps: bool,
     pub cycles: bool,
     /// For each [`Repetition`], whether a rule asks about it.
@@ -81,12 +89,19 @@ impl Features {
     /// The same, with what the equipment implies.
     pub(crate) fn with(mut self, equipment: &Equipment) -> Self {
         let has_hands = equipment.containers.iter().any(|container| container.kind != ContainerKind::Board);
-        self.stacks |= equipment.large_stack;
+        self.stacks |= equipment.large_stack || equipment.cards() > 0;
+        self.dominoes = equipment.pieces.iter().any(|piece| piece.domino.is_some());
         self.counts = !self.stacks && (self.counts || has_hands);
         self.large_pieces = equipment.pieces.iter().any(|piece| !piece.walks.is_empty());
         self.marks.state |= equipment.has_dice() || self.large_pieces;
         self.passes_go_on |= equipment.has_dice() || (equipment.players == 1 && self.passes);
         self
+    }
+
+    /// Whether to copy the slips of Ludii that [`crate::lint`] warns of, because the game was written for a release of it.
+    /// A snapshot of version 1 never held them.
+    pub(crate) fn copies_slips(&self) -> bool {
+        self.release.is_some() && self.style != super::Style::Sets
     }
 
     /// Any ludeme may name a kind of site.

@@ -73,6 +73,8 @@ pub struct Chance {
 pub struct Scope<'a> {
     pub chance: Option<Chance>,
     pub registers: [Option<Int>; REGISTERS],
+    /// What `(level)` reads in place of its register, where loops inside leave their last level behind.
+    pub lingering_level: Option<Variable<Int>>,
     /// `(sites)`
     pub region: Option<Sites>,
     /// `(team)`
@@ -106,6 +108,7 @@ impl<'a> Scope<'a> {
         Self {
             chance,
             registers,
+            lingering_level: None,
             region,
             team,
             named: Vec::new(),
@@ -124,6 +127,7 @@ impl<'a> Scope<'a> {
 
     pub fn set(&mut self, register: Register, value: &Int) {
         self.registers[register as usize] = Some(value.clone());
+        self.lingering_level.take_if(|_| register == Register::Level);
     }
 
     /// Starts afresh, at the beginning of a player's move.
@@ -163,6 +167,9 @@ impl Scope<'_> {
     }
 
     pub fn get(&self, register: Register) -> Int {
+        if let Some(level) = self.lingering_level.filter(|_| register == Register::Level) {
+            return level.get();
+        }
         self.bound(register).cloned().unwrap_or_else(|| (-1).into())
     }
 }

@@ -55,6 +55,22 @@ impl Tables<'_> {
         })
     }
 
+    /// For each site of a pyramid, those that lie straight below it.
+    pub fn straight_below(&self, kind: Option<SiteType>) -> Table<Relation> {
+        let sites = self.equipment.sites(kind);
+        self.memos.straight_below.get(sites.kind(), || {
+            let mut columns = std::collections::BTreeMap::<[u64; 2], SiteSet>::new();
+            let below = (0..sites.len()).map(|site| {
+                let [x, y, ..] = sites.position(site);
+                let column = columns.entry([x.to_bits(), y.to_bits()]).or_default();
+                let lower = column.clone();
+                column.insert(site);
+                lower
+            });
+            Table::of_sets("straight_below", below)
+        })
+    }
+
     /// By `row * columns + column`, the site there or -1. Then the numbers of rows and of columns.
     pub fn sites_by_place(&self, kind: SiteType) -> (Table<IntTable>, usize, usize) {
         self.memos.sites_by_place.get(kind, || {

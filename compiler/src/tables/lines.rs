@@ -65,6 +65,17 @@ impl Tables<'_> {
         })
     }
 
+    /// Like [`line_halves`](Self::line_halves), with the lines that end at the site too. Their other half is empty.
+    pub fn all_line_halves(&self, kind: Option<SiteType>, direction: Direction) -> [Table<Rays>; 2] {
+        let kind = self.equipment.kind(kind);
+        self.memos.both_halves.get((kind, direction), || {
+            let lines = self.lines(kind, direction);
+            let ahead = lines.0.iter().map(|fan| fan.iter().map(|line| line.ahead.clone()).collect());
+            let behind = lines.0.iter().flatten().map(|line| vec![line.behind.clone()]);
+            [Table::new("ahead", Rays(ahead.collect())), Table::new("behind", Rays(behind.collect()))]
+        })
+    }
+
     /// By site, one half of each line through it. Then, by the number of such a half, the other half.
     pub fn line_halves(&self, kind: SiteType, direction: Direction) -> [Table<Rays>; 2] {
         self.memos.line_halves.get((kind, direction), || {

@@ -28,13 +28,42 @@ impl Tables<'_> {
         table.at(owner)
     }
 
+    /// One of the eight cells of a domino that lies on `site` in some state, by its place in the domino's walk.
+    pub fn domino_cell(&self, site: &Int, state: &Int, place: usize) -> Int {
+        const PLACES: usize = 8;
+        let cells = self.equipment.whole_board(Some(SiteType::Cell)).len();
+        let table = self.memos.domino_cells.get((), || {
+            let domino = self.equipment.pieces.iter().position(|piece| piece.domino.is_some()).unwrap_or(0);
+            let walks = (0..4 * cells).map(|lie| self.equipment.cells_covered(domino, lie / cells, lie % cells));
+            let places =
+                |walk: Vec<usize>| (0..PLACES).map(move |place| walk.get(place).map_or(-1, |&cell| cell as i32));
+            Table::of_ints("domino_cells", walks.flat_map(places), -1)
+        });
+        table.at(state.times(cells).plus(site).times(PLACES).plus(place))
+    }
+
     /// The cells that a piece in some state would cover from a site. A small piece covers none.
     pub fn footprint(&self, piece: &Int, state: &Int, site: &Int) -> Sites {
-        let (cells, pieces) = (self.equipment.whole_board(Some(SiteType::Cell)).len(), self.equipment.pieces.len());
-        let states = (0..pieces).map(|piece| self.equipment.orientations(piece)).max().unwrap_or(0);
+        // All dominoes have one shape, so the first stands for the rest.
+        let all = &self.equipment.pieces;
+        let first_domino = all.iter().position(|piece| piece.domino.is_some());
+        let is_shaped = |piece: usize| all[piece].domino.is_none() || Some(piece) == first_domino;
+        let shaped: Vec<usize> = (0..all.len()).filter(|&piece| is_shaped(piece)).collect();
+        let shape_of =
+            |piece: usize| shaped.binary_search(&if is_shaped(piece) { piece } else { first_domino.unwrap_or(0) });
+        let piece = &match first_domino {
+            Some(_) => {
+                Table::of_ints("shape", (0..all.len()).map(|piece| shape_of(piece).unwrap_or(0) as i32), 0).at(piece)
+            }
+            None => piece.clone(),
+        };
+        let (cells, pieces) = (self.equipment.whole_board(Some(SiteType::Cell)).len(), shaped.len());
+        let states = shaped.iter().map(|&piece| self.equipment.orientations(piece)).max().unwrap_or(0);
         let table = self.memos.footprints.get((), || {
-            let shapes = (0..pieces * states)
-                .flat_map(|shape| (0..cells).map(move |cell| (shape / states, shape % states, cell)));
+            let shapes = (0..pieces * states).flat_map(|shape| {
+                let piece = shaped[shape / states];
+                (0..cells).map(move |cell| (piece, shape % states, cell))
+            });
             if self.limits.count_work(pieces * states * cells / 8).is_err() {
                 return Table::of_sets("footprints", []);
             }

@@ -9,7 +9,8 @@
 //! (result Player1 …)  Player and P1 both work                        left, with both shown
 //! ```
 //!
-//! A game with only warnings already plays, and any repair might change how. So those are never made.
+//! A game with only warnings already plays, and any repair might change how. So those are never made, except to
+//! give a word the spelling that it is already read as.
 
 mod brackets;
 mod shapes;
@@ -78,6 +79,7 @@ impl<'s> Judge<'s> {
         let suggestion = found.suggestion.as_ref().filter(|edit| text.get(edit.span.range()).is_some());
         let suggested = suggestion.map(|edit| Edit::new(edit.span.range(), &edit.replacement));
         let verdict = match suggested.clone() {
+            Some(edit) if found.code == Code::OlderSpelling => return Verdict::Sure(edit),
             Some(edit) if found.is_error() && !self.trials.is_spent() => self.try_out(text, found.code, edit),
             _ => Verdict::Guesses(Vec::new()),
         };
@@ -118,12 +120,30 @@ pub struct Fixed {
     guesses: Vec<(Diagnostic, Vec<Edit>)>,
 }
 
+impl Fixed {
+    /// Gives words their capitals, all at once because an old file has many. Says whether there were any.
+    fn respell(&mut self, diagnostics: &[Diagnostic]) -> bool {
+        let respellings = diagnostics.iter().filter(|found| found.code == Code::OlderSpelling);
+        let before = self.changes;
+        for edit in respellings.filter_map(|found| found.suggestion.as_ref()) {
+            // The word keeps its length, so the other spans stay true.
+            self.text.replace_range(edit.span.range(), &edit.replacement);
+            self.changes += 1;
+        }
+        self.changes > before
+    }
+}
+
 /// Makes one repair at a time, because one mistake can hide the next.
 pub fn fixed(text: &str, selection: &Selection) -> Fixed {
     let mut judge = Judge::new(selection);
     let mut fixed = Fixed { text: text.to_owned(), changes: 0, guesses: Vec::new() };
-    'repairing: while fixed.changes < MAX_REPAIRS {
-        for found in review(&fixed.text, selection, false).diagnostics {
+    'repairing: for _ in 0..MAX_REPAIRS {
+        let diagnostics = review(&fixed.text, selection, false).diagnostics;
+        if fixed.respell(&diagnostics) {
+            continue;
+        }
+        for found in diagnostics {
             match judge.verdict(&fixed.text, &found) {
                 Verdict::Sure(edit) => {
                     fixed =

@@ -19,8 +19,13 @@ impl Fixed {
         };
         for (found, edits) in &self.guesses {
             let line = found.primary.as_ref().map_or(1, |(span, _)| source.place(*span).0);
-            summary +=
-                &format!("Left {} on line {line}, because a repair would be a guess. It could be:\n", found.code);
+            let errors = self.guesses.iter().filter(|(other, _)| other.is_error()).count();
+            let unless =
+                if edits.len() == 1 && found.is_error() && errors > 1 { " while other errors remain" } else { "" };
+            summary += &format!(
+                "Left {} on line {line}, because a repair would be a guess{unless}. It could be:\n",
+                found.code
+            );
             for edit in edits {
                 summary += &format!("    line {}: {}\n", source.line_of(edit.range.start) + 1, edit.preview(source));
             }

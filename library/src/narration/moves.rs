@@ -157,7 +157,7 @@ impl<'a> Wording<'a> {
 
     /// Many games write a throw of the dice as a pass that rolls them. Only one that lands differently can be told.
     fn rolls(&self, after: Option<&View>) -> bool {
-        let is_rolled_ahead = self.rules.gauges.iter().any(|gauge| gauge.name.ends_with(" thrown"));
+        let is_rolled_ahead = self.rules.gauges.iter().any(|gauge| gauge.is_rolled_ahead);
         !is_rolled_ahead && after.is_some_and(|after| after.dice != self.before.dice)
     }
 

@@ -68,10 +68,21 @@ impl Case<'_> {
                 );
             }
             if let Some(reason) = step.run(&mut state, bench.as_ref())? {
-                return Ok(Some((*line, reason)));
+                return Ok(Some((*line, reason + self.note_on_dice(*line, game.lowered.rules.features.rolls_ahead))));
             }
         }
         properties::first_broken(&self.properties, bench.as_ref(), state, self.games)
+    }
+
+    /// What may explain a failure at a line: a `dice` line that came too late for the roll that it was meant for.
+    fn note_on_dice(&self, line: usize, rolls_ahead: bool) -> &'static str {
+        let mut earlier = self.steps.iter().take_while(|(at, _)| *at < line).skip(1);
+        let sets_dice_in_play = earlier.any(|(_, step)| matches!(step, Step::Dice(_)));
+        if sets_dice_in_play && rolls_ahead {
+            "\nThese rules roll while they list the moves, so a `dice` line decides the roll after the next move."
+        } else {
+            ""
+        }
     }
 
     /// The game with this test's set-up and expressions, if it has any.

@@ -79,7 +79,13 @@ fn read_line<'s>(cases: &mut Vec<Case<'s>>, number: usize, line: &'s str) -> Res
         ("sees", [player, site, pieces @ ..]) if !pieces.is_empty() => {
             Step::At(Some(numbers(&[player])?[0]), site, pieces.to_vec())
         }
-        ("assert", [_, ..]) => Step::Assert(add(case, number, Use::Read, rest)),
+        ("assert", [_, ..]) => {
+            let test = add(case, number, Use::Read, rest);
+            Step::Assert(
+                test,
+                compared(rest).into_iter().map(|part| (part, add(case, number, Use::Read, part))).collect(),
+            )
+        }
         _ => return Err(format!("`{command}` has too many or too few words after it")),
     };
     case.steps.push((number, step));
@@ -128,4 +134,13 @@ pub(super) fn numbers<T: std::str::FromStr>(words: &[&str]) -> Result<Vec<T>, St
         .iter()
         .map(|word| word.trim_start_matches('P').parse().map_err(|_| format!("`{word}` is not a number")))
         .collect()
+}
+
+/// The forms that a test compares, if it is a comparison.
+fn compared(test: &str) -> Vec<&str> {
+    let top = ludc_grammar::written::written(test);
+    let [form] = &top[..] else { return Vec::new() };
+    let head = test[form.range.clone()].trim_start_matches('(').split_whitespace().next();
+    let is_comparison = head.is_some_and(|head| ["=", "!=", "<", "<=", ">", ">="].contains(&head));
+    form.items().filter(|item| is_comparison && item.head().is_some()).map(|item| &test[item.range.clone()]).collect()
 }

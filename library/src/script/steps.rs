@@ -20,8 +20,8 @@ pub(super) enum Step<'s> {
     Scores(Vec<i32>),
     /// As one player sees it, or with nothing hidden.
     At(Option<usize>, &'s str, Vec<&'s str>),
-    /// The index of a test among the expressions.
-    Assert(usize),
+    /// The index of a test among the expressions, and the text and the index of each thing that it compares.
+    Assert(usize, Vec<(&'s str, usize)>),
 }
 
 impl Step<'_> {
@@ -73,11 +73,18 @@ impl Step<'_> {
                 let (found, wanted) = (pieces_at(state, site, *viewer)?, wanted.join(" "));
                 unless(found == wanted, format!("at {site}, expected {wanted} but found {found}"))
             }
-            Self::Assert(expression) => {
+            Self::Assert(expression, operands) => {
                 let bench = bench.expect("a test with an expression has a bench");
                 match bench.kind(*expression) {
                     Kind::Test if bench.read(state, *expression, 0)? != 0 => None,
-                    Kind::Test => Some(format!("that does not hold\n{}", picture(state, None)?)),
+                    Kind::Test => {
+                        let mut reason = "that does not hold".to_owned();
+                        for (text, operand) in operands {
+                            let value = bench.shown(state, *operand)?;
+                            reason += &format!("; {text} is {}", value.lines().next().unwrap_or_default());
+                        }
+                        Some(format!("{reason}\n{}", picture(state, None)?))
+                    }
                     _ => Some("`assert` takes a test, such as `(= 3 (count Moves))`".to_owned()),
                 }
             }

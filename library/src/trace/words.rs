@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ludc_board::{Relation, SiteType};
 use ludc_compiler::trace::{Entry, Event};
 use ludc_grammar::{FileId, Origin};
 
@@ -104,7 +105,20 @@ impl<'l> Words<'l> {
             _ => "reads ",
         };
         let finding = format!("{role}{} is {}", self.text(entry.probe.origin), self.value(entry));
-        self.line(entry.probe.origin, &finding).with(&self.readings(&grounds(entry), 1))
+        self.line(entry.probe.origin, &finding).with(&self.readings(&grounds(entry), 1)).with(self.aside(entry))
+    }
+
+    /// Cells that meet at a corner are adjacent, so authors expect the same of vertices.
+    fn aside(&self, entry: &Entry) -> &'static str {
+        let board = &self.lowered.rules.equipment.board;
+        let is_apart = entry.probe.spelling == "is Connected" && entry.values == [0];
+        let has_diagonals = || !board.sites(SiteType::Vertex).supported_directions(Relation::Diagonal).is_empty();
+        let counts_them = || ["All", "Diagonal"].iter().any(|word| self.text(entry.probe.origin).contains(word));
+        if is_apart && board.default_type() == SiteType::Vertex && has_diagonals() && !counts_them() {
+            "  `Adjacent` vertices are those that an edge joins; `All` takes in the diagonals too\n"
+        } else {
+            ""
+        }
     }
 
     pub fn readings(&self, entries: &[&Entry], depth: usize) -> String {

@@ -5,13 +5,23 @@ use std::cmp::Reverse;
 use ludc_ir::Binary;
 
 use super::{Recipe, Routine};
-use crate::memory::{Memory, Slot};
+use crate::memory::{Layout, Memory, Slot, USUAL_ITEMS};
+
+/// Pays for going through a list so many `times`, if it is longer than the budget has allowed for.
+#[inline(always)]
+fn pay(memory: &mut Memory, list: Slot, times: usize) {
+    let length = memory.list(list).len();
+    if length > USUAL_ITEMS {
+        memory.put(Layout::WORK_LEFT, memory.int(Layout::WORK_LEFT) - (length * times / 16) as i64);
+    }
+}
 
 /// Makes `dst` a copy of `list`, and gives its length. Only a constant can be longer than `capacity`; it is cut.
 #[inline(always)]
 fn adopt(memory: &mut Memory, dst: Slot, list: Slot, capacity: usize) -> usize {
     let length = memory.list(list).len().min(capacity);
     if dst != list {
+        pay(memory, list, 1);
         memory.copy_words(dst.plus(1), list.plus(1), length.div_ceil(2));
         memory.put(dst, length as i64);
     }
@@ -50,6 +60,8 @@ pub(crate) fn merge(dst: Slot, list: Slot, extra: Slot, capacity: usize) -> Rout
             let item = memory.list(extra)[at];
             memory.list(dst).contains(&item) || append(&mut memory, dst, item, capacity)
         });
+        let searches = memory.list(extra).len();
+        pay(&mut memory, dst, searches);
         fitted.into()
     })
 }
@@ -58,6 +70,7 @@ pub(crate) fn remove(dst: Slot, list: Slot, index: Slot, capacity: usize) -> Rou
     Routine::plain(&[index], move |mut memory, _, _| {
         let (index, length) = (memory.int(index) as usize, adopt(&mut memory, dst, list, capacity));
         if index < length {
+            pay(&mut memory, dst, 1);
             memory.list_room(dst, capacity).copy_within(index + 1..length, index);
             memory.put(dst, length as i64 - 1);
         }
@@ -76,18 +89,23 @@ pub(crate) fn replace(dst: Slot, list: Slot, index: Slot, value: Slot, capacity:
 }
 
 pub(crate) fn find(list: Slot, value: Slot) -> Routine {
-    Routine::plain(&[value], move |memory, _, _| {
+    Routine::plain(&[value], move |mut memory, _, _| {
+        pay(&mut memory, list, 1);
         let value = memory.int(value);
         memory.list(list).iter().position(|&item| i64::from(item) == value).map_or(-1, |at| at as i64)
     })
 }
 
 pub(crate) fn largest(list: Slot) -> Routine {
-    Routine::plain(&[], move |memory, _, _| memory.list(list).iter().copied().max().unwrap_or(-1).into())
+    Routine::plain(&[], move |mut memory, _, _| {
+        pay(&mut memory, list, 1);
+        memory.list(list).iter().copied().max().unwrap_or(-1).into()
+    })
 }
 
 pub(crate) fn cascade(a: Slot, b: Slot) -> Routine {
-    Routine::plain(&[], move |memory, scratch, _| {
+    Routine::plain(&[], move |mut memory, scratch, _| {
+        [a, b].into_iter().for_each(|list| pay(&mut memory, list, 16));
         scratch.items.clear();
         [a, b].into_iter().for_each(|list| scratch.items.extend_from_slice(memory.list(list)));
         let (a, b) = scratch.items.split_at_mut(memory.list(a).len());
@@ -98,7 +116,8 @@ pub(crate) fn cascade(a: Slot, b: Slot) -> Routine {
 }
 
 pub(crate) fn hash(hash: Slot, list: Slot) -> Routine {
-    Routine::plain(&[hash], move |memory, _, _| {
+    Routine::plain(&[hash], move |mut memory, _, _| {
+        pay(&mut memory, list, 16);
         let start = Binary::Mix.apply(memory.int(hash), memory.int(list));
         memory.list(list).iter().fold(start, |hash, &item| Binary::Mix.apply(hash, item.into()))
     })

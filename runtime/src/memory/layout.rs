@@ -24,6 +24,10 @@ pub(crate) enum Storage {
     Block,
 }
 
+/// A list has room for at least so many items, and for more in a game that remembers values from move to move.
+pub(crate) const USUAL_ITEMS: usize = 1_024;
+const REMEMBERED_ITEMS: usize = 65_536;
+
 pub(crate) struct Layout {
     pub sites: usize,
     /// The words of a set.
@@ -82,11 +86,13 @@ impl Layout {
         let set_words = SET_WIDTHS.into_iter().find(|words| words * 64 >= sites).ok_or(Error::TooManySites(sites))?;
         debug_assert!(sites <= MAX_SITES);
         let (mut mentioned, mut arguments, mut dice) = (BTreeSet::new(), 0, 0);
+        let mut least_capacity = USUAL_ITEMS;
         for function in &program.functions {
             mentioned.extend(function.body.reads().iter().chain(function.body.writes().iter()));
             function.body.visit(&mut |expr| match *expr.op() {
                 Op::Emit(_) => arguments = arguments.max(expr.args().len()),
                 Op::EmitAll { .. } => arguments = arguments.max(expr.args().len() - 1),
+                Op::Intrinsic(ludc_ir::Intrinsic::Append(_)) => least_capacity = REMEMBERED_ITEMS,
                 Op::Roll(die) => dice = dice.max(die as usize + 1),
                 _ => {}
             });
@@ -95,7 +101,7 @@ impl Layout {
         let mut layout = Self {
             sites,
             set_words,
-            list_capacity: (16 * sites).max(1024),
+            list_capacity: (16 * sites).max(least_capacity),
             arguments,
             dice: 0..0,
             position: 0..0,
@@ -119,6 +125,11 @@ impl Layout {
         others.iter().for_each(|&var| layout.declare(&program.vars[var]));
         layout.lists = others.iter().filter(|var| var.class == Class::State).map(|var| layout.globals[var]).collect();
         Ok(layout)
+    }
+
+    /// The length that the budget of work allows for in advance. A longer list pays for itself as it is read.
+    pub fn usual_list_length(&self) -> usize {
+        (16 * self.sites).max(USUAL_ITEMS)
     }
 
     fn append(&mut self, words: &[u64]) -> Range<usize> {

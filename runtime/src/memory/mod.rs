@@ -14,7 +14,7 @@ pub(crate) use bits::{Bits, SET_WIDTHS, for_width};
 pub(crate) use cpu::has_quick_deposit;
 pub(crate) use cpu::{Cpu, with_wide_features};
 use history::History;
-pub(crate) use layout::{Layout, Storage, pack};
+pub(crate) use layout::{Layout, Storage, USUAL_ITEMS, pack};
 pub(crate) use moves::{Batch, MoveBuffer};
 pub(crate) use slot::{Array, Slot};
 pub(crate) use words::Memory;

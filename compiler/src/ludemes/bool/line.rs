@@ -2,6 +2,7 @@
 
 use ludc_ir::{LineRule, Lines, Table};
 
+use super::line_walk::Walk;
 use crate::lower::owners;
 use crate::ludemes::prelude::*;
 use crate::position::Style;
@@ -34,7 +35,7 @@ enum Members {
 /// ```lud
 /// (end (if (is Line 3) (result Mover Win)))
 /// ```
-#[ludeme("is Line")]
+#[ludeme("is Line", uses(newer if call.has("throughHowMuch") || call.has("isVisible") || call.has("useOpposites")))]
 fn is_line(
     cx: &Lowering,
     kind: Option<SiteType>,
@@ -70,6 +71,15 @@ fn is_line(
     /// Whether only the top piece of a stack counts.
     #[named]
     top: Option<Bool>,
+    /// How many different pieces the line must hold. Like the next two, it is not heeded among stacks or in a puzzle.
+    #[named]
+    through_how_much: Option<Int>,
+    /// In a pyramid, only the balls and the links that can be seen from above count.
+    #[named]
+    is_visible: Option<Bool>,
+    /// With `False`, the line goes only one way from the site.
+    #[named]
+    use_opposites: Option<Bool>,
 ) -> Bool {
     let members = match (whats.or(what.map(|piece| vec![piece])), owner) {
         (Some(pieces), _) => Members::Listed(pieces),
@@ -98,9 +108,14 @@ fn is_line(
                 );
                 return site.at_least(0).and(length.equals(1).or(among_stacks));
             }
+            let is_walked = through_how_much.is_some() || is_visible.is_some() || use_opposites.is_some();
+            let through = |site: &Int| match is_walked && !cx.features.puzzle {
+                true => goal.walked(cx, site, &members, &through_how_much, [&is_visible, &use_opposites]),
+                false => goal.on_top(cx, site, &members),
+            };
             match through_any {
-                Some(sites) => goal.through_any(cx, sites, &members),
-                None => cx.holds(&[(Register::To, site)], &goal.condition).and(goal.on_top(cx, site, &members)),
+                Some(sites) => goal.through_any(cx, sites, &members, &through),
+                None => cx.holds(&[(Register::To, site)], &goal.condition).and(through(site)),
             }
         })
     })
@@ -155,8 +170,27 @@ impl Goal {
         }
     }
 
+    fn walked(
+        &self,
+        cx: &Lowering,
+        site: &Int,
+        members: &Members,
+        variety: &Option<Int>,
+        [is_visible, goes_both_ways]: [&Option<Bool>; 2],
+    ) -> Bool {
+        let Self { kind, direction, ref length, ref exact, ref contiguous, .. } = *self;
+        let choices = [is_visible.clone().unwrap_or(false.into()), goes_both_ways.clone().unwrap_or(true.into())];
+        let is_member = |to: &Int| members.include(cx, &cx.pieces.what(kind, to), &cx.pieces.what(kind, site));
+        let found = cx.code.bind_all("line", choices, |[is_visible, goes_both_ways]| {
+            let variety = variety.as_ref();
+            let walk = Walk { kind, direction, length, exact, contiguous, variety, is_visible, goes_both_ways };
+            walk.finds_line(cx, site, &|to| is_member(to).and(cx.holds(&[(Register::To, to)], &self.condition)))
+        });
+        Sites::from(cx.equipment.whole_board(kind)).contains(site).and(is_member(site)).and(found)
+    }
+
     /// Ludii gives up at the first of the sites that fails the condition.
-    fn through_any(&self, cx: &Lowering, sites: Sites, members: &Members) -> Bool {
+    fn through_any(&self, cx: &Lowering, sites: Sites, members: &Members, through: &dyn Fn(&Int) -> Bool) -> Bool {
         let is_narrowed = matches!(members, Members::Listed(_)) || self.condition.is_none();
         let sites = members
             .on_top(cx, self.kind)
@@ -166,10 +200,7 @@ impl Goal {
         cx.code.block(|settled| {
             let search = cx.code.each("site", sites, |site| {
                 let fails = cx.holds(&[(Register::To, site)], &self.condition).negated();
-                seq([
-                    fails.then(settled.break_with(false)),
-                    self.on_top(cx, site, members).then(settled.break_with(true)),
-                ])
+                seq([fails.then(settled.break_with(false)), through(site).then(settled.break_with(true))])
             });
             search.giving(false)
         })

@@ -3,6 +3,7 @@
 mod connect;
 mod graph;
 mod line;
+mod line_walk;
 mod logic;
 mod site;
 mod state;

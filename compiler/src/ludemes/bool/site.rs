@@ -116,7 +116,10 @@ fn no_pieces(
     name: Option<String>,
     #[named("in")] region: Option<Sites>,
 ) -> Bool {
-    Census::new(cx, kind, role, of, name, region).sites(cx).any().negated()
+    let phantoms = cx.pieces.phantoms.counted.filter(|_| role == Some(Role::All) && name.is_none());
+    let phantoms = phantoms.map(|all| region.iter().fold(all.get(), |all, region| all.intersect(region)));
+    let found = Census::new(cx, kind, role, of, name, region).sites(cx);
+    phantoms.into_iter().fold(found, |found, phantoms| found.union(phantoms)).any().negated()
 }
 
 /// True when every `(site)` of a region passes a test, and no two hold the same piece or are both empty.

@@ -14,7 +14,7 @@ struct Seat(Option<Direction>);
 kind!(Seat, "a `(player …)` with a direction");
 
 /// `number` if it is within `range`, or else the nearest that is, once the mistake has been reported.
-fn bounded(cx: &Lowering, parameter: &str, what: &str, number: i32, range: RangeInclusive<usize>) -> usize {
+pub(super) fn bounded(cx: &Lowering, parameter: &str, what: &str, number: i32, range: RangeInclusive<usize>) -> usize {
     let nearest = (number.max(0) as usize).clamp(*range.start(), *range.end());
     if nearest as i32 != number {
         let message = format!("{what} must be between {} and {}, but is {number}", range.start(), range.end());

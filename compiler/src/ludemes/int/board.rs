@@ -4,6 +4,7 @@ use ludc_board::Region;
 use ludc_ir::Table;
 
 use crate::equipment::{ContainerKind, Map, MapEntry};
+use crate::lower::maps;
 use crate::ludemes::locus::at_or_in;
 use crate::ludemes::players::Someone;
 use crate::ludemes::prelude::*;
@@ -229,6 +230,18 @@ fn map_entry(
     name: Option<String>,
     key: Someone,
 ) -> Int {
+    let named = cx.equipment.maps.iter().filter(|map| name.as_ref().is_none_or(|name| map.name == *name));
+    let drawn: Vec<_> = named.rev().flat_map(|map| maps::drawn_values(cx, map)).collect();
+    if drawn.is_empty() {
+        return fixed_entry(cx, name, &key.index);
+    }
+    cx.code.bind("key", &key.index, |key| {
+        let fixed = fixed_entry(cx, name, key);
+        drawn.iter().fold(fixed, |others, entry| key.equals(entry.key).choose(entry.kept_in.get(), others))
+    })
+}
+
+fn fixed_entry(cx: &Lowering, name: Option<String>, key: &Int) -> Int {
     let entries = cx.tables.map_entries.get(name.clone(), || {
         let equipment = cx.equipment;
         let maps = equipment.maps.iter().filter(|map| name.as_ref().is_none_or(|name| map.name == *name));
@@ -237,11 +250,11 @@ fn map_entry(
         )
     });
     let value = |key: i32| entries.get(&key).copied().unwrap_or(key);
-    if let Some(key) = key.index.as_int() {
+    if let Some(key) = key.as_int() {
         return value(key as i32).into();
     }
-    let Some((&least, &most)) = entries.keys().next().zip(entries.keys().next_back()) else { return key.index.clone() };
-    cx.code.bind("key", &key.index, |key| {
+    let Some((&least, &most)) = entries.keys().next().zip(entries.keys().next_back()) else { return key.clone() };
+    cx.code.bind("key", key, |key| {
         if i64::from(most) - i64::from(least) > WIDEST_MAP {
             let index = Ints::of(entries.keys().copied()).find(key);
             return cx.code.bind("index", index, |index| {
@@ -268,7 +281,8 @@ fn entries_of(cx: &Lowering, map: &Map) -> Vec<(i32, i32)> {
     if cx.limits.count_work(map.pairs.len()).is_err() {
         return Vec::new();
     }
-    let pairs = map.pairs.iter().map(|(key, value)| (number_of(cx, key), number_of(cx, value)));
+    let fixed = map.pairs.iter().filter(|pair| !maps::is_drawn(pair));
+    let pairs = fixed.map(|(key, value)| (number_of(cx, key), number_of(cx, value)));
     let entries: std::collections::BTreeMap<_, _> = pairs.filter(|&(key, value)| key != -1 && value != -1).collect();
     entries.into_iter().collect()
 }

@@ -95,7 +95,7 @@ fn count_pieces(
     /// The owner, by number.
     #[named]
     of: Option<Int>,
-    /// Only pieces whose name contains this.
+    /// Only pieces whose name contains this. `"Bag"` counts the dominoes that have not been drawn.
     name: Option<String>,
     #[named("in")] region: Option<Sites>,
     /// Only pieces whose `(site)` and `(level)` pass.
@@ -103,7 +103,7 @@ fn count_pieces(
     condition: Option<Lazy<Bool>>,
 ) -> Int {
     if name.as_deref() == Some("Bag") {
-        cx.diagnostics.refuse("the bag of dominoes");
+        return crate::ludemes::dominoes::bag(cx).length();
     }
     let census = Census::new(cx, kind, role, of, name, region);
     if cx.features.stacks {

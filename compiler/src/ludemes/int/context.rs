@@ -57,7 +57,7 @@ registers! {
     edge "edge" Edge;
 }
 
-/// The site that the last move went to, or -1.
+/// The site that the last move went to, or -1. Before the first move, it is the last site that the start rules filled.
 ///
 /// ```lud
 /// (is In (last To) (sites Top))
@@ -72,7 +72,7 @@ fn last_to(
     after_consequence.unwrap_or(false.into()).choose(state.last_action_to, state.last_to)
 }
 
-/// The site that the last move left, or -1.
+/// The site that the last move left, or -1. Before the first move, it is the last site that the start rules filled.
 #[ludeme("last From", uses(last_actions if call.has("after_consequence")))]
 fn last_from(
     state: &State,

@@ -5,7 +5,8 @@ use ludc_ir::Table;
 use super::prelude::*;
 use crate::lower::{chance, dice};
 
-/// Rolls all the dice.
+/// Rolls all the dice. In a `then` that happens after the player has chosen. Among the moves of `(play …)` it happens as
+/// the turn begins, before they choose.
 ///
 /// ```lud
 /// (do (roll) next:(move Add (to (sites Empty) if:(< (to) (count Pips)))))

@@ -1,5 +1,6 @@
 //! Loops that give moves.
 
+use super::lingering;
 use super::prelude::*;
 use crate::lower::{Stance, directions, rays};
 use crate::ludemes::players::{each_listed_player, each_team};
@@ -76,8 +77,11 @@ fn moves_of(
     let owner = all[pieces[0]].owner;
     let is_all_of_owner = (1..all.len()).filter(|&piece| all[piece].owner == owner).eq(pieces.iter().copied());
     // To ask about a threat, Ludii puts a piece on top of a stack without making it part of that stack.
-    let is_by_top =
-        cx.features.stacks && top.as_bool() == Some(true) && cx.features.style == Style::Tables && !cx.features.threats;
+    let is_by_top = cx.features.stacks
+        && top.as_bool() == Some(true)
+        && cx.features.style == Style::Tables
+        && !cx.features.threats
+        && cx.pieces.phantoms.stacked.is_none();
     let on = |kind| match is_all_of_owner {
         _ if is_by_top => Sites::union_of(pieces.iter().map(|&piece| cx.pieces.sites_of_on_top(kind, &piece.into()))),
         true => cx.pieces.owned(kind, &owner.into()),
@@ -95,6 +99,11 @@ fn moves_of(
         .filter(is_other)
         .map(|&other| on(Some(other)).intersect(cx.equipment.whole_board(Some(other))));
     let sites = others.fold(on(kind), |sites, others| sites.union(others));
+    let phantoms = cx.pieces.phantoms.stacked.map(|all| Sites::union_of(pieces.iter().map(|&piece| all.load(piece))));
+    let sites = phantoms.iter().fold(sites, |sites, phantoms| sites.union(phantoms));
+    let at_level = |from: &Int, level: &Int| {
+        cx.with(&[(Register::From, from), (Register::Level, level)], |cx| lingering::piece_moves(cx, rule))
+    };
     cx.code.each("from", sites.intersect(area), |from| {
         if !cx.features.stacks {
             return cx.scoped(|cx| {
@@ -104,15 +113,15 @@ fn moves_of(
         }
         let height = cx.pieces.height(kind, from);
         if is_by_top {
-            return cx.code.bind("level", height.minus(1), |level| {
-                cx.given(&[(Register::From, from), (Register::Level, level)], rule)
-            });
+            return cx.code.bind("level", height.minus(1), |level| at_level(from, level));
         }
-        cx.code.range("level", top.choose(height.minus(1), 0), &height, |level| {
+        let is_haunted = phantoms.as_ref().map_or(false.into(), |phantoms| phantoms.contains(from));
+        let end = is_haunted.and(top.negated()).choose(height.max(1), &height);
+        cx.code.range("level", top.choose(height.minus(1), 0), end, |level| {
             let piece = cx.pieces.what_at(kind, from, level);
             let is_chosen =
                 cx.code.bind("piece", piece, |piece| Bool::any_of(pieces.iter().map(|&chosen| piece.equals(chosen))));
-            is_chosen.then(cx.given(&[(Register::From, from), (Register::Level, level)], rule))
+            is_haunted.and(level.equals(0)).or(is_chosen).then(at_level(from, level))
         })
     })
 }
@@ -178,7 +187,7 @@ fn for_each_level(
 ) -> Moves {
     let all = start
         .unwrap_or(StackDirection::FromTop)
-        .each_level(cx, kind, &site, |level| cx.given(&[(Register::Level, level)], &moves));
+        .each_level(cx, kind, &site, |level| lingering::level_moves(cx, level, &moves));
     followed_by(all, then)
 }
 

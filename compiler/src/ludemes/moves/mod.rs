@@ -9,6 +9,7 @@ mod combine;
 mod enclose;
 mod for_each;
 mod hop;
+mod lingering;
 mod place;
 mod relocate;
 mod requirement;
@@ -25,15 +26,15 @@ use crate::code::{Offer, Range, amend, insert, maybe};
 use crate::lower::{Headings, effects, rays};
 use crate::ludemes::clauses::{Apply, BetweenClause, FromClause, Location, Then};
 use crate::ludemes::prelude::*;
-use crate::position::{Place, Transfer};
+use crate::position::{Place, Style, Transfer};
 
 /// The names that every file of moves needs.
 mod prelude {
     pub use ludc_ir::MoveKind;
 
     pub(super) use super::{
-        Journey, apply_or_remove, applying, drop_then, each_pair, followed_by, located, note_between, note_levels,
-        range_or, starting_at, starting_at_last,
+        Journey, apply_or_remove, applying, drop_then, each_pair, followed_by, keeps_order, located, note_between,
+        note_levels, range_or, starting_at, starting_at_last,
     };
     pub use crate::code::{Offer, Range, amend, consume, insert, maybe};
     pub use crate::ludemes::clauses::*;
@@ -47,13 +48,20 @@ mod prelude {
 const FAR: i32 = 1_000;
 
 /// Adds a consequence to each move.
-fn followed_by(moves: Moves, then: Option<Then>) -> Moves {
+pub(super) fn followed_by(moves: Moves, then: Option<Then>) -> Moves {
     match then {
-        Some(Then(then)) if !then.is_empty() => {
-            amend(&moves, &mut |offer| Offer { then: seq([offer.then, then.clone()]), ..offer }.done())
-        }
+        Some(Then { code, doubled }) if !code.is_empty() => amend(&moves, &mut |offer| {
+            let again = maybe(doubled.borrow().contains(&offer.source).then(|| code.clone()));
+            Offer { then: seq([offer.then, code.clone(), again]), ..offer }.done()
+        }),
         _ => moves,
     }
+}
+
+/// Whether moves must come in Ludii's order, because one can bear on the next. Of slides that are all played, the
+/// nearest takes the piece and the others find nothing to move.
+fn keeps_order(cx: &Lowering) -> bool {
+    (cx.scope.purpose.all_at_once || cx.scope.lingering_level.is_some()) && cx.features.style != Style::Sets
 }
 
 /// A piece's way from one site of the board to another.
@@ -164,7 +172,7 @@ fn each_pair(
             });
         }
     }
-    if headings.fixed().is_none() || lanes.len() > MOST_LANES {
+    if headings.fixed().is_none() || lanes.len() > MOST_LANES || keeps_order(cx) {
         return rays::each_ray(cx, headings, kind, from, |ray| {
             ray.length()
                 .at_least(2)
@@ -179,7 +187,7 @@ fn each_pair(
 }
 
 /// The action that records the levels of a player's move.
-fn note_levels(cx: &Lowering, from: Option<&Int>, to: Option<&Int>) -> Statement {
+pub(super) fn note_levels(cx: &Lowering, from: Option<&Int>, to: Option<&Int>) -> Statement {
     let levels = [from, to].map(|level| level.map_or(0.into(), |level| level.max(0)));
     maybe((cx.features.last_levels && !cx.scope.purpose.all_at_once).then(|| {
         cx.actions().act(levels, |[from, to]| seq([cx.state.last_level_from.set(from), cx.state.last_level_to.set(to)]))

@@ -43,6 +43,12 @@ fn add(
         });
         count.greater(0).then(each_piece)
     });
+    let is_doubled = is_region && to.apply.effect.is_some() && to.apply.condition.is_none();
+    if is_doubled && cx.features.copies_slips() && !cx.scope.purpose.all_at_once {
+        cx.code.doubled.borrow_mut().push(cx.code.source());
+    }
+    // Its own `then` is added before the move is listed.
+    let then = then.map(|then| Then { doubled: Default::default(), ..then });
     match then {
         Some(_) if cx.features.large_pieces => amend(&moves, &mut |offer| {
             // Ludii leaves out the `then` of a large piece.
@@ -145,7 +151,7 @@ fn remove(
 /// ```lud
 /// (move Promote (last To) (piece {"Disc"}) Mover)
 /// ```
-#[ludeme("move Promote", "promote")]
+#[ludeme("move Promote", "promote", uses(promotes))]
 fn promote(
     cx: &Lowering,
     kind: Option<SiteType>,

@@ -4,6 +4,7 @@ use super::FAR;
 use super::place::{by_size, each_fit};
 use super::prelude::*;
 use crate::lower::{directions, effects, rays, simultaneous};
+use crate::ludemes::dominoes;
 
 /// Moves a piece from one site to another, however far apart.
 ///
@@ -110,23 +111,24 @@ impl Relocation<'_> {
 
     /// A large piece goes, in any of its states, where it covers only the targets and its own cells.
     fn large(&self, cx: &Lowering, from: &Int, piece: &Int, targets: &Sites) -> Moves {
-        if cx.equipment.pieces.iter().any(|piece| piece.domino.is_some()) {
-            cx.diagnostics.refuse("moves of dominoes");
-        }
         let (kinds, old_state) = ((self.from.kind, self.to.kind), cx.pieces.mark(Mark::State, self.from.kind, from));
         let own = cx.tables.footprint(piece, &old_state, from).without(from.single());
         cx.code.bind("room", targets.union(own), |room| {
-            cx.code.each("to", room, |to| {
-                each_fit(cx, piece, to, &room.union(from.single()), |state| {
-                    let moved = cx.actions().transfer(
-                        &Place::new(kinds.0, from),
-                        &Place::new(kinds.1, to),
-                        &Transfer::One(Marks::state(Some(state.clone()))),
-                    );
-                    let offer = cx
-                        .offer_between((kinds.0, from), (kinds.1, to), moved)
-                        .after(&effects::side_effects(cx, self.to.apply.effect.as_ref()));
-                    from.differs(to).or(state.differs(&old_state)).then(offer.done())
+            let space = room.union(from.single());
+            let space = if cx.features.dominoes { dominoes::space_for(cx, piece, space) } else { space };
+            cx.code.share("space", &space, |space| {
+                cx.code.each("to", room, |to| {
+                    each_fit(cx, piece, to, space, |state| {
+                        let moved = cx.actions().transfer(
+                            &Place::new(kinds.0, from),
+                            &Place::new(kinds.1, to),
+                            &Transfer::One(Marks::state(Some(state.clone()))),
+                        );
+                        let offer = cx
+                            .offer_between((kinds.0, from), (kinds.1, to), moved)
+                            .after(&effects::side_effects(cx, self.to.apply.effect.as_ref()));
+                        from.differs(to).or(state.differs(&old_state)).then(offer.done())
+                    })
                 })
             })
         })

@@ -16,15 +16,18 @@ fn longest_turn(
 ) -> Moves {
     drop_then(cx, &then);
     let purpose = cx.scope.purpose;
-    if purpose.measuring_chain || (!purpose.effects && !purpose.testing_threats && !lists_sites(cx)) {
+    let by_value = with_value.unwrap_or(false);
+    // Among stacks, Ludii chooses each move of a chain by other values than those that it then adds up.
+    let is_own_measure = !(by_value && cx.features.stacks && cx.features.style != crate::position::Style::Sets);
+    if (purpose.measuring_chain && is_own_measure) || (!purpose.effects && !purpose.testing_threats && !lists_sites(cx))
+    {
         return cx.lower(&moves);
     }
-    let by_value = with_value.unwrap_or(false);
-    best_moves(cx, &moves, |offer| turn_length(cx, offer, by_value))
+    best_moves(cx, &moves, |offer| turn_length(cx, offer, by_value, cx.state.captured_level_value))
 }
 
-/// How long the mover can make a turn that starts with this move.
-fn turn_length(cx: &Lowering, offer: &Offer, by_value: bool) -> Int {
+/// How long the mover can make a turn that starts with this move. By value, `value` is what the move itself adds.
+fn turn_length(cx: &Lowering, offer: &Offer, by_value: bool, value: Variable<Int>) -> Int {
     let (mover, state) = (cx.scope.mover, cx.state);
     let purpose = Purpose {
         effects: true,
@@ -36,10 +39,10 @@ fn turn_length(cx: &Lowering, offer: &Offer, by_value: bool) -> Int {
         cx.scope.enter_turn(mover, purpose);
         let moves = legal::legal_moves(cx);
         let moves = cx.code.unnested(&moves);
-        let longest = highest(cx, &moves, i32::from(!by_value), |offer| turn_length(cx, offer, by_value));
+        let longest =
+            highest(cx, &moves, i32::from(!by_value), |offer| turn_length(cx, offer, by_value, state.captured_value));
         turn::finish(cx).giving(cx.standings.goes_on().choose(longest, 0)).tried()
     });
-    let value = if cx.scope.purpose.measuring_chain { state.captured_value } else { state.captured_level_value };
     let own = if by_value { value.get() } else { 1.into() };
     let goes_on = Bool::from(cx.features.changes_next).and(state.next.get().equals(mover));
     seq([legal::store_turn(cx), turn::played(cx, offer, false)]).giving(own.plus(goes_on.choose(rest, 0))).tried()

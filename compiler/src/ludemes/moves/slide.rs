@@ -21,7 +21,7 @@ fn slide(
     directions: Option<Lazy<Dirs>>,
     /// The sites that the piece may cross and stop on: the empty ones, if left out.
     between: Option<BetweenClause>,
-    /// The sites that end the slide, and that the piece may stop on too.
+    /// The sites that end the slide, and that the piece may stop on too. To rule some sites out, use `(to (apply if:…))`.
     to: Option<ToClause>,
     /// Moves the whole stack.
     #[named]
@@ -34,19 +34,21 @@ fn slide(
         cx.with(&[(Register::From, site)], |cx| {
             let (kind, whole_stack) = (from.kind, stack.unwrap_or(false));
             let level = from.level.as_ref().map(|level| cx.lower(level)).filter(|_| cx.features.stacks && !whole_stack);
-            let is_level = level.as_ref().map_or(true.into(), |level| level.at_least(-1));
-            let max = range_or(cx, &between, -1, FAR).max;
-            let moves = cx.code.bind_all("limit", [min, max], |[min, max]| {
-                let journey = Journey { kind, from: site.clone(), level, whole_stack };
-                let slide = Slide { journey, between: &between, to: &to, min, max };
-                if let Some(track) = &track {
-                    return slide.on_tracks(cx, track);
-                }
-                let directions = directions.as_ref().map(|directions| cx.lower(directions)).unwrap_or_default();
-                let headings = directions::headings(cx, &directions, kind, site);
-                slide.as_sets(cx, &headings).unwrap_or_else(|| slide.site_by_site(cx, &headings))
-            });
-            is_level.and(cx.holds(&[], &from.condition)).then(moves)
+            super::lingering::read_once(cx, level, |level| {
+                let is_level = level.as_ref().map_or(true.into(), |level| level.at_least(-1));
+                let max = range_or(cx, &between, -1, FAR).max;
+                let moves = cx.code.bind_all("limit", [min, max], |[min, max]| {
+                    let journey = Journey { kind, from: site.clone(), level, whole_stack };
+                    let slide = Slide { journey, between: &between, to: &to, min, max };
+                    if let Some(track) = &track {
+                        return slide.on_tracks(cx, track);
+                    }
+                    let directions = directions.as_ref().map(|directions| cx.lower(directions)).unwrap_or_default();
+                    let headings = directions::headings(cx, &directions, kind, site);
+                    slide.as_sets(cx, &headings).unwrap_or_else(|| slide.site_by_site(cx, &headings))
+                });
+                is_level.and(cx.holds(&[], &from.condition)).then(moves)
+            })
         })
     });
     followed_by(moves, then)
@@ -96,6 +98,7 @@ impl Slide<'_> {
         let has_minimum = self.min.as_int().is_none_or(|min| min > 1);
         let has_actions = self.between.trail.is_some() || self.between.apply.effect.is_some() || cx.features.between;
         if minds_way
+            || keeps_order(cx)
             || has_actions
             || (apply.effect.is_some() && !self.always_has_effect())
             || (has_minimum && self.to.condition.is_some())

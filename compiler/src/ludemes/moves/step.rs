@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::equipment::StepType;
-use crate::lower::rays;
+use crate::lower::{Headings, directions, rays};
 
 /// Moves a piece to a neighbouring site.
 ///
@@ -28,12 +28,15 @@ fn step(
     }
     let moves = starting_at(cx, &from, cx.scope.get(Register::From), |from, site| {
         let (kind, whole_stack) = (from.kind, stack.unwrap_or(false));
-        let targets = rays::steps(cx, &directions.unwrap_or_default(), kind, site);
+        let headings = directions::headings(cx, &directions.unwrap_or_default(), kind, site);
         let level = from.level.as_ref().map(|level| cx.lower(level));
-        let is_level = level.as_ref().map_or(true.into(), |level| level.at_least(-1));
-        let journey = Journey { kind, from: site.clone(), level: level_or_top(cx, level, kind, site), whole_stack };
-        cx.with(&[(Register::From, site)], |cx| {
-            is_level.and(cx.holds(&[], &from.condition)).then(arrivals(cx, &journey, targets, &to))
+        super::lingering::read_once(cx, level, |level| {
+            let is_level = level.as_ref().map_or(true.into(), |level| level.at_least(-1));
+            let journey = Journey { kind, from: site.clone(), level: level_or_top(cx, level, kind, site), whole_stack };
+            cx.with(&[(Register::From, site)], |cx| {
+                let is_chosen = is_level.and(cx.holds(&[], &from.condition));
+                is_chosen.then(each_step(cx, &headings, kind, site, |target| arrival(cx, &journey, target, &to)))
+            })
         })
     });
     followed_by(moves, then)
@@ -89,12 +92,30 @@ pub(super) fn level_or_top(cx: &Lowering, level: Option<Int>, kind: Option<SiteT
     cx.features.stacks.then(|| level.map_or(top.clone(), |level| level.less(0).choose(top, &level)))
 }
 
+/// Runs `body` for each site that is a step from another.
+fn each_step(
+    cx: &Lowering,
+    headings: &Headings,
+    kind: Option<SiteType>,
+    from: &Int,
+    body: impl FnOnce(&Int) -> Moves,
+) -> Moves {
+    match headings.fixed().filter(|_| keeps_order(cx)) {
+        Some(compass) => rays::each_ray_of(cx, &cx.tables.ordered_steps(compass, kind), from, |step| {
+            cx.code.bind("to", step.site(1), body)
+        }),
+        None => cx.code.each("to", headings.by_compass(|compass| cx.tables.neighbours(compass, kind).at(from)), body),
+    }
+}
+
 /// A move to each of `targets` that the clause allows.
 fn arrivals(cx: &Lowering, journey: &Journey, targets: Sites, to: &ToClause) -> Moves {
-    cx.code.each("to", targets, |site| {
-        cx.with(&[(Register::To, site)], |cx| {
-            let side_effects = applying(cx, &to.apply);
-            cx.holds(&[], &to.condition).then(journey.to(cx, site, &side_effects).done())
-        })
+    cx.code.each("to", targets, |site| arrival(cx, journey, site, to))
+}
+
+fn arrival(cx: &Lowering, journey: &Journey, site: &Int, to: &ToClause) -> Moves {
+    cx.with(&[(Register::To, site)], |cx| {
+        let side_effects = applying(cx, &to.apply);
+        cx.holds(&[], &to.condition).then(journey.to(cx, site, &side_effects).done())
     })
 }

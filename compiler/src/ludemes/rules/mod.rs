@@ -189,10 +189,16 @@ fn gravity(_kind: Option<GravityType>) -> MetaRule {
     MetaRule::Gravity
 }
 
-/// A ball that holds up more than one other cannot be removed.
+/// A ball that holds up more than one other cannot be removed. With `(version "1.3.13")` or later, it cannot move either.
 #[ludeme("pin SupportMultiple")]
 fn pin() -> MetaRule {
     MetaRule::Pin
+}
+
+/// A ball cannot move to a site on a slope of the pyramid through its own, where the balls above it have just fallen.
+#[ludeme("noStackOn Fallen", uses(newer))]
+fn no_stack_on_fallen() -> MetaRule {
+    MetaRule::NoStackOnFallen
 }
 
 /// Whether a round of passes draws the game, as it does without this rule.

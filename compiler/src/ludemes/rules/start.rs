@@ -3,7 +3,7 @@
 use ludc_ir::SiteSet;
 
 use crate::code::{consume, delete, maybe};
-use crate::lower::{Start, StartRule, chance};
+use crate::lower::{Start, StartRule, cards, chance};
 use crate::ludemes::clauses::named_piece;
 use crate::ludemes::moves::set;
 use crate::ludemes::players::{each_listed_player, each_team};
@@ -317,15 +317,7 @@ fn shuffled(cx: &Lowering, batches: Vec<Batch>, marks: Marks, site: &Int, kind: 
         let gathered = seq(batches
             .into_iter()
             .map(|Batch(piece, count)| cx.code.counting(1.into(), count, |_| pile.set(pile.get().push(piece)))));
-        let dealt = cx.code.range("dealt", 0, pile.get().length(), |dealt| {
-            let chosen = chance::random(cx, &pile.get().length(), dealt);
-            cx.code.bind("chosen", chosen, |chosen| {
-                seq([
-                    put(cx, kind, site, &Added { marks, ..Added::one(&pile.get().item(chosen)) }),
-                    pile.set(pile.get().remove_item(chosen)),
-                ])
-            })
-        });
+        let dealt = cards::draw_all(cx, pile, |piece| put(cx, kind, site, &Added { marks, ..Added::one(piece) }));
         seq([gathered, dealt])
     }))
 }

@@ -3,7 +3,7 @@
 use ludc_ir::Op;
 
 use crate::code::append;
-use crate::lower::{Adjacency, owners};
+use crate::lower::{Adjacency, owners, pyramid};
 use crate::ludemes::locus::at_or_in;
 use crate::ludemes::players::PlayerRef;
 use crate::ludemes::prelude::*;
@@ -20,7 +20,7 @@ fn grown(cx: &Lowering, steps: &Adjacency, seeds: &Sites, from: &Int, condition:
 /// ```lud
 /// (sites Group at:(last To) Orthogonal)
 /// ```
-#[ludeme("sites Group")]
+#[ludeme("sites Group", uses(newer if call.has("isVisible")))]
 fn group(
     cx: &Lowering,
     kind: Option<SiteType>,
@@ -31,8 +31,34 @@ fn group(
     /// What each member, as `(to)`, must pass. If left out, it must hold the same piece as the first.
     #[named("if")]
     condition: Option<Lazy<Bool>>,
+    /// In a pyramid, only the balls and the links that can be seen from above count.
+    #[named]
+    is_visible: Option<Bool>,
 ) -> Sites {
     let (seeds, steps) = (at_or_in(cx, at, from, "`at:` or `from:`"), Adjacency::new(cx, kind, directions));
+    cx.code.branch(
+        &is_visible.unwrap_or(false.into()),
+        || visible_groups(cx, &steps, &seeds, &condition),
+        || groups_of(cx, &steps, seeds.clone(), condition.clone()),
+    )
+}
+
+fn visible_groups(cx: &Lowering, steps: &Adjacency, seeds: &Sites, condition: &Option<Lazy<Bool>>) -> Sites {
+    let board = cx.equipment.whole_board(steps.kind);
+    cx.code.union_of_parts(seeds, |seed| {
+        let members = match condition {
+            Some(test) => {
+                cx.code.filter("to", board, |to| cx.given(&[(Register::From, seed), (Register::To, to)], test))
+            }
+            None => cx.pieces.showing(steps.kind, &cx.pieces.what(steps.kind, seed)),
+        };
+        let group = pyramid::visible_flood(cx, steps, &seed.single(), &members);
+        cx.holds(&[(Register::To, seed)], condition).choose(group, Sites::none())
+    })
+}
+
+fn groups_of(cx: &Lowering, steps: &Adjacency, seeds: Sites, condition: Option<Lazy<Bool>>) -> Sites {
+    let kind = steps.kind;
     let Some(condition) = condition else {
         let of_seed =
             |seed: &Int| owners::among_like_pieces(cx, kind, seed, |alike| steps.flood(cx, &seed.single(), alike));
@@ -49,11 +75,11 @@ fn group(
         }
         _ => cx.code.filter("to", seeds, |to| cx.given(&[(Register::To, to)], &condition)),
     };
-    let (from, all_at_once) = cx.code.with_unknown("from", |from| grown(cx, &steps, &members, from, &condition));
+    let (from, all_at_once) = cx.code.with_unknown("from", |from| grown(cx, steps, &members, from, &condition));
     if !all_at_once.uses(from) {
         return all_at_once;
     }
-    cx.code.union_of_parts(&members, |seed| grown(cx, &steps, &seed.single(), seed, &condition))
+    cx.code.union_of_parts(&members, |seed| grown(cx, steps, &seed.single(), seed, &condition))
 }
 
 /// How many sites are in the group that a site is in. The arguments are those of `(sites Group …)`.
@@ -65,7 +91,7 @@ fn group_size(
     directions: Option<Dirs>,
     #[named("if")] condition: Option<Lazy<Bool>>,
 ) -> Int {
-    group(cx, kind, Some(at), None, directions, condition).count()
+    group(cx, kind, Some(at), None, directions, condition, None).count()
 }
 
 /// How many empty sites are next to the group of like pieces that a site is in.
@@ -121,6 +147,60 @@ fn at_least(cx: &Lowering, sizes: Ints, min: Option<Int>) -> Ints {
     }
 }
 
+/// The sites of the board that pass a test as `(to)`. Without one, those that hold a piece.
+pub fn passing_or_filled(cx: &Lowering, kind: Option<SiteType>, condition: Option<Lazy<Bool>>) -> Sites {
+    let board = cx.equipment.whole_board(kind);
+    match condition {
+        Some(condition) => cx.code.filter("to", board, |to| cx.given(&[(Register::To, to)], &condition)),
+        None => cx.pieces.filled(kind).intersect(board),
+    }
+}
+
+/// How many sites the largest group has.
+///
+/// ```lud
+/// (>= (count SizeBiggestGroup Orthogonal if:(= (who at:(to)) Mover)) 3)
+/// ```
+#[ludeme("count SizeBiggestGroup", uses(newer))]
+fn biggest_group(
+    cx: &Lowering,
+    kind: Option<SiteType>,
+    directions: Option<Dirs>,
+    /// Only the groups that reach into this region count.
+    through_any: Option<Sites>,
+    /// What each member, as `(to)`, must pass. If left out, any piece will do.
+    #[named("if")]
+    condition: Option<Lazy<Bool>>,
+    /// Ludii takes no notice of it here.
+    #[named("min")]
+    _min: Option<Lazy<Int>>,
+    /// In a pyramid, only the balls and the links that can be seen from above count.
+    #[named]
+    is_visible: Option<Bool>,
+) -> Int {
+    let steps = Adjacency::new(cx, kind, directions);
+    let biggest = |members: &Sites, grow: &dyn Fn(&Sites) -> Sites| {
+        let seeds = through_any.iter().fold(members.clone(), |seeds, region| seeds.intersect(region));
+        cx.code.accumulate("biggest", 0, |most| {
+            cx.code.each_group_from(
+                &seeds,
+                |seed| grow(&seed.single()),
+                |group| most.set(most.get().max(group.count())),
+            )
+        })
+    };
+    cx.code.bind("members", passing_or_filled(cx, kind, condition), |members| {
+        let seen_from_above = || {
+            let uncovered = members.without(pyramid::covered(cx, kind));
+            biggest(&uncovered, &|seed| pyramid::visible_flood(cx, &steps, seed, members))
+        };
+        cx.code.branch(&is_visible.unwrap_or(false.into()), seen_from_above, || match (&steps.table, &through_any) {
+            (Some(table), None) => table.largest_group(members),
+            _ => biggest(members, &|seed| steps.flood(cx, seed, members)),
+        })
+    })
+}
+
 /// How many groups the board has.
 ///
 /// ```lud
@@ -137,13 +217,11 @@ fn count_groups(
     /// Smaller groups are not counted.
     #[named]
     min: Option<Int>,
+    /// Ludii takes no notice of it here.
+    #[named("isVisible")]
+    _is_visible: Option<Lazy<Bool>>,
 ) -> Int {
-    let members = match condition {
-        Some(condition) => {
-            cx.code.filter("to", cx.equipment.whole_board(kind), |to| cx.given(&[(Register::To, to)], &condition))
-        }
-        None => cx.pieces.filled(kind).intersect(cx.equipment.whole_board(kind)),
-    };
+    let members = passing_or_filled(cx, kind, condition);
     let sizes = Adjacency::new(cx, kind, directions).group_sizes(cx, &members);
     let sizes = at_least(cx, sizes, min);
     cx.code.list_length(&sizes)

@@ -14,5 +14,6 @@ mod walk;
 
 pub use around::require_board;
 pub use board::set_of;
+pub use groups::passing_or_filled;
 
 pub use position::container_sites;

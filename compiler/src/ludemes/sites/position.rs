@@ -159,6 +159,8 @@ fn playable(cx: &Lowering, _kind: Option<SiteType>) -> Sites {
     let centre: SiteSet = set_of(cx.equipment.sites(None).region(Region::Centre));
     let occupied = cx.pieces.occupied(None).intersect(cx.equipment.whole_board(None));
     let next_to_pieces = cx.tables.neighbours_in(Direction::Adjacent, None).around(&occupied).without(&occupied);
+    let follows_line = cx.equipment.boardless && cx.features.dominoes;
+    let next_to_pieces = if follows_line { crate::ludemes::dominoes::line_of_play(cx) } else { next_to_pieces };
     let is_first = if cx.equipment.boardless { occupied.any().negated() } else { cx.state.moves.get().equals(0) };
     is_first.choose(centre, next_to_pieces)
 }

@@ -23,7 +23,7 @@ fn slide(
 }
 
 /// What can be seen from a site along straight lines: the first `Piece` of each, the `Empty` sites before it, or the
-/// `Farthest` of those.
+/// `Farthest` of those. A piece that must slide as far as possible goes to `(sites LineOfSight Farthest at:(from))`.
 ///
 /// ```lud
 /// (sites LineOfSight Piece at:(last To) Orthogonal)

@@ -166,6 +166,7 @@ impl Pieces<'_> {
             let put = self.code.bind("there", count_on(target, to), |there| {
                 let alone = seq([self.relist(target, to, piece), target.set_count(to, count)]);
                 let joined = self.code.bind("count", there.plus(count), |count| target.set_count(to, count));
+                let joined = seq([joined, self.note_joined(to, piece)]);
                 there.equals(0).choose(alone, target.what.load(to).equals(piece).then(joined))
             });
             seq([taken, put, self.tracks.moved(piece, from, to, count)])

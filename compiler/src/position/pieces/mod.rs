@@ -7,6 +7,7 @@
 mod flat;
 mod large;
 mod laws;
+mod phantoms;
 mod read;
 mod secrets;
 mod shortcuts;
@@ -92,7 +93,7 @@ impl Plane {
         let set = |name: &str| Variable::new(add(name, Type::Sites, 0, 4));
         let (owners, pieces) = (equipment.players + 2, equipment.pieces.len());
         let piece_width = if pieces <= i8::MAX as usize { 1 } else { 2 };
-        let capacity = if equipment.large_stack { MAX_LARGE_STACK } else { MAX_STACK };
+        let capacity = if equipment.large_stack { MAX_LARGE_STACK } else { MAX_STACK } + equipment.cards();
         let slots = if features.stacks { len * capacity } else { len };
         let names = ByMark { state: "state", rotation: "rotation", value: "value" };
         let mask_width = if owners <= 8 { 1 } else { 4 };
@@ -133,6 +134,9 @@ pub struct Pieces<'a> {
     owners: Table<IntTable>,
     indexes: OnceCell<Vec<ludc_ir::Index>>,
     pub tracks: TrackTallies<'a>,
+    pub phantoms: phantoms::Phantoms,
+    /// In a game with dominoes, the pieces that have been put anywhere. The other dominoes are in the bag.
+    pub drawn: Option<Variable<Ints>>,
 }
 
 impl<'a> Pieces<'a> {
@@ -154,6 +158,8 @@ impl<'a> Pieces<'a> {
             owners,
             indexes: OnceCell::new(),
             tracks,
+            phantoms: phantoms::Phantoms::declare(code, equipment, features),
+            drawn: features.dominoes.then(|| Variable::new(code.vars_mut().add("drawn", Type::Ints, Class::State))),
         }
     }
 }

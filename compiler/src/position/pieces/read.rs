@@ -162,7 +162,8 @@ impl Pieces<'_> {
     }
 
     pub(in crate::position) fn filled_on(&self, plane: Plane) -> Sites {
-        if self.features.large_pieces || self.features.sets_counts {
+        // A phantom that moves leaves a level with no piece in it.
+        if self.features.large_pieces || self.features.sets_counts || self.phantoms.stacked.is_some() {
             Sites::union_of(self.equipment.piece_owners().into_iter().map(|owner| plane.by_owner.load(owner)))
         } else {
             plane.occupied.get()

@@ -81,6 +81,7 @@ impl Pieces<'_> {
                             .range("level", at, top, |level| plane.copy_level(stack, site, &level.plus(1), level)),
                         None => plane.clear_marks(&plane.slot(site, top)),
                     };
+                    let closed = seq([closed, at.equals(0).then(self.dispel(plane, site, piece))]);
                     let lowered = [closed, stack.pieces.store(plane.slot(site, top), 0), stack.height.store(site, top)];
                     seq(lowered
                         .into_iter()
@@ -127,7 +128,8 @@ impl Pieces<'_> {
                     .map(|marks| marks.filter(|_| level.is_none()).map_or(0.into(), |marks| marks.load(&slot)));
                 self.code.bind("piece", below.pieces.load(&slot), |piece| {
                     self.code.bind_all("mark", marks, |marks| {
-                        self.push(target, onto, to, level, piece, &Marks::all(marks.clone()))
+                        let dispelled = count.equals(height).then(self.dispel(source, from, piece));
+                        seq([self.push(target, onto, to, level, piece, &Marks::all(marks.clone())), dispelled])
                     })
                 })
             });

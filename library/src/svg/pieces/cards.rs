@@ -29,7 +29,8 @@ pub(super) struct Card {
 /// A king and a queen could be chessmen, so it takes a card that only a pack has.
 pub(in crate::svg) fn is_played_with_cards(equipment: &Equipment) -> bool {
     let is_only_a_card = |card: Card| card.suit.is_some() || ["A", "J", "*"].contains(&card.rank.as_str());
-    equipment.pieces[1..].iter().filter_map(|piece| Card::named(&piece.base_name)).any(is_only_a_card)
+    equipment.cards() > 0
+        || equipment.pieces[1..].iter().filter_map(|piece| Card::named(&piece.base_name)).any(is_only_a_card)
 }
 
 impl Card {

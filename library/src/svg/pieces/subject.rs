@@ -61,7 +61,12 @@ impl<'a> Subject<'a> {
     pub fn image(&self) -> String {
         let extension = self.items("piece extendname").find_map(|item| item.strings().next()).unwrap_or_default();
         let state = self.items("piece addstatetoname").next().map(|_| self.seen.state.to_string()).unwrap_or_default();
-        let name = self.new_name().or(self.colour_and_noun().map(|both| both.1)).unwrap_or(&self.piece.base_name);
+        let title = self.piece.card.map(|card| card.title());
+        let name = self
+            .new_name()
+            .or(title.as_deref())
+            .or(self.colour_and_noun().map(|both| both.1))
+            .unwrap_or(&self.piece.base_name);
         format!("{name}{extension}{state}")
     }
 
