@@ -87,6 +87,7 @@ fn conditions_are_read_from_left_to_right() {
         ("plus(1,1,X)", "plus(1,1,5)", "x(2)"),
         ("item(X,[a,b])", "item(X,X!L) item(X,Y!L) :- item(X,L)", "x(a) x(b)"),
         ("size([a,b,c],X)", "size([],0) size(H!T,N) :- size(T,M) & plus(M,1,N)", "x(3)"),
+        ("member(X,[s(0),s(s(0))]) & even(X)", "even(0) even(s(s(N))) :- even(N)", "x(s(s(0)))"),
         ("v(X)", "v(1) :- p(1) v(2) :- ~v(1) v(3) :- ~v(2)", "x(1) x(3)"),
     ] {
         assert_eq!(answers(condition, rules), wanted, "{condition}");
@@ -240,6 +241,7 @@ fn a_broken_sheet_gets_its_cause() {
         (format!("{good} deep([{}a])", "a,".repeat(5_000)), "limit of 200"),
         (format!("{good} open :- {}open", "~".repeat(5_000)), "limit of 200"),
         (format!("{good} open :- evaluate(choose(X,index(X)),1)"), "cannot run Epilog's `choose`"),
+        (format!("{good} go :: {}true", "(open(_) ==> a) & ".repeat(20_000)), "limit of 5000 names"),
         (format!("{good} open :- index(X) & X"), "a variable as a condition"),
         (format!("{good} open :- countofall(x,open,0)"), "an aggregate of itself"),
         (format!("{good} f(X) := f(X) open :- evaluate(f(1),2)"), "limit of 1000 functions"),

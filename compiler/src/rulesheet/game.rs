@@ -126,7 +126,7 @@ impl<'a> Game<'a> {
         for &addition in grounded.overflows.values() {
             let fact = grounded.atoms.value(addition);
             let message = format!(
-                "ludc finds no bound on `{}`, and keeps {} of its facts",
+                "ludc finds no bound on `{}` within {} facts, and keeps only those",
                 terms.name(fact),
                 grounded.kept_facts
             );

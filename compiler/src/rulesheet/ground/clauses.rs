@@ -16,7 +16,7 @@ use super::atoms::{Atom, values_of};
 use super::steps::{Place, Stage};
 use super::{Grounder, Halt};
 use crate::rulesheet::clauses::{Clause, Relation, Work};
-use crate::rulesheet::terms::{Bindings, Value};
+use crate::rulesheet::terms::{Bindings, Signature, Value};
 
 /// With more states than this before one step, a clause becomes loose or its view is unfolded.
 const MANY_STATES: usize = 40_000;
@@ -129,14 +129,19 @@ impl Grounder<'_> {
         Ok(())
     }
 
+    /// The view that a clause gives, if it could be unfolded.
+    fn unfoldable(&self, clause: &Clause) -> Option<Signature> {
+        match self.found.plan.relation(clause.heads[0].0) {
+            Relation::View(view) if (self.may_unfold)(view) => Some(view.clone()),
+            _ => None,
+        }
+    }
+
     /// Tells whether the states were few enough.
     fn advance_exactly(&mut self, index: usize, clause: &Clause, progress: &mut Progress) -> Result<bool, Halt> {
         let has_few_heads = progress.layers[clause.steps.len()].live.len() <= 2;
         let changes = self.found.strata.of(index).changes;
-        let view = match self.found.plan.relation(clause.heads[0].0) {
-            Relation::View(view) if !has_few_heads && (self.may_unfold)(view) => Some(view.clone()),
-            _ => None,
-        };
+        let view = self.unfoldable(clause).filter(|_| !has_few_heads);
         let most_states = match () {
             // What never changes must be exact, because its negation is decided here.
             () if !changes && view.is_none() => usize::MAX,
@@ -248,7 +253,8 @@ impl Grounder<'_> {
     fn conclude(&mut self, index: usize, clause: &Clause, head: usize, bindings: &Bindings) -> Result<Atom, Halt> {
         let (relation, pattern) = &clause.heads[head];
         let value = self.found.terms.value(pattern, bindings).expect("the plan gives each variable of a head a value");
-        self.check_size(value)?;
+        // A view such as `nat(s(N)) :- nat(N)` has no end, but may have one for each question that it is asked.
+        self.check_size(value).map_err(|halt| self.unfoldable(clause).map_or(halt, Halt::Unfold))?;
         self.spend(pattern.size() / 2)?;
         Ok(self.found.atoms.add(*relation, value, index, !self.found.strata.of(index).changes))
     }

@@ -160,13 +160,13 @@ impl Grounder<'_> {
         for round in 1.. {
             self.complete_all(&finals)?;
             self.complete_all(&legals)?;
-            for legal in self.found.atoms_of(&Relation::view("legal", 1))[offered..].to_vec() {
+            while let Some(&legal) = self.found.atoms_of(&Relation::view("legal", 1)).get(offered) {
                 self.offer(legal);
                 offered += 1;
             }
             self.complete_all(&operations)?;
             let before = self.facts;
-            for addition in self.found.atoms_of(&Relation::Added)[added..].to_vec() {
+            while let Some(&addition) = self.found.atoms_of(&Relation::Added).get(added) {
                 self.store(self.found.atoms.value(addition), addition, round)?;
                 added += 1;
             }
@@ -207,7 +207,7 @@ impl Grounder<'_> {
         found.atoms.add(relation, fact, clause, false);
         (self.facts, self.inputs) = (self.facts + 1, self.inputs + 1);
         if self.facts > MAX_FACTS {
-            Err(self.blame(clause, too_large("facts that can hold", MAX_FACTS)))
+            Err(self.blame(clause, *too_large("facts that can hold", MAX_FACTS)))
         } else {
             Ok(())
         }
@@ -224,7 +224,7 @@ impl Grounder<'_> {
             for at in 0..self.found.strata.all[stratum].clauses.len() {
                 let clause = self.found.strata.all[stratum].clauses[at];
                 ludc_ir::with_stack(|| self.advance(clause)).map_err(|halt| match halt {
-                    Halt::Error(error) if error.primary.is_none() => self.blame(clause, error),
+                    Halt::Error(error) if error.primary.is_none() => self.blame(clause, *error),
                     other => other,
                 })?;
             }
@@ -234,7 +234,7 @@ impl Grounder<'_> {
         Ok(())
     }
 
-    fn blame(&self, clause: usize, error: Box<Diagnostic>) -> Halt {
+    fn blame(&self, clause: usize, error: Diagnostic) -> Halt {
         let span = self.sheet.span(self.found.plan.clauses[clause].sentence);
         Halt::Error(Box::new(error.primary(span, "while working this out")))
     }

@@ -125,7 +125,10 @@ impl Planner<'_> {
     /// In `terminal :- expired`, the rules of `expired` may show which facts are [final](Relation::Final).
     fn names_an_end(&self, draft: &Draft, call: &Pattern) -> bool {
         let is_terminal = |head: &(RelationId, Pattern)| *self.plan.relation(head.0) == Relation::view("terminal", 0);
-        draft.is_empty() && call.parts().1.is_empty() && draft.heads.iter().any(is_terminal)
+        draft.is_empty()
+            && draft.unfolded.is_empty()
+            && call.parts().1.is_empty()
+            && draft.heads.iter().any(is_terminal)
     }
 
     fn unfold(&mut self, draft: &Draft, call: &Pattern) -> Fallible<bool> {

@@ -53,19 +53,20 @@ pub(super) fn plan(sheet: &Sheet, unfolded: &BTreeSet<Signature>, warnings: &mut
     for (name, arity) in [("role", 1), ("init", 1), ("legal", 1), ("terminal", 0), ("control", 1)] {
         planner.relation(&(name.into(), arity));
     }
+    let blame = |sentence: usize, error: Box<Diagnostic>| match error.primary {
+        Some(_) => error,
+        None => Box::new(error.primary(sheet.span(sentence), "while working this out")),
+    };
     planner.scores();
     planner.tables();
     for (index, sentence) in sheet.sentences.iter().enumerate().rev() {
         if sentence.form == Form::Operation && sheet.defines(sentence.head.name) {
-            planner.operation(index, Vec::new(), &sheet.numbered[index].body);
+            planner.operation(index, Vec::new(), &sheet.numbered[index].body).map_err(|error| blame(index, error))?;
         }
     }
     while let Some(draft) = planner.drafts.pop() {
-        let span = sheet.span(draft.sentence);
-        planner.advance(draft).map_err(|error| match error.primary {
-            Some(_) => *error,
-            None => error.primary(span, "while working this out"),
-        })?;
+        let sentence = draft.sentence;
+        planner.advance(draft).map_err(|error| blame(sentence, error))?;
     }
     planner.bare_actions();
     Ok(planner.plan)
@@ -120,14 +121,14 @@ impl Planner<'_> {
     }
 
     /// One clause for the effects that come under `conditions`, and one for each `==>` among them.
-    fn operation(&mut self, sentence: usize, conditions: Vec<Pattern>, effects: &Pattern) {
+    fn operation(&mut self, sentence: usize, conditions: Vec<Pattern>, effects: &Pattern) -> Fallible<()> {
         let (mut draft, mut rest) = (self.draft(sentence), vec![effects]);
         while let Some(effect) = rest.pop() {
             let is_stored = |fact: &Pattern| !self.sheet.defines(fact.parts().0) && fact.parts() != ("true", &[]);
             match effect.parts() {
                 ("and", parts) => rest.extend(parts.iter().rev()),
                 ("transition", [condition, inner]) => {
-                    self.operation(sentence, conditions.iter().chain([condition]).cloned().collect(), inner);
+                    self.operation(sentence, conditions.iter().chain([condition]).cloned().collect(), inner)?;
                 }
                 ("not", [fact]) if is_stored(fact) => {
                     draft.heads.push((self.plan.add(Relation::Removed), fact.clone()))
@@ -143,7 +144,9 @@ impl Planner<'_> {
         let action = &self.sheet.numbered[sentence].head;
         draft.add_step(Work::Holds(self.plan.add(Relation::Runs(action.signature()))), action.clone());
         draft.expect(conditions);
+        self.spend(&draft, action)?;
         self.drafts.push(draft);
+        Ok(())
     }
 
     /// An action that has no operation adds itself to the position. That is kept only if some condition reads it.
