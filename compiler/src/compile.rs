@@ -69,9 +69,10 @@ fn run(text: &str, selection: &Selection, style: Style, watcher: Option<&RefCell
         checked.map_err(|errors| diagnostics.extend(errors)).ok()
     });
     let rules = checked.as_ref().and_then(|checked| {
-        let (rules, found) =
-            guarded(|| lower::game(checked, &parsed.map, &|game| subgame(game, selection), style, watcher))
-                .unwrap_or_else(|error| (None, vec![*error]));
+        let (rules, found) = guarded(|| {
+            lower::game(checked, &parsed.map, &|game| subgame(game, selection), (style, selection.turn_limit), watcher)
+        })
+        .unwrap_or_else(|error| (None, vec![*error]));
         diagnostics.extend(found);
         rules
     });

@@ -20,6 +20,8 @@ pub struct Selection {
     pub ruleset: Option<String>,
     /// The texts of the games that a match may name.
     pub subgames: Vec<String>,
+    /// The game is cut short after so many turns for each player, if that comes before the usual limit on its length.
+    pub turn_limit: Option<usize>,
 }
 
 /// One option of a game.

@@ -8,6 +8,7 @@ use ludc_grammar::{Code, Diagnostic, Selection};
 use ludc_ir::{Entry, Function, Op, Var};
 use ludc_runtime::{Executable, Machine};
 
+use crate::concepts::Concepts;
 use crate::internals::StateInternals;
 use crate::narration::Script;
 use crate::study::Studies;
@@ -35,6 +36,9 @@ pub struct Game {
     /// Machines that short runs of playouts have finished with. A new one costs more than many playouts.
     pub(crate) spare_machines: Arc<Mutex<Vec<Machine>>>,
     pub(crate) looks: Arc<Looks>,
+    pub(crate) concepts: Arc<OnceLock<Concepts>>,
+    /// The copy that takes its chance from the host, or why there can be none.
+    pub(crate) scripted: Arc<OnceLock<Result<Arc<Executable>, String>>>,
 }
 
 impl Game {
@@ -84,6 +88,8 @@ impl Game {
                 irrelevant: Arc::default(),
                 spare_machines: Arc::default(),
                 looks: Arc::default(),
+                concepts: Arc::default(),
+                scripted: Arc::default(),
             }),
             Err(error @ ludc_runtime::Error::NoJit) => Err(Error::Backend(error.to_string())),
             Err(ludc_runtime::Error::Invalid(flaw)) => Err(lowered.error(ludc_compiler::bug(&flaw))),

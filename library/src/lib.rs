@@ -14,6 +14,7 @@ pub mod agent;
 pub mod analysis;
 pub mod authored;
 pub mod checking;
+pub mod concepts;
 #[warn(missing_docs)]
 mod contest;
 pub mod diagram;
@@ -44,6 +45,7 @@ pub mod record;
 mod refusal;
 mod rehearsal;
 pub mod script;
+pub mod secrets;
 pub mod session;
 mod settings;
 pub mod snapshot;
@@ -82,13 +84,18 @@ pub mod internals {
     pub use crate::state::{MoveInternals, StateInternals};
 }
 
+/// Chance as a row of draws, each with a few equally likely outcomes.
+pub mod draws {
+    pub use crate::state::{Dealt, most_outcomes, play_with_outcomes, start_with_outcomes};
+}
+
 /// What front ends need of the crates below, so that they depend on this one alone.
 pub mod parts {
     pub use ludc_board::Relation;
     pub use ludc_compiler::assist::{index, look_up, reference, search};
     pub use ludc_compiler::equipment::Equipment;
     pub use ludc_compiler::guarded;
-    pub use ludc_compiler::observe::{Level as Pile, View};
+    pub use ludc_compiler::observe::View;
     pub use ludc_grammar::limits::MAX_FILE_BYTES;
     pub use ludc_grammar::rulesheet::is_rulesheet;
     pub use ludc_grammar::{Code, Diagnostic, Selection, decode, encode_like, is_readable_in_full, text_of};

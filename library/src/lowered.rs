@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ludc_compiler::check::Checked;
 use ludc_compiler::lower::Watcher;
 use ludc_compiler::{Compilation, Rules, compile, compile_for_snapshot, compile_watched};
 use ludc_grammar::{Code, Diagnostic, Node, OptionGroup, Origin, Selection, SourceMap};
@@ -15,6 +16,8 @@ pub struct Lowered {
     pub source: Arc<Source>,
     pub map: SourceMap,
     pub rules: Rules,
+    /// What the rules were lowered from. A rulesheet has none.
+    pub tree: Option<Checked>,
     pub options: Vec<OptionGroup>,
     pub metadata: Vec<Node>,
     pub warnings: Vec<Problem>,
@@ -49,6 +52,7 @@ impl Lowered {
             Some(rules) => Ok(Self {
                 rules: named_after(rules, &source),
                 source,
+                tree: compilation.checked,
                 map: compilation.parsed.map,
                 options: compilation.parsed.options,
                 metadata: compilation.parsed.metadata,

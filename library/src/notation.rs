@@ -95,10 +95,14 @@ pub fn could_mean(typed: &str, written: &str) -> bool {
 
 /// Like pieces on one site, as in `Seed*4` or `Pawn1{s1,v3}`.
 pub fn pile(equipment: &Equipment, level: &Level) -> String {
-    let marks = [('s', level.state), ('v', level.value), ('r', level.rotation)];
+    marked(piece_name(equipment, level.piece), [level.state, level.value, level.rotation], level.count)
+}
+
+pub(crate) fn marked(name: &str, [state, value, rotation]: [i32; 3], count: i32) -> String {
+    let marks = [('s', state), ('v', value), ('r', rotation)];
     let marks: Vec<String> =
         marks.iter().filter(|(_, value)| *value > 0).map(|(mark, value)| format!("{mark}{value}")).collect();
     let marks = if marks.is_empty() { String::new() } else { format!("{{{}}}", marks.join(",")) };
-    let count = if level.count > 1 { format!("*{}", level.count) } else { String::new() };
-    format!("{}{marks}{count}", piece_name(equipment, level.piece))
+    let count = if count > 1 { format!("*{count}") } else { String::new() };
+    format!("{name}{marks}{count}")
 }

@@ -13,6 +13,9 @@ Row: TypeAlias = dict[str, Any]
 FORMAT = "ludc evaluation"
 VERSION = 1
 
+# The settings that the first rows of this version do not name, each with the value that gives what those rows hold.
+_ADDED_SETTINGS = {"max_turns": None, "random_games": 100, "at_least": {}}
+
 _OPENING = json.dumps({"format": FORMAT})[:-1].encode()
 _MAX_ROW_BYTES = 1 << 26
 
@@ -68,6 +71,7 @@ class Journal:
             case {"format": "ludc evaluation", "version": int(version)} if version > VERSION:
                 raise ValueError(f"it is in version {version} of the format, from a later ludc")
             case {"format": "ludc evaluation", "id": str(name), "digest": str(digest), "settings": dict(stored)}:
+                stored = {**_ADDED_SETTINGS, **stored}
                 for setting, value in self._settings.items():
                     if stored.get(setting) != value:
                         raise ValueError(f"it was made with {setting}={stored.get(setting)!r}, and not {value!r}")

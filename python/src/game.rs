@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use ludc_library::analysis::{Effort, Request, analyse};
+use ludc_library::concepts::Concepts;
 use ludc_library::internals::GameInternals;
 use ludc_library::learning::{self, Chance};
 use ludc_library::playouts::{Amount, Origin, Playouts};
@@ -12,7 +13,7 @@ use ludc_library::{Refusal, cores};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyType};
+use pyo3::types::{IntoPyDict, PyDict, PyType};
 
 use crate::errors::{diagnostics, in_play};
 use crate::player::strategy_named;
@@ -114,6 +115,12 @@ impl Game {
     #[getter]
     fn has_secrets(&self) -> bool {
         self.0.game.has_secrets()
+    }
+
+    /// What kind of game it is, as numbers by name, always in the same order. The first use plays some random games.
+    #[getter]
+    fn concepts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        py.detach(|| Concepts::of(self)).map_err(in_play)?.named().into_py_dict(py)
     }
 
     /// The chance in the set-up, and that in a move.

@@ -7,6 +7,7 @@
 mod contest;
 mod encoding;
 mod errors;
+mod evaluation;
 mod game;
 mod player;
 mod recipe;
@@ -28,9 +29,10 @@ mod _native {
     use crate::{
         contest::play_match,
         encoding::{Encoding, Position},
+        evaluation::evaluate,
         game::Game,
         player::Player,
-        recipe::{check, compile, evaluate, examples, read},
+        recipe::{check, compile, examples, read},
         state::{Move, State},
         vector::Fleet,
     };

@@ -6,11 +6,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
-use std::time::Duration;
 
-use ludc_library::analysis::Effort;
 use ludc_library::checking::{self, Extras};
-use ludc_library::evaluation::{self, Verdict};
 use ludc_library::internals::GameInternals;
 use ludc_library::parts::Selection;
 use ludc_library::{Backend, Settings, Source, fastest_backend, loading};
@@ -59,11 +56,11 @@ pub struct Compiled {
 static IN_USE: LazyLock<Mutex<HashMap<Recipe, Weak<Compiled>>>> = LazyLock::new(Mutex::default);
 
 impl Recipe {
-    fn source(&self) -> Source {
+    pub fn source(&self) -> Source {
         Source::new(&self.name, &self.text)
     }
 
-    fn settings(&self) -> PyResult<Settings> {
+    pub fn settings(&self) -> PyResult<Settings> {
         let Self { options, ruleset, subgames, backend, .. } = self;
         let backend = match backend.as_deref() {
             Some("vm") => Backend::Vm,
@@ -71,7 +68,12 @@ impl Recipe {
             None => fastest_backend(),
             Some(other) => return Err(PyValueError::new_err(format!("the backend is 'vm' or 'jit', not {other:?}"))),
         };
-        let selection = Selection { options: options.clone(), ruleset: ruleset.clone(), subgames: subgames.clone() };
+        let selection = Selection {
+            options: options.clone(),
+            ruleset: ruleset.clone(),
+            subgames: subgames.clone(),
+            turn_limit: None,
+        };
         Ok(Settings { selection, backend, ..Settings::default() })
     }
 }
@@ -97,31 +99,6 @@ pub fn compile(py: Python<'_>, recipe: Recipe) -> PyResult<Game> {
 pub fn check(py: Python<'_>, recipe: Recipe) -> PyResult<Vec<Bound<'_, PyAny>>> {
     let settings = recipe.settings()?;
     diagnostics(py, &py.detach(|| checking::problems(recipe.source(), &settings.selection, Extras::default())))
-}
-
-/// The status, the error, the diagnostics, and the analysis as JSON.
-type Evaluated<'py> = (&'static str, Option<String>, Vec<Bound<'py, PyAny>>, Option<String>);
-
-/// Nothing interrupts it, so it is for a process that can be ended.
-#[pyfunction]
-pub fn evaluate(
-    py: Python<'_>,
-    recipe: Recipe,
-    games: u64,
-    iterations: u64,
-    seed: u64,
-    max_length: u64,
-) -> PyResult<Evaluated<'_>> {
-    let settings = recipe.settings()?;
-    let effort = Effort { time: Duration::ZERO, games: Some(games), iterations: Some(iterations), threads: 1, seed };
-    let evaluation = py.detach(|| evaluation::evaluate(recipe.source(), &settings, effort, max_length));
-    let (status, error, analysis) = match evaluation.verdict {
-        Verdict::Analysed(analysis) => ("ok", None, Some(analysis.json())),
-        Verdict::Invalid(reason) => ("invalid", Some(reason), None),
-        Verdict::TooLong(reason) => ("too_long", Some(reason), None),
-        Verdict::Fault(reason) => ("fault", Some(reason), None),
-    };
-    Ok((status, error, diagnostics(py, &evaluation.problems)?, analysis))
 }
 
 #[pyfunction]

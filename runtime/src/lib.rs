@@ -42,4 +42,5 @@ pub use fingerprint::Fingerprinter;
 pub use lookahead::Mark;
 pub use ludc_ir::Fault;
 pub use machine::{Machine, Totals, scrambled};
+pub use memory::{Draw, MAX_DRAWS, MAX_OUTCOMES};
 pub use position::{Move, Position};

@@ -7,6 +7,7 @@ use ludc_ir::{Entry, Expr, Fault, Label, Tally, Var};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
+use crate::memory::{Draw, Script};
 use crate::vm::Core;
 use crate::{Batch, Batches, Executable, Move, Port, Position};
 
@@ -71,6 +72,19 @@ impl Machine {
     /// Fixes the index of the face that each die shows, until the next call. A die beyond the slice is random.
     pub fn force_dice(&mut self, faces: Option<&[u32]>) {
         self.core.force_dice(faces.unwrap_or_default());
+    }
+
+    /// Runs `act` with these outcomes for its first draws by chance, and gives all the draws that it made. The seed
+    /// decides a draw whose outcome is missing or too large.
+    ///
+    /// # Panics
+    ///
+    /// Unless the machine is on the VM.
+    pub fn with_outcomes<T>(&mut self, outcomes: &[u32], act: impl FnOnce(&mut Self) -> T) -> (Vec<Draw>, T) {
+        assert_eq!(self.executable().backend(), crate::Backend::Vm, "machine code draws its own chance");
+        self.core.replace_script(Some(Box::new(Script { given: outcomes.to_vec(), drawn: Vec::new() })));
+        let result = act(self);
+        (self.core.replace_script(None).map_or_else(Vec::new, |script| script.drawn), result)
     }
 
     /// Sets up the first position.

@@ -17,6 +17,7 @@ mod files;
 mod format;
 mod gtp;
 mod halma;
+mod info;
 mod input;
 mod inspect;
 mod learn;
@@ -86,6 +87,9 @@ enum Command {
     /// Play a game many times, to see whether it is fair and whether thinking pays
     #[command(after_help = "Example: ludc analyze MyGame.lud --html report.html")]
     Analyze(analyze::Analyze),
+    /// Say what kind of game each is: its players, chance, board, moves, captures and endings
+    #[command(after_help = "Example: ludc info *.lud --json")]
+    Info(info::Info),
     /// Have the computer players learn a game now, and say what they found
     #[command(after_help = "Example: ludc learn MyGame.lud --seconds 60")]
     Learn(learn::Learn),
@@ -241,6 +245,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Export(command) => command.run(),
         Command::Render(command) => command.run(),
         Command::Analyze(command) => command.run(),
+        Command::Info(command) => command.run(),
         Command::Learn(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Diff(command) => command.run(),

@@ -1,8 +1,8 @@
 //! A position as the engine protocol writes it.
 
 use ludc_library::internals::StateInternals;
-use ludc_library::notation::{self, Notation};
-use ludc_library::parts::Pile;
+use ludc_library::notation::Notation;
+use ludc_library::secrets::{alone, visible};
 use ludc_library::{Error, State};
 use serde_json::{Map, Value, json};
 
@@ -14,16 +14,11 @@ pub(super) fn legal(state: &State) -> Vec<String> {
 pub(super) fn view(state: &mut State, viewer: Option<usize>) -> Result<Value, Error> {
     let view = state.view()?;
     let equipment = &state.rules().equipment;
-    let viewer = viewer.map_or(0, |player| 1 << player);
-    let written =
-        |level: &Pile| if level.hidden_from & viewer == 0 { notation::pile(equipment, level) } else { "?".to_owned() };
     let mut position = Map::new();
     for (kind, site, levels) in &view.sites {
-        let holder = equipment.container_of(*site).filter(|_| *kind == equipment.board.default_type());
-        if holder.is_some_and(|holder| !equipment.containers[holder].dice.is_empty()) {
-            continue;
-        }
-        let pile: Vec<String> = levels.iter().filter(|level| level.unseen_by & viewer == 0).map(written).collect();
+        let seen = visible(equipment, levels, alone(viewer));
+        let pieces = seen.iter().filter(|level| equipment.pieces[level.piece].die.is_none());
+        let pile: Vec<String> = pieces.map(|level| level.written(equipment)).collect();
         if !pile.is_empty() {
             position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
         }

@@ -7,6 +7,7 @@ mod backends;
 mod catchup;
 mod checker;
 mod commands;
+mod concepts;
 mod docs;
 mod drawing;
 mod equipment;

@@ -53,6 +53,8 @@ fn no_command_prints_a_control_character() {
         ("diff Demo.lud Other.lud --seconds 0.05 --json", ""),
         ("match Bad.lud random random", ""),
         ("trace Demo.lud B2 A1", ""),
+        ("info Demo.lud Bad.lud", ""),
+        ("info Demo.lud Bad.lud --json", ""),
         ("solve Demo.lud B2", ""),
         ("learn Demo.lud --seconds 0.05", ""),
         ("board Demo.lud", ""),

@@ -50,6 +50,6 @@ pub(crate) use program::{Game, game};
 pub(crate) use rays::Ray;
 pub use rules::{Fact, Rules};
 pub(crate) use series::{Match, Subgame};
-pub(crate) use turn::{MOVE_LIMIT, TURN_LIMIT};
+pub use turn::{MOVE_LIMIT, TURN_LIMIT};
 
 pub use crate::position::{Features, Mark};

@@ -36,13 +36,13 @@ pub(crate) fn game(
     checked: &Checked,
     map: &SourceMap,
     load: Loader,
-    style: Style,
+    (style, turn_limit): (Style, Option<usize>),
     watcher: Option<&RefCell<Box<dyn Watcher>>>,
 ) -> (Option<Rules>, Vec<Diagnostic>) {
     let (calls, draft) = (Calls::default(), Draft::default());
     let (diagnostics, limits) = (Diagnostics::new(&calls, map), Limits::new(&calls, map));
     let code = Builder::new(&draft, &calls, &diagnostics);
-    let text = Text::new(checked, &code, &limits, style, watcher, None);
+    let text = Text::new(checked, &code, &limits, style, watcher, None).with_turn_limit(turn_limit);
     let rules = if checked.spelling() == Some("match") { whole_match(&text, load) } else { whole_game(&text) };
     match limits.error() {
         Some(error) => (None, vec![error]),
@@ -118,6 +118,10 @@ impl<'a> Text<'a> {
     ) -> Self {
         let features = Features { style, release: tree.release, ..features_of(tree) };
         Self { tree, features, code, limits, names: Names::new(code, limits), watcher, outer_match }
+    }
+
+    pub fn with_turn_limit(self, turn_limit: Option<usize>) -> Self {
+        Self { features: Features { turn_limit, ..self.features }, ..self }
     }
 
     /// Lowers the `(game …)` or `(match …)` itself. There is no board yet, so a single cell stands in for one.

@@ -109,7 +109,8 @@ fn leg(cx: &Lowering, game: &Subgame, selected: Expr, load: Loader) -> Option<Le
         let code = Builder::new(cx.code.draft, cx.calls, &diagnostics);
         let leg = lowered_leg(
             cx,
-            &Text::new(&checked, &code, &limits, cx.features.style, None, cx.outer_match),
+            &Text::new(&checked, &code, &limits, cx.features.style, None, cx.outer_match)
+                .with_turn_limit(cx.features.turn_limit),
             game,
             selected,
         );

@@ -184,7 +184,8 @@ pub fn finish(cx: &Lowering) -> Statement {
 }
 
 fn is_at_limit(cx: &Lowering) -> Bool {
-    let (moves, turns) = (cx.state.moves.get(), TURN_LIMIT * cx.equipment.players);
+    let each = cx.features.turn_limit.unwrap_or(TURN_LIMIT).min(TURN_LIMIT);
+    let (moves, turns) = (cx.state.moves.get(), each * cx.equipment.players);
     if has_long_turns(cx) {
         moves.at_least(MOVE_LIMIT).or(cx.state.turns.get().at_least(turns))
     } else {

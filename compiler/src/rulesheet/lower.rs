@@ -19,11 +19,13 @@ struct Lowerer<'a> {
     mover: Var,
     over: Var,
     moves: Var,
+    move_limit: usize,
     ranks: Var,
 }
 
 /// The plain style always takes joins, so that tests can compare the two ways.
-pub(super) fn rules(sheet: &Sheet, game: &Game, style: Style) -> Fallible<Rules> {
+pub(super) fn rules(sheet: &Sheet, game: &Game, style: Style, turn_limit: Option<usize>) -> Fallible<Rules> {
+    let move_limit = turn_limit.map_or(MOVE_LIMIT, |each| each.saturating_mul(game.roles.len()).min(MOVE_LIMIT));
     let as_sets = if style == Style::Plain { None } else { sets::storage(game) };
     let mut storage = as_sets.map_or_else(|| joins::storage(game), Ok)?;
     let [mover, over, moves, ranks] =
@@ -31,7 +33,8 @@ pub(super) fn rules(sheet: &Sheet, game: &Game, style: Style) -> Fallible<Rules>
             .map(|(name, ty)| storage.vars.add(name, ty, Class::State));
     (storage.vars[mover].initial, storage.vars[ranks].len) = (1, game.roles.len() + 1);
     let (equipment, placings) = board::guess(game);
-    let program = Lowerer { game, storage, mover, over, moves, ranks }.program(&placings, equipment.total_sites);
+    let program =
+        Lowerer { game, storage, mover, over, moves, move_limit, ranks }.program(&placings, equipment.total_sites);
     let (atoms, terms) = (&game.grounded.atoms, &game.grounded.terms);
     let mut facts =
         Vec::from_iter(game.facts.iter().map(|&fact| Fact { text: terms.text(atoms.value(fact)), site: None }));
@@ -72,7 +75,7 @@ impl Lowerer<'_> {
                 (Question::Piece, site.get().switch(pieces)),
                 (Question::Count, 1.into()),
                 (Question::Score, Expr::seq([scores.preparation, index.get().minus(1).switch(scores.values)])),
-                (Question::Endings, self.moves.get().at_least(MOVE_LIMIT).to_int()),
+                (Question::Endings, self.moves.get().at_least(self.move_limit).to_int()),
                 (Question::Fact, holds(index.get()).to_int()),
             ],
         );
@@ -113,7 +116,7 @@ impl Lowerer<'_> {
             holders.fold(Expr::unit(), |other, (holds, control)| holds.choose(self.mover.set(control.1), other));
         let message = "`control` must name exactly one role until the game is over";
         let go_on = is_clear.choose(hand_over, fault(game, game.controls.iter().map(|control| control.0), message));
-        let is_over = is_terminal.or(self.moves.get().at_least(MOVE_LIMIT));
+        let is_over = is_terminal.or(self.moves.get().at_least(self.move_limit));
         Expr::seq([self.storage.standing.preparation.clone(), is_over.choose(end, go_on)])
     }
 

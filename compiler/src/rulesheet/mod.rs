@@ -84,7 +84,7 @@ fn stages(
     }
     let grounded = ground_within_limits(&sheet, found)?;
     let game = Game::new(&sheet, &grounded, found)?;
-    let rules = lower::rules(&sheet, &game, style)?;
+    let rules = lower::rules(&sheet, &game, style, selection.turn_limit)?;
     parsed.metadata = board::colours(&rules.equipment);
     Ok(Some(rules))
 }

@@ -52,6 +52,8 @@ pub struct Figures {
     pub lengths: BTreeMap<usize, usize>,
     /// The mean number of legal moves.
     pub branching: f64,
+    /// The share of the moves that were chosen from more than one.
+    pub agency: f64,
     /// The mean share of the board's sites that moves went to in a game.
     pub board_used: f64,
     /// By site, the share of the games in which a move went there.
@@ -91,6 +93,7 @@ impl Figures {
             mean_length: plies / count,
             lengths,
             branching: games.iter().map(|played| played.choices).sum::<usize>() as f64 / plies.max(1.0),
+            agency: games.iter().map(|played| played.free_moves).sum::<usize>() as f64 / plies.max(1.0),
             board_used: site_use.iter().sum::<f64>() / site_use.len().max(1) as f64,
             site_use,
             site_urgency,

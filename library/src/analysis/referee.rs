@@ -20,6 +20,8 @@ pub struct Played {
     pub moves: Vec<u32>,
     /// The sum of the numbers of legal moves.
     pub choices: usize,
+    /// How many of the moves were chosen from more than one.
+    pub free_moves: usize,
     /// The seat of the first player of the [`Seating`](super::Seating), from 1.
     pub first_seat: usize,
     /// A bit for each winner, from bit 1: by the seat that they started in, and by the colour that they ended with.
@@ -119,6 +121,7 @@ impl Referee<'_> {
             played.stuck_at_first |= u32::from(chosen.is_forced_pass()) << seat & !seats_heard;
             seats_heard |= 1 << seat;
             played.choices += state.legal_moves().len();
+            played.free_moves += usize::from(state.legal_moves().len() > 1);
             played
                 .moves
                 .extend(state.legal_moves().iter().position(|&legal| legal == chosen).map(|index| index as u32));

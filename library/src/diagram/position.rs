@@ -3,33 +3,31 @@
 use std::collections::HashMap;
 
 use ludc_compiler::equipment::Equipment;
-use ludc_compiler::observe::Level;
 
 use super::grid::{beside, draw};
 use crate::internals::StateInternals;
 use crate::notation::{Notation, piece_name};
+use crate::secrets::{Seen, alone, total, visible};
 use crate::text::printable;
 use crate::{Error, ShownDie, State, dice_on_table};
 
-/// Stands for a piece that the viewer cannot see.
-const HIDDEN: usize = 0;
 const MAX_LISTED_MOVES: usize = 40;
 
 /// The board beside its coordinates, then whatever is off it. A viewer is shown only what the rules let them see.
 pub fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error> {
-    let mut view = state.view()?;
-    let dice = dice_on_table(state)?;
-    let viewer = viewer.map_or(0, |player| 1 << player);
-    for (.., levels) in &mut view.sites {
-        levels.retain(|level| level.unseen_by & viewer == 0);
-        levels.iter_mut().filter(|level| level.hidden_from & viewer != 0).for_each(|level| level.piece = HIDDEN);
-    }
+    picture_for(state, alone(viewer))
+}
+
+/// The same, for [several viewers](crate::secrets).
+pub fn picture_for(state: &mut State, viewers: u32) -> Result<String, Error> {
+    let (view, dice) = (state.view()?, dice_on_table(state)?);
     let rules = state.rules();
     let equipment = &*rules.equipment;
     let (usual, marks) = (equipment.board.default_type(), marks(equipment));
     let sites = equipment.board.sites(usual);
     let (mut on_board, mut notes, mut seen) = (HashMap::new(), Vec::new(), Vec::new());
     for (kind, site, levels) in &view.sites {
+        let levels = visible(equipment, levels, viewers);
         let Some(top) =
             levels.last().filter(|top| equipment.pieces.get(top.piece).is_some_and(|piece| piece.die.is_none()))
         else {
@@ -37,25 +35,29 @@ pub fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error
         };
         let is_drawn = *kind == usual && *site < sites.len();
         if is_drawn {
-            let count: i64 = levels.iter().map(|level| i64::from(level.count)).sum();
+            // A mark tells whose piece it is.
+            let (count, shown) = (total(&levels), if top.owner.is_some() { top.piece } else { 0 });
             on_board.insert(
                 *site,
-                match marks[top.piece].as_str() {
+                match marks[shown].as_str() {
+                    "" if top.count.is_none() => "?".to_owned(),
                     "" => count.to_string(),
                     mark if count > 1 => format!("{mark}×{count}"),
                     mark => mark.to_owned(),
                 },
             );
-            seen.push(top.piece);
+            seen.push(shown);
         }
-        if !is_drawn || levels.iter().any(|level| level.piece != top.piece) {
+        if !is_drawn
+            || levels.iter().any(|level| level.piece != top.piece || (level.owner.is_none() && !level.is_face_down))
+        {
             let pile: Vec<String> = levels.iter().map(|level| counted(equipment, level)).collect();
             notes.push(format!("{}: {}", Notation::Coordinates.site(equipment, *kind, *site as i64), pile.join(", ")));
         }
     }
     seen.sort_unstable();
     seen.dedup();
-    let legend = seen.iter().filter(|&&what| what != HIDDEN && !marks[what].is_empty());
+    let legend = seen.iter().filter(|&&what| what != 0 && !marks[what].is_empty());
     let legend: Vec<String> = legend.map(|&what| format!("{} {}", marks[what], piece_name(equipment, what))).collect();
     notes.splice(0..0, (!legend.is_empty()).then(|| legend.join("   ")));
     let listed = |numbers: &[i32]| numbers.iter().map(i32::to_string).collect::<Vec<_>>().join(" ");
@@ -69,9 +71,9 @@ pub fn picture(state: &mut State, viewer: Option<usize>) -> Result<String, Error
     Ok(printable(&notes.iter().fold(drawing, |text, note| text + note + "\n")))
 }
 
-fn counted(equipment: &Equipment, level: &Level) -> String {
-    let name = if level.piece == HIDDEN { "?" } else { piece_name(equipment, level.piece) };
-    if level.count > 1 { format!("{name}×{}", level.count) } else { name.to_owned() }
+fn counted(equipment: &Equipment, level: &Seen) -> String {
+    let (name, count) = (level.name(equipment), level.seeming_count());
+    if count > 1 { format!("{name}×{count}") } else { name.to_owned() }
 }
 
 /// A short mark for each piece. A game's only piece has none, so that a mancala board shows just its numbers.

@@ -13,7 +13,8 @@ use super::names::{capitalised, noun, several};
 use super::terms::{self, Terms};
 use crate::Move;
 use crate::internals::MoveInternals;
-use crate::notation::{Notation, unpacked};
+use crate::notation::Notation;
+use crate::secrets::{Seen, ends_in_view, visible};
 
 type Site = (SiteType, usize);
 
@@ -63,7 +64,7 @@ pub struct Wording<'a> {
 impl<'a> Wording<'a> {
     /// `viewers` and `rename` are as in a [`Sight`](crate::svg::Sight).
     pub fn new(rules: &'a Rules, view: &View, mover: usize, viewers: u32, rename: &'a dyn Fn(&str) -> String) -> Self {
-        Self { rules, rename, mover, viewers, before: seen(view, viewers), terms: Terms::of(rules) }
+        Self { rules, rename, mover, viewers, before: seen(rules, view, viewers), terms: Terms::of(rules) }
     }
 
     pub fn offer(&self, legal: Move) -> Offer {
@@ -110,7 +111,7 @@ impl<'a> Wording<'a> {
 
     /// A move, given the position that it led to.
     pub fn played(&self, played: Move, after: &View) -> Account {
-        let after = seen(after, self.viewers);
+        let after = seen(self.rules, after, self.viewers);
         if played.label().move_kind() == MoveKind::Term {
             let sites = self.terms.sites(played).or_else(|| terms::changed_sites(&self.before, &after));
             return Account {
@@ -276,12 +277,8 @@ impl<'a> Wording<'a> {
         pile(&self.before, site).last().map_or("piece".to_owned(), |top| self.noun(top.piece))
     }
 
-    /// A move's two sites. A view files those of a hand under the board's own kind of site, whatever the label says.
     fn ends(&self, chosen: Move) -> Option<[Site; 2]> {
-        let usual = self.rules.equipment.board.default_type();
-        let as_viewed = |site: Site| if self.is_in_hand(site) { (usual, site.1) } else { site };
-        let [from, to] = chosen.sites()?.map(|packed| unpacked(packed).map(as_viewed));
-        Some([from.or(to)?, to.or(from)?])
+        chosen.sites().and_then(|_| ends_in_view(&self.rules.equipment, chosen.label()))
     }
 
     fn container_kind(&self, (kind, site): Site) -> ContainerKind {
@@ -319,13 +316,19 @@ fn size(pile: &[Level]) -> usize {
     pile.iter().map(|level| level.count.max(1) as usize).sum()
 }
 
-fn seen(view: &View, viewers: u32) -> View {
+/// The words name a piece by its number, which tells its owner. So one whose owner is hidden counts as hidden.
+fn seen(rules: &Rules, view: &View, viewers: u32) -> View {
+    let as_level = |seen: Seen| Level {
+        piece: if seen.is_face_down || seen.owner.is_none() { HIDDEN } else { seen.piece },
+        count: seen.seeming_count() as i32,
+        state: seen.state,
+        value: seen.value,
+        rotation: seen.rotation,
+        ..Level::default()
+    };
     let mut view = view.clone();
     for (.., levels) in &mut view.sites {
-        levels.retain(|level| level.unseen_by & viewers == 0);
-        for level in levels.iter_mut().filter(|level| level.hidden_from & viewers != 0) {
-            *level = Level { piece: HIDDEN, count: 1, ..Level::default() };
-        }
+        *levels = visible(&rules.equipment, levels, viewers).into_iter().map(as_level).collect();
     }
     view
 }

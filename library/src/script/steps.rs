@@ -1,11 +1,11 @@
 //! The lines of a test that play a move, or say something of the position.
 
 use ludc_compiler::inquiry::Kind;
-use ludc_compiler::observe::Level;
 
 use crate::diagram::{offered, picture, standing};
 use crate::internals::StateInternals;
-use crate::notation::{Notation, piece_name};
+use crate::notation::Notation;
+use crate::secrets::{Seen, alone, visible};
 use crate::workbench::Bench;
 use crate::{Error, State};
 
@@ -94,15 +94,15 @@ impl Step<'_> {
 
 /// From the bottom up. A piece that the viewer cannot make out is `?`.
 fn pieces_at(state: &mut State, site: &str, viewer: Option<usize>) -> Result<String, Error> {
-    let (view, equipment, viewer) = (state.view()?, &state.rules().equipment, viewer.map_or(0, |player| 1 << player));
+    let (view, equipment) = (state.view()?, &state.rules().equipment);
     let is_here =
         |kind, index: usize| Notation::Coordinates.site(equipment, kind, index as i64).eq_ignore_ascii_case(site);
-    let here = view.sites.iter().filter(|held| is_here(held.0, held.1)).flat_map(|held| &held.2);
-    let written = |level: &Level| {
-        let name = if level.hidden_from & viewer == 0 { piece_name(equipment, level.piece) } else { "?" };
-        if level.count > 1 { format!("{name}*{}", level.count) } else { name.to_owned() }
+    let here = view.sites.iter().filter(|held| is_here(held.0, held.1));
+    let written = |level: Seen| match level.seeming_count() {
+        1 => level.name(equipment).to_owned(),
+        count => format!("{}*{count}", level.name(equipment)),
     };
-    let found: Vec<String> = here.filter(|level| level.unseen_by & viewer == 0).map(written).collect();
+    let found: Vec<String> = here.flat_map(|held| visible(equipment, &held.2, alone(viewer))).map(written).collect();
     Ok(if found.is_empty() { "empty".to_owned() } else { found.join(" ") })
 }
 

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::telling::everyone;
 use super::{Computer, Session};
 use crate::internals::{GameInternals, StateInternals};
 use crate::narration::player_names;
 use crate::record::Person;
+use crate::secrets::everyone;
 use crate::{Refusal, STRATEGY_NAMES};
 
 /// Who takes one seat.

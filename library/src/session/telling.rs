@@ -3,6 +3,7 @@
 use super::host::Host;
 use crate::internals::StateInternals;
 use crate::narration::{Account, Wording};
+use crate::secrets::everyone;
 use crate::{Error, Move, State, dice_on_table};
 
 pub struct Telling {
@@ -13,11 +14,6 @@ pub struct Telling {
     open: Account,
     /// In a game with hidden pieces: for each player alone, and for all of them together.
     partial: Vec<(u32, Account)>,
-}
-
-/// The viewers who can see only what every player can.
-pub fn everyone(players: usize) -> u32 {
-    (2 << players) - 2
 }
 
 impl Telling {

@@ -24,6 +24,8 @@ pub struct Luck {
     pub seed: u64,
     /// The faces that the dice are made to show.
     pub dice: Option<Arc<[u32]>>,
+    /// The outcome of each draw. If they are given, they decide all the chance.
+    pub outcomes: Option<Arc<[u32]>>,
 }
 
 /// A move that was played.

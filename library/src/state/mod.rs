@@ -1,6 +1,7 @@
 //! A game in progress.
 
 mod dice;
+mod draws;
 mod fate;
 mod history;
 mod internals;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use dice::{ShownDie, dice_on_table, throw_behind};
+pub use draws::{Dealt, most_outcomes, play_with_outcomes, start_with_outcomes};
 pub use fate::Fate;
 pub use history::Luck;
 use history::{History, Step};
@@ -103,6 +105,7 @@ impl State {
         Luck {
             seed: fate.and_then(|fate| fate.seed).map_or(self.seed, u64::from),
             dice: self.forced_dice.clone().or_else(|| fate?.dice.as_deref().map(Arc::from)),
+            outcomes: None,
         }
     }
 
@@ -144,13 +147,18 @@ impl State {
     /// # Errors
     /// If it is not one of them, or the rules fail. The position is then as it was.
     pub fn play(&mut self, chosen: Move) -> Result<(), Error> {
-        if !self.now.legal.contains(&chosen) {
-            return Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen))));
-        }
+        self.check_legal(chosen)?;
         let luck = self.draw_luck(self.history.steps().len() + 1);
         let next = self.machine.apply(chosen.raw).and_then(|()| self.arrive()).map_err(|fault| self.recover(fault))?;
         self.advance(chosen, next, luck);
         Ok(())
+    }
+
+    fn check_legal(&self, chosen: Move) -> Result<(), Error> {
+        match self.now.legal.contains(&chosen) {
+            true => Ok(()),
+            false => Err(Error::Move(format!("{} is not legal in this position", self.describe(chosen)))),
+        }
     }
 
     /// Plays a move on a machine whose ports are fresh, and lets `read` look at them before anything else runs.
@@ -186,6 +194,13 @@ impl State {
         let Self { game, machine, .. } = self;
         // These moves were played before with the same luck, so they cannot fail now.
         let replay = |from: &Ply, moves: usize, step: &Step| {
+            if let Some(outcomes) = &step.luck.outcomes {
+                let Ok(Dealt::Done(reached)) = draws::deal(game, Some((&from.position, step.chosen)), outcomes) else {
+                    return None;
+                };
+                machine.load(&reached);
+                return Ply::reached(game, machine).ok();
+            }
             machine.load(&from.position);
             machine.seed_move(step.luck.seed, moves + 1);
             machine.force_dice(step.luck.dice.as_deref());

@@ -16,7 +16,6 @@ mod metadata;
 mod palette;
 mod pieces;
 mod scene;
-mod secrets;
 mod setting;
 mod shapes;
 mod spots;

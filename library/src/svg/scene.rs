@@ -14,13 +14,13 @@ use super::finished;
 use super::geometry::{Frame, ORIGIN, Short, UNIT, xy};
 use super::look::Look;
 use super::pieces::{self, Captions, Givens, Painter};
-use super::secrets::{Known, Seen, total};
 use super::setting::Setting;
 use super::shapes::{circle, dots, fitted_text, layers, moved, rimmed_block, scaled};
 use super::spots::{self, Spot};
 use super::tray::Tray;
 use crate::internals::{MoveInternals, StateInternals};
 use crate::notation::{Notation, packed, unpacked};
+use crate::secrets::{Known, Seen, total};
 use crate::{Error, Move, ShownDie, State, dice_on_table};
 
 /// Who looks at a position, and from where.

@@ -11,10 +11,10 @@ use maud::{Markup, html};
 use super::board::{Columns, hole_rim};
 use super::design::Design;
 use super::geometry::{Frame, ORIGIN, Point, Short, UNIT, xy};
-use super::secrets::{Known, total};
 use super::setting::Setting;
 use super::shapes::polygon;
 use crate::notation::{packed, unpacked};
+use crate::secrets::{Known, total};
 
 /// Centres that are nearer than this cannot be told apart by a pointer.
 const LEAST_GAP: f64 = 10.0;

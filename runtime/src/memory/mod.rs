@@ -6,6 +6,7 @@ mod history;
 mod layout;
 pub(crate) mod moves;
 pub(crate) mod random;
+mod script;
 mod slot;
 mod words;
 
@@ -16,6 +17,8 @@ pub(crate) use cpu::{Cpu, with_wide_features};
 use history::History;
 pub(crate) use layout::{Layout, Storage, USUAL_ITEMS, pack};
 pub(crate) use moves::{Batch, MoveBuffer};
+pub(crate) use script::Script;
+pub use script::{Draw, MAX_DRAWS, MAX_OUTCOMES};
 pub(crate) use slot::{Array, Slot};
 pub(crate) use words::Memory;
 
@@ -29,6 +32,8 @@ pub(crate) struct Scratch {
     pub returns: Vec<u32>,
     /// For an intrinsic's own use, while it runs.
     pub items: Vec<i32>,
+    /// If there is one, the VM takes its chance from it.
+    pub script: Option<Box<Script>>,
 }
 
 impl Scratch {
@@ -39,6 +44,7 @@ impl Scratch {
             stack: Vec::new(),
             returns: Vec::new(),
             items: Vec::new(),
+            script: None,
         }
     }
 }

@@ -10,7 +10,7 @@ use super::interpret::{Interpreter, interpreter};
 use crate::bytecode::Unit;
 use crate::error::{MAX_MOVES, fault};
 use crate::executable::ENTRIES;
-use crate::memory::{Layout, Memory, MoveBuffer, Scratch, random};
+use crate::memory::{Layout, Memory, MoveBuffer, Scratch, Script, random};
 
 use crate::{Executable, Port, Position};
 
@@ -46,6 +46,11 @@ impl Core {
         for (die, forced) in self.words[self.executable.layout.dice.clone()].iter_mut().enumerate() {
             *forced = faces.get(die).map_or(u64::MAX, |&face| face.into());
         }
+    }
+
+    /// Gives the script that was in force.
+    pub fn replace_script(&mut self, script: Option<Box<Script>>) -> Option<Box<Script>> {
+        std::mem::replace(&mut self.scratch.script, script)
     }
 
     /// Gives every variable the value that it has before the game is set up.

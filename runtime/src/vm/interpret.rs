@@ -77,7 +77,10 @@ fn run<const W: usize>(
             Instr::Select { dst, test, a, b } => m.put(dst, select_unpredictable(m.int(test) != 0, m.int(a), m.int(b))),
             Instr::Random { dst, count } => {
                 let count = m.int(count).max(0) as u64;
-                let value = random::below(&mut m, count);
+                let value = match &mut scratch.script {
+                    None => random::below(&mut m, count),
+                    Some(script) => script.below(m.reborrow(), count),
+                };
                 m.put(dst, value as i64);
             }
             Instr::Load { width, dst, array, index } => m.put(dst, m.element(array, width, m.int(index))),

@@ -6,8 +6,8 @@ use ludc_compiler::equipment::Piece;
 
 use super::Painter;
 use super::forms::Form;
+use crate::secrets::Seen;
 use crate::svg::art::words_of;
-use crate::svg::secrets::Seen;
 use crate::svg::setting::Setting;
 
 const NUMBERS: [&str; 10] = ["One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten"];

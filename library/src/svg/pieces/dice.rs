@@ -5,9 +5,9 @@ use maud::{Markup, html};
 
 use super::Painter;
 use crate::ShownDie;
+use crate::secrets::Seen;
 use crate::svg::colour::Colour;
 use crate::svg::geometry::{Frame, ORIGIN, UNIT, xy};
-use crate::svg::secrets::Seen;
 use crate::svg::shapes::{dots, fitted_text, layers, outlined, rimmed_block, stroked};
 
 /// Where the pips of each number lie on a grid of three by three, counted along its rows.

@@ -30,10 +30,10 @@ use super::colour::Colour;
 use super::design::Design;
 use super::geometry::{ORIGIN, Point, UNIT, xy};
 use super::item::{Item, Owner};
-use super::secrets::Seen;
 use super::setting::Setting;
 use super::shapes::{dots, fitted_text, layers, moved, outlined, rimmed, stretched, turned};
 use super::stamp::Stamp;
+use crate::secrets::Seen;
 use forms::{Coat, Form};
 use subject::Subject;
 

@@ -3,11 +3,11 @@
 use maud::Markup;
 
 use super::{Painter, badge};
+use crate::secrets::{Seen, total};
 use crate::svg::board::hole_rim;
 use crate::svg::colour::Colour;
 use crate::svg::geometry::{Frame, Point, xy};
 use crate::svg::item::Owner;
-use crate::svg::secrets::{Seen, total};
 use crate::svg::shapes::{dots, layers, rimmed, text};
 
 /// Seeds that nobody owns have these in turn.

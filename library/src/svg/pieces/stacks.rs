@@ -4,11 +4,11 @@ use ludc_board::SiteType;
 use maud::Markup;
 
 use super::{Painter, badge};
+use crate::secrets::{Seen, total};
 use crate::svg::board::Columns;
 use crate::svg::design::Design;
 use crate::svg::geometry::{Frame, ORIGIN, Point, xy};
 use crate::svg::item::{Item, listed_sites, word};
-use crate::svg::secrets::{Seen, total};
 use crate::svg::shapes::{layers, moved, rimmed_block, scaled, text};
 
 /// A taller stack shows only its top, and its height as a number.

@@ -2,10 +2,10 @@
 
 use ludc_compiler::equipment::Piece;
 
+use crate::secrets::Seen;
 use crate::svg::colour::Colour;
 use crate::svg::geometry::{Point, xy};
 use crate::svg::item::{Item, Owner};
-use crate::svg::secrets::Seen;
 use crate::svg::setting::Setting;
 
 /// For large pieces that nobody owns, which have only their shapes to tell them apart.

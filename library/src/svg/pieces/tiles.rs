@@ -10,9 +10,9 @@ use super::Painter;
 use super::dice::pips;
 use super::forms::Coat;
 use super::subject::Subject;
+use crate::secrets::Seen;
 use crate::svg::colour::Colour;
 use crate::svg::geometry::{Frame, ORIGIN, Point, xy};
-use crate::svg::secrets::Seen;
 use crate::svg::setting::Setting;
 use crate::svg::shapes::{filled, layers, line, moved, outlined, polygon, rimmed_block, scaled, stroked};
 

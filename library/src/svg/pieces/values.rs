@@ -9,10 +9,10 @@ use super::{Painter, tiles};
 use crate::State;
 use crate::internals::{MoveInternals, StateInternals};
 use crate::notation::packed;
+use crate::secrets::{Known, Seen};
 use crate::svg::colour::Colour;
 use crate::svg::design::Design;
 use crate::svg::geometry::{Frame, ORIGIN, Point};
-use crate::svg::secrets::{Known, Seen};
 use crate::svg::shapes::{block, circle, fitted_text, scaled, stroked};
 
 /// The colour of what the solver has written.
