@@ -30,8 +30,13 @@ impl Propagator<'_, '_> {
     }
 
     fn learn_member(&mut self, sites: &Expr, site: &Expr, outcome: bool) {
+        self.learn_by_laws(sites, site, outcome, &mut Vec::new());
+    }
+
+    /// Laws lead in circles, and a full table of facts forgets the way. So `path` has the sets that led here.
+    fn learn_by_laws(&mut self, sites: &Expr, site: &Expr, outcome: bool, path: &mut Vec<Expr>) {
         let test = sites.contains(site);
-        if self.facts.value(&test).is_some() || test.is_constant() {
+        if self.facts.value(&test).is_some() || test.is_constant() || path.contains(sites) {
             return;
         }
         let is_opposite = |(known, value): &&Fact| {
@@ -44,10 +49,12 @@ impl Propagator<'_, '_> {
 
         let laws =
             self.cx.laws.iter().filter(|law| self.facts.is_lawful && law.is_member == outcome && law.sites == *sites);
+        path.push(sites.clone());
         for law in laws.collect::<Vec<_>>() {
-            law.sets.iter().for_each(|(set, is_member)| self.learn_member(set, site, *is_member));
+            law.sets.iter().for_each(|(set, is_member)| self.learn_by_laws(set, site, *is_member, path));
             law.element.iter().for_each(|&(array, value)| self.facts.learn(array.load(site), value.into()));
         }
+        path.pop();
     }
 
     fn learn_distinct(&mut self, a: &Expr, b: &Expr) {
