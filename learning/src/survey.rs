@@ -223,17 +223,23 @@ impl<'a> Survey<'a> {
                 .map(|piece| if piece.owner > equipment.players { 0 } else { piece.owner as i32 });
             let owner =
                 is_blind(Question::OwnerHiddenFrom, level).choose(0, Table::of_ints("owner", owners, 0).lookup(&piece));
-            let is_veiled = is_blind(Question::HiddenFrom, level).and(piece.differs(0));
+            // A piece's own plane would tell its owner.
+            let is_veiled = is_blind(Question::HiddenFrom, level)
+                .or(is_blind(Question::OwnerHiddenFrom, level))
+                .and(piece.differs(0));
             is_blind(Question::UnseenBy, level).choose(0, is_veiled.choose(owner.plus(equipment.pieces.len()), piece))
         };
         let (is_stacked, summit) = (self.rules.features.stacks, top.get().max(0));
         let mut steps = Vec::from_iter(self.sets.is_none().then(|| port.store(&cell, seen(&summit))));
         let in_layer = port.store(level.get().plus(1).times(cells).plus(&cell), seen(&level.get()));
-        steps.extend(is_stacked.then(|| level.for_range(0, top.get().plus(1).min(self.levels), in_layer)));
+        // The levels of a stack would tell its height.
+        let layers = is_blind(Question::CountHiddenFrom, &summit).choose(0, top.get().plus(1).min(self.levels));
+        steps.extend(is_stacked.then(|| level.for_range(0, layers, in_layer)));
         for ((_, reading), plane) in self.readings.iter().zip(self.layers()..) {
             let value = match *reading {
                 Reading::Top(question, secret) => is_blind(Question::UnseenBy, &summit)
                     .or(is_blind(secret, &summit))
+                    .or(Expr::from(is_on_face(question)).and(is_blind(Question::HiddenFrom, &summit)))
                     .choose(0, about(question, &summit)),
                 Reading::Gauge(at) if kind == self.rules.equipment.board.default_type() => {
                     ask(self.program, Question::Gauge, at).equals(site).to_int()
@@ -249,4 +255,9 @@ impl<'a> Survey<'a> {
         let highest = if is_stacked { about(Question::Height, &0.into()).minus(1) } else { 0.into() };
         site.for_range(first, first + sites.len(), top.bind(highest, Expr::seq(steps)))
     }
+}
+
+/// Whether a piece that lies face down hides this about it too.
+fn is_on_face(question: Question) -> bool {
+    matches!(question, Question::State | Question::Value | Question::Rotation)
 }

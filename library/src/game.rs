@@ -9,6 +9,7 @@ use ludc_ir::{Entry, Function, Op, Var};
 use ludc_runtime::{Executable, Machine};
 
 use crate::concepts::Concepts;
+use crate::extent::Extent;
 use crate::internals::StateInternals;
 use crate::narration::Script;
 use crate::study::Studies;
@@ -36,6 +37,7 @@ pub struct Game {
     /// Machines that short runs of playouts have finished with. A new one costs more than many playouts.
     pub(crate) spare_machines: Arc<Mutex<Vec<Machine>>>,
     pub(crate) looks: Arc<Looks>,
+    pub(crate) extent: Arc<OnceLock<Extent>>,
     pub(crate) concepts: Arc<OnceLock<Concepts>>,
     /// The copy that takes its chance from the host, or why there can be none.
     pub(crate) scripted: Arc<OnceLock<Result<Arc<Executable>, String>>>,
@@ -88,6 +90,7 @@ impl Game {
                 irrelevant: Arc::default(),
                 spare_machines: Arc::default(),
                 looks: Arc::default(),
+                extent: Arc::default(),
                 concepts: Arc::default(),
                 scripted: Arc::default(),
             }),

@@ -2,8 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ludc_ir::Entry;
-pub use ludc_learning::{Chance, Choices, Outputs, Snapshot, Space, Symmetry};
+pub use ludc_learning::{Choices, Outputs, Snapshot, Space, Symmetry};
 use ludc_learning::{Compiled, Observer, Progress};
 
 use crate::internals::StateInternals;
@@ -23,12 +22,6 @@ fn explained(game: &Game, error: impl Into<ludc_learning::Error>) -> Error {
         ludc_learning::Error::Refused(reason) => Error::Refused(reason),
         illegal => Error::Play(crate::Error::Move(illegal.to_string())),
     }
-}
-
-/// The chance in the set-up, and that in a move.
-pub fn chance(game: &Game) -> [Chance; 2] {
-    let (rules, program) = (&game.lowered.rules, game.executable.program());
-    program.with_stack_for(|| [Entry::Start, Entry::Apply].map(|entry| Chance::of(rules, program, entry)))
 }
 
 /// The agent, from 0, who plays as each player. Only a swap makes it other than `[0, 1, …]`.

@@ -23,9 +23,11 @@ pub mod editing;
 #[warn(missing_docs)]
 mod error;
 pub mod evaluation;
+pub mod extent;
 pub mod fix;
 #[warn(missing_docs)]
 mod game;
+pub mod information;
 #[cfg(feature = "learning")]
 pub mod learning;
 pub mod loading;

@@ -6,7 +6,7 @@ from functools import lru_cache
 from . import _native
 from ._native import Encoding, Game, State
 
-VERSION = 2
+VERSION = 3
 
 
 def _check(version: int) -> None:
@@ -26,12 +26,29 @@ def game(version: int, recipe: "_native._Recipe") -> Game:
     return _compiled((file, text, tuple(options), ruleset, tuple(subgames), backend))
 
 
-def state(version: int, of: Game, seed: int, moves: list[str], luck: list[tuple[int, list[int] | None]]) -> State:
+def state(
+    version: int,
+    of: Game,
+    seed: int,
+    moves: list[str],
+    luck: list[tuple[int, list[int] | None]],
+    outcomes: list[list[int] | None] | None = None,
+) -> State:
+    """Version 3 added `outcomes`, for the set-up and the moves whose chance was given draw by draw."""
     _check(version)
-    restored = of.start(luck[0][0], throw=luck[0][1])
-    for move, (seed_of_move, throw) in zip(moves, luck[1:], strict=True):
+    (first_seed, throw), (drawn, *later) = luck[0], outcomes or [None] * len(luck)
+    unfit = ValueError(f"this release draws the chance of {of.name!r} otherwise than the one that pickled the state")
+    restored = (
+        of.start(first_seed, throw=throw) if drawn is None else _native.start_with_outcomes(of, first_seed, drawn)
+    )
+    if isinstance(restored, int):
+        raise unfit
+    for move, (seed_of_move, throw), drawn in zip(moves, luck[1:], later, strict=True):
         restored.seed = seed_of_move
-        restored.play(move, throw=throw)
+        if drawn is None:
+            restored.play(move, throw=throw)
+        elif _native.play_with_outcomes(restored, move, drawn) is not None:
+            raise unfit
     restored.seed = seed
     return restored
 

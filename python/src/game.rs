@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::Relaxed;
 use ludc_library::analysis::{Effort, Request, analyse};
 use ludc_library::concepts::Concepts;
 use ludc_library::internals::GameInternals;
-use ludc_library::learning::{self, Chance};
 use ludc_library::playouts::{Amount, Origin, Playouts};
 use ludc_library::{Refusal, cores};
 use pyo3::exceptions::PyValueError;
@@ -121,16 +120,6 @@ impl Game {
     #[getter]
     fn concepts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         py.detach(|| Concepts::of(self)).map_err(in_play)?.named().into_py_dict(py)
-    }
-
-    /// The chance in the set-up, and that in a move.
-    #[getter]
-    fn _chance(&self) -> [&'static str; 2] {
-        learning::chance(self).map(|chance| match chance {
-            Chance::None => "none",
-            Chance::Dice => "dice",
-            Chance::Other => "other",
-        })
     }
 
     /// The first position. `seed` decides all chance, but for dice whose faces, from 0, are given in `throw`.

@@ -9,6 +9,7 @@ mod encoding;
 mod errors;
 mod evaluation;
 mod game;
+mod hidden;
 mod player;
 mod recipe;
 mod state;
@@ -31,6 +32,7 @@ mod _native {
         encoding::{Encoding, Position},
         evaluation::evaluate,
         game::Game,
+        hidden::{extent, memories, most_outcomes, play_with_outcomes, public_text, resample, start_with_outcomes},
         player::Player,
         recipe::{check, compile, examples, read},
         state::{Move, State},

@@ -2,6 +2,7 @@
 
 use ludc_library::internals::StateInternals;
 use ludc_library::{Speller, diagram, learning, playouts, svg};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
@@ -35,8 +36,8 @@ impl Move {
     }
 }
 
-/// The seed of the moves to come, each move so far, and the seed and the throw of the start and of each move.
-type Pickled = (u32, Game, u64, Vec<String>, Vec<(u64, Option<Vec<u32>>)>);
+/// That of a pickled state in which some chance was given draw by draw, as OpenSpiel gives it.
+const VERSION_WITH_OUTCOMES: u32 = 3;
 
 /// A position of a game, and the positions that led to it. Make one with `Game.start`.
 #[pyclass(module = "ludc")]
@@ -218,9 +219,14 @@ impl State {
     }
 
     /// It stores the moves and not the position, whose layout may change with any release.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Pickled> {
-        let luck = self.inner.lucks().map(|luck| (luck.seed, luck.dice.as_deref().map(Vec::from))).collect();
-        let stored = (PICKLE_VERSION, self.game.clone(), self.seed(), self.moves_played(), luck);
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Bound<'py, PyAny>> {
+        let luck: Vec<_> = self.inner.lucks().map(|luck| (luck.seed, luck.dice.as_deref().map(Vec::from))).collect();
+        let outcomes: Vec<_> = self.inner.lucks().map(|luck| luck.outcomes.as_deref().map(Vec::from)).collect();
+        let (game, seed, moves) = (self.game.clone(), self.seed(), self.moves_played());
+        let stored = match outcomes.iter().any(Option::is_some) {
+            true => (VERSION_WITH_OUTCOMES, game, seed, moves, luck, outcomes).into_bound_py_any(py)?,
+            false => (PICKLE_VERSION, game, seed, moves, luck).into_bound_py_any(py)?,
+        };
         Ok((imported(py, "ludc._pickling", "state")?, stored))
     }
 }

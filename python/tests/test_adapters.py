@@ -64,4 +64,4 @@ def test_two_rolls_in_one_move_need_not_be_alike():
     play = '(move Pass (then (roll (then (set Var "First" (count Pips) (then (roll)))))))'
     end = '(end {(if (= (count Pips) (var "First")) (result P1 Win)) (if True (result P2 Win))})'
     game = ludc.compile(demo(play, extra="(dice num:1)", end=end))
-    assert expected_return(SpielGame(game).new_initial_state()) == pytest.approx(1 / 6 - 5 / 6, abs=0.15)
+    assert expected_return(SpielGame(game).new_initial_state()) == pytest.approx(1 / 6 - 5 / 6)

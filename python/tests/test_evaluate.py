@@ -59,6 +59,49 @@ def test_the_limits_on_time_and_memory_hold():
     assert (hungry["status"], hungry["error"], small["status"]) == ("memory", "it passed the limit of 80 MB", "ok")
 
 
+def test_measures_are_those_of_the_games():
+    # The first player has one move, and the second then wins with either of two.
+    forced = demo(
+        "(move Add (to (if (is Mover P1) (sites {0}) (sites {1 2}))))", end="(end (if (is Mover P2) (result P2 Win)))"
+    )
+    [row] = ludc.evaluate([forced], random_games=7, **QUICK)
+    plain = {"balance": 0, "decisiveness": 1, "completion": 1, "agency": 0.5, "length": 2, "branching": 1.5}
+    for stage, games in [("random", 7), ("skilled", 2)]:
+        wanted = {**plain, "games": games, "coverage": 2 / 9}
+        assert {name: row[stage][name] for name in wanted} == pytest.approx(wanted)
+    assert row["skilled"]["depth"] == row["analysis"]["depth"]["value"]
+    assert row["concepts"] == ludc.compile(forced).concepts
+
+
+def test_the_first_stage_can_reject_a_game_or_be_the_last():
+    lopsided = demo(ADD, end="(end (if (is Full) (result P1 Win)))")
+    rejected, kept = ludc.evaluate([lopsided, demo(ADD)], at_least={"balance": 0.3}, skilled_games=0)
+    assert (rejected["status"], rejected["error"]) == (
+        "rejected",
+        "in random games its balance is 0, which is below 0.3",
+    )
+    assert (kept["status"], kept["random"]["games"], kept["analysis"], kept["skilled"]) == ("ok", 100, None, None)
+
+
+def test_a_limit_on_turns_cuts_every_game_short():
+    endless, sheet = ludc.evaluate([ENDLESS, ROOT / "examples/rulesheets/noughts.hrf"], max_turns=2, **QUICK)
+    for measures in [endless["random"], endless["skilled"], sheet["random"]]:
+        assert (measures["length"], measures["completion"], measures["decisiveness"]) == (4, 0, 0)
+
+
+def test_a_game_that_runs_out_of_time_keeps_its_figures():
+    [row] = ludc.evaluate([demo(ADD)], seconds=2, skilled_games=100, iterations=10**5)
+    assert (row["status"], row["random"]["games"], row["concepts"]["sites"], row["analysis"]) == (
+        "timeout",
+        100,
+        9,
+        None,
+    )
+    assert 0 < row["skilled"]["games"] < 100
+    [row] = ludc.evaluate([demo(ADD)], seconds=1, random_games=10**6)
+    assert row["status"] == "timeout" and 0 < row["random"]["games"] < 10**6
+
+
 def test_an_interrupted_run_resumes(tmp_path):
     games, whole, cut = [demo(ADD, board=f"(square {n})") for n in range(2, 7)], tmp_path / "a", tmp_path / "b"
     rows = list(ludc.evaluate(games, output=whole, workers=1, **QUICK))
@@ -84,6 +127,9 @@ def test_rows_of_version_1_still_open(tmp_path):
     [row] = ludc.evaluate(["(game"], output=stored)
     with open(stored) as file:
         assert [json.loads(line) for line in file] == [row]
+    assert [again["id"] for again in ludc.evaluate(["(game", "(game 2"], output=stored)] == ["0", "1"]
+    with pytest.raises(ValueError, match="made with max_turns=None"):
+        list(ludc.evaluate(["(game"], output=stored, max_turns=9))
 
 
 @pytest.mark.parametrize(
@@ -105,7 +151,17 @@ def test_another_file_is_left_alone(tmp_path, text, reason):
 def test_bad_arguments_are_refused_at_once():
     with pytest.raises(TypeError, match="not one game"):
         ludc.evaluate(demo(ADD))
-    for name, value in [("seconds", 0), ("workers", 0), ("seed", -1), ("memory_mb", 1), ("iterations", 1.5)]:
+    with pytest.raises(ValueError, match="not 'depth'"):
+        ludc.evaluate([], at_least={"depth": 1})
+    for name, value in [
+        ("max_turns", 0),
+        ("random_games", 0),
+        ("seconds", 0),
+        ("workers", 0),
+        ("seed", -1),
+        ("memory_mb", 1),
+        ("iterations", 1.5),
+    ]:
         with pytest.raises(ValueError, match=name):
             ludc.evaluate([], **{name: value})
 
@@ -192,5 +248,7 @@ def test_a_ray_cluster_gives_the_same_rows_when_a_worker_is_killed(mutants, monk
         cluster.add_node(**node)
         given = killing_midway(games, psutil.Process.parent)
         assert list(ludc.evaluate(given, ray_address=cluster.address, **settings)) == rows
+        with pytest.raises(ValueError, match="no machine of the cluster"):
+            list(ludc.evaluate(games, ray_address=cluster.address, memory_mb=2**30))
     finally:
         cluster.shutdown()

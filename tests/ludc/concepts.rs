@@ -13,8 +13,11 @@ fn held(text: &str, starts: &[&str]) -> String {
     let report = info(text);
     let concepts = report["concepts"].as_object().unwrap_or_else(|| panic!("{report}"));
     let is_wanted = |name: &str| starts.iter().any(|start| name.starts_with(start));
-    let mut names: Vec<&str> =
-        concepts.iter().filter(|(name, value)| is_wanted(name) && **value != 0.0).map(|(name, _)| name.as_str()).collect();
+    let mut names: Vec<&str> = concepts
+        .iter()
+        .filter(|(name, value)| is_wanted(name) && **value != 0.0)
+        .map(|(name, _)| name.as_str())
+        .collect();
     names.sort_unstable();
     names.join(" ")
 }
@@ -31,7 +34,8 @@ fn moving(rule: &str) -> String {
 #[test]
 fn each_kind_of_move_and_capture_is_told_from_play() {
     let step = "(move Step (to if:(is Empty (to))))";
-    let hop = "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
+    let hop =
+        "(move Hop (between if:(is Enemy (who at:(between))) (apply (remove (between)))) (to if:(is Empty (to))))";
     let cases = [
         (step.to_owned(), "move_step"),
         ("(move Slide)".to_owned(), "move_slide move_step"),

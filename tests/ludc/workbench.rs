@@ -1,8 +1,12 @@
 //! `ludc eval`, and the parts of test scripts that use expressions.
 
+use ludc_library::diagram::picture;
+use ludc_library::internals::StateInternals;
+use ludc_library::narration::Wording;
+use ludc_library::secrets::visible;
 use ludc_library::{Game, workbench};
 
-use crate::support::{Folder, assert_has, blocks, example, examples, read};
+use crate::support::{Folder, assert_has, blocks, example, examples, game, read};
 
 fn value(name: &str, moves: &[&str], expression: &str) -> String {
     let mut state = Game::compile(&example(name)).unwrap().start(0).unwrap();
@@ -62,6 +66,29 @@ fn a_player_sees_only_what_is_not_hidden() {
     let drawn = "put Hand1.1 Ace\ndo (set Hidden What at:(handSite P1 0) to:P2)";
     assert_passes("Tricks", &format!("{drawn}\nsees 1 Hand1.1 Ace\nsees 2 Hand1.1 ?"));
     assert_has(&tested(&example("Tricks"), &format!("{drawn}\nsees 2 Hand1.1 Ace")), "expected Ace but found ?");
+}
+
+#[test]
+fn a_detail_that_alone_is_hidden_shows_nowhere() {
+    let cases = [
+        ("Who", "\"Disc1\" 0", "\"Disc2\" 0", "Disc"),
+        ("Count", "\"Disc2\" 0 count:2", "\"Disc2\" 0 count:5", "Disc2"),
+        ("State", "\"Disc2\" 0 state:1", "\"Disc2\" 0 state:2", "Disc2"),
+    ];
+    for (secret, one, other, seen) in cases {
+        let [one, other] = [one, other].map(|placed| {
+            let text = game(&format!(
+                "(start {{(place {placed}) (set Hidden {secret} at:0 to:P1)}})\n(play (move (from 0) (to 1)))"
+            ));
+            let (mut state, rename) = (Game::compile(&text).unwrap().start(0).unwrap(), str::to_owned);
+            let view = state.view().unwrap();
+            let words = Wording::new(state.rules(), &view, 1, 1 << 1, &rename).legal(state.legal_moves()[0]);
+            assert_has(&tested(&text, "sees 1 A1 empty"), &format!("but found {seen}\n"));
+            let engine = &visible(&state.rules().equipment, &view.sites[0].2, 1 << 1)[0];
+            (words, engine.written(&state.rules().equipment), picture(&mut state, Some(1)).unwrap())
+        });
+        assert_eq!(one, other, "{secret}");
+    }
 }
 
 #[test]

@@ -75,14 +75,11 @@ impl Change<'_> {
         if [from, to].iter().all(|&(kind, site)| self.before.on(kind, site) == self.after.on(kind, site)) {
             return None;
         }
-        let is_on_track = |site: Site| {
-            self.rules.equipment.tracks.iter().any(|track| track.steps.iter().any(|step| step.site == site.1 as i32))
-        };
         Some(match (self.is_on_board(from), self.is_on_board(to)) {
             (false, false) => return None,
             (false, true) => Concept::Place,
             (true, false) => Concept::Take,
-            _ if is_on_track(from) && is_on_track(to) => Concept::Race,
+            _ if self.is_on_track(from) && self.is_on_track(to) => Concept::Race,
             _ => match self.passed(from, to) {
                 Some(passed) if passed.is_empty() => Concept::Step,
                 Some(passed) if passed.iter().all(|&site| size(self.before, site) == 0) => Concept::Slide,
@@ -134,10 +131,17 @@ impl Change<'_> {
                 false => (site != to && self.is_flipped(site)).then_some(Concept::Convert),
             });
         }
-        let seeds = |known: &Known| self.on_board(known).map(|site| size(known, site)).sum::<usize>();
+        let seeds = |known: &Known| {
+            let pits = self.on_board(known).filter(|&site| self.is_on_track(site));
+            pits.map(|site| size(known, site)).sum::<usize>()
+        };
         ways.extend((self.rules.features.sows && seeds(self.after) < seeds(self.before)).then_some(Concept::Elsewhere));
         concepts.note(Concept::Capture, !ways.is_empty());
         ways.into_iter().for_each(|way| concepts.note(way, true));
+    }
+
+    fn is_on_track(&self, (_, site): Site) -> bool {
+        self.rules.equipment.tracks.iter().any(|track| track.steps.iter().any(|step| step.site == site as i32))
     }
 
     fn is_race(&self) -> bool {

@@ -85,7 +85,10 @@ impl<'a> Sampler<'a> {
         let Some(ranks) = state.ranks() else { return Ok(Ending::default()) };
         let is_drawn = ranks.len() > 1 && !ranks.contains(&1.0);
         let lowered = &self.game.lowered;
-        let (rules, is_at_limit) = lowered.rules.endings(&mut state.machine).map_err(|fault| lowered.fault(fault))?;
+        let (mut rules, is_at_limit) =
+            lowered.rules.endings(&mut state.machine).map_err(|fault| lowered.fault(fault))?;
+        // With two players the first result ends the game, though a later rule may hold too.
+        rules.truncate(if self.game.players() <= 2 { 1 } else { usize::MAX });
         Ok(Ending { rules, is_finished: !is_at_limit, is_drawn: is_drawn && !is_at_limit })
     }
 

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use ludc_ir::{Bounds, Entry, Expr, Fault, Op, Program, Var};
-use ludc_runtime::{Backend, Draw, Executable, MAX_DRAWS, MAX_OUTCOMES, Machine, Position};
+use ludc_runtime::{Backend, Draw, Executable, MAX_DRAWS, MAX_OUTCOMES, Machine, Position, scrambled};
 
 use super::{History, Luck};
 use crate::{Error, Game, Move, State};
@@ -32,6 +32,19 @@ impl Dealer {
             None => machine.start(),
         })
     }
+}
+
+/// A few rules draw chance while they list the legal moves. That is no draw of the host's, so it follows from the outcomes
+/// of the move before, and a game is the same each time that it is played.
+pub(crate) fn seed_listing(machine: &mut Machine, outcomes: &[u32]) {
+    machine.seed(outcomes.iter().fold(0, |seed, &outcome| scrambled(seed, outcome.into())));
+}
+
+/// Whether the legal moves of a position may differ by chance.
+pub(crate) fn lists_by_chance(game: &Game) -> Result<bool, Error> {
+    let program = scripted(game)?.program();
+    Ok(program
+        .with_stack_for(|| [Entry::Moves, Entry::Allowed].iter().any(|&entry| most_outcomes_in(program, entry) > 0)))
 }
 
 fn scripted(game: &Game) -> Result<&Arc<Executable>, Error> {
@@ -98,6 +111,7 @@ pub fn start_with_outcomes(game: &Game, seed: u64, outcomes: &[u32]) -> Result<D
     let mut state = State::new(game, seed);
     state.machine.load(&position);
     state.history = History::new(Luck { seed, dice: None, outcomes: Some(outcomes.into()) });
+    seed_listing(&mut state.machine, outcomes);
     state.now = state.arrive().map_err(|fault| game.lowered.fault(fault))?;
     Ok(Dealt::Done(state))
 }
@@ -109,6 +123,7 @@ pub fn play_with_outcomes(state: &mut State, chosen: Move, outcomes: &[u32]) -> 
         Dealt::Done(position) => state.machine.load(&position),
         Dealt::Draws(count) => return Ok(Dealt::Draws(count)),
     }
+    seed_listing(&mut state.machine, outcomes);
     let next = state.arrive().map_err(|fault| state.recover(fault))?;
     state.advance(chosen, next, Luck { seed: state.seed, dice: None, outcomes: Some(outcomes.into()) });
     Ok(Dealt::Done(()))

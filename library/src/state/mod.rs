@@ -11,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use dice::{ShownDie, dice_on_table, throw_behind};
+pub(crate) use draws::{Dealer, lists_by_chance, seed_listing};
 pub use draws::{Dealt, most_outcomes, play_with_outcomes, start_with_outcomes};
 pub use fate::Fate;
 pub use history::Luck;
@@ -18,7 +19,7 @@ use history::{History, Step};
 pub use internals::{MoveInternals, Speller, StateInternals};
 use ludc_ir::{Fault, Label};
 use ludc_runtime::{Machine, Position};
-use ply::Ply;
+pub(crate) use ply::Ply;
 
 use crate::notation::{Notation, could_mean, piece_name, unpacked};
 use crate::{Error, Game};
@@ -199,6 +200,7 @@ impl State {
                     return None;
                 };
                 machine.load(&reached);
+                seed_listing(machine, outcomes);
                 return Ply::reached(game, machine).ok();
             }
             machine.load(&from.position);
@@ -229,6 +231,10 @@ impl State {
 
     pub(crate) fn subgame(&self) -> Option<usize> {
         self.now.subgame
+    }
+
+    pub(crate) fn ply(&self) -> Arc<Ply> {
+        self.now.clone()
     }
 
     pub(crate) fn position(&self) -> &Position {

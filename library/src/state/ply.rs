@@ -10,7 +10,7 @@ use crate::{Game, Move};
 
 /// A position with all that was worked out on reaching it. Listing moves again could roll the dice again.
 #[derive(Default)]
-pub(super) struct Ply {
+pub(crate) struct Ply {
     pub position: Position,
     pub legal: Vec<Move>,
     pub mover: Option<usize>,
