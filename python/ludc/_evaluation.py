@@ -193,7 +193,8 @@ def _ray(address: str, memory_mb: int) -> Iterator[tuple[Submit, int]]:
 
     try:
         # Ray would keep a task that fits nowhere waiting for ever. With no worker yet, the cluster may be about to grow.
-        machines = [node["Resources"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
+        nodes: list[dict[str, Any]] = ray.nodes()  # type: ignore[no-untyped-call]
+        machines = [node["Resources"] for node in nodes if node["Alive"] and node["Resources"].get("CPU")]
         most_mb = max((int(machine.get("memory", 0)) >> 20 for machine in machines), default=memory_mb)
         if most_mb < memory_mb:
             raise ValueError(f"memory_mb is {memory_mb}, but no machine of the cluster offers over {most_mb} MB")

@@ -14,7 +14,7 @@ FORMAT = "ludc evaluation"
 VERSION = 1
 
 # The settings that the first rows of this version do not name, each with the value that gives what those rows hold.
-_ADDED_SETTINGS = {"max_turns": None, "random_games": 100, "at_least": {}}
+_ADDED_SETTINGS: dict[str, object] = {"max_turns": None, "random_games": 100, "at_least": {}}
 
 _OPENING = json.dumps({"format": FORMAT})[:-1].encode()
 _MAX_ROW_BYTES = 1 << 26

@@ -88,7 +88,7 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(
         self, game: Game | Encoding | Mapping[str, str], *, returns: Literal["ranks", "scores"] = "ranks"
     ) -> None:
-        self._returns = game.get("returns", returns) if isinstance(game, Mapping) else returns
+        self._returns: Any = game.get("returns", returns) if isinstance(game, Mapping) else returns
         self.encoding = _decoded(game) if isinstance(game, Mapping) else encoding_of(game)
         rules = self.encoding.game
         self._outcomes_at_start, self._outcomes_in_move = most_outcomes = _native.most_outcomes(rules)
@@ -225,11 +225,11 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         if not self._is_set_up():
             return ""
         # A state that an earlier release stored has no such field.
-        recalled = vars(self).setdefault("_recalled", {})
+        recalled: dict[int | None, tuple[int, str]] = getattr(self, "_recalled", {})
         steps, text = recalled.get(agent, (0, ""))
         lines = [f"{line}\n" for line, _ in _native.memories(self.position, agent, steps)]
         recalled[agent] = steps + len(lines), text + "".join(lines)
-        return str(recalled[agent][1])
+        return recalled[agent][1]
 
     def _action_to_string(self, player: int, action: int) -> str:
         if player == pyspiel.PlayerId.CHANCE:

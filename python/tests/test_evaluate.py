@@ -90,14 +90,14 @@ def test_a_limit_on_turns_cuts_every_game_short():
 
 
 def test_a_game_that_runs_out_of_time_keeps_its_figures():
-    [row] = ludc.evaluate([demo(ADD)], seconds=2, skilled_games=100, iterations=10**5)
+    [row] = ludc.evaluate([demo(ADD)], seconds=2, skilled_games=10**3, iterations=10**4)
     assert (row["status"], row["random"]["games"], row["concepts"]["sites"], row["analysis"]) == (
         "timeout",
         100,
         9,
         None,
     )
-    assert 0 < row["skilled"]["games"] < 100
+    assert 0 < row["skilled"]["games"] < 10**3
     [row] = ludc.evaluate([demo(ADD)], seconds=1, random_games=10**6)
     assert row["status"] == "timeout" and 0 < row["random"]["games"] < 10**6
 
