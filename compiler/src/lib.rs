@@ -18,6 +18,7 @@ mod ludemes;
 mod memo;
 pub mod observe;
 mod position;
+pub mod prefix;
 mod rulesheet;
 mod scope;
 pub mod signature;

@@ -17,6 +17,7 @@ pub mod checking;
 pub mod concepts;
 #[warn(missing_docs)]
 mod contest;
+pub mod description;
 pub mod diagram;
 pub mod diff;
 pub mod editing;

@@ -11,9 +11,9 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _native
-from ._compiling import check, compile, example, load
+from ._compiling import check, compile, example, load, parse
 from ._errors import CompileError, Diagnostic, Error, MoveError, RuleError
-from ._native import Encoding, Game, Move, Player, Position, State
+from ._native import Encoding, Game, Move, Node, Player, Position, Prefix, State, Tree
 from ._records import Appraisal, Option, Piece, Totals
 
 __version__ = _native.VERSION
@@ -28,17 +28,20 @@ __all__ = [
     "Game",
     "Move",
     "MoveError",
+    "Node",
     "Option",
     "Outcome",
     "Piece",
     "Player",
     "Position",
+    "Prefix",
     "RuleError",
     "State",
     "Step",
     "Symmetry",
     "Tally",
     "Totals",
+    "Tree",
     "VectorEnv",
     "check",
     "compile",
@@ -46,6 +49,7 @@ __all__ = [
     "example",
     "load",
     "match",
+    "parse",
 ]
 
 # These are imported on first use, so that the command and each process of `evaluate` start quickly.

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from . import _native
 from ._errors import Diagnostic
-from ._native import Game
+from ._native import Game, Tree
 
 Options: TypeAlias = Mapping[str, str | int] | Sequence[str] | str
 Backend: TypeAlias = Literal["vm", "jit"]
@@ -67,6 +67,11 @@ def check(
 ) -> list[Diagnostic]:
     """The errors and warnings that `ludc check` would report."""
     return _native.check((file, _text(text), items_of(options), ruleset, subgames, None))
+
+
+def parse(text: str, *, options: Options = (), ruleset: str | None = None, file: str = "game") -> Tree:
+    """The game as a tree, with its options and defines expanded. Raises `CompileError` unless it type-checks."""
+    return _native.parse(file, _text(text), items_of(options), ruleset)
 
 
 def example(name: str) -> str:

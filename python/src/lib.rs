@@ -11,8 +11,10 @@ mod evaluation;
 mod game;
 mod hidden;
 mod player;
+mod prefix;
 mod recipe;
 mod state;
+mod tree;
 mod vector;
 mod waiting;
 
@@ -34,8 +36,10 @@ mod _native {
         game::Game,
         hidden::{extent, memories, most_outcomes, play_with_outcomes, public_text, resample, start_with_outcomes},
         player::Player,
+        prefix::Prefix,
         recipe::{check, compile, examples, read},
         state::{Move, State},
+        tree::{Node, Tree, parse},
         vector::Fleet,
     };
 

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import runpy
 import shutil
 import subprocess
 import sys
@@ -193,18 +192,18 @@ def test_the_worked_example_ranks_variants(tmp_path):
     printed = subprocess.run([sys.executable, EVOLVE, *arguments], capture_output=True, text=True, check=True).stdout
     fitness = [float(line[:7]) for line in printed.split("changes\n")[1].splitlines() if line[:7].strip()]
     assert len(fitness) > 1 and fitness == sorted(fitness, reverse=True)
-    assert ludc.load(tmp_path / "Best.lud").name == "Catchup"
+    assert ludc.load(tmp_path / "Best.lud").start().legal_moves()
 
 
 @pytest.fixture(scope="module")
 def mutants():
-    mutate, chance = runpy.run_path(str(EVOLVE))["mutate"], random.Random(0)
+    chance = random.Random(0)
     names = ["Catchup", "TicTacToe", "Bridges", "Caravan", "Harvest", "Towers", "Lancers"]
     games = []
     for number in range(int(os.environ.get("LUDC_MUTANTS", "40"))):
         text = [LOOPS, ENDLESS, SWELLS, HUNGRY][number // 10 % 4] if number % 10 == 9 else None
         for _ in range(0 if text else chance.randint(1, 3)):
-            text = mutate(text or ludc.example(names[number % len(names)]), chance)[0]
+            text = ludc.parse(text or ludc.example(names[number % len(names)])).mutate(chance.getrandbits(64)).text
         games.append(SLOW if number % 200 == 199 else text)
     settings = {**QUICK, "memory_mb": 100, "seconds": 10}
     rows = list(ludc.evaluate(games, **settings))

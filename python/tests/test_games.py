@@ -21,7 +21,9 @@ def command(*arguments):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/concepts.md", "docs/openspiel.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/concepts.md", "docs/openspiel.md", "docs/generating.md"]
+)
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)

@@ -8,6 +8,7 @@ mod catchup;
 mod checker;
 mod commands;
 mod concepts;
+mod descriptions;
 mod docs;
 mod drawing;
 mod equipment;

@@ -32,7 +32,7 @@ fn has_small_words(node: &Node) -> bool {
 }
 
 /// How the language spells a word that was written otherwise.
-fn proper_spelling(word: &str) -> Option<String> {
+pub(crate) fn proper_spelling(word: &str) -> Option<String> {
     if let Some(truth) = ["True", "False"].into_iter().find(|truth| truth.eq_ignore_ascii_case(word)) {
         return (truth != word).then(|| truth.to_owned());
     }

@@ -24,6 +24,7 @@ use ludc_grammar::{Code, Diagnostic, Node, Parsed, Release};
 use ludc_ir::typed::{Bool, Int};
 
 pub use capitals::capitalise;
+pub(crate) use capitals::proper_spelling;
 pub use lazy::Lazy;
 use matcher::Matcher;
 pub use tree::{Arg, Call, Value};

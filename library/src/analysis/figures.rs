@@ -94,7 +94,8 @@ impl Figures {
             lengths,
             branching: games.iter().map(|played| played.choices).sum::<usize>() as f64 / plies.max(1.0),
             agency: games.iter().map(|played| played.free_moves).sum::<usize>() as f64 / plies.max(1.0),
-            board_used: site_use.iter().sum::<f64>() / site_use.len().max(1) as f64,
+            // An empty `sum` is -0.
+            board_used: site_use.iter().fold(0.0, |sum, used| sum + used) / site_use.len().max(1) as f64,
             site_use,
             site_urgency,
         }
