@@ -5,21 +5,34 @@ use ludc_runtime::Move;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::{Blocks, shows_argument, turn_of};
-use super::offers::{Offer, offers};
+use super::offers::{Offer, Route, offers};
 use super::values::{Estimator, Numbers, Value};
-use crate::{Compiled, Error, MAX_SIZE};
+use crate::{Compiled, Error};
 
 /// An argument that a label does not show tells twins apart only while that makes at most so many of one offer.
 const MOST_TWINS: usize = 64;
+/// Of one player, with each counted as often as it is offered.
+const MOST_MOVES: usize = 1 << 23;
 
 /// A move with only the arguments that tell it from its twins.
 pub(super) type Variant = Move;
 
+/// One move that the rules could give.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Listed {
+    /// Among the blocks.
+    pub place: u32,
+    /// The index of its variant.
+    pub variant: u32,
+    /// From 0. Moves of one place differ in this if they could be legal in the same position.
+    pub nth: u32,
+}
+
 /// One player's moves.
 #[derive(Debug, Default)]
 pub(super) struct Repertoire {
-    /// Each move's place among the blocks and the index of its variant, in order.
-    pub moves: Vec<(u32, u32)>,
+    /// In the order of their places, and then of their variants.
+    pub moves: Vec<Listed>,
     /// In order.
     pub variants: Vec<Variant>,
     /// By effect, a bit for each argument that its variants keep.
@@ -62,10 +75,11 @@ impl Catalogue {
         Ok(Self { repertoires, is_incomplete })
     }
 
-    fn twins(&self) -> impl Iterator<Item = [Variant; 2]> {
-        self.repertoires.iter().flat_map(|Repertoire { moves, variants, .. }| {
-            let alike = moves.windows(2).filter(|pair| pair[0].0 == pair[1].0);
-            alike.map(|pair| [0, 1].map(|at| variants[pair[at].1 as usize]))
+    /// The moves of each place that has twins, with their mover's variants.
+    fn twins(&self) -> impl Iterator<Item = (&[Listed], &[Variant])> {
+        self.repertoires.iter().flat_map(|repertoire| {
+            let with_twins = repertoire.by_place().filter(|alike| alike.iter().any(|listed| listed.nth > 0));
+            with_twins.map(|alike| (alike, &repertoire.variants[..]))
         })
     }
 
@@ -74,8 +88,34 @@ impl Catalogue {
     }
 
     pub fn twins_differ_in_effect(&self) -> bool {
-        self.twins().all(|[first, second]| first.effect != second.effect)
+        self.twins().all(|(alike, variants)| {
+            alike.iter().map(|listed| variants[listed.variant as usize].effect).is_sorted_by(|a, b| a < b)
+        })
     }
+}
+
+impl Repertoire {
+    pub fn by_place(&self) -> impl Iterator<Item = &[Listed]> {
+        self.moves.chunk_by(|a, b| a.place == b.place)
+    }
+}
+
+/// A place among the blocks, the index of a variant, and the route that offers it.
+type Sighting<'a> = (u32, u32, &'a Route);
+
+/// Numbers the variants of one place, so that two differ if they could be legal together. This is greedy colouring.
+fn numbered(alike: &[Sighting]) -> Vec<Listed> {
+    let by_variant: Vec<_> = alike.chunk_by(|a, b| a.1 == b.1).collect();
+    let mut listed: Vec<Listed> = Vec::new();
+    for own in &by_variant {
+        let may_meet = |others: &[Sighting]| others.iter().any(|other| own.iter().any(|own| !own.2.excludes(other.2)));
+        let is_free =
+            |&nth: &u32| listed.iter().zip(&by_variant).all(|(it, others)| it.nth != nth || !may_meet(others));
+        let unused = listed.len() as u32;
+        let nth = if by_variant.len() > MOST_TWINS { unused } else { (0..unused).find(is_free).unwrap_or(unused) };
+        listed.push(Listed { place: own[0].0, variant: own[0].1, nth });
+    }
+    listed
 }
 
 struct Lister<'a> {
@@ -89,26 +129,30 @@ struct Lister<'a> {
 impl Lister<'_> {
     fn list(&mut self, offers: &FxHashSet<Offer>) -> Result<Repertoire, Error> {
         let telling = self.telling_arguments(offers);
-        let (mut places_of, mut count) = (FxHashMap::<Variant, Vec<u32>>::default(), 0);
-        for (effect, arguments) in offers {
+        let (mut places_of, mut count) = (FxHashMap::<Variant, Vec<(u32, &Route)>>::default(), 0);
+        for Offer { effect, arguments, route } in offers {
             for variant in variants(*effect, arguments, telling[*effect as usize]) {
                 let label = self.label(variant, arguments, telling[*effect as usize]);
                 let places = self.places(&label);
                 count += places.len();
-                if count > MAX_SIZE {
-                    let reason = format!("the rules could give over {MAX_SIZE} moves, which is too many to list");
+                if count > MOST_MOVES {
+                    let reason = format!(
+                        "the rules could give over {MOST_MOVES} moves, which is too many for this action space: use the grid"
+                    );
                     return Err(Error::Refused(reason));
                 }
-                places_of.entry(variant).or_default().extend(places);
+                places_of.entry(variant).or_default().extend(places.into_iter().map(|place| (place, route)));
             }
         }
         let mut variants: Vec<Variant> = places_of.keys().copied().collect();
         variants.sort_unstable();
-        let by_variant = variants.iter().zip(0..);
-        let mut moves: Vec<_> =
-            by_variant.flat_map(|(variant, at)| places_of[variant].iter().map(move |&place| (place, at))).collect();
-        moves.sort_unstable();
-        moves.dedup();
+        let mut sightings: Vec<Sighting> = Vec::with_capacity(count);
+        for (variant, at) in variants.iter().zip(0..) {
+            sightings.extend(places_of[variant].iter().map(|&(place, route)| (place, at, route)));
+        }
+        sightings.sort_unstable();
+        sightings.dedup();
+        let moves = sightings.chunk_by(|a, b| a.0 == b.0).flat_map(numbered).collect();
         Ok(Repertoire { moves, variants, telling })
     }
 
@@ -119,7 +163,7 @@ impl Lister<'_> {
         };
         let unshown: Vec<u32> = self.effects.iter().map(unshown).collect();
         let mut telling = unshown.clone();
-        for (effect, arguments) in offers {
+        for Offer { effect, arguments, .. } in offers {
             let mut room = MOST_TWINS;
             for (at, values) in arguments.iter().enumerate().filter(|(at, _)| unshown[*effect as usize] >> at & 1 == 1)
             {

@@ -49,20 +49,20 @@ impl Table {
 
 /// One of a mover's moves, before it has an action.
 struct Entry {
-    /// Its place among the blocks as the mover sees it, and how many twins come before it. Actions are in this order.
-    key: (usize, usize),
+    /// Its place among the blocks as the mover sees it, and which twin it is. Actions are in this order.
+    key: (usize, u32),
     index: usize,
     twin: Option<Variant>,
 }
 
 fn entries(repertoire: &Repertoire, blocks: &Blocks, viewpoint: &Viewpoint, parts_twins: bool) -> Vec<Entry> {
     let mut entries = Vec::new();
-    for alike in repertoire.moves.chunk_by(|a, b| a.0 == b.0) {
-        let (index, count) = (alike[0].0 as usize, if parts_twins { alike.len() } else { 1 });
-        entries.extend((0..count).map(|nth| Entry {
-            key: (blocks.turned(index, &viewpoint.sites), nth),
-            index,
-            twin: (count > 1).then(|| repertoire.variants[alike[nth].1 as usize]),
+    for alike in repertoire.by_place() {
+        let are_parted = parts_twins && alike.iter().any(|listed| listed.nth > 0);
+        entries.extend(alike.iter().take(if are_parted { alike.len() } else { 1 }).map(|listed| Entry {
+            key: (blocks.turned(listed.place as usize, &viewpoint.sites), listed.nth),
+            index: listed.place as usize,
+            twin: are_parted.then(|| repertoire.variants[listed.variant as usize]),
         }));
     }
     entries

@@ -3,27 +3,52 @@
 //! Each loop and each `let` is split into cases, one for each site or number, so a move's arguments stay related: `to`
 //! is known to be next to `from`. What is found may be more than play ever offers, but never less.
 
+use std::rc::Rc;
+
 use ludc_ir::{Binary, Bounds, Class, Expr, Op, Turn, Type, Var, VarSet};
 use rustc_hash::FxHashSet;
 
 use super::values::{Estimator, Numbers, Value};
 
-/// A variable that can change, such as a die, is split into cases only if it has at most so many values.
-const MOST_CASES_OF_A_VARIABLE: usize = 16;
+/// Some moves of one effect.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Offer {
+    pub effect: u32,
+    pub arguments: Vec<Numbers>,
+    pub route: Route,
+}
 
-/// An effect, and what each of its arguments could be.
-pub(super) type Offer = (u32, Vec<Numbers>);
+/// The way down a generator's tree to where it offers a move, as far as the first loop.
+#[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Route(Rc<[Step]>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Step {
+    operand: usize,
+    /// Whether the operand is one of the branches of an `if` or a `switch`.
+    is_branch: bool,
+}
+
+impl Route {
+    /// Whether no position has moves from both, because they part at the branches of one test.
+    pub fn excludes(&self, other: &Self) -> bool {
+        let parting = self.0.iter().zip(other.0.iter()).find(|(own, other)| own != other);
+        parting.is_some_and(|(own, other)| own.is_branch && other.is_branch)
+    }
+}
 
 pub(super) fn offers(estimator: &mut Estimator, turn: &Turn) -> FxHashSet<Offer> {
     let mut carried = VarSet::default();
     turn.moves.visit(&mut |part| {
-        if matches!(part.op(), Op::Emit(_)) {
-            let changing = part.reads().iter().filter(|var| var.ty == Type::Int && var.class != Class::Bound);
-            changing.for_each(|var| carried.insert(var));
+        if let (Op::Emit(_), arguments) | (Op::EmitAll { .. }, [_, arguments @ ..]) = part.parts() {
+            let read = arguments.iter().flat_map(|argument| argument.reads().iter());
+            read.filter(|var| var.ty == Type::Int && var.class != Class::Bound).for_each(|var| carried.insert(var));
         }
     });
-    let mut finder = Finder { estimator, carried, found: FxHashSet::default() };
-    finder.found.insert((0, vec![Numbers::one(0); turn.effects[0].arguments.len()]));
+    // The forced pass is offered only where the generator offers nothing, as if they were the branches of a test.
+    let [route, of_pass] = [1, 2].map(|operand| Route([Step { operand, is_branch: true }].into()));
+    let pass = Offer { effect: 0, arguments: vec![Numbers::one(0); turn.effects[0].arguments.len()], route: of_pass };
+    let mut finder = Finder { estimator, carried, route, is_in_loop: false, found: FxHashSet::from_iter([pass]) };
     finder.run(&turn.moves);
     finder.found
 }
@@ -32,6 +57,8 @@ struct Finder<'a, 'b> {
     estimator: &'a mut Estimator<'b>,
     /// The variables that can change and that moves carry.
     carried: VarSet,
+    route: Route,
+    is_in_loop: bool,
     found: FxHashSet<Offer>,
 }
 
@@ -41,8 +68,8 @@ impl Finder<'_, '_> {
             return;
         }
         self.estimator.count_steps(1);
-        if let Some((var, values)) = self.variable_to_split(code) {
-            return self.run_for_each(var, values, code);
+        if let Some(var) = self.variable_to_split(code) {
+            return self.cases_by_site(var).into_iter().for_each(|case| self.run_for_each(var, case, code));
         }
         match code.parts() {
             (&Op::Emit(effect), arguments) => {
@@ -60,23 +87,38 @@ impl Finder<'_, '_> {
                 }
             }
             (op @ (Op::If | Op::Switch), [test, branches @ ..]) => {
-                self.run(test);
-                self.estimator.branches(op, test, branches).into_iter().for_each(|branch| self.run(branch));
+                let taken = self.estimator.branches(op, test, branches);
+                taken.into_iter().chain([test]).for_each(|part| self.within(code, part, |this| this.run(part)));
             }
             (&(Op::Let(var) | Op::For(var) | Op::Range(var)), [heads @ .., body]) => {
-                heads.iter().for_each(|head| self.run(head));
-                match self.values_of(var, code.op(), heads, body) {
-                    Some(Value::Numbers(values)) if var.ty == Type::Int => self.run_for_each(var, values, body),
-                    value => self.run_with(var, value, body),
-                }
+                heads.iter().for_each(|head| self.within(code, head, |this| this.run(head)));
+                let value = self.values_of(var, code.op(), heads, body);
+                self.within(code, body, |this| match value {
+                    Some(Value::Numbers(values)) if var.ty == Type::Int => this.run_for_each(var, values, body),
+                    value => this.run_with(var, value, body),
+                });
             }
-            (_, parts) => parts.iter().for_each(|part| self.run(part)),
+            (_, parts) => parts.iter().for_each(|part| self.within(code, part, |this| this.run(part))),
         }
+    }
+
+    /// Runs `work` with the route leading to one of the operands of some code.
+    fn within(&mut self, code: &Expr, part: &Expr, work: impl FnOnce(&mut Self)) {
+        if self.is_in_loop || !part.writes().contains(Var::MOVES) {
+            return work(self);
+        }
+        let operand = code.args().iter().take_while(|other| !std::ptr::eq(*other, part)).count();
+        let step = Step { operand, is_branch: operand > 0 && matches!(code.op(), Op::If | Op::Switch) };
+        let longer = Route(self.route.0.iter().copied().chain([step]).collect());
+        let before = std::mem::replace(&mut self.route, longer);
+        self.is_in_loop = code.op().is_loop();
+        work(self);
+        (self.route, self.is_in_loop) = (before, false);
     }
 
     fn offer(&mut self, effect: u32, arguments: Vec<Numbers>) {
         // A stored offer costs as much as many steps, in memory above all.
-        let is_new = self.found.insert((effect, arguments));
+        let is_new = self.found.insert(Offer { effect, arguments, route: self.route.clone() });
         self.estimator.count_steps(if is_new { 32 } else { 4 });
     }
 
@@ -94,13 +136,20 @@ impl Finder<'_, '_> {
         Some(Value::Numbers(numbers))
     }
 
-    /// Waiting until only one is left keeps the cases of several dice from multiplying.
-    fn variable_to_split(&mut self, code: &Expr) -> Option<(Var, Numbers)> {
+    /// It waits for code that is about to read the variable, and has no other such. That keeps the cases from multiplying.
+    fn variable_to_split(&self, code: &Expr) -> Option<Var> {
         let is_open = |&var: &Var| code.reads().contains(var) && !self.estimator.knows(var);
         let [var] = self.carried.iter().filter(is_open).collect::<Vec<_>>()[..] else { return None };
-        let values = self.estimator.numbers(&var.get());
-        let is_worth_it = !code.writes().contains(var) && values.up_to(MOST_CASES_OF_A_VARIABLE).is_some();
-        is_worth_it.then_some((var, values))
+        let is_read_now = *code.op() != Op::Seq && code.args().first().is_some_and(|head| head.reads().contains(var));
+        (is_read_now && self.estimator.may_split() && !code.writes().contains(var)).then_some(var)
+    }
+
+    /// One case for each site, and one each for all lower and all higher numbers. A site's bounds can be far too wide.
+    fn cases_by_site(&mut self, var: Var) -> Vec<Numbers> {
+        let (all, sites) = (self.estimator.numbers(&var.get()).bounds(), self.estimator.program.sites as i64);
+        let limits = (0..sites).map(|site| (site, site)).chain([(i64::MIN, -1), (sites, i64::MAX)]);
+        let cases = limits.map(|(low, high)| (low.max(all.low), high.min(all.high))).filter(|(low, high)| low <= high);
+        cases.map(|(low, high)| Numbers::Between(low, high)).collect()
     }
 
     /// Each number alone, or else all of them as one case.

@@ -4,8 +4,8 @@ use ludc_ir::{Binary, Bounds, Expr, Intrinsic, Op, Program, SiteSet, Type, Var};
 
 /// More numbers than this are known only by their bounds.
 const MOST_LISTED: usize = 4_096;
-/// After so many steps nothing more is split into cases, so the rest is quick and rough.
-const MOST_STEPS: usize = 20_000_000;
+/// After so many steps nothing more is split into cases, so the rest is quick and rough. The players share them.
+const MOST_STEPS: usize = 40_000_000;
 
 /// What an integer could be.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -104,7 +104,7 @@ impl<'a> Estimator<'a> {
     }
 
     pub fn may_split(&self) -> bool {
-        self.steps < MOST_STEPS
+        self.steps < MOST_STEPS / self.program.players
     }
 
     pub fn count_steps(&mut self, steps: usize) {
@@ -178,15 +178,20 @@ impl<'a> Estimator<'a> {
                 if first.holds(1 - deciding) { decided.join(self.numbers(second)) } else { decided }
             }
             (&Op::Binary(op), [a, b]) => self.numbers(a).combine(op, &self.numbers(b)),
-            (Op::Lookup(table), [index]) => match self.numbers(index).listed() {
-                Some(indexes) => Numbers::of(indexes.into_iter().map(|index| table.get(index).into())),
-                None => Numbers::of(table.values.iter().chain([&table.default]).map(|&value| value.into())),
-            },
+            (Op::Lookup(table), [index]) => {
+                let index = self.numbers(index);
+                let may_miss = !index.bounds().is_within(Bounds::below(table.values.len()));
+                let found = self.rows(&table.values, &index).into_iter().chain(may_miss.then_some(&table.default));
+                Numbers::of(found.map(|&value| value.into()))
+            }
             (Op::Pick, [sites, _]) => Numbers::among(&self.sites(sites)),
             (Op::Nth, [sites, _]) => Numbers::among(&self.sites(sites)).join(Numbers::one(-1)),
             (Op::Any, [sites]) => flag(true, !self.sites(sites).is_empty()),
-            (Op::Contains, [sites, site]) if let Some(tested) = self.numbers(site).listed() => {
-                let possible = self.sites(sites);
+            (Op::Contains, [sites, site]) => {
+                let (possible, site) = (self.sites(sites), self.numbers(site));
+                let Some(tested) = site.listed() else {
+                    return flag(true, possible.iter().any(|it| site.holds(it as i64)));
+                };
                 let is_sure = sites.is_constant() && tested.iter().all(|&site| possible.contains(site));
                 flag(!is_sure, tested.iter().any(|&site| possible.contains(site)))
             }
@@ -229,20 +234,24 @@ impl<'a> Estimator<'a> {
                     sites.into_iter().filter(|&site| all.contains(site)).map(|site| site as usize).collect()
                 })
             }
-            (Op::Row(rows), [index]) => SiteSet::union_of(self.rows(&rows.0, index)),
+            (Op::Row(rows), [index]) => {
+                let index = self.numbers(index);
+                SiteSet::union_of(self.rows(&rows.0, &index))
+            }
             (Op::Intrinsic(Intrinsic::Neighbours(steps)), [sites]) => steps.image(&self.sites(sites)),
             (Op::Intrinsic(Intrinsic::Slide(rays) | Intrinsic::Flank(rays)), [origin, ..]) => {
-                self.rows(&rays.0, origin).into_iter().flatten().flatten().map(|&site| usize::from(site)).collect()
+                let origin = self.numbers(origin);
+                self.rows(&rays.0, &origin).into_iter().flatten().flatten().map(|&site| usize::from(site)).collect()
             }
             _ => all,
         }
     }
 
     /// The rows of a table that an index could pick.
-    fn rows<'t, T>(&mut self, rows: &'t [T], index: &Expr) -> Vec<&'t T> {
-        let picked: Vec<_> = match self.numbers(index).listed() {
+    fn rows<'t, T>(&mut self, rows: &'t [T], index: &Numbers) -> Vec<&'t T> {
+        let picked: Vec<_> = match index.listed() {
             Some(indexes) => indexes.into_iter().filter_map(|at| rows.get(usize::try_from(at).ok()?)).collect(),
-            None => rows.iter().collect(),
+            None => rows[index.bounds().indexes(rows.len())].iter().collect(),
         };
         self.steps += picked.len();
         picked
