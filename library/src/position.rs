@@ -176,7 +176,7 @@ impl Position {
     ///
     /// # Errors
     /// If it is not legal here, or the rules fail.
-    pub fn to_move(&mut self, action: Action) -> Result<Move, Error> {
+    pub fn move_of(&mut self, action: Action) -> Result<Move, Error> {
         let found = self.cursor.labelled(action.0).map_err(|fault| failure(&self.game, fault))?;
         found.map(|(raw, label)| Move { raw, label }).ok_or_else(illegal)
     }

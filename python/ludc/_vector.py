@@ -86,7 +86,8 @@ class VectorEnv:
 
         Each rolls the dice that its original would. With a `seed` it rolls others, so a search cannot foresee them.
         """
-        given, indexes = list(positions), self._indexes(at)
+        given = positions.tolist() if isinstance(positions, np.ndarray) else list(positions)
+        indexes = self._indexes(at)
         if len(given) != len(indexes):
             raise ValueError(f"expected {len(indexes)} positions, and got {len(given)}")
         self._fleet.set(given, indexes, seed)

@@ -79,6 +79,13 @@ def test_a_tight_space_has_just_the_moves_of_the_rules():
     assert [(encoding.action_count, encoding.spare) for encoding in encodings] == [(309, 0), (155, 0)]
 
 
+def test_a_move_from_the_last_site_is_tight_too():
+    step = "(move Step (from (last To)) Orthogonal (to if:(is Empty (to))))"
+    game = ludc.compile(demo(f"(if (is Even (count Moves)) {ADD} {step})"))
+    # Each player has 9 sites to add at, and 12 pairs of sites are side by side.
+    assert ludc.Encoding(game, actions="tight", spare=0).action_count == 9 + 2 * 12 + 1
+
+
 def test_a_distinct_action_is_always_the_same_move():
     encoding = ludc.Encoding(ludc.compile(demo(TWICE)), actions="distinct")
     assert (encoding.action_count, encoding.spare) == (19, 0)
@@ -156,6 +163,7 @@ def test_stacks_can_be_rows():
         (demo(ADD, end="(end (if (is Line 3 N) (result Mover Win)))"), 2),
         (demo("(move Add (to (sites Empty)) (then (addScore Mover (last To))))"), 1),
         (demo(TWICE), 1),
+        (demo(TWICE.replace("(or", "(if (is Even (count Moves))")), 8),
         (DROP, 2),
         (DROP.replace("(sites Board)", "(sites {0..3})"), 1),
         (FLIPS, 4),

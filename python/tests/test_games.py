@@ -22,7 +22,8 @@ def command(*arguments):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/concepts.md", "docs/openspiel.md", "docs/generating.md"]
+    "page",
+    ["README.md", "docs/python.md", "docs/learning.md", "docs/concepts.md", "docs/openspiel.md", "docs/generating.md"],
 )
 def test_the_examples_in_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -19,7 +19,7 @@ fn actions(position: &mut Position) -> Vec<Action> {
 }
 
 fn assert_same(position: &mut Position, state: &State) {
-    let moves: Vec<_> = actions(position).into_iter().map(|action| position.to_move(action).unwrap()).collect();
+    let moves: Vec<_> = actions(position).into_iter().map(|action| position.move_of(action).unwrap()).collect();
     assert_eq!((position.mover(), &moves[..]), (state.mover(), state.legal_moves()));
     assert_eq!(position.rank(1).unwrap(), state.ranks().map(|ranks| ranks[0]));
 }

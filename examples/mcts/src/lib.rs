@@ -63,7 +63,7 @@ impl Search {
             self.back_up(&mut position, winners)?;
         }
         let best = self.root.children.clone().max_by_key(|&child| self.nodes[child as usize].visits);
-        best.map(|best| position.to_move(self.actions[best as usize])).transpose()
+        best.map(|best| position.move_of(self.actions[best as usize])).transpose()
     }
 
     fn add_children(&mut self, position: &mut Position) -> Result<Range<u32>, Error> {
