@@ -76,7 +76,13 @@ pub fn refuse(text: &str, done: &str) -> Fallible<()> {
 /// The sentences of a rulesheet.
 pub fn parse<'t>(text: &'t str, map: &mut SourceMap) -> Fallible<Vec<Sentence<'t>>> {
     check_limits(text)?;
-    let sheet = Sheet::parse(Rule::sheet, text).map_err(|error| explain(text, &error))?;
+    let sheet = Sheet::parse(Rule::sheet, text).map_err(|error| {
+        let error = explain(text, &error);
+        match open_brackets(text).ok().and_then(|open| open.first().copied()) {
+            Some(at) => Box::new(error.secondary(span(at, at + 1), "this bracket is never closed")),
+            None => error,
+        }
+    })?;
     let sentences = sheet.flat_map(Pair::into_inner).filter(|pair| pair.as_rule() == Rule::sentence);
     sentences.map(|pair| sentence(pair, map)).collect()
 }
@@ -110,18 +116,23 @@ fn check_limits(text: &str) -> Fallible<()> {
         let message = format!("the rulesheet is longer than the limit of {MAX_FILE_BYTES} bytes");
         return Err(Box::new(Diagnostic::error(Code::LimitExceeded, message)));
     }
-    let (mut depth, mut closer) = (0_usize, None);
+    open_brackets(text).map(drop)
+}
+
+/// Where the brackets are that the text leaves open.
+fn open_brackets(text: &str) -> Fallible<Vec<usize>> {
+    let (mut open, mut closer) = (Vec::new(), None);
     for (at, letter) in text.char_indices() {
         match (closer, letter) {
             (Some(_), '\n' | '\r') | (Some('"'), '"') => closer = None,
             (None, '%' | '"') => closer = Some(letter),
-            (None, '(' | '[') if depth == MAX_DEPTH => return Err(too_deep(span(at, at + 1))),
-            (None, '(' | '[') => depth += 1,
-            (None, ')' | ']') => depth = depth.saturating_sub(1),
+            (None, '(' | '[') if open.len() == MAX_DEPTH => return Err(too_deep(span(at, at + 1))),
+            (None, '(' | '[') => open.push(at),
+            (None, ')' | ']') => drop(open.pop()),
             _ => {}
         }
     }
-    Ok(())
+    Ok(open)
 }
 
 fn explain(text: &str, error: &pest::error::Error<Rule>) -> Box<Diagnostic> {

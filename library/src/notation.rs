@@ -87,10 +87,11 @@ pub fn piece_name(equipment: &Equipment, what: usize) -> &str {
 }
 
 /// Whether someone who types `typed` could mean the move that is written `written`. Case does not matter, and the
-/// piece or the rotation may be left out.
+/// piece or the rotation may be left out. A term may have spaces: `mark(2, 2)`.
 pub fn could_mean(typed: &str, written: &str) -> bool {
     let sites = written.split(['=', '@']).next().unwrap_or_default();
-    typed.eq_ignore_ascii_case(written) || typed.eq_ignore_ascii_case(sites)
+    let is_spaced_term = written.ends_with(')') && typed.replace(' ', "").eq_ignore_ascii_case(written);
+    typed.eq_ignore_ascii_case(written) || typed.eq_ignore_ascii_case(sites) || is_spaced_term
 }
 
 /// Like pieces on one site, as in `Seed*4` or `Pawn1{s1,v3}`.

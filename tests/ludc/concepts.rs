@@ -98,3 +98,21 @@ fn a_broken_file_costs_only_its_own_line() {
     assert_eq!(Vec::from_iter(lines.iter().map(|line| line["error"].is_string())), [true, true, false]);
     assert_eq!((run.status, &lines[2]["concepts"]["sites"]), (2, &9.0.into()));
 }
+
+#[test]
+fn a_board_of_any_shape_has_its_tiling() {
+    let boards = [
+        ("(hex 4)", "hexagonal"),
+        ("(hex Triangle 4)", "hexagonal"),
+        ("(hex Star 2)", "hexagonal"),
+        ("(rotate 90 (hex Diamond 4))", "hexagonal"),
+        ("(tri Hexagon 3)", "triangular"),
+        ("(tri 4)", "triangular"),
+        ("(remove (square 4) cells:{0})", "square"),
+        ("(rectangle 3 4)", "square"),
+    ];
+    for (board, tiling) in boards {
+        let text = game(&format!("(equipment {{(board {board}) (piece \"Disc\" Each)}})"));
+        assert_eq!(held(&text, &["board_squ", "board_hex", "board_tri"]), format!("board_{tiling}"), "{board}");
+    }
+}

@@ -142,6 +142,16 @@ fn a_deal_gives_each_card_to_one_place_and_differs_by_seed() {
     assert_eq!(first.len(), 52);
 }
 
+#[test]
+fn the_terminal_shows_a_hand_in_the_order_of_its_moves() {
+    let parts = "(equipment {(board (square 1)) (deck) (hand Each)})\n(start (deal Cards 4))\n(play (move PlayCard))";
+    let shown = crate::support::Folder::with(game(parts)).feed("play Demo.lud --human 1,2", "Hand1-A1#3\n").out;
+    let hands = Vec::from_iter(shown.lines().filter_map(|line| line.strip_prefix("Hand1: ")));
+    let mut cards = Vec::from_iter(hands[0].split(", "));
+    assert!(cards.remove(2).ends_with(['♣', '♠', '♦', '♥']));
+    assert_eq!(cards.join(", "), hands[1]);
+}
+
 /// Each bug is warned of with a version and without, and copied only with one.
 fn assert_copied<T: PartialEq + std::fmt::Debug>(parts: &str, outcome: impl Fn(&str) -> T, as_read: T, as_in_ludii: T) {
     for (text, expected, words) in [

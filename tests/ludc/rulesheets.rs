@@ -206,11 +206,21 @@ fn a_doubtful_sheet_plays_with_a_warning() {
         (format!("{good} mark(C,R) :: index(4)"), "no condition can see this change"),
         (format!("{good} mark(C,R) :: ~cell(C,R,_)"), "removes nothing"),
         (good.replace("goal(P,50)", "goal(P,49.6)"), "would count as 50"),
+        (format!("{good} marc(C,R) :: open"), "did you mean `mark`"),
+        (format!("{good} open :- evaluate(times(n,25),50)"), "`n` is none"),
+        (format!("{good} open :- index(N) & evaluate(N+1,5)"), "write `plus(N,1)`"),
     ] {
         let run = Folder::with(text).run("check Demo.lud");
         assert_has(&run.out, words);
         assert_eq!(run.status, 0);
     }
+}
+
+#[test]
+fn a_role_is_never_taken_for_a_blank() {
+    let text = "role(b) init(control(b)) init(cell(1,1,b)) init(cell(2,1,empty)) legal(go) go :: ~cell(1,1,b) \
+        goal(b,0) terminal :- ~cell(1,1,b)";
+    assert_eq!(after(text, "").pieces().unwrap().len(), 1);
 }
 
 #[test]
@@ -220,7 +230,7 @@ fn each_command_takes_one() {
     for (command, input, words) in [
         ("ir noughts.hrf", "", "facts"),
         ("bench noughts.hrf --playouts 10", "", "10 playouts"),
-        ("play noughts.hrf --human 1,2", "mark(2,2)\nmoves\n", "control(o)"),
+        ("play noughts.hrf --human 1,2", "mark(2, 2)\nmoves\n", "control(o)"),
         ("analyze noughts.hrf --games 2 --iterations 9", "", "can be drawn"),
         ("render noughts.hrf mark(2,2)", "", "fill=\"#fbfaf6\""),
     ] {
@@ -234,7 +244,7 @@ fn a_broken_sheet_gets_its_cause() {
     for (text, words) in [
         (good.replace('\n', " "), "lost its line breaks"),
         (format!("{good}\nfunction renderstate(state) {{ return 1; }}"), "a stylesheet follows"),
-        (good.replace("index(3)", "index(3"), "does not fit"),
+        (good.replace("index(3)", "index(3"), "this bracket is never closed"),
         (good.replace("goal(P,50)", "goal(P,half)"), "not a number"),
         (format!("{good} index(s(N)) :- index(N)"), "limit of"),
         (format!("{good} deep{}", "(a".repeat(5_000)), "limit of 200"),

@@ -75,6 +75,7 @@ fn a_komi_is_read_as_its_writer_meant_it() {
         ("AP[foxwq]KM[50]", "0.5"),
         ("KM[650]", "6.5"),
         ("RU[Chinese]KM[3.75]", "7.5"),
+        ("RU[Chinese]KM[6.75]", "6.75"),
         ("KM[50]", "50"),
         ("KM[6.30]", "6.3"),
         ("KM[]", "0"),
@@ -101,6 +102,7 @@ fn what_is_left_out_or_cannot_be_played_is_named() {
     let render = |record: &str| with_record(record).run("render Demo.lud --load in.sgf").err;
     let several = render("(;SZ[9];B[aa](;W[bb])(;W[cc]))(;SZ[9])");
     assert_has(&several, "only the first of its 2 games was read; only the main line");
+    assert_has(&render("(;SZ[9];B[aa]C[Bold])"), "comments and markup are not kept");
     assert_has(&render("(;SZ[9];B[aa];W[aa])"), "move 2, White at A9, is not legal");
     assert_has(&render("(;SZ[9];B[aa];W[ak])"), "`W[ak]`, after 1 moves, is off the board");
     assert_has(&render("(;SZ[9:13])"), "not the size of a square board");

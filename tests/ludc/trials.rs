@@ -58,7 +58,7 @@ fn a_trial_that_does_not_fit_is_refused_by_the_number_of_the_move() {
             "move 2 of the trial does not fit: it leaves nothing on E1, but these rules leave Camel1",
         ),
         (good.replace("to=3,what=2", "to=3,what=3"), "the set-up of the trial does not fit"),
-        (good[..good.find("to=5,decision").unwrap()].to_owned(), "line 11 of this trial cannot be read"),
+        (good.replace("to=5,decision=true]", "to=5"), "line 11 of this trial cannot be read"),
     ];
     for (text, reason) in cases {
         assert_has(&load(&game, &text).unwrap_err(), reason);
@@ -68,6 +68,7 @@ fn a_trial_that_does_not_fit_is_refused_by_the_number_of_the_move() {
     assert_has(&warning(&good.replace("Caravan", "Other")), "not of \"Caravan\"");
     assert_has(&warning(&good.replace("rankings", "winner=1\nrankings")), "over after move 2");
     assert_has(&warning(&good[..good.find("numInitial").unwrap()]), "cut short");
+    assert_has(&warning(&good[..good.find("to=5,decision").unwrap()]), "cut short");
 }
 
 #[test]

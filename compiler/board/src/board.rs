@@ -65,6 +65,11 @@ impl Board {
         self.shape.graph.basis
     }
 
+    /// The tiling that the board was made from. Unlike [`Self::basis`], it outlasts cutting the board to a shape.
+    pub fn made_from(&self) -> Option<Basis> {
+        self.shape.graph.basis.or(self.shape.graph.origin)
+    }
+
     /// How many sides a tile has, if Ludii counts the board as regular. It does not so count `(hex 5)`.
     pub fn num_edges(&self) -> Option<usize> {
         let graph = &self.shape.graph;

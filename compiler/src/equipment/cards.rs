@@ -29,6 +29,13 @@ impl Card {
         let suit = (1..).zip(["Clubs", "Spades", "Diamonds", "Hearts"]).find(|&(suit, _)| suit == self.suit);
         format!("{}{}", self.face.name(), suit.map(|(_, name)| format!("Of{name}")).unwrap_or_default())
     }
+
+    /// Such as `10♥`. A suit past the fourth is a number: `Q/5`.
+    pub fn mark(&self) -> String {
+        const FACES: [&str; 14] = ["★", "A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+        let suit = (1..).zip(["♣", "♠", "♦", "♥"]).find(|&(suit, _)| suit == self.suit);
+        FACES[self.face as usize].to_owned() + &suit.map_or_else(|| format!("/{}", self.suit), |(_, sign)| sign.into())
+    }
 }
 
 impl Equipment {

@@ -47,8 +47,8 @@ fn place_named(grounded: &Grounded, place: &[Value]) -> Option<(usize, usize)> {
 /// The board is the largest stored relation whose facts all name a column and a row, and then what stands there.
 pub(super) fn guess(game: &Game) -> (Equipment, Vec<Placing>) {
     let (grounded, roles) = (game.grounded, &game.roles);
-    let contents =
-        |fact: Atom| grounded.args(fact).last().copied().filter(|&last| !BLANKS.contains(&grounded.terms.name(last)));
+    let is_piece = |last: &Value| roles.contains(last) || !BLANKS.contains(&grounded.terms.name(*last));
+    let contents = |fact: Atom| grounded.args(fact).last().copied().filter(is_piece);
     let grids = stored_relations(grounded).into_iter().filter_map(|facts| {
         facts.iter().map(|&fact| Some((fact, column_and_row(grounded, fact)?))).collect::<Option<Vec<_>>>()
     });

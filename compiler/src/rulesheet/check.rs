@@ -55,6 +55,13 @@ impl Checker<'_, '_> {
             let message = format!("`{}` is built in, so the sheet's own is never read", head.name);
             self.warn(Code::DoesNothing, message, head, "here", Some("give it another name".to_owned()));
         }
+        if *form == Form::Operation && !self.sheet.may_run(head.name, head.args.len()) {
+            let help = nearest(head.name, self.sheet.written.iter().map(|(name, _)| *name))
+                .filter(|&other| other != head.name)
+                .map(|other| format!("did you mean `{other}`?"));
+            let message = format!("no legal action and no effect is `{}` with these arguments", head.name);
+            self.warn(Code::DoesNothing, message, head, "this never runs", help);
+        }
         match (form, body) {
             (Form::Rule, Some(body)) => self.condition(body),
             (Form::Operation, Some(body)) => self.effect(body),
@@ -76,6 +83,7 @@ impl Checker<'_, '_> {
         if let Some(wanted) = builtins::arity(atom.name).filter(|&wanted| kind.is_some() && wanted != atom.args.len()) {
             return self.errors.push(wrong_arity(atom, wanted));
         }
+        self.arithmetic(atom);
         match (kind, atom.name, &atom.args[..]) {
             (None, ..) => self.relation(atom),
             (Some(Kind::Unsupported), ..) => self.unsupported(atom),
@@ -111,7 +119,17 @@ impl Checker<'_, '_> {
         self.warn(Code::NeverHolds, format!("nothing makes `{name}` true"), atom, "this never holds", help);
     }
 
+    fn arithmetic(&mut self, call: &Term) {
+        let is_word = |arg: &&Term| arg.args.is_empty() && arg.name.starts_with(char::is_lowercase);
+        let word = call.args.iter().filter(is_word).find(|arg| !self.sheet.has(Form::Definition, arg.name, 0));
+        if let Some(word) = word.filter(|_| builtins::takes_numbers(call.name)) {
+            let message = format!("`{}` needs numbers, and `{}` is none", call.name, word.name);
+            self.warn(Code::NeverHolds, message, word, "here", Some("a variable starts with a capital".to_owned()));
+        }
+    }
+
     fn expression(&mut self, term: &Term) {
+        self.arithmetic(term);
         match (term.name, &term.args[..]) {
             ("choose", [_, _]) => self.unsupported(term),
             ("countofall" | "setofall", [_, condition]) => self.condition(condition),

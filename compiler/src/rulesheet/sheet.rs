@@ -96,6 +96,12 @@ impl<'t> Sheet<'t> {
         !self.defines(name) && (self.is_open || self.written.contains(&(name, arity)))
     }
 
+    /// Whether an action or an effect could have this name.
+    pub fn may_run(&self, name: &str, arity: usize) -> bool {
+        let is_any = |index: usize| self.sentences[index].head.args[0].is_variable;
+        self.written.contains(&(name, arity)) || self.about(Form::Rule, "legal", 1).any(is_any)
+    }
+
     pub fn span(&self, sentence: usize) -> Span {
         self.sentences[sentence].head.span
     }

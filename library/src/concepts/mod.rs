@@ -100,9 +100,9 @@ impl Concepts {
             (Concept::OnCells, board.default_type() == SiteType::Cell),
             (Concept::OnVertices, board.default_type() == SiteType::Vertex),
             (Concept::OnEdges, board.default_type() == SiteType::Edge),
-            (Concept::Square, board.basis() == Some(Basis::Square)),
-            (Concept::Hexagonal, board.basis() == Some(Basis::Hexagonal)),
-            (Concept::Triangular, board.basis() == Some(Basis::Triangular)),
+            (Concept::Square, board.made_from() == Some(Basis::Square)),
+            (Concept::Hexagonal, board.made_from() == Some(Basis::Hexagonal)),
+            (Concept::Triangular, board.made_from() == Some(Basis::Triangular)),
             (Concept::Track, !first.equipment.tracks.is_empty()),
         ];
         flags.into_iter().for_each(|(concept, holds)| self.note(concept, holds));

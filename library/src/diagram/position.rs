@@ -72,8 +72,10 @@ pub fn picture_for(state: &mut State, viewers: u32) -> Result<String, Error> {
 }
 
 fn counted(equipment: &Equipment, level: &Seen) -> String {
-    let (name, count) = (level.name(equipment), level.seeming_count());
-    if count > 1 { format!("{name}×{count}") } else { name.to_owned() }
+    let card = equipment.pieces.get(level.piece).and_then(|piece| piece.card).filter(|_| !level.is_face_down);
+    let name = card.map_or_else(|| level.name(equipment).to_owned(), |card| card.mark());
+    let count = level.seeming_count();
+    if count > 1 { format!("{name}×{count}") } else { name }
 }
 
 /// A short mark for each piece. A game's only piece has none, so that a mancala board shows just its numbers.
@@ -87,6 +89,7 @@ pub(crate) fn marks(equipment: &Equipment) -> Vec<String> {
             .filter(|&index| index < equipment.players)
             .and_then(|index| "XO#@".chars().nth(index));
         match symbol {
+            _ if let Some(card) = piece.card => card.mark(),
             _ if drawn().count() == 1 => String::new(),
             Some(symbol) if is_alone => symbol.to_string(),
             _ => {

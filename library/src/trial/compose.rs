@@ -79,8 +79,11 @@ fn secrets(state: &mut State) -> Result<Secrets, Error> {
 
 /// Ludii sets a game up by itself, whatever the trial says.
 fn check_set_up(game: &Game, start: &mut State) -> Result<(), Refusal> {
-    let refusal =
-        |reason| Err(Refusal::new(format!("Ludii would be in another position before move 1, because {reason}")));
+    let refusal = |reason| {
+        Err(Refusal::new(format!(
+            "no trial was written: Ludii would be in another position before move 1, because {reason}"
+        )))
+    };
     if start.mover() != Some(1) {
         return refusal("it always lets P1 begin");
     }

@@ -37,7 +37,15 @@ pub struct Line {
 }
 
 impl Trial {
+    /// A file that was cut short in the middle of a line is read up to that line.
     pub fn parse(text: &str) -> Result<Self, String> {
+        Self::parse_lines(text).or_else(|reason| {
+            let whole_lines = text.rfind(['\n', '\r']).filter(|&end| end + 1 < text.len()).map(|end| &text[..end]);
+            whole_lines.and_then(|lines| Self::parse_lines(lines).ok()).ok_or(reason)
+        })
+    }
+
+    fn parse_lines(text: &str) -> Result<Self, String> {
         let (mut trial, mut is_in_options) = (Self::default(), false);
         let (mut set_up_steps, mut ranks, mut is_over) = (None, Vec::new(), false);
         for (number, line) in (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim)) {

@@ -81,3 +81,7 @@ pub(super) fn kind(name: &str, arguments: usize) -> Option<Kind> {
         _ => UNSUPPORTED.contains(&name).then_some(Kind::Unsupported),
     }
 }
+
+pub(super) fn takes_numbers(name: &str) -> bool {
+    numbers::is_function(name) && numbers::of_list(name).is_none()
+}

@@ -223,7 +223,10 @@ impl Planner<'_> {
     fn warn_of_no_value(&mut self, draft: &Draft, variable: usize, outcome: &str) {
         let Variable { name, span } = &draft.variables[variable];
         let warning = Diagnostic::warning(Code::NoValueYet, format!("`{name}` has no value yet, {outcome}"));
-        let help = "conditions are read from left to right: put one that gives it a value first";
+        let help = match name.contains(['+', '-', '*', '/']) {
+            true => "this is one name, because Epilog has no signs for arithmetic: write `plus(N,1)` for N+1",
+            false => "conditions are read from left to right: put one that gives it a value first",
+        };
         self.warnings.push(warning.primary(*span, "here").help(help));
     }
 }

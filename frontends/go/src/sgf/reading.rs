@@ -19,6 +19,9 @@ use crate::transcript::{Step, Transcript};
 const MOST_NODES: usize = 20_000;
 /// If one of these cannot be read, the game would be another.
 const VITAL: [&str; 10] = ["B", "W", "AB", "AW", "AE", "PL", "SZ", "KM", "TB", "TW"];
+const REMARKS: [&str; 9] = ["C", "N", "LB", "TR", "SQ", "CR", "MA", "AR", "LN"];
+/// No komi that is given in stones comes to this many, so a larger one is in points.
+const MOST_STONES: f64 = 5.0;
 
 type Outcome<T> = Result<T, Refusal>;
 
@@ -33,6 +36,7 @@ pub fn read(bytes: &[u8]) -> Outcome<(Transcript, Vec<String>)> {
     let line = MainLine(games.first().ok_or_else(|| unreadable("it is empty".to_owned()))?);
     let game = line.transcript()?;
     let has_variations = line.0.main_variation().any(|node| node.children.len() > 1);
+    let has_remarks = REMARKS.into_iter().any(|name| line.find(name).is_some());
     let has_stones = matches!(game.steps.first(), Some(Step::SetUp(first)) if !first.stones.is_empty());
     let is_handicap_missing = matches!(line.find("HA"), Some(Prop::HA(2..)))
         && !has_stones
@@ -40,6 +44,7 @@ pub fn read(bytes: &[u8]) -> Outcome<(Transcript, Vec<String>)> {
     let warnings = [
         (games.len() > 1, format!("only the first of its {} games was read", games.len())),
         (has_variations, "only the main line was read, without its variations".to_owned()),
+        (has_remarks, "its comments and markup are not kept, so do not save over it".to_owned()),
         (is_handicap_missing, "it names a handicap, but does not say where the stones are".to_owned()),
         (
             text.contains(char::REPLACEMENT_CHARACTER),
@@ -105,7 +110,7 @@ impl MainLine<'_> {
         let is_hundredths = written.abs() >= least_hundredths && written % 25.0 == 0.0;
         let is_chinese = self.text("RU").is_some_and(|rules| ["chinese", "cn"].contains(&&*rules.to_lowercase()));
         let komi = if is_hundredths { written / 100.0 } else { written };
-        let is_in_stones = (is_hundredths || is_chinese) && komi.abs() % 0.5 == 0.25;
+        let is_in_stones = (is_hundredths || is_chinese) && komi.abs() % 0.5 == 0.25 && komi.abs() < MOST_STONES;
         Ok(match () {
             () if self.is_written_by(APPLICATION) => written,
             () if is_in_stones => 2.0 * komi,

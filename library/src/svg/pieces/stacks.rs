@@ -14,6 +14,7 @@ use crate::svg::shapes::{layers, moved, rimmed_block, scaled, text};
 /// A taller stack shows only its top, and its height as a number.
 const MOST_LEVELS: usize = 7;
 const MOST_SPREAD: usize = 9;
+const MOST_CARDS: usize = 25;
 const MOST_IN_COLUMN: usize = 60;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,12 +48,10 @@ impl Stacking {
                 && item.allows("value", top.value)
         };
         let given = setting.style.all("stacktype").filter(applies).find_map(|item| item.words().find_map(Self::named));
-        // On a track, pieces that share a site must all be seen.
-        given.unwrap_or(if container == 0 && setting.rules.features.stacks && !setting.equipment.tracks.is_empty() {
-            Self::Ground
-        } else {
-            Self::Pile
-        })
+        // Pieces that share a site of a track must all be seen, and so must the cards in a hand.
+        let is_on_track = container == 0 && setting.rules.features.stacks && !setting.equipment.tracks.is_empty();
+        let is_hand_of_cards = container > 0 && holder.cards.is_empty() && setting.equipment.cards() > 0;
+        given.unwrap_or(if is_on_track || is_hand_of_cards { Self::Ground } else { Self::Pile })
     }
 
     fn named(word: &str) -> Option<Self> {
@@ -91,7 +90,11 @@ pub(in crate::svg) fn pile(
     let own_size = painter.scale(&painter.subject(top, container)).x.min(1.0);
     let lone_size = if matches!(stacking, Stacking::Ground | Stacking::Count) { 1.0 / own_size } else { 1.0 };
     let stacking = if levels.len() > 1 { stacking } else { Stacking::Count };
-    let most = if matches!(stacking, Stacking::Ground | Stacking::Ring) { MOST_SPREAD } else { MOST_LEVELS };
+    let most = match stacking {
+        Stacking::Ground if painter.setting.equipment.cards() > 0 => MOST_CARDS,
+        Stacking::Ground | Stacking::Ring => MOST_SPREAD,
+        _ => MOST_LEVELS,
+    };
     let shown = &levels[levels.len().saturating_sub(if stacking == Stacking::Count { 1 } else { most })..];
     let last = (shown.len() - 1) as f64;
     let side = (shown.len() as f64).sqrt().ceil();
