@@ -16,9 +16,12 @@ pub(super) fn view(state: &mut State, viewer: Option<usize>) -> Result<Value, Er
     let equipment = &state.rules().equipment;
     let mut position = Map::new();
     for (kind, site, levels) in &view.sites {
+        let holder = equipment.container_of(*site).filter(|_| *kind == equipment.board.default_type());
+        if holder.is_some_and(|holder| !equipment.containers[holder].dice.is_empty()) {
+            continue;
+        }
         let seen = visible(equipment, levels, alone(viewer));
-        let pieces = seen.iter().filter(|level| equipment.pieces[level.piece].die.is_none());
-        let pile: Vec<String> = pieces.map(|level| level.written(equipment)).collect();
+        let pile: Vec<String> = seen.iter().map(|level| level.written(equipment)).collect();
         if !pile.is_empty() {
             position.insert(Notation::Numbers.site(equipment, *kind, *site as i64), pile.join(",").into());
         }

@@ -63,7 +63,7 @@ fn a_mistake_leaves_nothing_to_offer() {
         let prefix = prefix(&format!("(game \"x\" {start}"));
         assert_eq!((prefix.prospect(), prefix.offers().count()), (Prospect::Dead, 0), "{start}");
     }
-    assert_eq!(prefix(&"(game \"x\" (players 2) (equipment {(board ".to_owned()).prospect(), Prospect::Open);
+    assert_eq!(prefix("(game \"x\" (players 2) (equipment {(board ").prospect(), Prospect::Open);
     assert_eq!(
         prefix(&format!("(game \"x\" (players 2) (equipment {{(board {}", "(dual ".repeat(300))).prospect(),
         Prospect::Dead

@@ -65,9 +65,23 @@ impl Board {
         self.shape.graph.basis
     }
 
-    /// The tiling that the board was made from. Unlike [`Self::basis`], it outlasts cutting the board to a shape.
+    /// The tiling that the board was made from. Unlike [`Self::basis`], it knows `(hex 5)` and a board with holes.
     pub fn made_from(&self) -> Option<Basis> {
-        self.shape.graph.basis.or(self.shape.graph.origin)
+        self.shape.graph.basis.or(self.shape.graph.origin).or_else(|| self.regular_tiling())
+    }
+
+    /// There is one if all cells have as many sides, and all edges are as long.
+    fn regular_tiling(&self) -> Option<Basis> {
+        let (graph, vertices) = (&self.shape.graph, self.sites(SiteType::Vertex));
+        let length = |edge: usize| {
+            let [from, to] = self.edge_ends(edge).map(|end| vertices.position(end));
+            (from[0] - to[0]).hypot(from[1] - to[1])
+        };
+        let sides = graph.faces.first()?.sides.len();
+        let is_regular = graph.faces.iter().all(|face| face.sides.len() == sides)
+            && (0..graph.edges.len()).all(|edge| (length(edge) / length(0) - 1.0).abs() < 0.01);
+        let tilings = [(3, Basis::Triangular), (4, Basis::Square), (6, Basis::Hexagonal)];
+        tilings.into_iter().find(|&(wanted, _)| is_regular && wanted == sides).map(|(_, basis)| basis)
     }
 
     /// How many sides a tile has, if Ludii counts the board as regular. It does not so count `(hex 5)`.

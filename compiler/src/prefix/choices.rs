@@ -1,6 +1,7 @@
 //! What fits each parameter, and the fewest tokens in which it can be written. Worked out once from the table.
 
 use std::any::TypeId;
+use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use ludc_grammar::NodeKind;
@@ -78,8 +79,8 @@ impl Costs {
     }
 
     fn add(&mut self, shape: &'static Shape) {
-        if !self.shapes.contains_key(&address(shape)) {
-            self.shapes.insert(address(shape), Choices::new(shape));
+        if let Entry::Vacant(place) = self.shapes.entry(address(shape)) {
+            place.insert(Choices::new(shape));
             shape.lists().into_iter().for_each(|item| self.add(item));
         }
     }
