@@ -104,8 +104,14 @@ def main() -> None:
     given = parser.parse_args()
     if given.save and given.save.exists():
         parser.error(f"{given.save} exists already")
-    texts = {file.stem: ludc.load(file).text for file in given.files} or {name: ludc.example(name) for name in PARENTS}
-    founders = [Child(ludc.parse(text), [name]) for name, text in texts.items()]
+    if min(given.population, given.games) < 1:
+        parser.error("--population and --games must be at least 1")
+    try:
+        texts = {file.stem: ludc.load(file).text for file in given.files}
+        texts = texts or {name: ludc.example(name) for name in PARENTS}
+        founders = [Child(ludc.parse(text), [name]) for name, text in texts.items()]
+    except (ludc.Error, OSError) as error:
+        parser.error(str(error))
     archive = evolve(
         founders,
         given.generations,

@@ -23,6 +23,8 @@ def is_file_name(text: str) -> bool:
 
 
 def _text(text: str) -> str:
+    if isinstance(text, Tree):
+        raise TypeError("expected the text of a game, which is a tree's .text")
     if not isinstance(text, str) or is_file_name(text):
         raise TypeError("expected the text of a game; ludc.load reads a file")
     return text

@@ -107,7 +107,11 @@ pub fn read(py: Python<'_>, path: PathBuf) -> PyResult<(String, Vec<String>)> {
         Ok(decoded) => decoded.map(|source| (source.text, source.subgames)).map_err(in_compiling),
         // Given the number, Python picks the class, such as `FileNotFoundError`.
         Err(error) => Err(match error.raw_os_error() {
-            Some(number) => PyOSError::new_err((number, error.kind().to_string(), path.into_os_string())),
+            Some(number) => PyErr::from_value(py.get_type::<PyOSError>().call1((
+                number,
+                error.kind().to_string(),
+                path.into_os_string(),
+            ))?),
             None => error.into(),
         }),
     }

@@ -251,3 +251,8 @@ def test_no_game_is_longer_than_the_bound(text, bound):
     game = ludc.compile(text)
     assert SpielGame(game).max_game_length() == bound
     assert max(game.playouts(1, seed=seed).plies for seed in range(20)) <= bound
+
+
+def test_a_missing_file_is_named_through_load_game(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        pyspiel.load_game("ludc", {"file": str(tmp_path / "Missing.lud")})

@@ -116,3 +116,11 @@ fn a_board_of_any_shape_has_its_tiling() {
         assert_eq!(held(&text, &["board_squ", "board_hex", "board_tri"]), format!("board_{tiling}"), "{board}");
     }
 }
+
+#[test]
+fn a_goal_may_be_reached_in_several_spellings() {
+    for test in ["(is Within 1 in:(sites Top))", "(all Sites (sites Occupied by:Mover) if:(is In (site) (sites Top)))"]
+    {
+        assert_eq!(held(&game(&format!("(end (if {test} (result Mover Win)))")), &["goal"]), "goal_reach", "{test}");
+    }
+}

@@ -72,6 +72,7 @@ fn a_mistake_leaves_nothing_to_offer() {
 
 #[test]
 fn is_unsure_of_what_is_expanded() {
+    assert_eq!(prefix("Here is one (a small one): (game \"x\" ").prospect(), Prospect::Unsure);
     assert_eq!(prefix("(game \"x\" (players <Number>) ").prospect(), Prospect::Unsure);
     assert_eq!(prefix("(game \"x\" (players \"DeclaredBelow\") ").prospect(), Prospect::Unsure);
     assert_eq!(prefix("(define \"Two\" 2) (game \"x\" (players \"Two\") ").prospect(), Prospect::Unsure);
@@ -125,7 +126,7 @@ fn no_start_of_a_library_game_is_refused() {
             }
             Ok(game) if prefix(game.text()).prospect() == Prospect::Dead => faults.push(format!("{path:?}, expanded")),
             Ok(_) => {}
-            Err(error) => faults.push(error.to_string()),
+            Err(error) => faults.push(format!("{path:?}: {error}")),
         }
     }
     println!("{count} games are known to be complete once expanded");
@@ -149,7 +150,16 @@ fn parts_know_their_kinds_and_places() {
     let test = game.parts().iter().position(|part| part.label.as_deref() == Some("if")).unwrap();
     assert!(game.replace(test, "(is Full)").unwrap().text().contains("(to (sites Empty) if:(is Full))"));
     assert!(game.replace(test, "").unwrap().text().contains("(to (sites Empty))"));
-    assert!(game.replace(test, "(sites Empty)").is_err());
+    for misfit in ["(sites Empty)", "True) (", "True) (then (moveAgain)"] {
+        assert!(game.replace(test, misfit).is_err(), "{misfit}");
+    }
+}
+
+#[test]
+fn a_game_that_indentation_would_make_too_large_has_a_tree() {
+    let deep = format!("{}(and {{{}}}){}", "(not ".repeat(150), "(is Full) ".repeat(4_000), ")".repeat(150));
+    let text = crate::support::game(&format!("(end (if {deep} (result Mover Win)))"));
+    assert!(tree(&text).parts().len() > 4_000);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn each_limit_in_play_has_a_line() {
         "(equipment {{(board (square 3)) (piece \"Disc\" Each {looks_at_itself})}})\n(start (place \"Disc1\" 0))\n(play (forEach Piece))"
     );
     let many = |most: u32, moves: &str| format!("(forEach Value min:1 max:{most} {moves})");
-    let remembering = format!("(play (move Pass (then {})))", many(2000, "(remember Value \"Unread\" (value))"));
+    let remembering = format!("(play (move Pass (then {})))", many(70_000, "(remember Value \"Unread\" (value))"));
     let batches = format!("(play {})", many(70_000, "(move Add (to (% (value) 9)))"));
     let moves = format!(
         "(equipment {{(board (square 12)) (piece \"Disc\" Each)}})\n(play {})",
@@ -69,7 +69,7 @@ fn each_limit_in_play_has_a_line() {
     );
     let cases = [
         (recursion, "200 deep", "(can Move", &WAYS[..]),
-        (remembering, "a list has more than 1024 items", "(remember Value", &WAYS[..]),
+        (remembering, "a list has more than 65536 items", "(remember Value", &WAYS[..]),
         (batches, "65536 batches", "(forEach Value", &WAYS[..]),
         (moves, "1000000 moves", "(rules", &WAYS[1..]),
     ];

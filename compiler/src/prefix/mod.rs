@@ -92,8 +92,7 @@ impl Prefix {
             return true;
         }
         if reader.awaits_head {
-            let is_after_game = reader.has_game && reader.frames.is_empty();
-            return is_after_game || DECLARATIONS.iter().any(|word| word.starts_with(unfinished));
+            return reader.frames.is_empty() || DECLARATIONS.iter().any(|word| word.starts_with(unfinished));
         }
         let is_label_in_list = reader.frames.last().is_some_and(|frame| frame.is_list())
             && unfinished.starts_with(|first: char| first.is_ascii_lowercase());

@@ -76,6 +76,8 @@ impl Reader {
         match token {
             Token::Word(head) if DECLARATIONS.contains(&head) => {}
             _ if self.frames.is_empty() && self.has_game => self.guess(),
+            // Ludii ignores any other form outside the game.
+            Token::Word(head) if self.frames.is_empty() && !matches!(head, "game" | "match") => self.has_guessed = true,
             _ if self.takes_anything() => self.guess(),
             // Ludii overlooks a colon after the head.
             Token::Word(head) | Token::Label(head) if !is_expanded(head) => {

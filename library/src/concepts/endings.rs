@@ -66,7 +66,10 @@ fn goal_of(call: &Call) -> Option<Goal> {
             MATERIAL
         }
         () if call.is("is Threatened") => CHECKMATE,
-        () if call.is("is In") && (mentions("last To") || mentions("where")) => REACH,
+        () if call.is("is In") && (mentions("last To") || mentions("where") || mentions("sites Occupied")) => REACH,
+        () if call.is("is Within") || (call.is("all Sites") && mentions("sites Occupied") && mentions("is In")) => {
+            REACH
+        }
         () if call.is("is Full") || (call.is("count Sites") && call.args.iter().any(is_empty_sites)) => FILL,
         () if call.is("score") => SCORE,
         () => return None,

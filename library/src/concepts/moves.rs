@@ -135,7 +135,10 @@ impl Change<'_> {
             let pits = self.on_board(known).filter(|&site| self.is_on_track(site));
             pits.map(|site| size(known, site)).sum::<usize>()
         };
-        ways.extend((self.rules.features.sows && seeds(self.after) < seeds(self.before)).then_some(Concept::Elsewhere));
+        // A store may lie on the track, as in Kalah. Then a capture shows as another pit losing seeds.
+        let is_robbed = |site: Site| site != from && size(self.after, site) < size(self.before, site);
+        let has_lost_seeds = || seeds(self.after) < seeds(self.before) || self.on_board(self.before).any(is_robbed);
+        ways.extend((self.rules.features.sows && has_lost_seeds()).then_some(Concept::Elsewhere));
         concepts.note(Concept::Capture, !ways.is_empty());
         ways.into_iter().for_each(|way| concepts.note(way, true));
     }

@@ -6,7 +6,8 @@ mod variation;
 use ludc_compiler::check::{capitalise, check};
 pub use ludc_compiler::prefix::{Offer, Prefix, Prospect};
 use ludc_compiler::{PRELUDE, guarded};
-use ludc_grammar::{Diagnostic, Node, Parsed, Selection, parse, rulesheet};
+use ludc_grammar::limits::MAX_FILE_BYTES;
+use ludc_grammar::{Diagnostic, Node, Parsed, Selection, format, parse, rulesheet};
 use ludc_ir::with_stack;
 pub use parts::Part;
 pub use variation::Change;
@@ -35,13 +36,13 @@ impl Description {
         let Some(game) = written.game.as_ref() else { return Err(errors_of(written)) };
         let checked = check(game, &written, text)?;
         // Read again, to learn where each part is in the text that is printed.
-        let text = written.expanded();
-        let mut printed = parse(&text, "", &Selection::default());
-        let Some(printed_game) = printed.game.take() else {
-            return Err(errors_of(printed).into_iter().map(|error| Diagnostic { primary: None, ..error }).collect());
+        let text = printed(&written);
+        let mut reread = parse(&text, "", &Selection::default());
+        let Some(printed_game) = reread.game.take() else {
+            return Err(errors_of(reread).into_iter().map(|error| once_expanded(error)).collect());
         };
-        let parts = parts::list(&checked, &printed_game, &written.map, &printed.map);
-        Ok(Self { text, game: printed_game, metadata: printed.metadata, parts })
+        let parts = parts::list(&checked, &printed_game, &written.map, &reread.map);
+        Ok(Self { text, game: printed_game, metadata: reread.metadata, parts })
     }
 
     pub fn text(&self) -> &str {
@@ -55,12 +56,26 @@ impl Description {
     /// The game with other text in the place of one part. The part keeps its label, unless the text is empty.
     pub fn replace(&self, part: usize, text: &str) -> Result<Self, Error> {
         let Part { span, label, .. } = &self.parts[part];
+        // Otherwise `4) (` would reach out of its place.
+        format(text)
+            .map_err(|error| Error::Game(Problem::all(vec![*error], &Source::new("the new text", text).into())))?;
         let dropped = label.as_ref().filter(|_| text.trim().is_empty()).map_or(0, |label| label.len() + ":".len());
         // The new text may end in a comment.
         let end = if text.contains("//") { "\n" } else { "" };
         let whole = [&self.text[..span.start - dropped], text, end, &self.text[span.end..]].concat();
         Self::parse(Source::new("game", whole), &Selection::default())
     }
+}
+
+/// Indented, unless that would be too large to read again.
+fn printed(parsed: &Parsed) -> String {
+    let on_one_line = || parsed.game.iter().chain(&parsed.metadata).map(|form| format!("{form}\n")).collect();
+    Some(parsed.expanded()).filter(|text| text.len() <= MAX_FILE_BYTES).unwrap_or_else(on_one_line)
+}
+
+/// An error in the printed text, which the author has not seen.
+fn once_expanded(error: Diagnostic) -> Diagnostic {
+    Diagnostic::error(error.code, format!("once it is expanded, {}", error.message))
 }
 
 fn errors_of(parsed: Parsed) -> Vec<Diagnostic> {

@@ -8,8 +8,8 @@ use ludc_grammar::{Label, Node, NodeKind, Parsed, Selection, one_line};
 use ludc_ir::with_stack;
 use ludc_runtime::scrambled;
 
-use super::Description;
 use super::parts::Part;
+use super::{Description, printed};
 
 /// How many edits are drawn before a part is taken to allow none.
 const DRAWS: usize = 1_000;
@@ -124,7 +124,7 @@ impl Breeder<'_> {
         if before == after || !is_well_formed(&game) {
             return None;
         }
-        let text = Parsed { game: Some(game), metadata: self.parent.metadata.clone(), ..Parsed::default() }.expanded();
+        let text = printed(&Parsed { game: Some(game), metadata: self.parent.metadata.clone(), ..Parsed::default() });
         let change = Change { before: one_line(&before, QUOTED_WIDTH), after: one_line(&after, QUOTED_WIDTH) };
         Some((Description::read(&text, &Selection::default()).ok()?, change))
     }

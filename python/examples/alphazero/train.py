@@ -81,6 +81,8 @@ def main() -> None:
     given = parser.parse_args()
     if given.network.exists():
         parser.error(f"{given.network} exists: remove it, or name another file")
+    if not given.network.parent.is_dir():
+        parser.error(f"there is no folder {given.network.parent}")
     if min(given.rounds, given.games, given.simulations) < 1:
         parser.error("--rounds, --games and --simulations must be at least 1")
     try:
@@ -100,6 +102,8 @@ def main() -> None:
         if examples := [example for of_round in kept for example in of_round]:
             loss = fit(network, adam, examples, symmetries, random)
             print(f"round {number}: loss {loss:.3f} on {len(examples)} positions", flush=True)
+        else:
+            print(f"round {number}: no game has ended lately, so nothing was learnt", flush=True)
         network.save(given.network)
 
 
