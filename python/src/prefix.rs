@@ -17,10 +17,10 @@ impl Prefix {
     #[new]
     #[pyo3(signature = (text = ""))]
     fn new(text: &str) -> Self {
-        Self { inner: description::Prefix::default(), text: String::new() }.__add__(text)
+        Self { inner: description::Prefix::default(), text: String::new() }.__concat__(text)
     }
 
-    fn __add__(&self, text: &str) -> Self {
+    fn __concat__(&self, text: &str) -> Self {
         let mut inner = self.inner.clone();
         inner.push(text);
         Self { inner, text: [&self.text, text].concat() }
