@@ -67,6 +67,9 @@ def encoding(
     if digest is not None and digest != restored._digest:
         message = f"this release numbers the actions of {of.name!r} otherwise than the one that pickled the encoding"
         warnings.warn(message, RuntimeWarning, stacklevel=2)
+    elif digest is None and restored._needs_digest:
+        message = f"this release may number the actions and facts of {of.name!r} otherwise than the one that pickled it"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
     return restored
 
 

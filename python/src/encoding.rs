@@ -1,6 +1,7 @@
 //! `ludc.Encoding` and `ludc.Position`
 
 use ludc_library::learning::{self, Choices, Snapshot, Space};
+use ludc_library::parts::is_rulesheet;
 use numpy::{PyArray1, PyArray2, PyArray3, PyArray4, PyArrayMethods};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -228,9 +229,15 @@ impl Encoding {
         self.inner.actions().digest(self.game.players())
     }
 
+    /// Whether the compiler finds the actions, so that another release may number them otherwise.
+    #[getter]
+    fn _needs_digest(&self) -> bool {
+        self.words != [VIEWS[0].0, SPACES[0].0, STACKS[0].0] || is_rulesheet(&self.game.0.recipe.text)
+    }
+
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py, Bound<'py, PyAny>> {
         let (game, levels, spare) = (self.game.clone(), self.levels, self.spare());
-        let stored = if self.words == [VIEWS[0].0, SPACES[0].0, STACKS[0].0] {
+        let stored = if !self._needs_digest() {
             (PICKLE_VERSION, game, levels, spare).into_bound_py_any(py)
         } else {
             (PICKLE_VERSION_WITH_CHOICES, game, levels, spare, self.words.clone(), self._digest()).into_bound_py_any(py)

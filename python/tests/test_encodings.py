@@ -4,6 +4,7 @@ import itertools
 import os
 import pickle
 import random
+import warnings
 
 import ludc
 import numpy as np
@@ -248,3 +249,12 @@ def test_a_wrong_choice_or_shape_is_named():
         symmetry.map_policy(np.zeros(11))
     with pytest.raises(ValueError, match="9 cells"):
         symmetry.map_planes(np.zeros((5, 9)))
+
+
+def test_a_rulesheets_pickle_warns_unless_it_records_the_numbering():
+    encoding = ludc.Encoding(ludc.load(ROOT / "examples" / "rulesheets" / "noughts.hrf"))
+    restore, (version, game, levels, spare, *_) = encoding.__reduce__()
+    with warnings.catch_warnings(action="error"):
+        assert (version, pickle.loads(pickle.dumps(encoding)).action_count) == (2, encoding.action_count)
+    with pytest.warns(RuntimeWarning, match="may number"):
+        assert restore(1, game, levels, spare).action_count == encoding.action_count

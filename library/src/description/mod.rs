@@ -39,7 +39,7 @@ impl Description {
         let text = printed(&written);
         let mut reread = parse(&text, "", &Selection::default());
         let Some(printed_game) = reread.game.take() else {
-            return Err(errors_of(reread).into_iter().map(|error| once_expanded(error)).collect());
+            return Err(errors_of(reread).into_iter().map(once_expanded).collect());
         };
         let parts = parts::list(&checked, &printed_game, &written.map, &reread.map);
         Ok(Self { text, game: printed_game, metadata: reread.metadata, parts })
