@@ -96,12 +96,7 @@ impl Fleet {
         let of_slot = |(Slot { game, .. }, index): (&Slot, u64)| {
             Ok(game.legal.sample(&self.encoding.actions, mover_of(game)?, scrambled(self.luck, index)))
         };
-        let mut actions = Vec::with_capacity(self.slots.len());
-        self.slots
-            .iter()
-            .zip(1..)
-            .try_for_each(|slot| of_slot(slot).map(|action| actions.push(action)))
-            .map(|()| actions)
+        self.slots.iter().zip(1..).map(of_slot).collect()
     }
 
     /// The seed of each game under way.

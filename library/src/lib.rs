@@ -19,6 +19,7 @@ pub mod concepts;
 mod contest;
 pub mod description;
 pub mod diagram;
+mod dice_cup;
 pub mod diff;
 pub mod editing;
 #[warn(missing_docs)]

@@ -82,6 +82,15 @@ pub fn unpacked(label: i64) -> Option<(SiteType, usize)> {
     Some((*SiteType::VALUES.get(usize::try_from(label >> KIND_SHIFT).ok()?)?, usize::try_from(label as i16).ok()?))
 }
 
+pub(crate) fn is_in_hand(equipment: &Equipment, (kind, index): (SiteType, usize)) -> bool {
+    index >= equipment.board.sites(kind).len()
+}
+
+/// A view files the sites of a hand under the board's own kind of site, whatever a label says.
+pub(crate) fn as_viewed(equipment: &Equipment, site: (SiteType, usize)) -> (SiteType, usize) {
+    if is_in_hand(equipment, site) { (equipment.board.default_type(), site.1) } else { site }
+}
+
 pub fn piece_name(equipment: &Equipment, what: usize) -> &str {
     equipment.pieces.get(what).map_or("?", |piece| &piece.name)
 }

@@ -13,7 +13,7 @@ use ludc_ir::{Fault, Label};
 use ludc_runtime::Machine;
 
 use crate::internals::StateInternals;
-use crate::notation::{marked, packed, piece_name, unpacked};
+use crate::notation::{as_viewed, marked, packed, piece_name, unpacked};
 use crate::{Error, State};
 
 /// One player, or else nobody, from whom nothing is hidden.
@@ -157,12 +157,8 @@ fn hides_any(machine: &mut Machine, secrets: &[Question], (kind, site): (SiteTyp
     viewers != 0 && secrets.iter().any(is_blind)
 }
 
-/// The two sites of a move's label. A view files those of a hand under the board's own kind of site, whatever the label says.
+/// The two sites of a move's label, as a view files them.
 pub(crate) fn ends_in_view(equipment: &Equipment, label: Label) -> Option<[(SiteType, usize); 2]> {
-    let as_viewed = |(kind, site): (SiteType, usize)| match site >= equipment.board.sites(kind).len() {
-        true => (equipment.board.default_type(), site),
-        false => (kind, site),
-    };
-    let [from, to] = [label.from, label.to].map(|packed| unpacked(packed).map(as_viewed));
+    let [from, to] = [label.from, label.to].map(|packed| unpacked(packed).map(|site| as_viewed(equipment, site)));
     Some([from.or(to)?, to.or(from)?])
 }

@@ -18,8 +18,7 @@ pub fn evaluate(state: &mut State, expression: &str) -> Result<String, Refusal> 
     let cannot = |reason: String| Refusal::new(format!("cannot work out `{}`: {reason}", printable(expression)));
     let bench = Bench::new(&state.game, &[(Use::Read, expression.to_owned())], None, Level::None).map_err(cannot)?;
     let mut value = || {
-        let mut copy = state.start_again_in(&bench.game)?;
-        copy.play_written(state.moves_played())?;
+        let mut copy = state.replayed_in(&bench.game)?;
         if copy.view()? != state.view()? {
             return Err(Error::Move("asking for it changes how the game plays".to_owned()));
         }

@@ -72,10 +72,10 @@ impl Board {
 
     /// There is one if all cells have as many sides, and all edges are as long.
     fn regular_tiling(&self) -> Option<Basis> {
-        let (graph, vertices) = (&self.shape.graph, self.sites(SiteType::Vertex));
+        let graph = &self.shape.graph;
         let length = |edge: usize| {
-            let [from, to] = self.edge_ends(edge).map(|end| vertices.position(end));
-            (from[0] - to[0]).hypot(from[1] - to[1])
+            let [from, to] = self.edge_ends(edge).map(|end| graph.vertices[end].at);
+            from.distance(to)
         };
         let sides = graph.faces.first()?.sides.len();
         let is_regular = graph.faces.iter().all(|face| face.sides.len() == sides)

@@ -67,6 +67,11 @@ impl MoveKind {
         let kinds = [Sites, Piece, Rotation, Pass, Swap, Vote, Propose, Bet, NextPlayer, Term];
         kinds.into_iter().find(|&kind| kind as i64 == index).unwrap_or(Other)
     }
+
+    /// Whether the label's `from` and `to` mean anything.
+    pub fn has_sites(self) -> bool {
+        matches!(self, Self::Sites | Self::Piece | Self::Rotation)
+    }
 }
 
 impl From<MoveKind> for Expr {

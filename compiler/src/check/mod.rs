@@ -27,7 +27,7 @@ pub use capitals::capitalise;
 pub(crate) use capitals::proper_spelling;
 pub use lazy::Lazy;
 use matcher::Matcher;
-pub use tree::{Arg, Call, Value};
+pub use tree::{Arg, COMPARISONS, Call, Value};
 
 use crate::signature::{Param, Shape};
 

@@ -9,6 +9,9 @@ use ludc_grammar::{NodeKind, Origin};
 
 use crate::signature::{Ludeme, named_bool, named_number};
 
+/// The signs that compare two values.
+pub const COMPARISONS: [&str; 6] = ["=", "!=", "<", "<=", ">", ">="];
+
 /// A checked argument. It is cheap to clone.
 #[derive(Clone)]
 pub struct Arg(Option<Arc<(Origin, Value)>>);

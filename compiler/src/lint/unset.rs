@@ -4,9 +4,7 @@
 //! here, and [`super::Sightings`] notes each that really meets -1.
 
 use super::variable_name;
-use crate::check::{Arg, Call};
-
-const COMPARISONS: [&str; 6] = ["=", "!=", "<", "<=", ">", ">="];
+use crate::check::{Arg, COMPARISONS, Call};
 
 fn operands(call: &Call) -> impl Iterator<Item = &Arg> {
     call.args.iter().flat_map(Arg::items)

@@ -15,12 +15,12 @@ use crate::signature::choice;
 pub struct Features {
     /// No ludeme says this: it is the choice of whoever compiles the game.
     pub style: super::Style,
-    /// Nor this, which the metadata says.
+    /// Likewise: a limit on the turns of each player, below the usual one.
+    pub turn_limit: Option<usize>,
+    /// No ludeme says this either: the metadata does.
     pub release: Option<ludc_grammar::Release>,
     /// The game has a ludeme that came with Ludii 1.3.13 or later, so it is for such a release whatever it says.
     pub newer: bool,
-    /// Likewise: a limit on the turns of each player, below the usual one.
-    pub turn_limit: Option<usize>,
     /// Pieces pile up, each at its own level.
     pub stacks: bool,
     /// A site holds a number of like pieces.

@@ -102,7 +102,7 @@ fn plain_label(effect: &Effect) -> Option<Label<Part>> {
 /// Whether moves of an effect that differ in this argument always read differently.
 pub(super) fn shows_argument(effect: &Effect, at: usize) -> bool {
     let Some(kind) = effect.label.kind.as_int().map(MoveKind::from_index) else { return false };
-    let has_sites = matches!(kind, MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation);
+    let has_sites = kind.has_sites();
     let Label { from, to, what, .. } = &effect.label;
     let shows = |expr| plain_part(effect, expr).is_some_and(|part| part.argument == Some(at));
     (has_sites && (shows(from) || shows(to))) || (has_value(kind) && shows(what))

@@ -1,6 +1,6 @@
 //! The moves that the rules could give, by how they read.
 
-use ludc_ir::{Effect, Entry, Label, MoveKind, Program};
+use ludc_ir::{Effect, Entry, Label, Program};
 use ludc_runtime::Move;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -197,7 +197,7 @@ impl Lister<'_> {
                 Some(usual) => self.among(&parts.what, usual),
                 None => vec![0],
             };
-            let has_sites = matches!(kind, MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation);
+            let has_sites = kind.has_sites();
             let goals = if has_sites { self.among(&parts.to, &blocks.sites) } else { vec![0] };
             let origins = (has_sites && !has_one_site).then(|| self.among(&parts.from, &blocks.sites));
             for (&what, &to) in values.iter().flat_map(|what| goals.iter().map(move |to| (what, to))) {

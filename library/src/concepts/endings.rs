@@ -1,6 +1,6 @@
 //! What each end rule asks about. No play can show that, so it is read from the rule, with its defines expanded.
 
-use ludc_compiler::check::{Arg, Call};
+use ludc_compiler::check::{Arg, COMPARISONS, Call};
 use ludc_ir::Source;
 
 use super::Concept::{self, *};
@@ -54,7 +54,7 @@ fn note_goals(arg: &Arg, goals: &mut Vec<Goal>) {
 fn goal_of(call: &Call) -> Option<Goal> {
     let is_any = |spellings: &[&str]| spellings.iter().any(|words| call.is(words));
     let mentions = |words: &str| call.args.iter().any(|arg| arg.mentions(words));
-    let is_comparison = matches!(call.spelling, "=" | "<" | "<=" | ">" | ">=" | "!=");
+    let is_comparison = COMPARISONS.contains(&call.spelling);
     let asks_for_off = || call.args.iter().any(|arg| arg.as_name() == Some("Off") || arg.as_int() == Some(-1));
     Some(match () {
         () if call.is("is Line") => LINE,

@@ -8,7 +8,7 @@ use ludc_ir::MoveKind;
 
 use super::{Concept, Concepts};
 use crate::Move;
-use crate::notation::unpacked;
+use crate::notation::{is_in_hand, unpacked};
 use crate::secrets::{Known, Seen, ends_in_view, total};
 
 type Site = (SiteType, usize);
@@ -161,8 +161,8 @@ impl Change<'_> {
         level.owner.is_some_and(|owner| owner != self.mover && (1..=self.rules.equipment.players).contains(&owner))
     }
 
-    fn is_on_board(&self, (kind, site): Site) -> bool {
-        site < self.rules.equipment.board.sites(kind).len()
+    fn is_on_board(&self, site: Site) -> bool {
+        !is_in_hand(&self.rules.equipment, site)
     }
 
     /// The sites of the board that hold a piece.
@@ -174,7 +174,7 @@ impl Change<'_> {
 /// Notes how the pieces of a position stand, and adds their names to `kinds`.
 pub(super) fn note_pieces<'a>(rules: &'a Rules, known: &Known, kinds: &mut BTreeSet<&'a str>, concepts: &mut Concepts) {
     for (&packed, pile) in &known.pieces {
-        let is_on_board = unpacked(packed).is_some_and(|(kind, site)| site < rules.equipment.board.sites(kind).len());
+        let is_on_board = unpacked(packed).is_some_and(|site| !is_in_hand(&rules.equipment, site));
         concepts.note(Concept::Hands, !is_on_board);
         concepts.note(Concept::Stacks, is_on_board && pile.len() > 1);
         concepts.note(Concept::Piles, is_on_board && pile.iter().any(|level| level.seeming_count() > 1));

@@ -6,10 +6,10 @@ use ludc_compiler::prefix::Choices;
 use ludc_compiler::signature::table;
 use ludc_grammar::{Label, Node, NodeKind, Parsed, Selection, one_line};
 use ludc_ir::with_stack;
-use ludc_runtime::scrambled;
 
 use super::parts::Part;
 use super::{Description, printed};
+use crate::dice_cup::DiceCup;
 
 /// How many edits are drawn before a part is taken to allow none.
 const DRAWS: usize = 1_000;
@@ -54,7 +54,7 @@ impl Description {
 
     fn vary(&self, within: usize, donors: &[&Self], edits: &[Edit], seed: u64) -> Option<(Self, Change)> {
         with_stack(|| {
-            let mut breeder = Breeder { parent: self, donors, dice: Dice { seed, thrown: 0 } };
+            let mut breeder = Breeder { parent: self, donors, dice: DiceCup::new(seed) };
             let span = &self.parts[within].span;
             let is_title = |part: &Part| part.parent == Some(0) && part.position == 0;
             let is_open = |part: &&Part| span.contains(&part.span.start) && part.parent.is_some() && !is_title(part);
@@ -84,26 +84,10 @@ impl Description {
     }
 }
 
-struct Dice {
-    seed: u64,
-    thrown: u64,
-}
-
-impl Dice {
-    fn below(&mut self, bound: usize) -> usize {
-        self.thrown += 1;
-        (scrambled(self.seed, self.thrown) % bound.max(1) as u64) as usize
-    }
-
-    fn pick<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
-        items.get(self.below(items.len()))
-    }
-}
-
 struct Breeder<'b> {
     parent: &'b Description,
     donors: &'b [&'b Description],
-    dice: Dice,
+    dice: DiceCup,
 }
 
 impl Breeder<'_> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ludc_compiler::Rules;
-use ludc_ir::{Fault, Label, MoveKind};
+use ludc_ir::{Fault, Label};
 use ludc_runtime::Machine;
 
 use crate::notation::{Notation, packed, unpacked};
@@ -170,8 +170,7 @@ pub(super) fn glimpses(
         false => 1,
     };
     let of_other = |label: Label| {
-        let is_on_sites = matches!(label.move_kind(), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation);
-        if !is_on_sites || !rules.features.hidden {
+        if !label.move_kind().has_sites() || !rules.features.hidden {
             return Glimpse::Whole(Choice { label, twin: 0 });
         }
         let if_changed = |(kind, site)| {

@@ -1,27 +1,8 @@
 //! Small random changes to the draws of a game. Each is as likely as the change that undoes it.
 
-use ludc_runtime::{Draw, scrambled};
+use ludc_runtime::Draw;
 
-/// A stream of random numbers.
-pub(super) struct Dice {
-    seed: u64,
-    used: u64,
-}
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, used: 0 }
-    }
-
-    pub fn word(&mut self) -> u64 {
-        self.used += 1;
-        scrambled(self.seed, self.used)
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.word() % count as u64) as usize
-    }
-}
+use crate::dice_cup::DiceCup;
 
 pub(super) fn outcomes_of(draws: &[Draw]) -> Vec<u32> {
     draws.iter().map(|draw| draw.outcome).collect()
@@ -31,7 +12,7 @@ pub(super) fn outcomes_of(draws: &[Draw]) -> Vec<u32> {
 ///
 /// Draws among `n`, `n - 1`, `n - 2`… deal from a pile: each outcome is a place among the cards that are left (a Lehmer
 /// code). To change one outcome would shift every later card, so the card is exchanged with another instead.
-pub(super) fn redrawn(draws: &[Draw], index: usize, dice: &mut Dice) -> Vec<u32> {
+pub(super) fn redrawn(draws: &[Draw], index: usize, dice: &mut DiceCup) -> Vec<u32> {
     let follows = |at: &usize| draws[at - 1].count == draws[*at].count + 1;
     let first = index - (1..=index).rev().take_while(follows).count();
     let end = index + 1 + (index + 1..draws.len()).take_while(follows).count();

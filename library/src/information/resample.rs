@@ -10,7 +10,8 @@ use std::sync::Arc;
 use ludc_runtime::Draw;
 
 use super::observation::{Choice, Glimpse, Observation, Witness, glimpses};
-use super::proposals::{Dice, outcomes_of, redrawn};
+use super::proposals::{outcomes_of, redrawn};
+use crate::dice_cup::DiceCup;
 use crate::internals::StateInternals;
 use crate::state::{Dealer, Ply, seed_listing};
 use crate::{Error, Game, Move, State};
@@ -46,7 +47,7 @@ struct Chain<'a> {
     game: &'a Game,
     witness: Witness,
     dealer: Dealer,
-    dice: Dice,
+    dice: DiceCup,
     /// What the witness saw after each step of the true game.
     seen: Vec<(Observation, Vec<(usize, Glimpse)>)>,
     links: Vec<Link>,
@@ -72,7 +73,7 @@ pub fn resample(state: &State, witness: Witness, seed: u64) -> Result<Vec<Step>,
 
 impl<'a> Chain<'a> {
     fn at(state: &'a State, witness: Witness, seed: u64) -> Result<Self, Error> {
-        let (game, dice, dealer) = (&state.game, Dice::new(seed), Dealer::new(&state.game)?);
+        let (game, dice, dealer) = (&state.game, DiceCup::new(seed), Dealer::new(&state.game)?);
         let mut chain = Self { game, witness, dealer, dice, seen: Vec::new(), links: Vec::new(), moves_played: 0 };
         let (mut moves, fault) = (Vec::new(), |fault| game.lowered.fault(fault));
         let chosen = std::iter::once(None).chain(state.history().map(|(_, played)| Some(played)));
@@ -119,7 +120,7 @@ impl<'a> Chain<'a> {
         let draws =
             self.links.iter().enumerate().flat_map(|(step, link)| (0..link.draws.len()).map(move |at| (step, at)));
         let draws: Vec<(usize, usize)> = draws.collect();
-        let picked = self.dice.below((draws.len() + unseen.len()).max(1));
+        let picked = self.dice.below(draws.len() + unseen.len());
         if let Some(&(step, at)) = draws.get(picked) {
             intents[step].outcomes = redrawn(&self.links[step].draws, at, &mut self.dice);
             return Some(step);

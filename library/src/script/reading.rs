@@ -1,5 +1,6 @@
 //! Reads a script's text.
 
+use ludc_compiler::check::COMPARISONS;
 use ludc_compiler::inquiry::Use;
 use ludc_grammar::nearest;
 
@@ -141,6 +142,6 @@ fn compared(test: &str) -> Vec<&str> {
     let top = ludc_grammar::written::written(test);
     let [form] = &top[..] else { return Vec::new() };
     let head = test[form.range.clone()].trim_start_matches('(').split_whitespace().next();
-    let is_comparison = head.is_some_and(|head| ["=", "!=", "<", "<=", ">", ">="].contains(&head));
+    let is_comparison = head.is_some_and(|head| COMPARISONS.contains(&head));
     form.items().filter(|item| is_comparison && item.head().is_some()).map(|item| &test[item.range.clone()]).collect()
 }

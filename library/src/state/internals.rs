@@ -28,8 +28,7 @@ impl MoveInternals for Move {
     }
 
     fn sites(self) -> Option<[i64; 2]> {
-        matches!(self.label.move_kind(), MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation)
-            .then_some([self.label.from, self.label.to])
+        self.label.move_kind().has_sites().then_some([self.label.from, self.label.to])
     }
 
     fn piece(self) -> Option<i64> {
@@ -69,6 +68,8 @@ pub trait StateInternals {
     fn fates(&self) -> &[Fate];
     /// The first position of some copy of the rules, in which chance will fall as it does here.
     fn start_again_in(&self, game: &Game) -> Result<State, Error>;
+    /// The same, after the moves so far.
+    fn replayed_in(&self, game: &Game) -> Result<State, Error>;
     /// Fixes the index of the face that each die shows, until the next call.
     fn force_dice(&mut self, faces: Option<&[u32]>);
     /// Goes to the first position, and forgets the moves.
@@ -126,6 +127,12 @@ impl StateInternals for State {
 
     fn start_again_in(&self, game: &Game) -> Result<State, Error> {
         game.start_with_fates(self.seed, &self.fates)
+    }
+
+    fn replayed_in(&self, game: &Game) -> Result<State, Error> {
+        let mut copy = self.start_again_in(game)?;
+        copy.play_written(self.moves_played())?;
+        Ok(copy)
     }
 
     fn force_dice(&mut self, faces: Option<&[u32]>) {

@@ -144,8 +144,7 @@ fn remarks(state: &mut State, question: &Question, rename: &dyn Fn(&str) -> Stri
 
 /// The traced copy in the same position, unless it goes another way.
 fn follow(traced: &Traced, state: &mut State) -> Option<State> {
-    let mut copy = state.start_again_in(&traced.game).ok()?;
-    copy.play_written(state.moves_played()).ok()?;
+    let mut copy = state.replayed_in(&traced.game).ok()?;
     (copy.view().ok()? == state.view().ok()? && copy.mover() == state.mover()).then_some(copy)
 }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use ludc_board::SiteType;
 use ludc_compiler::equipment::Equipment;
 
+use crate::notation::{as_viewed, is_in_hand};
+
 /// As a view has it: a site of a hand is of the board's usual kind.
 pub type Site = (SiteType, usize);
 
@@ -83,12 +85,4 @@ impl fmt::Display for Action {
 /// A text without the characters that would end a field, an action or a line. The format has no escapes.
 pub fn plain(text: &str) -> String {
     text.replace(|letter: char| letter.is_control() || ",=[]".contains(letter), " ")
-}
-
-fn is_in_hand(equipment: &Equipment, (kind, index): Site) -> bool {
-    index >= equipment.board.sites(kind).len()
-}
-
-pub fn as_viewed(equipment: &Equipment, site: Site) -> Site {
-    if is_in_hand(equipment, site) { (equipment.board.default_type(), site.1) } else { site }
 }

@@ -9,12 +9,12 @@ use ludc_compiler::Rules;
 use ludc_compiler::ledger::Ledger;
 use ludc_ir::MoveKind;
 
-use super::action::{AT, Action, FROM, Site, TO, as_viewed, plain};
+use super::action::{AT, Action, FROM, Site, TO, plain};
 use super::file::{Line, Trial};
 use super::model::{END_OF_ROLL, Model, TURN_DIE};
 use super::pieces::Pieces;
 use crate::internals::{GameInternals, StateInternals};
-use crate::notation::{Notation, piece_name, unpacked};
+use crate::notation::{Notation, as_viewed, piece_name, unpacked};
 use crate::{Error, Fate, Game, Move, State};
 
 /// The search gives up after so many tries that bring it no further.

@@ -103,8 +103,7 @@ fn with_ledger(game: &Game) -> Result<(Game, Ledger), Error> {
 
 /// Plays a game again in another copy of its rules.
 fn same_game_in(game: &Game, played: &mut State) -> Result<State, Error> {
-    let mut state = played.start_again_in(game)?;
-    state.play_written(played.moves_played())?;
+    let mut state = played.replayed_in(game)?;
     check_alike(&mut state, played)?;
     Ok(state)
 }

@@ -130,11 +130,7 @@ fn is_kept((var, values): &(Var, Vec<Expr>), permutation: &Permutation, sites: u
 
 /// The sites that a label names, without their kind.
 pub(super) fn sites_of(label: &Label<Expr>, kind_unit: i64) -> Vec<Expr> {
-    let has_sites = label
-        .kind
-        .as_int()
-        .map(MoveKind::from_index)
-        .is_none_or(|kind| matches!(kind, MoveKind::Sites | MoveKind::Piece | MoveKind::Rotation));
+    let has_sites = label.kind.as_int().map(MoveKind::from_index).is_none_or(MoveKind::has_sites);
     let bare = |packed: &Expr| match packed.parts() {
         (&Op::Int(site), _) if site > 0 => (site % kind_unit).into(),
         (Op::Binary(ludc_ir::Binary::Add), [site, kind]) if kind.as_int().is_some_and(|it| it % kind_unit == 0) => {
